@@ -1,0 +1,103 @@
+"""Pastes square tiles into a board, and their fillings into its solution. Each puzzle adds its joining step."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import ClassVar
+
+import numpy as np
+
+from gadgets.tiles import BLANK, Array, Picture, Tile, TileError, TileSet, characters, port_state
+
+
+def paste(blocks: Sequence[Array] | Array, index: Array) -> Array:
+    """The picture in which square (r, c) shows `blocks[index[r, c]]`."""
+    stack = np.asarray(blocks)
+    (height, width), pitch = index.shape, stack.shape[1]
+    board = np.empty((height, pitch, width, pitch), stack.dtype)
+    for row in range(pitch):
+        board[:, row] = stack[:, row][index]
+    return board.reshape(height * pitch, width * pitch)
+
+
+def shaded(picture: Picture) -> Array:
+    return (characters(picture) == ord("#")).view(np.uint8)
+
+
+class Stamper(ABC):
+    """Assembles one tile set. A grid of relation codes says which tile stands on each square."""
+
+    contract: ClassVar[str] = "symmetric"
+    alphabet: ClassVar[str]  # the characters of a picture
+    filling_alphabet: ClassVar[str] = ".#"
+    symmetries: ClassVar[tuple[str, ...]] = ()
+    optional_rules: ClassVar[frozenset[str]] = frozenset()
+    overlap: ClassVar[int] = 0  # lines that a picture shares with the next tile
+    origin: ClassVar[int] = 0  # the row and column of the board at which the first tile starts
+
+    def __init__(self, tiles: TileSet) -> None:
+        self.set, self.pitch = tiles, tiles.pitch
+        if tiles.contract != self.contract:
+            raise TileError(f"{tiles.puzzle} tiles have the contract {self.contract!r}")
+        if extra := set(tiles.symmetries) - set(self.symmetries):
+            raise TileError(f"{min(extra)!r} is not a symmetry of {tiles.puzzle} tiles")
+        if extra := set().union(*tiles.variants) - self.optional_rules:
+            raise TileError(f"{tiles.puzzle} cannot be played without {min(extra)!r}")
+        size = self.pitch + self.overlap
+        for tile in tiles.listed:
+            if (len(tile.picture), len(tile.picture[0])) != (size, size):
+                raise TileError(f"tile {tile.label}: at pitch {self.pitch} a picture is {size} by {size}")
+        for tile in (*tiles.listed, *tiles.pieces.values()):
+            stray = set("".join(tile.picture)) - set(self.alphabet)
+            stray |= {char for filling in tile.fillings for char in "".join(filling)} - set(self.filling_alphabet)
+            if stray:
+                raise TileError(f"tile {tile.label}: {min(stray)!r} has no meaning in a {tiles.puzzle} tile")
+        if BLANK not in tiles.tiles:
+            raise TileError("the set has no blank: a tile without ports")
+
+    def numbers(self, key: str, count: int) -> list[tuple[int, ...]]:
+        """A setting that holds groups of `count` numbers, such as `0,0 0,1`."""
+        groups = [word.split(",") for word in self.set.settings.get(key, "").split()]
+        if not groups or any(len(g) != count or not all(n.isdigit() and len(n) < 4 for n in g) for g in groups):
+            raise TileError(f"the header needs {key!r}, with groups of {count} numbers joined by commas")
+        return [tuple(map(int, group)) for group in groups]
+
+    @abstractmethod
+    def shape(self, height: int, width: int) -> tuple[int, int]:
+        """The size in cells of a board of so many squares."""
+
+    @abstractmethod
+    def board(self, codes: Array) -> dict[str, Array]:
+        """The board's layers, named as the puzzle names them."""
+
+    def answer(self, tile: Tile, row: int) -> Array:
+        """The part of a solution that lies on a tile's square."""
+        return shaded(tile.fillings[row])[: self.pitch, : self.pitch]
+
+    def finish(self, pasted: Array) -> Array:
+        """Complete the pasted fillings to a solution of the whole board."""
+        return pasted
+
+    def used(self, codes: Array) -> tuple[list[Tile], Array]:
+        """The tiles that occur, and each square's index among them."""
+        found, index = np.unique(codes, return_inverse=True)
+        return [self.set.tiles[code] for code in found.tolist()], index.reshape(codes.shape)
+
+    def solution(self, codes: Array, states: Array) -> Array:
+        """The solution with these port states. A state that a tile forbids gets the filling of the nearest row."""
+        found, index = np.unique(codes.astype(np.int64) << 4 | states, return_inverse=True)
+        blocks = []
+        for key in found.tolist():
+            tile = self.set.tiles[key >> 4]
+            distances = [(port_state(tile.ports, row) ^ key & 15).bit_count() for row in tile.rows]
+            blocks.append(self.answer(tile, distances.index(min(distances))))
+        return self.finish(paste(blocks, index.reshape(codes.shape)))
+
+    def read(self, cells: Array, tile: Tile, rows: Array, columns: Array) -> Array:
+        """The port states that a solution shows on squares with this tile. Trust only their E and S ports."""
+        answers = np.array([self.answer(tile, row) for row in range(len(tile.rows))])
+        down, across = np.nonzero((answers != answers[0]).any(axis=0))
+        top, left = self.origin + rows[:, None] * self.pitch, self.origin + columns[:, None] * self.pitch
+        errors = (cells[top + down, left + across][:, None] != answers[:, down, across]).sum(axis=2)
+        return np.array([port_state(tile.ports, row) for row in tile.rows])[errors.argmin(axis=1)]

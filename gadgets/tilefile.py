@@ -1,0 +1,115 @@
+"""The tile format, version 1: see docs/formats.md."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+
+from gadgets.tiles import SIDES, Tile, TileError, TileSet
+
+FORMAT = 1
+MAX_PITCH = 64
+_CONTRACTS = ("symmetric", "reading-order", "top-down")
+_SYMMETRIES = ("transpose", "mirror", "rotate")
+
+
+@dataclass
+class _Block:
+    words: list[str]
+    line: int
+    rows: list[tuple[int, list[str]]] = field(default_factory=list)
+
+
+def _error(line: int, cause: str) -> TileError:
+    return TileError(f"line {line}: {cause}")
+
+
+def parse(text: str) -> TileSet:
+    """Read a tile file. This checks its syntax only; whether the tiles work is for a proof to say."""
+    header: dict[str, tuple[int, str]] = {}
+    blocks: list[_Block] = []
+    for number, line in enumerate(text.splitlines(), 1):
+        if not (words := line.partition(";")[0].split()):
+            continue
+        if not header and words != ["tileset", str(FORMAT)]:
+            newer = words[0] == "tileset"
+            raise _error(number, "this tile format needs a newer release" if newer else "expected 'tileset 1'")
+        if not all(map(str.isascii, words)):
+            raise _error(number, "only ASCII characters may stand outside a comment")
+        if words[0] in ("tile", "piece") and len(words) > 1:
+            blocks.append(_Block(words, number))
+        elif blocks:
+            blocks[-1].rows.append((number, words))
+        elif words[0] in header:
+            raise _error(number, f"{words[0]!r} is given twice")
+        else:
+            header[words[0]] = number, " ".join(words[1:])
+    return _tile_set(header, blocks)
+
+
+def _tile_set(header: dict[str, tuple[int, str]], blocks: list[_Block]) -> TileSet:
+    def take(key: str, pattern: str, wanted: str, default: str | None = None) -> str:
+        line, value = header.pop(key, (0, default))
+        if value is None:
+            raise TileError(f"the header has no {key!r} line")
+        if not re.fullmatch(pattern, value):
+            raise _error(line, f"{key} must be {wanted}")
+        return value
+
+    take("tileset", ".*", "")
+    name, puzzle = take("name", r"[\w.-]+", "one word"), take("puzzle", r"\w+", "one word").lower()
+    pitch = int(take("pitch", r"[1-9]|[1-5][0-9]|6[0-4]", f"a number from 1 to {MAX_PITCH}"))
+    contract = take("contract", "|".join(_CONTRACTS), " or ".join(_CONTRACTS))
+    moves = take("symmetries", f"(({'|'.join(_SYMMETRIES)}) ?)*", f"among {', '.join(_SYMMETRIES)}", "")
+    rules = take("without", r"[\w+ -]+", "lists of dropped rules, such as 'nothing connected+no-2x2'", "nothing")
+    variants = tuple(frozenset(word.split("+")) - {"nothing"} for word in rules.split())
+    tiles = tuple(_tile(block, puzzle) for block in blocks if block.words[0] == "tile")
+    pieces = {block.words[1]: _tile(block, puzzle) for block in blocks if block.words[0] == "piece"}
+    settings = {key: value for key, (_, value) in header.items()}
+    return TileSet(name, puzzle, pitch, contract, tuple(moves.split()), variants, settings, tiles, pieces)
+
+
+def _tile(block: _Block, puzzle: str) -> Tile:
+    _, name, *fields = block.words
+    if not all("=" in word for word in fields):
+        raise _error(block.line, "after the name, expected KEY=VALUE, as in 'ports=EW rows=00,11'")
+    notes = dict(word.split("=", 1) for word in fields)
+    ports = notes.pop("ports", "").replace(",", "")
+    if not set(ports) <= set(SIDES) or len(set(ports)) < len(ports):
+        raise _error(block.line, "ports must be different letters among N, E, S and W")
+    rows = notes.pop("rows", "").split(",")
+    width = len(ports) if block.words[0] == "tile" else len(rows[0])
+    if not all(re.fullmatch(f"[01]{{{width}}}", row) for row in rows) or len(set(rows)) < len(rows):
+        raise _error(block.line, f"rows must be different, each with one 0 or 1 for each of the {width} ports")
+    if not block.rows:
+        raise _error(block.line, f"{name} has no picture")
+    first = block.rows[0][1]
+    if len(first) not in (1, 1 + len(rows)):
+        raise _error(block.rows[0][0], f"expected the picture alone, or with {len(rows)} fillings beside it")
+    for line, words in block.rows:
+        if len(words) != len(first) or any(len(word) != len(first[0]) for word in words):
+            raise _error(line, f"the rows of {name} differ in length")
+    picture, *fillings = zip(*(words for _, words in block.rows))
+    return Tile(puzzle, name, ports, tuple(tuple(map(int, row)) for row in rows), picture, tuple(fillings), notes)
+
+
+def dump(tiles: TileSet) -> str:
+    header = {
+        "tileset": FORMAT,
+        "name": tiles.name,
+        "puzzle": tiles.puzzle,
+        "pitch": tiles.pitch,
+        "contract": tiles.contract,
+        "symmetries": " ".join(tiles.symmetries),
+        "without": " ".join("+".join(sorted(variant)) or "nothing" for variant in tiles.variants),
+        **tiles.settings,
+    }
+    blocks = ["\n".join(f"{key} {value}" for key, value in header.items() if value)]
+    blocks += [dump_tile(piece, "piece") for piece in tiles.pieces.values()]
+    return "\n\n".join(blocks + [dump_tile(tile) for tile in tiles.listed]) + "\n"
+
+
+def dump_tile(tile: Tile, keyword: str = "tile") -> str:
+    fields = {"ports": tile.ports, "rows": ",".join("".join(map(str, row)) for row in tile.rows), **tile.notes}
+    head = " ".join([keyword, tile.name, *(f"{key}={value}" for key, value in fields.items() if value)])
+    return "\n".join([head, *map("  ".join, zip(tile.picture, *tile.fillings))])
