@@ -1,0 +1,99 @@
+"""The main job: choose the construction and the tile set that give the smallest board."""
+
+from __future__ import annotations
+
+import math
+import os
+from collections.abc import Iterable, Iterator
+
+import gadgets
+from gadgets.tiles import TileSet
+from reductions.constructions.base import Construction
+from reductions.constructions.heyawake import Compact, Paper
+from reductions.constructions.tiled import Tiled
+from reductions.constructions.tilepaint import Equations, TripleRows
+from reductions.errors import InputError, TooLargeError
+from reductions.files import FilePath
+from reductions.formula.model import Formula
+from reductions.formula.network import Network
+from reductions.layout.engine import NoRoomError, lay_out
+from reductions.layout.offers import Offers
+from reductions.layout.source import Source
+from reductions.library import tile_sets
+from reductions.puzzles import puzzle_type
+from reductions.reduction import Reduction
+
+DEFAULT_MAX_CELLS = 200_000_000
+MAX_EFFORT = 1000
+_Built = tuple[Network, Construction]
+
+
+def reduce(
+    formula: Formula | Iterable[Iterable[int]],
+    to: str,
+    *,
+    without: Iterable[str] = (),
+    tiles: FilePath | TileSet | None = None,
+    planar: bool = False,
+    effort: float = 1,
+    max_cells: int = DEFAULT_MAX_CELLS,
+) -> Reduction:
+    """Compile a formula to a puzzle whose solutions are its models.
+
+    `without` drops rules of the puzzle. `tiles` is a set's name or file, or a `gadgets.TileSet`. With `planar`,
+    a formula that is not planar is refused. `effort` scales the work spent on a small layout.
+
+    >>> reduction = reduce([[1, -2], [2, 3]], to="kakuro")
+    >>> reduction.decode(reduction.encode([1, 2, -3]))
+    [1, 2, -3]
+    """
+    if isinstance(formula, str | os.PathLike):
+        raise InputError("expected a formula; `read` makes one from a file, and `parse` from an expression")
+    if not 0 <= effort <= MAX_EFFORT:
+        raise InputError(f"the effort must be between 0 and {MAX_EFFORT}")
+    formula, kind = formula if isinstance(formula, Formula) else Formula(formula), puzzle_type(to)
+    dropped = kind.dropped(without)
+    sets, source = tile_sets(kind, dropped, tiles), Source(formula)
+    if planar:
+        source.require_planar()
+    if gadgets.has_square_tiles(kind.name):
+        built: Iterable[_Built] = _tiled(source, sets, effort, max_cells)
+    elif sets:
+        built = ((Paper if pieces.name == "paper" else Compact).build(source.tidy, pieces, dropped) for pieces in sets)
+    elif formula.matching and formula.matching.triples:
+        built = [(Network.of(formula), TripleRows(formula.matching))]
+    else:
+        built = [Equations.build(source.tidy)]
+    network, construction = min(built, key=lambda candidate: math.prod(candidate[1].shape))
+    height, width = construction.shape
+    if height * width > max_cells:
+        raise _too_large(f"{height * width:,} cells ({height:,} rows by {width:,} columns)", max_cells)
+    return Reduction(formula, network.steps, construction, kind, dropped, source.rotation is not None)
+
+
+def _too_large(size: str, max_cells: int) -> TooLargeError:
+    return TooLargeError(f"the board would have {size}, over the size limit of {max_cells:,}; --max-cells raises it")
+
+
+def _tiled(source: Source, sets: list[TileSet], effort: float, max_cells: int) -> Iterator[_Built]:
+    """A layout on each set that has a chance. The likeliest goes first, and its size cuts the others short."""
+    needs = {(kind, len(literals)) for kind, literals, _ in source.narrow.relations.values()}
+    if source.rotation is None:
+        needs |= {("cross", 4), ("xor", 3), ("one", 3)}
+    offers = {tiles: Offers.of(tiles.tiles) for tiles in sets}
+    native = {tiles: {need for need in needs if offers[tiles].has(*need)} for tiles in sets}
+    # A set of larger pitch can win only through a relation that the smaller lacks.
+    sets = [s for s in sets if not any(t.pitch < s.pitch and native[t] >= native[s] for t in sets)]
+    # Small boards are finished even when over the limit, so that the refusal can give their exact size.
+    room, estimates = max(max_cells, DEFAULT_MAX_CELLS), []
+    for tiles in sorted(sets, key=lambda tiles: -len(native[tiles])):
+        try:
+            network, plan = lay_out(source, offers[tiles], effort, room // tiles.pitch**2)
+        except NoRoomError as error:
+            estimates.append(max(error.squares * tiles.pitch**2, room))
+            continue
+        tiled = Tiled(tiles, plan, plan.codes(network.relations))
+        room = min(room, math.prod(tiled.shape))
+        yield network, tiled
+    if len(estimates) == len(sets):
+        raise _too_large(f"more than {min(estimates):,} cells", max_cells)

@@ -1,0 +1,62 @@
+"""What the rest of the compiler needs from a construction."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, ClassVar, NamedTuple, Self
+
+from gadgets.tiles import Array
+from reductions.formula.network import Relation
+
+
+class Zone(NamedTuple):
+    """A rectangle of the board that carries a variable, or else serves a relation."""
+
+    top: int
+    left: int
+    height: int
+    width: int
+    variable: int = 0
+    relation: int = -1
+
+
+class Construction(ABC):
+    kind: ClassVar[str]  # as a saved reduction names it
+
+    @property
+    @abstractmethod
+    def shape(self) -> tuple[int, int]:
+        """The board's size, which is known before the board is built."""
+
+    @abstractmethod
+    def layers(self) -> dict[str, Array]:
+        """Build the board."""
+
+    @abstractmethod
+    def fill(self, values: Sequence[int]) -> Array:
+        """The answer for the truth of each variable of the network, which is indexed from 1."""
+
+    @abstractmethod
+    def read(self, cells: Array) -> dict[int, int]:
+        """The truth of each variable, from a solution."""
+
+    @abstractmethod
+    def zones(self, relations: Mapping[int, Relation]) -> Iterator[Zone]: ...
+
+    @abstractmethod
+    def to_json(self) -> dict[str, Any]: ...
+
+    @classmethod
+    @abstractmethod
+    def from_json(cls, data: Mapping[str, Any]) -> Self: ...
+
+    def stats(self) -> dict[str, Any]:
+        return {}
+
+
+def integers(data: Any) -> tuple[int, ...]:
+    """A list of integers from a saved file."""
+    if not isinstance(data, list) or not all(type(item) is int for item in data):
+        raise TypeError("expected a list of integers")
+    return tuple(data)

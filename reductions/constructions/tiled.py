@@ -1,0 +1,88 @@
+"""A plan stamped with square tiles: Nurikabe, Kakuro, Norinori, LITS and Five Cells."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+
+import gadgets
+from gadgets.stamping import Stamper
+from gadgets.tiles import SIDES, Array, TileSet
+from reductions.constructions.base import Construction, Zone
+from reductions.formula.network import Relation
+from reductions.layout.plan import Plan
+
+
+@dataclass(frozen=True, eq=False)
+class Tiled(Construction):
+    kind = "tiles"
+    tiles: TileSet
+    plan: Plan
+    codes: Array  # the relation code of each square, which names its tile
+
+    @cached_property
+    def stamper(self) -> Stamper:
+        return gadgets.stamper_for(self.tiles)
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.stamper.shape(*self.plan.shape)
+
+    def layers(self) -> dict[str, Array]:
+        return self.stamper.board(self.codes)
+
+    def fill(self, values: Sequence[int]) -> Array:
+        return self.stamper.solution(self.codes, self.plan.states(np.array(values)))
+
+    @cached_property
+    def _probes(self) -> Array:
+        """One east or south port of each variable: rows of literal, side, row and column."""
+        literals = np.stack([self.plan.east, self.plan.south])
+        variables, first = np.unique(np.abs(literals), return_index=True)
+        first = first[variables > 0]
+        sides, rows, columns = np.unravel_index(first, literals.shape)
+        return np.stack([literals.flat[first], sides + SIDES.index("E"), rows, columns], axis=1)
+
+    def read(self, cells: Array) -> dict[int, int]:
+        values: dict[int, int] = {}
+        codes = self.codes[self._probes[:, 2], self._probes[:, 3]]
+        for code in np.unique(codes).tolist():
+            literals, sides, rows, columns = self._probes[codes == code].T
+            states = self.stamper.read(cells, self.tiles.tiles[code], rows, columns)
+            values.update(zip(np.abs(literals).tolist(), (states >> sides & 1 ^ (literals < 0)).tolist()))
+        return values
+
+    def zones(self, relations: Mapping[int, Relation]) -> Iterator[Zone]:
+        ports, pitch, origin = np.abs(self.plan.ports()), self.tiles.pitch, self.stamper.origin
+        variables = ports.max(axis=0)
+        for row, column in np.argwhere(variables).tolist():
+            part, variable = int(self.plan.part[row, column]), int(variables[row, column])
+            box = origin + row * pitch, origin + column * pitch, pitch, pitch
+            if part >= 0 and relations[part].kind != "free":
+                yield Zone(*box, relation=part)
+            else:
+                yield from (Zone(*box, variable=v) for v in sorted({variable, *ports[:, row, column].tolist()} - {0}))
+
+    def stats(self) -> dict[str, Any]:
+        plan = self.plan
+        sizes = {"pitch": self.tiles.pitch, "squares": plan.part.size, "plan": list(plan.shape)}
+        return {"tiles": self.tiles.name, **sizes, "crossings": plan.crossings}
+
+    def to_json(self) -> dict[str, Any]:
+        used = self.tiles.only(np.unique(self.codes).tolist())
+        squares = np.searchsorted([tile.code for tile in used.listed], self.codes)
+        plan = {"east": self.plan.east, "south": self.plan.south, "part": self.plan.part}
+        return {"tiles": gadgets.dump(used).splitlines(), "squares": squares, **plan}
+
+    @classmethod
+    def from_json(cls, data: Mapping[str, Any]) -> Self:
+        tiles = gadgets.parse("\n".join(data["tiles"]))
+        gadgets.stamper_for(tiles)
+        squares, *layers = np.array([data[key] for key in ("squares", "east", "south", "part")], np.int32)
+        if squares.ndim != 2 or squares.min() < 0 or not all(t.fillings for t in (*tiles.listed, *tiles.pieces.values())):
+            raise ValueError("the plan needs a grid of squares, each with a tile that has its fillings")
+        return cls(tiles, Plan(*layers), np.array([tile.code for tile in tiles.listed])[squares])

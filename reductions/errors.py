@@ -1,0 +1,60 @@
+"""What can go wrong. Each message is complete as it stands, and `status` is the command line's exit code."""
+
+from __future__ import annotations
+
+import warnings
+
+
+class ReductionsError(Exception):
+    """The base of every error that this package raises on purpose."""
+
+    status = 2
+
+
+class InputError(ReductionsError, ValueError):
+    """Bad input, with its place where it has one."""
+
+    def __init__(self, cause: str, source: str = "", line: int = 0, column: int = 0) -> None:
+        super().__init__(located(cause, source, line, column))
+
+
+class TooLargeError(InputError):
+    """The input or the board is over a stated limit."""
+
+
+class NotPlanarError(InputError):
+    """A planar formula was required."""
+
+
+class RejectedError(ReductionsError, ValueError):
+    """The answer is no: an assignment is not a model, or a filled board is not a solution."""
+
+    status = 1
+
+
+class UndecidedError(ReductionsError, TimeoutError):
+    """The time or the steps ran out before there was an answer."""
+
+    status = 3
+
+
+class InputWarning(UserWarning):
+    """The input was read, but something in it looks unintended."""
+
+
+def located(cause: str, source: str = "", line: int = 0, column: int = 0) -> str:
+    place = [source, f"line {line}" if line else "", f"column {column}" if column else ""]
+    return ": ".join(filter(None, [", ".join(filter(None, place)), cause]))
+
+
+def warn(cause: str, source: str = "", line: int = 0) -> None:
+    warnings.warn(located(cause, source, line), InputWarning, stacklevel=2)
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def quoted(text: str, most: int = 30) -> str:
+    """A piece of the user's input, cut short and made safe for a terminal."""
+    return repr(text if len(text) <= most else text[:most] + "...")

@@ -1,0 +1,131 @@
+"""The saved reduction, format 1: the board, and the certificate that `decode` and `audit` work from."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from reductions.constructions.base import Construction, integers
+from reductions.constructions.heyawake import Compact, Paper
+from reductions.constructions.tiled import Tiled
+from reductions.constructions.tilepaint import Equations, TripleRows
+from reductions.errors import InputError
+from reductions.files import FilePath, read_text, source_name, write_files
+from reductions.formats.tokens import MAX_BYTES, Board, grid_lines
+from reductions.formula.model import Clause, Formula, Helper, Matching
+from reductions.formula.network import Relation, Step
+from reductions.puzzles import puzzle_type
+from reductions.puzzles.base import Solution
+from reductions.puzzles.grid import Array
+from reductions.reduction import Reduction
+
+FORMAT = 1
+DAMAGE = (KeyError, IndexError, TypeError, ValueError, AttributeError, OverflowError)
+"""What Python raises when the parts of an edited file do not fit together."""
+_KINDS: list[type[Construction]] = [Tiled, Compact, Paper, Equations, TripleRows]
+
+
+def save(reduction: Reduction, path: FilePath) -> None:
+    write_files({Path(path): write(reduction)})
+
+
+def write(reduction: Reduction, answer: Array | None = None) -> Iterator[bytes]:
+    formula, (height, width) = reduction.formula, reduction.puzzle.shape
+    document = {
+        "format": FORMAT,
+        "puzzle": reduction.kind.name,
+        "without": sorted(reduction.without),
+        "planar": reduction.planar,
+        "formula": {
+            "variables": formula.variables,
+            "names": {str(variable): name for variable, name in sorted(formula.names.items())},
+            "clauses": [clause._asdict() for clause in formula.clauses],
+            "helpers": [helper._asdict() for helper in formula.helpers],
+            "matching": formula.matching and formula.matching._asdict(),
+        },
+        "steps": [{k: v for k, v in s._asdict().items() if v != Step._field_defaults.get(k)} for s in reduction.steps],
+        "construction": {"kind": reduction.construction.kind, **reduction.construction.to_json()},
+        "board": {"height": height, "width": width, **reduction.puzzle.layers},
+        **({} if answer is None else {"solution": answer}),
+    }
+    yield from _json(document, "")
+    yield b"\n"
+
+
+def _json(value: Any, indent: str) -> Iterator[bytes]:
+    """JSON with a line for each row, clause or step, so that it can be read and compared."""
+    inner = indent + " "
+    if isinstance(value, np.ndarray):
+        yield f"[\n{inner}[".encode()
+        yield from grid_lines(value[:-1], str, ",", f"],\n{inner}[")
+        yield from grid_lines(value[-1:], str, ",", f"]\n{indent}]")
+    elif isinstance(value, dict) and value:
+        for index, (key, item) in enumerate(value.items()):
+            yield f"{',' if index else '{'}\n{inner}{json.dumps(key)}: ".encode()
+            yield from _json(item, inner)
+        yield f"\n{indent}}}".encode()
+    elif isinstance(value, list | tuple) and len(value) > 1 and not isinstance(value[0], int):
+        yield ("[\n" + ",\n".join(inner + json.dumps(item) for item in value) + f"\n{indent}]").encode()
+    else:
+        yield json.dumps(value).encode()
+
+
+def load(path: FilePath) -> Reduction:
+    """Read a saved reduction. It carries its own tiles and plan, so later changes to ours do not affect it."""
+    return read(read_text(path, MAX_BYTES), source_name(path))[0]
+
+
+def read(text: str, source: str) -> tuple[Reduction, Board]:
+    try:
+        document = json.loads(text)
+    except json.JSONDecodeError as error:
+        raise InputError(f"this is not a saved reduction: {error.msg}", source, error.lineno, error.colno) from None
+    except (RecursionError, ValueError):
+        raise InputError("this is not a saved reduction: it is nested too deeply or has a huge number", source) from None
+    if not isinstance(document, dict) or "format" not in document:
+        raise InputError('this is not a saved reduction: it has no "format"', source)
+    if document["format"] != FORMAT:
+        raise InputError(f"format {document['format']} needs a newer release; this one reads format {FORMAT}", source)
+    try:
+        reduction = _reduction(document)
+        answer = Solution(reduction.puzzle, document["solution"]).cells if "solution" in document else None
+    except DAMAGE as error:
+        cause = f"{error} is missing or unknown" if isinstance(error, KeyError) else str(error)
+        raise InputError(f"the saved reduction is damaged: {cause}", source) from None
+    return reduction, Board(reduction.puzzle, answer)
+
+
+def _reduction(document: Mapping[str, Any]) -> Reduction:
+    kind, data = puzzle_type(document["puzzle"]), document["construction"]
+    construction = {it.kind: it for it in _KINDS}[data["kind"]].from_json(data)
+    steps, without = [_step(**step) for step in document["steps"]], kind.dropped(document["without"])
+    reduction = Reduction(_formula(**document["formula"]), steps, construction, kind, without, bool(document["planar"]))
+    reduction.puzzle = kind(without=without, **{name: document["board"][name] for name in kind.layer_names})
+    if reduction.puzzle.shape != construction.shape:
+        raise ValueError(f"the board is {reduction.puzzle.shape} and its construction {construction.shape}")
+    return reduction
+
+
+def _formula(variables: int, names: Any, clauses: Any, helpers: Any, matching: Any) -> Formula:
+    return Formula(
+        [Clause(integers(clause["literals"]), clause["kind"], int(clause["line"])) for clause in clauses],
+        int(variables),
+        names={int(variable): str(name) for variable, name in names.items()},
+        helpers=[Helper(int(h["variable"]), h["kind"], integers(h["literals"]), int(h["clause"])) for h in helpers],
+        matching=matching and Matching(int(matching["size"]), tuple(map(integers, matching["triples"]))),
+    )
+
+
+def _step(rule: str, target: int = -1, adds: Any = (), renames: Any = (), **lists: Any) -> Step:
+    step = Step(
+        str(rule),
+        adds=tuple(Relation(str(kind), integers(literals), int(clause)) for kind, literals, clause in adds),
+        target=int(target),
+        renames=tuple((int(number), int(old), int(copy)) for number, old, copy in renames),
+    )
+    fields: dict[str, Any] = {key: integers(value) for key, value in lists.items()}
+    return step._replace(**fields)

@@ -1,0 +1,158 @@
+"""Grids of words, written by table lookup and read line by line with a place for every complaint."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from reductions.errors import InputError, TooLargeError, quoted
+from reductions.files import MIB
+from reductions.puzzles.base import Puzzle, Solution
+from reductions.puzzles.grid import Array
+
+MAX_CELLS = 200_000_000
+MAX_BYTES = 2048 * MIB
+_CELLS_PER_CHUNK = 1 << 20
+
+
+class Board(NamedTuple):
+    """A puzzle and whatever has been filled in."""
+
+    puzzle: Puzzle
+    cells: Array | None = None
+
+    @classmethod
+    def of(cls, thing: Puzzle | Solution) -> Board:
+        return cls(thing.puzzle, thing.cells) if isinstance(thing, Solution) else cls(thing)
+
+    @property
+    def answer(self) -> Array:
+        return np.zeros(self.puzzle.shape, np.uint8) if self.cells is None else self.cells
+
+
+def check_size(height: int, width: int, source: str, line: int = 0) -> None:
+    if height < 1 or width < 1:
+        raise InputError("a board needs at least one row and one column", source, line)
+    if height * width > MAX_CELLS:
+        raise TooLargeError(f"{height:,} by {width:,} cells are over the size limit of {MAX_CELLS:,}", source, line)
+
+
+def spelled(keys: Array, spell: Callable[[int], str]) -> Array:
+    """Each key's word, as fixed-width bytes. `spell` is called once for each different key."""
+    low, high = int(keys.min()), int(keys.max())
+    if high - low > max(keys.size, 1 << 16):
+        found, index = np.unique(keys, return_inverse=True)
+        return np.array([spell(key).encode() for key in found.tolist()])[index.reshape(keys.shape)]
+    index, present = keys.astype(np.int32) - low, np.zeros(high - low + 1, bool)
+    present[index] = True
+    words = np.array([spell(key + low).encode() for key in np.flatnonzero(present).tolist()])
+    table = np.zeros(len(present), words.dtype)
+    table[present] = words
+    found_words: Array = table[index]
+    return found_words
+
+
+def squeezed(words: Array) -> bytes:
+    """Fixed-width words run together, without their padding."""
+    return words.tobytes().replace(b"\0", b"")
+
+
+def grid_lines(keys: Array, spell: Callable[[int], str], gap: str = " ", end: str = "\n") -> Iterator[bytes]:
+    """A line for each row, in chunks of bounded size."""
+    rows = max(1, _CELLS_PER_CHUNK // max(keys.shape[1], 1))
+    for top in range(0, len(keys) if keys.size else 0, rows):
+        words = spelled(keys[top : top + rows], lambda key: spell(key) + gap)
+        yield b"".join(squeezed(row).removesuffix(gap.encode()) + end.encode() for row in words)
+
+
+class Words(dict[str, int]):
+    """Turns words into numbers, and works each one out only once. A bad word raises KeyError."""
+
+    def __init__(self, wanted: str, known: Mapping[str, int], other: Callable[[str], int | None] | None = None) -> None:
+        super().__init__(known)
+        self.wanted, self.other = wanted, other
+
+    def __missing__(self, word: str) -> int:
+        if self.other is None or (value := self.other(word)) is None:
+            raise KeyError(word)
+        self[word] = value
+        return value
+
+
+def natural(word: str) -> int | None:
+    return int(word) if re.fullmatch("[0-9]{1,9}", word) else None
+
+
+class Lines:
+    """A cursor over the lines of a file that skips the empty ones."""
+
+    def __init__(self, lines: Iterable[tuple[int, str]], source: str) -> None:
+        self._lines = [(number, line) for number, line in lines if line and not line.isspace()][::-1]
+        self.source, self.number = source, 0
+
+    def __len__(self) -> int:
+        return len(self._lines)
+
+    def error(self, cause: str) -> InputError:
+        return InputError(cause, self.source, self.number)
+
+    def peek(self) -> str:
+        return self._lines[-1][1].strip() if self._lines else ""
+
+    def take(self, what: str) -> str:
+        if not self._lines:
+            raise self.error(f"the file ends before {what}; it may be cut short")
+        self.number, line = self._lines.pop()
+        return line
+
+    def integer(self, what: str) -> int:
+        word = self.take(what).strip()
+        if (value := natural(word)) is None:
+            raise self.error(f"expected {what}, found {quoted(word)}")
+        return value
+
+    def row(self, entries: list[str], width: int, words: Words) -> Array:
+        if len(entries) != width:
+            raise self.error(f"expected {width} entries in the row, found {len(entries)}")
+        try:
+            return np.fromiter(map(words.__getitem__, entries), np.int32, width)
+        except KeyError as error:
+            raise self.error(f"expected {words.wanted}, found {quoted(error.args[0])}") from None
+
+    def grid(self, height: int, width: int, words: Words, what: str) -> Array:
+        if not height * width:
+            return np.zeros((height, width), np.int32)
+        return np.array([self.row(self.take(f"row {r + 1} of {what}").split(), width, words) for r in range(height)])
+
+
+# A cell of a grid of sums is one key: OPEN for a cell that takes an answer, or both sums of a block.
+OPEN = -1
+_SUM_RANGE = 1 << 15
+
+
+def sum_key(across: int, down: int) -> int | None:
+    fits = -1 <= min(across, down) and max(across, down) < _SUM_RANGE - 1
+    return (across + 1) * _SUM_RANGE + down + 1 if fits else None
+
+
+def sums_of(key: int) -> tuple[int, int]:
+    return key // _SUM_RANGE - 1, key % _SUM_RANGE - 1
+
+
+def sum_keys(puzzle: Puzzle) -> Array:
+    """The keys of a board with its header."""
+    if max(puzzle.across.max(), puzzle.down.max()) >= _SUM_RANGE - 1:
+        raise TooLargeError(f"a sum is over this format's limit of {_SUM_RANGE - 2:,}; save the reduction as JSON")
+    keys = (puzzle.across.astype(np.int32) + 1) * _SUM_RANGE + puzzle.down + 1
+    return np.where(np.pad(puzzle.blocks, (1, 0), constant_values=True), keys, OPEN)
+
+
+def sum_layers(keys: Array, least: int) -> dict[str, Array]:
+    """The layers of a board from its keys. A sum below `least` is no sum."""
+    across, down = np.divmod(np.maximum(keys, 0), _SUM_RANGE)
+    across[0] = down[:, 0] = 0  # these would count the header itself
+    across, down = (np.where(sums - 1 < least, -1, sums - 1) for sums in (across, down))
+    return {"blocks": keys[1:, 1:] != OPEN, "across": across, "down": down}

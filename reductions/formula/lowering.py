@@ -1,0 +1,132 @@
+"""The identities that rewrite a network into the relations on offer. Each is planar and keeps the count."""
+
+from __future__ import annotations
+
+from collections import Counter, deque
+from collections.abc import Callable, Iterator, Mapping, Sequence
+
+from reductions.formula.model import CLAUSE_KINDS
+from reductions.formula.network import Network, Relation, Step
+
+Offered = Callable[[str, int], bool]
+"""Whether there is a gadget for a kind of relation on so many literals."""
+_Parts = list[tuple[str, tuple[int, ...]]]
+
+
+def tidy(network: Network) -> None:
+    """Leave every relation with at least one literal, and with no variable twice."""
+    for number, relation in list(network.relations.items()):
+        literals = relation.literals
+        if not literals:
+            (y,) = network.fresh(1)
+            network.apply(_replace("empty", network, number, [("or", (y,)), ("or", (-y,))], (y,)))
+        elif len(set(map(abs, literals))) < len(literals):
+            network.apply(*(_merge_repeats if relation.kind == "or" else _copy_repeats)(network, number))
+
+
+def _merge_repeats(network: Network, number: int) -> Iterator[Step]:
+    counts = Counter(network.relations[number].literals)
+    if both := next((literal for literal in counts if -literal in counts), 0):
+        yield Step("tautology", target=number, drop=(both, -both))
+        return
+    for literal, count in counts.items():
+        yield from [Step("repeat", target=number, drop=(literal, literal), put=(literal,))] * (count - 1)
+
+
+def _copy_repeats(network: Network, number: int) -> Iterator[Step]:
+    """In xor and exactly-one every occurrence counts, so a repeat becomes a copy."""
+    _, literals, clause = network.relations[number]
+    seen, y = set(), network.variables
+    for literal in literals:
+        if abs(literal) in seen:
+            y += 1
+            yield Step("copy", (y,), (Relation("xor", (literal, -y), clause),), number, (literal,), (y,))
+        seen.add(abs(literal))
+
+
+def split_wide(network: Network, width: int, orders: Mapping[int, Sequence[int]] | None = None, kinds: Sequence[str] = CLAUSE_KINDS) -> None:
+    """Fold pairs of literals into gates until no relation is wider than `width`.
+
+    `orders` gives a relation's variables in the order of a planar embedding. Folding neighbours in that order
+    keeps the network planar, and folding round the circle keeps the tree of gates shallow.
+    """
+    for number, (kind, literals, clause) in list(network.relations.items()):
+        if len(literals) <= width or kind not in kinds:
+            continue
+        signed = {abs(literal): literal for literal in literals}
+        ring = deque(signed[variable] for variable in (orders or {}).get(number, signed))
+        steps, y = [], network.variables
+        while len(ring) > width:
+            a, b, y = ring.popleft(), ring.popleft(), y + 1
+            gate = [(a, b, -y), (-a, y), (-b, y)] if kind == "or" else [(a, b, -y)]
+            adds = tuple(Relation(kind, part, clause) for part in gate)
+            steps.append(Step(f"{kind}-gate", (y,), adds, number, (a, b), (y,)))
+            ring.append(y)
+        network.apply(*steps)
+
+
+def compose(network: Network, offered: Offered) -> None:
+    """Replace each relation that is not on offer by simpler ones. `or` on up to three literals always is."""
+    waiting = deque(network.relations)
+    while waiting:
+        number = waiting.popleft()
+        kind, literals, _ = network.relations[number]
+        if kind != "or" and not offered(kind, len(literals)):
+            first_added = network.next_number
+            new, parts = _identity(kind, literals, network, offered)
+            network.apply(_replace(f"compose-{kind}", network, number, parts, new))
+            waiting.extend(range(first_added, network.next_number))
+
+
+def _identity(kind: str, literals: tuple[int, ...], network: Network, offered: Offered) -> tuple[tuple[int, ...], _Parts]:
+    match kind, literals:
+        case "xor" | "one", (a,):
+            return (), [("or", (a,))]
+        case "xor" | "one", (a, b):
+            return (), [("or", (a, b)), ("or", (-a, -b))]
+        case "one", (a, b, c):
+            return (), [("or", (a, b, c)), ("or", (-a, -b)), ("or", (-a, -c)), ("or", (-b, -c))]
+        case "xor", (a, b, c):
+            u, v, w = new = network.fresh(3)
+            return new, [("one", (a, u, w)), ("one", (-b, v, w)), ("one", (-c, u, v))]
+        case "cross", (north, east, south, west) if offered("xor", 3):
+            (z,) = new = network.fresh(1)
+            return new, [("xor", (west, north, z)), ("xor", (north, east, z)), ("xor", (west, south, z))]
+        case "cross", (north, east, south, west) if offered("one", 3):
+            p, q, r, s, z = new = network.fresh(5)
+            ones = [(-west, p, q), (-north, q, r), (east, r, s), (south, s, p), (p, q, z), (r, s, -z)]
+            return new, [("one", part) for part in ones]
+        case "cross", (north, east, south, west):
+            return _cross_from_clauses(network, north, east, south, west)
+    raise AssertionError(f"no identity for {kind} on {len(literals)} literals")
+
+
+def _cross_from_clauses(network: Network, north: int, east: int, south: int, west: int) -> tuple[tuple[int, ...], _Parts]:
+    """Lichtenstein's crossover: each corner says that both arms beside it have given values, and one corner holds."""
+    *corners, z = new = network.fresh(5)
+    arms = [(north, east), (-south, east), (-south, -west), (north, -west)]
+    clauses: list[tuple[int, ...]] = []
+    for index, (corner, (a, b)) in enumerate(zip(corners, arms)):
+        clauses += [(corner, -a, -b), (-corner, a), (-corner, b), (-corner, -corners[index - 1])]
+    # z is determined: the corners on its two sides exclude each other.
+    clauses += [(corners[0], corners[1], z), (corners[2], corners[3], -z)]
+    return new, [("or", clause) for clause in clauses]
+
+
+def _replace(rule: str, network: Network, number: int, parts: _Parts, new: tuple[int, ...]) -> Step:
+    _, literals, clause = network.relations[number]
+    return Step(rule, new, tuple(Relation(kind, part, clause) for kind, part in parts), number, literals)
+
+
+def close_ends(network: Network, least: int) -> None:
+    """Give free ends to each variable that occurs fewer than `least` times: a wire has two ends."""
+    for variable, found in enumerate(network.occurrences()):
+        if variable and len(found) < least:
+            network.apply(Step("free-end", adds=(Relation("free", (variable,)),) * (least - len(found))))
+
+
+def ensure_clause(network: Network) -> None:
+    """Some boards need at least one clause; a new variable that must be true changes no count."""
+    if not network.relations:
+        (y,) = network.fresh(1)
+        network.apply(Step("constant", (y,), (Relation("or", (y,)),)))

@@ -1,0 +1,188 @@
+"""The formula as the user wrote it."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from reductions.display import Drawable
+from reductions.errors import InputError, RejectedError, TooLargeError, plural
+
+MAX_VARIABLES = 1_000_000
+CLAUSE_KINDS = ("or", "xor", "one")
+
+
+def holds(kind: str, truths: Sequence[int]) -> bool:
+    """Whether a relation holds, given the truth of each of its literals. Every occurrence counts."""
+    match kind:
+        case "or":
+            return any(truths)
+        case "xor":
+            return sum(truths) % 2 == 1
+        case "one":
+            return sum(truths) == 1
+        case "cross":  # the literals go round: north, east, south, west
+            return truths[0] == truths[2] and truths[1] == truths[3]
+        case "free":
+            return True
+    raise ValueError(f"unknown kind of relation: {kind!r}")
+
+
+def truths(literals: Iterable[int], values: Sequence[int] | Mapping[int, int]) -> list[int]:
+    """The truth of each literal, where `values[v]` is that of variable v."""
+    return [values[abs(literal)] ^ (literal < 0) for literal in literals]
+
+
+class Clause(NamedTuple):
+    """At least one (`or`), an odd number (`xor`) or exactly one (`one`) of the literals is true."""
+
+    literals: tuple[int, ...]
+    kind: str = "or"
+    line: int = 0
+
+
+class Helper(NamedTuple):
+    """A variable that stands for the `or` or the `xor` of earlier literals, and so adds no model."""
+
+    variable: int
+    kind: str
+    literals: tuple[int, ...]
+    clause: int  # the index of the clause that needs it
+
+    def definition(self) -> list[Clause]:
+        whole = Clause((-self.variable, *self.literals), self.kind)
+        if self.kind == "xor":
+            return [whole]
+        return [whole, *(Clause((self.variable, -literal)) for literal in self.literals)]
+
+
+class Matching(NamedTuple):
+    """An instance of 3-dimensional matching: triples over three copies of 1..size."""
+
+    size: int
+    triples: tuple[tuple[int, ...], ...]
+
+
+@dataclass(frozen=True, init=False, repr=False)
+class Formula(Drawable):
+    """Clauses over the variables 1..`variables`. A variable that occurs nowhere still doubles the count.
+
+    >>> print(Formula([[1, -2], [2, 3]]))
+    (x1 ∨ ¬x2) ∧ (x2 ∨ x3)
+    """
+
+    clauses: tuple[Clause, ...]
+    variables: int
+    names: Mapping[int, str]
+    helpers: tuple[Helper, ...]
+    matching: Matching | None
+
+    def __init__(
+        self,
+        clauses: Iterable[Iterable[int] | Clause] = (),
+        variables: int | None = None,
+        *,
+        names: Mapping[int, str] | None = None,
+        one_in_three: bool = False,
+        helpers: Iterable[Helper] = (),
+        matching: Matching | None = None,
+    ) -> None:
+        if getattr(clauses, "atmosts", None) or hasattr(clauses, "soft"):
+            raise InputError("weighted and cardinality constraints are not supported; give a plain CNF")
+        made = tuple(_clause(clause, number, one_in_three) for number, clause in enumerate(clauses, 1))
+        helpers = tuple(helpers)
+        highest = max((abs(literal) for clause in made for literal in clause.literals), default=0)
+        if variables is None:
+            variables = max(highest, getattr(clauses, "nv", 0))  # a PySAT CNF knows its unused variables
+        check_variable_limit(variables)
+        if variables < 0 or highest > variables + len(helpers):
+            raise InputError(f"variable {highest} occurs, but the formula has {plural(variables, 'variable')}")
+        for variable, helper in enumerate(helpers, variables + 1):
+            earlier = all(0 < abs(literal) < variable for literal in helper.literals)
+            if helper.variable != variable or helper.kind not in ("or", "xor") or not earlier:
+                raise InputError(f"helper {helper.variable} is not defined from the variables before it")
+        vars(self).update(clauses=made, variables=variables, names=dict(names or {}), helpers=helpers, matching=matching)
+
+    def name(self, literal: int) -> str:
+        variable = abs(literal)
+        default = f"x{variable}" if variable <= self.variables else f"h{variable - self.variables}"
+        return "¬" * (literal < 0) + self.names.get(variable, default)
+
+    def clause_text(self, index: int, most: int = 12) -> str:
+        """A clause in symbols, with helpers written out as far as `most` literals go."""
+        literals, kind, _ = self.clauses[index]
+        return self._text(kind, literals, most)
+
+    def _text(self, kind: str, literals: Sequence[int], most: int) -> str:
+        words = []
+        for literal in literals[:most]:
+            if abs(literal) <= self.variables or most < 2:
+                words.append(self.name(literal))
+                continue
+            helper = self.helpers[abs(literal) - self.variables - 1]
+            if literal < 0 and helper.kind == "or":
+                words.append(self._text("and", [-inner for inner in helper.literals], most // 2))
+            else:
+                words.append("¬" * (literal < 0) + self._text(helper.kind, helper.literals, most // 2))
+        words += ["…"] * (len(literals) > most)
+        if kind == "one":
+            return f"one({', '.join(words)})"
+        return "(" + {"or": " ∨ ", "and": " ∧ ", "xor": " ⊕ "}[kind].join(words) + ")"
+
+    def describe(self, index: int) -> str:
+        line = self.clauses[index].line
+        return f"clause {index + 1}{f' on line {line}' if line else ''}, {self.clause_text(index)}"
+
+    def values(self, assignment: Iterable[int]) -> list[int]:
+        """The truth of every variable and helper, indexed by variable, from one literal per variable."""
+        values = [0] + [-1] * self.variables
+        for literal in map(int, assignment):
+            if not 0 < abs(literal) <= self.variables:
+                raise InputError(f"the model has {literal}, but the formula has {plural(self.variables, 'variable')}")
+            if values[abs(literal)] == (literal < 0):
+                raise InputError(f"the model makes {self.name(abs(literal))} both true and false")
+            values[abs(literal)] = int(literal > 0)
+        if -1 in values:
+            raise InputError(f"the model gives no value to {self.name(values.index(-1))}")
+        for helper in self.helpers:
+            values.append(int(holds(helper.kind, truths(helper.literals, values))))
+        return values
+
+    def broken(self, assignment: Iterable[int]) -> list[int]:
+        """The indices of the clauses that the assignment breaks."""
+        values = self.values(assignment)
+        return [i for i, clause in enumerate(self.clauses) if not holds(clause.kind, truths(clause.literals, values))]
+
+    def require_model(self, assignment: Iterable[int]) -> None:
+        if broken := self.broken(assignment):
+            more = f", and {plural(len(broken) - 1, 'other clause')}" if broken[1:] else ""
+            raise RejectedError(f"not a model: it breaks {self.describe(broken[0])}{more}")
+
+    def __hash__(self) -> int:
+        return hash((self.clauses, self.variables))
+
+    def __str__(self) -> str:
+        return " ∧ ".join(map(self.clause_text, range(len(self.clauses)))) or "true"
+
+    def __repr__(self) -> str:
+        return f"<Formula: {plural(self.variables, 'variable')}, {plural(len(self.clauses), 'clause')}>"
+
+
+def check_variable_limit(count: int, source: str = "", line: int = 0) -> None:
+    if count > MAX_VARIABLES:
+        raise TooLargeError(f"{count:,} variables are over the size limit of {MAX_VARIABLES:,}", source, line)
+
+
+def _clause(given: Any, number: int, one_in_three: bool) -> Clause:
+    literals, kind, line = given if isinstance(given, Clause) else (given, "or", 0)
+    try:
+        literals = tuple(map(operator.index, literals))
+    except TypeError:
+        raise InputError(f"clause {number} is not a list of integers") from None
+    if 0 in literals:
+        raise InputError(f"clause {number} holds 0, which is not a literal")
+    if kind not in CLAUSE_KINDS:
+        raise InputError(f"clause {number} is of the unknown kind {kind!r}")
+    return Clause(literals, "one" if one_in_three and kind == "or" else kind, line)

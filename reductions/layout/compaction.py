@@ -1,0 +1,80 @@
+"""Shrinks a plan: squeeze each axis in turn, and between squeezes reroute what stands in the way."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from random import Random
+
+import numpy as np
+
+from reductions import progress
+from reductions.formula.network import Relation
+from reductions.layout.offers import Offers
+from reductions.layout.plan import WIRE, Array, Plan, cost
+from reductions.layout.reroute import Router
+from reductions.layout.squeeze import Squeeze
+
+P = dict(rate=0.1, alpha=1.0, tau=1.5, heat=0.1, noise=0.2, breathe=0.3, focus=0.3)
+
+
+class Compactor:
+    """Work is counted in steps, never in seconds, so the result does not depend on the machine."""
+
+    def __init__(self, relations: Mapping[int, Relation], offers: Offers, rng: Random) -> None:
+        self.relations, self.offers, self.rng = relations, offers, rng
+        self.noise = np.random.default_rng(rng.getrandbits(32))
+        self.work = 0
+
+    def _squeezer(self, plan: Plan, axis: int) -> Squeeze:
+        self.work += 100 + plan.part.size // 8 + 2 * plan.shape[axis]
+        return Squeeze(plan.transposed() if axis else plan, self.offers.four_way)
+
+    def squeezed(self, plan: Plan, axis: int, rate: float = 1.0) -> Plan:
+        """The plan shortened along an axis by at most the share `rate`. A negative rate loosens it."""
+        squeeze, size = self._squeezer(plan, axis), plan.shape[axis]
+        target = max(squeeze.least, int(size * (1 - rate)) + (rate < 0))
+        result = squeeze.to(target, self.rng.random(), self.rng.random() < 0.5)
+        return result.transposed() if axis else result
+
+    def tight(self, plan: Plan) -> Plan:
+        for axis in sorted((0, 1), key=lambda axis: -plan.shape[axis]):
+            plan = self.squeezed(plan, axis)
+        return plan
+
+    def rerouted(self, plan: Plan, heat: float, limit: int) -> Plan:
+        tensions = np.stack([self._squeezer(plan, 0).tension(), self._squeezer(plan, 1).tension().T], axis=2)
+        urgency = np.exp(np.minimum(tensions, 1) / P["tau"])
+        prices: Array = 1 + P["alpha"] * urgency + P["noise"] * self.noise.random(urgency.shape)
+        router = Router(plan, prices.round(3), self.relations, self.offers, plan.crossings > 0)
+        movable = (plan.part >= 0) | (plan.part == WIRE) & ((plan.ports() != 0).sum(axis=0) > 2)
+        chosen = movable & (self.noise.random(plan.shape) < P["focus"] + urgency.max(axis=2))
+        for row, column in self.noise.permutation(np.argwhere(chosen)).tolist():
+            router.improve(row, column, self.rng, heat)
+            if self.work + router.work > limit:
+                break
+        self.work += router.work
+        return router.plan()
+
+    def rounds(self, plan: Plan, steps: int) -> Iterator[Plan]:
+        """Each plan on the way, until the steps are spent."""
+        limit = self.work + steps
+        while self.work < limit:
+            progress.report(f"compacting: {plan.shape[0]:,} by {plan.shape[1]:,} squares")
+            before = plan.shape
+            yield (plan := self.rerouted(plan, P["heat"], limit))
+            for axis in self.rng.sample((0, 1), 2):
+                yield (plan := self.squeezed(plan, axis, P["rate"]))
+            if plan.shape == before and self.rng.random() < P["breathe"]:
+                plan = self.squeezed(plan, self.rng.randrange(2), -0.03)
+
+    def best(self, plan: Plan, steps: int) -> Plan:
+        for other in self.rounds(plan, steps):
+            plan = min(plan, other, key=rank)
+            if plan.part.size <= max(len(self.relations), 1):  # nothing but relations is left
+                break
+        return plan
+
+
+def rank(plan: Plan) -> tuple[float, int]:
+    """Smaller is better; of two plans of one size, the one with less wire."""
+    return cost(*plan.shape), np.count_nonzero(plan.east) + np.count_nonzero(plan.south)

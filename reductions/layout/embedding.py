@@ -1,0 +1,76 @@
+"""The incidence graph of a network and its planar embeddings.
+
+A variable is the node with its own number, and relation n is the node ~n, which is negative.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+import networkx as nx
+
+from reductions.formula.network import Network
+
+Rotation = dict[int, list[int]]
+"""An embedding: each node's neighbours in clockwise order."""
+Edge = tuple[int, int]
+
+
+def incidences(network: Network) -> list[Edge]:
+    return [(~number, abs(literal)) for number, relation in network.relations.items() for literal in relation.literals]
+
+
+def embed(edges: Iterable[Edge]) -> Rotation | None:
+    """An embedding, or None if the graph is not planar."""
+    graph: nx.Graph[int] = nx.Graph()
+    graph.add_edges_from(edges)
+    if len(graph) > 3 and graph.number_of_edges() > 2 * len(graph) - 4:  # Euler's bound for bipartite graphs
+        return None
+    planar, embedding = nx.check_planarity(graph)
+    return {node: list(embedding.neighbors_cw_order(node)) for node in graph} if planar else None
+
+
+def obstruction(edges: list[Edge]) -> list[Edge]:
+    """A Kuratowski subgraph of a graph that is not planar.
+
+    networkx drops one edge per planarity test. Dropping them in halving batches needs far fewer tests.
+    """
+    batch = len(edges)
+    while batch > 1:
+        batch, start = (batch + 1) // 2, 0
+        while start < len(edges):
+            rest = edges[:start] + edges[start + batch :]
+            if embed(rest) is None:
+                edges = rest
+            else:
+                start += batch
+    return edges
+
+
+def components(rotation: Rotation) -> list[Rotation]:
+    seen: set[int] = set()
+    found = []
+    for start in rotation:
+        if start not in seen:
+            seen.add(start)
+            nodes = [start]
+            for node in nodes:
+                fresh = [other for other in rotation[node] if other not in seen]
+                seen.update(fresh)
+                nodes += fresh
+            found.append({node: rotation[node] for node in nodes})
+    return found
+
+
+def faces(rotation: Rotation) -> list[list[int]]:
+    """The closed walk round each face."""
+    turn = {(ring[i - 1], node): ring[i] for node, ring in rotation.items() for i in range(len(ring))}
+    walks = []
+    for tail, head in list(turn):
+        walk = []
+        while (tail, head) in turn:
+            walk.append(tail)
+            tail, head = head, turn.pop((tail, head))
+        if walk:
+            walks.append(walk)
+    return walks

@@ -1,0 +1,145 @@
+"""Lowers a formula to what a tile set offers, draws it, and spends the allowed effort on making it small."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+
+from reductions import progress
+from reductions.formula import lowering
+from reductions.formula.network import Network
+from reductions.layout.compaction import Compactor, rank
+from reductions.layout.crossings import Planarised
+from reductions.layout.embedding import Rotation, components, embed, incidences
+from reductions.layout.offers import Offers
+from reductions.layout.packing import fold, pack
+from reductions.layout.plan import Plan, cost
+from reductions.layout.signs import stored_literals
+from reductions.layout.source import Source
+from reductions.layout.tracks import Tracks
+from reductions.layout.visibility import Component
+
+# Compaction never shrinks a first drawing this many times over, so a larger one need not be allocated.
+_SHRINK = 12
+_SQUARES_PER_RELATION = 3  # fewer than any network with crossings takes
+
+
+class NoRoomError(Exception):
+    """The plan would take more squares than allowed: about `squares`, or more."""
+
+    def __init__(self, squares: int) -> None:
+        self.squares = squares
+
+
+class Layout(NamedTuple):
+    network: Network
+    plan: Plan
+
+
+def lay_out(source: Source, offers: Offers, effort: float, most_squares: int) -> Layout:
+    """A small plan. It depends on the formula, the offers and the effort, and on nothing else."""
+    rng = Random(0)
+    network, draw = _prepare(source, offers, effort, most_squares, rng)
+    size = max(len(network.relations), 1)
+    steps = round(effort * min(12_000 * size**0.7, 1_200_000))
+    starts = 1 + int(effort**0.5 * (size <= 40))
+    compactor, plans = Compactor(network.relations, offers, rng), []
+    for _ in range(starts):
+        plan = min((_shaped(plan, compactor) for plan in draw()), key=rank)
+        plans.append(compactor.best(plan, steps // starts))
+    return Layout(network, min(plans, key=rank))
+
+
+def _shaped(plan: Plan, compactor: Compactor) -> Plan:
+    """The plan squeezed tight, and folded if that suits it and its tiles can be turned round."""
+    plan = compactor.tight(plan)
+    if (folded := fold(plan)) is not plan:
+        folded = compactor.tight(folded)
+        if compactor.offers.codes.issuperset(np.unique(folded.codes(compactor.relations)).tolist()):
+            return min(plan, folded, key=rank)
+    return plan
+
+
+def _prepare(
+    source: Source, offers: Offers, effort: float, most_squares: int, rng: Random
+) -> tuple[Network, Callable[[], Iterator[Plan]]]:
+    """The final network, and a way to make first drawings of it."""
+    network, rotation = source.narrow.copy(), source.rotation
+    if len(network.relations) > most_squares:
+        raise NoRoomError(len(network.relations))
+    if rotation is None and not offers.crossing:
+        network = _planarised(network, effort, most_squares // _squares_per_crossing(offers), rng).network
+    lowering.compose(network, offers.has)
+    if rotation is None and offers.crossing:
+        lowering.close_ends(network, 2)
+        return network, _with_cross_tiles(network, offers, effort, most_squares, rng)
+    if rotation is None or len(network.steps) > len(source.tidy.steps):
+        rotation = embed(incidences(network))
+        assert rotation is not None, "every identity keeps a network planar"
+    first_end, rotation = network.next_number, dict(rotation)
+    lowering.close_ends(network, 2)
+    for number in range(first_end, network.next_number):
+        (variable,) = network.relations[number].literals
+        rotation |= {~number: [variable], variable: [*rotation.get(variable, ()), ~number]}
+    stored = stored_literals(network, offers)
+    parts = [Component(part, network.relations, stored, offers) for part in components(rotation)]
+    return network, lambda: iter([_drawn(parts, Compactor(network.relations, offers, rng), effort, most_squares)])
+
+
+def _squares_per_crossing(offers: Offers) -> int:
+    return _SQUARES_PER_RELATION * (3 if offers.has("xor", 3) else 6 if offers.has("one", 3) else 18)
+
+
+def _planarised(network: Network, effort: float, most: int, rng: Random) -> Planarised:
+    """The fewest crossings of a few tries."""
+    best = None
+    for _ in range(1 + int(effort * min(6, 300 / len(network.relations)))):
+        tried = Planarised(network, rng)
+        if tried.insert_all(best.crossings - 1 if best else most):
+            best = tried
+    if best is None:
+        raise NoRoomError(0)
+    return best
+
+
+def _with_cross_tiles(
+    network: Network, offers: Offers, effort: float, most_squares: int, rng: Random
+) -> Callable[[], Iterator[Plan]]:
+    """Draw both ways, by tracks and by edge insertion, as far as each has a chance of being the smaller."""
+    stored = stored_literals(network, offers)
+    tracks = min((Tracks(network, stored, offers, rng) for _ in range(1 + int(3 * effort))), key=lambda t: t.shape)
+    area = tracks.shape[0] * tracks.shape[1]
+    parts: list[Component] = []
+    try:
+        crossed = _planarised(network, effort, min(min(area // 8, most_squares) // 3, 8 * len(network.relations)), rng)
+        copies = [stored[crossed.original.get(v, v)] for v in range(crossed.network.variables + 1)]
+        rotation: Rotation = crossed.rotation
+        parts = [Component(part, crossed.network.relations, copies, offers) for part in components(rotation)]
+    except NoRoomError:
+        if area > _SHRINK * most_squares:
+            raise NoRoomError(area // _SHRINK) from None
+
+    def draw() -> Iterator[Plan]:
+        drawn = _drawn(parts, Compactor(network.relations, offers, rng), effort, most_squares) if parts else None
+        yield from [drawn] if drawn else []
+        if drawn is None or area < _SHRINK * drawn.part.size:
+            yield tracks.draw()
+
+    return draw
+
+
+def _drawn(parts: list[Component], compactor: Compactor, effort: float, most_squares: int) -> Plan:
+    """The best of several pairs of poles for each component, packed together."""
+    plans, nodes = [], sum(len(part.nodes) for part in parts)
+    for part in parts:
+        progress.report(f"drawing: component {len(plans) + 1:,} of {len(parts):,}")
+        tries = 1 + int(effort * min(len(part.nodes) // 2, 12, 20_000 / nodes))
+        sketch = min((part.sketch(compactor.rng) for _ in range(tries)), key=lambda sketch: cost(*sketch.shape))
+        if (area := sketch.shape[0] * sketch.shape[1]) > _SHRINK * most_squares:
+            raise NoRoomError(area // _SHRINK)
+        plan = sketch.draw()
+        plans.append(_shaped(plan, compactor) if len(parts) > 1 and area > 50 else plan)
+    return pack(plans)

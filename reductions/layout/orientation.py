@@ -1,0 +1,132 @@
+"""Orients a connected planar graph from top to bottom by electrical potential.
+
+Two poles are wired to opposite arcs of the outer face. The level lines of the potential then cut the graph into
+rows of even length, where a depth-first order would give a drawing of quadratic area.
+"""
+
+from __future__ import annotations
+
+import heapq
+from collections import Counter
+from collections.abc import Callable
+from itertools import pairwise
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+
+from reductions.layout.plan import Array
+
+Face = list[int]
+_DENSE_UP_TO = 500  # nodes; a small graph is not worth importing scipy for
+
+
+class Oriented(NamedTuple):
+    """A planar graph with one source and one sink. Nodes from `real` up, and their edges, are scaffolding."""
+
+    real: int
+    order: list[int]
+    edges: list[tuple[int, int, int, int]]  # tail, head, left face, right face
+    faces: int
+
+
+def orient(faces: list[Face], outer: int, nodes: int, anchors: Callable[[int], bool], rng: Random) -> Oriented:
+    """Nodes are numbered from 0, and scaffolding is attached only to `anchors`."""
+    source, sink = nodes, nodes + 1
+    walks = [face for index, face in enumerate(faces) if index != outer] + _with_poles(faces[outer], source, anchors, rng)
+    count, simple = nodes + 2, []
+    for walk in walks:
+        # A face that meets a node twice shows a cut node. A star in it makes the graph biconnected.
+        if tips := _pendant_tips(walk, lambda node: node >= nodes or anchors(node)):
+            simple += [[count, *_arc(walk, start, stop)] for start, stop in pairwise([*tips, tips[0]])]
+            count += 1
+        else:
+            simple.append(walk)
+    face_of = {(face[i - 1], face[i]): index for index, face in enumerate(simple) for i in range(len(face))}
+    pairs = np.array([dart for dart in face_of if dart[0] < dart[1] and dart != (source, sink)])
+    order = _peel(_potentials(pairs, count, source, rng).tolist(), simple, face_of, source)
+    rank = np.argsort(order).tolist()
+    edges = [(a, b, left, face_of[b, a]) for (a, b), left in face_of.items() if rank[a] < rank[b] and {a, b} != {source, sink}]
+    return Oriented(nodes, order, edges, len(simple))
+
+
+def _arc(walk: Face, start: int, stop: int) -> Face:
+    return walk[start : stop + 1] if start < stop else walk[start:] + walk[: stop + 1]
+
+
+def _with_poles(walk: Face, source: int, anchors: Callable[[int], bool], rng: Random) -> list[Face]:
+    """The faces into which the poles, their spokes and the edge between them cut the outer face."""
+    counts = Counter(walk)
+    places = [i for i, node in enumerate(walk) if counts[node] == 1 and anchors(node)]
+    start = rng.randrange(len(places))
+    places = places[start:] + places[:start]
+    half, share = len(places) // 2, rng.choice([0.3, 0.5, 0.5, 0.7, 1.0])
+    top, bottom = (side[: max(1, round(share * len(side)))] for side in (places[:half], places[half:]))
+    sink = source + 1
+    cut = [[pole, *_arc(walk, a, b)] for pole, spokes in ((source, top), (sink, bottom)) for a, b in pairwise(spokes)]
+    return [*cut, [source, *_arc(walk, top[-1], bottom[0]), sink], [sink, *_arc(walk, bottom[-1], top[0]), source]]
+
+
+def _pendant_tips(walk: Face, anchors: Callable[[int], bool]) -> list[int]:
+    """One place on each innermost loop of a walk."""
+    if len(set(walk)) == len(walk):
+        return []
+    counts, tips = Counter(walk), []
+    repeats = [i for i, node in enumerate(walk) if counts[node] > 1]
+    for start, stop in pairwise([*repeats, repeats[0] + len(walk)]):
+        if walk[start] == walk[stop % len(walk)]:
+            loop = [i % len(walk) for i in range(start + 1, stop) if anchors(walk[i % len(walk)])]
+            tips.append(loop[len(loop) // 2])
+    return sorted(tips)
+
+
+def _potentials(pairs: Array, count: int, source: int, rng: Random) -> Array:
+    """Solve Kirchhoff's equations. Slightly uneven conductances break the ties that symmetry would cause."""
+    conductance = np.random.default_rng(rng.getrandbits(32)).uniform(0.9, 1.1, len(pairs))
+    conductance[pairs[:, 1] > source + 1] *= 0.1
+    tails, heads = pairs.T
+    rows = np.concatenate([tails, heads, tails, heads, [source, source + 1]])
+    columns = np.concatenate([heads, tails, tails, heads, [source, source + 1]])
+    grounded = 1e6  # a pole is tied this hard to its voltage
+    entries = np.concatenate([-conductance, -conductance, conductance, conductance, [grounded, grounded]])
+    current = np.zeros(count)
+    current[source + 1] = grounded
+    if count <= _DENSE_UP_TO:
+        laplacian = np.zeros((count, count))
+        np.add.at(laplacian, (rows, columns), entries)
+        voltage = np.linalg.solve(laplacian, current)
+    else:
+        from scipy.sparse import csc_array
+        from scipy.sparse.linalg import spsolve
+
+        voltage = spsolve(csc_array((entries, (rows, columns))), current)
+    rounded: Array = voltage.round(8)  # the last bits differ between machines
+    return rounded
+
+
+def _peel(potential: list[float], faces: list[Face], face_of: dict[tuple[int, int], int], source: int) -> list[int]:
+    """An st-numbering that follows the potential, and stays valid where the potential ties.
+
+    A node may be taken when that leaves the rest connected: the faces that it shares with taken nodes must form
+    one fan, which is so when they outnumber its taken neighbours by one.
+    """
+    around: list[list[tuple[int, int]]] = [[] for _ in potential]
+    for (node, other), face in face_of.items():
+        around[node].append((other, face))
+    fans, taken, opened = [0] * len(potential), {source + 1}, [False] * len(faces)
+    order, heap = [], [(0.0, source)]
+    while heap:
+        _, node = heapq.heappop(heap)
+        if node in taken or (order and fans[node] != 1):
+            continue
+        taken.add(node)
+        order.append(node)
+        for other, face in around[node]:
+            fans[other] -= 1
+            heapq.heappush(heap, (potential[other], other))
+            if not opened[face]:
+                opened[face] = True
+                for member in faces[face]:
+                    fans[member] += 1
+    assert len(order) == len(potential) - 1
+    return [*order, source + 1]

@@ -1,0 +1,100 @@
+"""The plan: a grid of squares, each a relation on its ports."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from reductions.display import Drawable
+from reductions.formula.network import Relation
+from reductions.layout.offers import KINDS, code_of
+
+Array = NDArray[Any]
+WIRE, CROSSING = -1, -2
+_SIDE_BITS = np.array([1, 2, 4, 8], np.int8)[:, None, None]
+
+
+@dataclass(frozen=True, eq=False)
+class Plan(Drawable):
+    """`east` and `south` hold the literal on each square's port, or 0. `part` is the number of the square's
+    relation in the network, or CROSSING, or WIRE for the rest: blanks, wires, splitters and NOTs.
+    """
+
+    east: Array
+    south: Array
+    part: Array
+
+    @classmethod
+    def blank(cls, height: int, width: int) -> Plan:
+        return cls(*np.zeros((2, height, width), np.int32), np.full((height, width), WIRE, np.int32))
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.part.shape[0], self.part.shape[1]
+
+    @property
+    def crossings(self) -> int:
+        return int((self.part == CROSSING).sum())
+
+    def ports(self) -> Array:
+        """The literals on the north, east, south and west side of every square."""
+        ports = np.zeros((4, *self.shape), np.int32)
+        ports[0, 1:], ports[1], ports[2], ports[3, :, 1:] = self.south[:-1], self.east, self.south, self.east[:, :-1]
+        return ports
+
+    def codes(self, relations: Mapping[int, Relation]) -> Array:
+        """The relation code of every square."""
+        ports = self.ports()
+        kinds, negated = (self.part == CROSSING).astype(np.int32), (ports < 0) & (self.part == WIRE)
+        parts = self.part >= 0
+        placed = [relations[number] for number in self.part[parts].tolist()]
+        literals = np.array([(relation.literals * 3)[:3] for relation in placed], int).reshape(-1, 3)
+        kinds[parts] = [KINDS.index(relation.kind) for relation in placed]
+        negated[:, parts] = (ports[:, parts, None] == -literals).any(axis=2)
+        keys = kinds << 8 | side_bits(ports != 0).astype(np.int32) << 4 | side_bits(negated)
+        table = np.zeros(len(KINDS) << 8, np.int32)
+        for key in np.flatnonzero(np.bincount(keys.ravel())).tolist():
+            table[key] = code_of(KINDS[key >> 8], key >> 4 & 15, key & 15)
+        codes: Array = table[keys]
+        return codes
+
+    def states(self, values: Array) -> Array:
+        """The port state of every square, given the truth of each variable."""
+        ports = self.ports()
+        return side_bits((values[np.abs(ports)] > 0) ^ (ports < 0))
+
+    def transposed(self) -> Plan:
+        return Plan(self.south.T, self.east.T, self.part.T)
+
+    def half_turned(self) -> Plan:
+        north, _, _, west = self.ports()
+        return Plan(west[::-1, ::-1], north[::-1, ::-1], self.part[::-1, ::-1])
+
+    def paste(self, other: Plan, top: int, left: int) -> None:
+        window = np.s_[top : top + other.shape[0], left : left + other.shape[1]]
+        self.east[window], self.south[window], self.part[window] = other.east, other.south, other.part
+
+    def connect(self, literal: int, row: int, column: int, to_row: int, to_column: int) -> None:
+        """Lay a straight wire between two squares."""
+        if row == to_row:
+            self.east[row, min(column, to_column) : max(column, to_column)] = literal
+        else:
+            self.south[min(row, to_row) : max(row, to_row), column] = literal
+
+    def __repr__(self) -> str:
+        return f"<Plan: {self.shape[0]} by {self.shape[1]} squares>"
+
+
+def side_bits(flags: Array) -> Array:
+    bits: Array = (flags * _SIDE_BITS).sum(axis=0, dtype=np.int8)
+    return bits
+
+
+def cost(height: int, width: int) -> float:
+    """What the layout minimises: the area, with a surcharge for straying far from a square."""
+    ratio = max(height, width) / min(height, width)
+    return float(height * width * (1 + 0.01 * min(ratio, 2) + 0.1 * np.log2(max(ratio / 2, 1))))

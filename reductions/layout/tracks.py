@@ -1,0 +1,82 @@
+"""The layout for dense formulas: each variable runs along a track, which is reused once the variable is finished.
+
+The area is about the number of relations times the pathwidth. It needs a crossing tile.
+"""
+
+from __future__ import annotations
+
+import heapq
+from collections.abc import Sequence
+from random import Random
+
+from reductions.formula.network import Network
+from reductions.layout.offers import EAST, NORTH, SOUTH, WEST, Offers
+from reductions.layout.plan import CROSSING, WIRE, Plan
+from reductions.layout.signs import port_literals
+
+_TRACK_PITCH = 4  # the track, a NOT, a relation, a NOT
+
+
+def narrow_order(network: Network, rng: Random) -> list[int]:
+    """The relations in an order that keeps few variables open: next comes the one that opens fewest, net."""
+    occurrences = network.occurrences()
+    left = [len(found) for found in occurrences]
+    noise = {number: rng.random() for number in network.relations}
+
+    def entry(number: int) -> tuple[float, int]:
+        variables = [abs(literal) for literal in network.relations[number].literals]
+        opened = sum(left[v] == len(occurrences[v]) for v in variables)
+        apart = opened == len(variables)
+        return 9 * apart + opened - sum(left[v] == 1 for v in variables) + noise[number], number
+
+    heap, order = sorted(map(entry, network.relations)), dict[int, None]()
+    while heap:
+        _, number = heapq.heappop(heap)
+        if number not in order:
+            order[number] = None
+            for variable in map(abs, network.relations[number].literals):
+                left[variable] -= 1
+                if left[variable] in (1, len(occurrences[variable]) - 1):
+                    for other in occurrences[variable]:
+                        heapq.heappush(heap, entry(other))
+    return list(order)
+
+
+class Tracks:
+    def __init__(self, network: Network, stored: Sequence[int], offers: Offers, rng: Random) -> None:
+        self.network, self.stored, self.offers = network, stored, offers
+        self.order = narrow_order(network, rng)
+        self.track: dict[int, int] = {}
+        left, spare, count = [len(found) for found in network.occurrences()], list[int](), 0
+        for number in self.order:
+            variables = [abs(literal) for literal in network.relations[number].literals]
+            for variable in variables:
+                if variable not in self.track:
+                    self.track[variable] = spare.pop() if spare else count
+                    count = max(count, self.track[variable] + 1)
+            for variable in variables:
+                left[variable] -= 1
+                spare += [self.track[variable]] * (not left[variable])
+        self.shape = _TRACK_PITCH * count, 2 * len(self.order)
+
+    def draw(self) -> Plan:
+        plan, taps = Plan.blank(*self.shape), dict[int, list[int]]()
+        for place, number in enumerate(self.order):
+            kind, literals, _ = self.network.relations[number]
+            ports = self.offers.upright(kind, len(literals))[0]
+            sides = [side for side in (EAST, WEST, NORTH, SOUTH) if ports & side]
+            wanted = dict(zip(sides, sorted(literals, key=lambda literal: self.track[abs(literal)])))
+            arriving = {side: self.stored[abs(literal)] for side, literal in wanted.items()}
+            found = port_literals(self.offers, kind, wanted, arriving, NORTH | SOUTH)
+            assert found
+            row, column = _TRACK_PITCH * self.track[abs(wanted[NORTH])] + 2, 2 * place + (WEST in wanted)
+            plan.part[row, column] = number
+            for side, literal in found[1].items():
+                tap = column + (side == EAST) - (side == WEST)
+                taps.setdefault(abs(literal), []).append(tap)
+                plan.connect(arriving[side], _TRACK_PITCH * self.track[abs(literal)], tap, row, tap)
+                plan.connect(literal, row, column, row + (side == SOUTH) - (side == NORTH), tap)
+        for variable, columns in taps.items():
+            plan.east[_TRACK_PITCH * self.track[variable], columns[0] : columns[-1]] = self.stored[variable]
+        plan.part[(plan.part == WIRE) & plan.ports().all(axis=0)] = CROSSING
+        return plan

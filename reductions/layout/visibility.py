@@ -1,0 +1,176 @@
+"""The visibility drawing: each node is a horizontal bar and each edge an upright wire between two bars."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from random import Random
+
+import numpy as np
+
+from reductions.formula.network import Relation
+from reductions.layout.embedding import Rotation, faces
+from reductions.layout.offers import EAST, NORTH, SOUTH, WEST, Offers
+from reductions.layout.orientation import Oriented, orient
+from reductions.layout.plan import CROSSING, Plan
+from reductions.layout.signs import port_literals
+
+
+@dataclass(slots=True)
+class _Wire:
+    tail: int
+    head: int
+    left: int  # the faces beside it
+    right: int
+    literal: int = 0  # at its relation's port
+    side: int = 0
+    length: int = 1  # in rows, at least
+    column: int = 0
+    below: _Wire | None = None  # the wire that goes straight on from it, through a relation
+
+
+class Component:
+    """A connected embedded graph, ready to be drawn many times. `stored` has the literal of each variable node."""
+
+    def __init__(self, rotation: Rotation, relations: Mapping[int, Relation], stored: Sequence[int], offers: Offers) -> None:
+        self.nodes, self.relations, self.stored, self.offers = list(rotation), relations, stored, offers
+        index = {node: i for i, node in enumerate(self.nodes)}
+        self.faces = [[index[node] for node in face] for face in sorted(faces(rotation), key=len, reverse=True)]
+        # A relation between others has ports above and below, which is all that a tile set needs to offer.
+        self.anchors = [node > 0 or len(rotation[node]) == 1 for node in self.nodes]
+
+    def sketch(self, rng: Random) -> Sketch:
+        large = [i for i, face in enumerate(self.faces[:8]) if 1.5 * len(face) >= len(self.faces[0])]
+        graph = orient(self.faces, rng.choice(large), len(self.nodes), self.anchors.__getitem__, rng)
+        return Sketch(self, graph)
+
+
+class Sketch:
+    """A drawing as coordinates. Its size is known before any grid is allocated."""
+
+    def __init__(self, component: Component, graph: Oriented) -> None:
+        self.component, self.graph = component, graph
+        self.wires = [_Wire(*edge) for edge in graph.edges]
+        self.ins: list[list[_Wire]] = [[] for _ in graph.order]
+        self.outs: list[list[_Wire]] = [[] for _ in graph.order]
+        for (wire,) in self._left_to_right([[wire] for wire in self.wires]):
+            self.outs[wire.tail].append(wire)
+            self.ins[wire.head].append(wire)
+        for index, node in enumerate(component.nodes):
+            if node < 0:
+                self._assign_ports(index, component.relations[~node])
+        self.rows = self._rows()
+        self.shape = max(self.rows[: graph.real]) + 1, self._columns()
+
+    def _real(self, wires: list[_Wire]) -> list[_Wire]:
+        return [wire for wire in wires if max(wire.tail, wire.head) < self.graph.real]
+
+    def _left_to_right(self, paths: list[list[_Wire]]) -> list[list[_Wire]]:
+        """Paths of wires, in a topological order of the dual graph."""
+        waiting = [0] * self.graph.faces  # the wires left of each face that are still to come
+        blocked = [len(path) for path in paths]
+        beyond: list[list[int]] = [[] for _ in waiting]
+        for index, path in enumerate(paths):
+            for wire in path:
+                waiting[wire.right] += 1
+                beyond[wire.left].append(index)
+        ready, order = [face for face, count in enumerate(waiting) if not count], []
+        for face in ready:
+            for index in beyond[face]:
+                blocked[index] -= 1
+                if not blocked[index]:
+                    order.append(paths[index])
+                    for wire in paths[index]:
+                        waiting[wire.right] -= 1
+                        if not waiting[wire.right]:
+                            ready.append(wire.right)
+        assert len(order) == len(paths)
+        return order
+
+    def _assign_ports(self, index: int, relation: Relation) -> None:
+        """One wire comes straight down and one goes straight on; the others bend in from the sides."""
+        nodes, stored = self.component.nodes, self.component.stored
+        ins, outs = self._real(self.ins[index]), self._real(self.outs[index])
+        signs = {abs(literal): 1 if literal > 0 else -1 for literal in relation.literals}
+        choices = []
+        for i in range(max(len(ins), 1)):
+            for o in range(max(len(outs), 1)):
+                lists = {NORTH: ins[i : i + 1], SOUTH: outs[o : o + 1], WEST: ins[:i] + outs[:o], EAST: ins[i + 1 :] + outs[o + 1 :]}
+                if all(len(found) < 2 for found in lists.values()):
+                    choices.append({side: found[0] for side, found in lists.items() if found})
+        priced = []
+        for sides in choices:
+            variables = {side: nodes[wire.tail + wire.head - index] for side, wire in sides.items()}
+            arriving = {side: stored[variable] for side, variable in variables.items()}
+            wanted = arriving if relation.kind == "cross" else {s: signs[variables[s]] * abs(arriving[s]) for s in sides}
+            if found := port_literals(self.component.offers, relation.kind, wanted, arriving, NORTH | SOUTH):
+                priced.append((*found, sides, arriving))
+        _, literals, sides, arriving = min(priced, key=lambda choice: choice[0])
+        for side, wire in sides.items():
+            wire.side, wire.literal = side, literals[side]
+            if side in (NORTH, SOUTH) and wire.literal != arriving[side]:
+                wire.length = 2  # room for a NOT; a bent wire has it in its corner
+        if NORTH in sides:
+            sides[NORTH].below = sides.get(SOUTH)
+
+    def _rows(self) -> list[int]:
+        """Longest paths from the top. Then each node with more wires below than above sinks as far as it can."""
+        order, real = self.graph.order, self.graph.real
+        rows = [0] * len(order)
+        for wire in self.wires:
+            if wire.head >= real or wire.tail == order[0]:
+                wire.length = 0
+        for node in order[1:]:
+            rows[node] = max(rows[wire.tail] + wire.length for wire in self.ins[node])
+        for node in order[-2:0:-1]:
+            if node >= real or len(self._real(self.outs[node])) > len(self._real(self.ins[node])):
+                rows[node] = min(rows[wire.head] - wire.length for wire in self.outs[node])
+        top = min(rows[:real])
+        return [row - top for row in rows]
+
+    def _columns(self) -> int:
+        """Push each wire as far left as the wires and bars before it allow. Returns the width."""
+        followers = {id(wire.below) for wire in self.wires}
+        paths = [[w, w.below] if w.below else [w] for w in self.wires if id(w) not in followers]
+        rows = self.rows
+        free = np.zeros(2 * max(rows) + 1, np.int32)  # the first free column in each row, and between rows
+        left_end: dict[int, int] = {}
+        taps: defaultdict[int, set[int]] = defaultdict(set)
+        for path in self._left_to_right(paths):
+            if not self._real(path[:1]):
+                continue
+            tail, head = path[0].tail, path[-1].head
+            top, bottom = 2 * rows[tail], 2 * rows[head]
+            ends = left_end.setdefault(tail, int(free[top])), left_end.setdefault(head, int(free[bottom]))
+            column = max(int(free[top + 1 : bottom].max()), *ends)
+            if not self.component.offers.four_way:  # wires from above and below may share only a bar's first square
+                while any(column in taps[end] and column > min(taps[end]) for end in (tail, head)):
+                    column += 1
+                taps[tail].add(column)
+                taps[head].add(column)
+            for wire in path:
+                wire.column = column
+            np.maximum(free[top : bottom + 1], column + 1, out=free[top : bottom + 1])
+            if len(path) == 2:
+                left_end[path[0].head] = column + 1
+        return int(free.max())
+
+    def draw(self) -> Plan:
+        plan, component = Plan.blank(*self.shape), self.component
+        for index, node in enumerate(component.nodes):
+            row, wires = self.rows[index], self._real(self.ins[index] + self.outs[index])
+            if node > 0:
+                columns = [wire.column for wire in wires]
+                plan.east[row, min(columns) : max(columns)] = component.stored[node]
+                continue
+            column = next(wire.column for wire in wires if wire.side in (NORTH, SOUTH))
+            plan.part[row, column] = CROSSING if component.relations[~node].kind == "cross" else ~node
+            for wire in wires:
+                variable = wire.tail + wire.head - index
+                plan.connect(component.stored[component.nodes[variable]], self.rows[variable], wire.column, row, wire.column)
+                if wire.side in (NORTH, SOUTH):
+                    plan.south[row - (wire.side == NORTH), column] = wire.literal
+                else:
+                    plan.connect(wire.literal, row, column, row, wire.column)
+        return plan

@@ -1,0 +1,101 @@
+"""A finished reduction: the formula, the board, and the maps between their solutions."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from importlib import import_module
+from typing import Any
+
+from reductions import progress
+from reductions.constructions.base import Construction
+from reductions.display import Drawable
+from reductions.errors import InputError, RejectedError, plural
+from reductions.files import FilePath
+from reductions.formula.assignment import model_of
+from reductions.formula.model import Formula
+from reductions.formula.network import Network, Step, extend
+from reductions.layout.plan import Plan
+from reductions.puzzles.base import Puzzle, Solution
+
+
+class Reduction(Drawable):
+    """The solutions of `puzzle` correspond one to one to the models of `formula`. Make one with `reduce` or `load`."""
+
+    def __init__(
+        self,
+        formula: Formula,
+        steps: Sequence[Step],
+        construction: Construction,
+        kind: type[Puzzle],
+        without: frozenset[str],
+        planar: bool,
+    ) -> None:
+        self.formula, self.steps, self.construction = formula, steps, construction
+        self.kind, self.without, self.planar = kind, without, planar
+
+    @cached_property
+    def puzzle(self) -> Puzzle:
+        """The board. It is built when first asked for."""
+        progress.report("building the board")
+        return self.kind(without=self.without, **self.construction.layers())
+
+    @cached_property
+    def network(self) -> Network:
+        network = Network.of(self.formula)
+        network.apply(*self.steps)
+        return network
+
+    @property
+    def plan(self) -> Plan | None:
+        """The grid of squares, for the puzzles that are made of square tiles."""
+        return getattr(self.construction, "plan", None)
+
+    @property
+    def stats(self) -> dict[str, Any]:
+        (height, width), own = self.construction.shape, self.construction.stats()
+        crossings = own.pop("crossings", 0) + sum(step.rule == "cross" for step in self.steps)
+        return {
+            "puzzle": self.kind.name,
+            "without": sorted(self.without),
+            "variables": self.formula.variables,
+            "clauses": len(self.formula.clauses),
+            "planar": self.planar,
+            "crossings": crossings,
+            "height": height,
+            "width": width,
+            "cells": height * width,
+            **own,
+        }
+
+    def encode(self, model: Iterable[int]) -> Solution:
+        """The solution for a model, which is one literal for each variable. No solver runs."""
+        model = list(model)
+        self.formula.require_model(model)
+        return self.paint(model)
+
+    def paint(self, assignment: Iterable[int]) -> Solution:
+        """The board filled in for any assignment. Where that breaks a clause, the filling breaks a rule."""
+        return Solution(self.puzzle, self.construction.fill(extend(self.formula.values(assignment), self.steps)))
+
+    def decode(self, solution: Solution) -> list[int]:
+        """The model for a solution of this board."""
+        if not isinstance(solution, Solution) or not solution.puzzle.same_board(self.puzzle):
+            raise InputError(f"the board is not this reduction's, which is {repr(self.puzzle)[1:-1]}")
+        if broken := self.puzzle.violations(solution.cells):
+            more = f"\n(and {plural(len(broken) - 1, 'other rule')})" if broken[1:] else ""
+            raise RejectedError(f"the board is not solved. {broken[0]}{more}")
+        return self.read(solution)
+
+    def read(self, solution: Solution) -> list[int]:
+        """The assignment that the wires show, with no check of the rules."""
+        values = self.construction.read(solution.cells)
+        return model_of([values.get(v, 0) for v in range(self.formula.variables + 1)], self.formula.variables)
+
+    def save(self, path: FilePath) -> None:
+        """Write the saved reduction, which `load` reads back."""
+        import_module("reductions.formats.saved").save(self, path)
+
+    def __repr__(self) -> str:
+        height, width = self.construction.shape
+        return f"<Reduction of {repr(self.formula)[10:-1]} to {self.kind.title}: {height:,} rows, {width:,} columns>"
