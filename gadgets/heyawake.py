@@ -220,14 +220,21 @@ class PaperGrid:
     def _border_cell(self, row: int, column: int, side: str) -> tuple[int, int] | None:
         """The border's black cell for the wire that leaves a crossing on one side, if the border comes next."""
         (rows, columns), (height, width) = self.wires, self.shape
-        ends = {"N": (1, 7 * column + 8), "E": (7 * row + 5, width - 2), "S": (height - 2, 7 * column + 5), "W": (7 * row + 8, 1)}
+        ends = {
+            "N": (1, 7 * column + 8),
+            "E": (7 * row + 5, width - 2),
+            "S": (height - 2, 7 * column + 5),
+            "W": (7 * row + 8, 1),
+        }
         return None if 0 <= row + _STEPS[side][0] < rows and 0 <= column + _STEPS[side][1] < columns else ends[side]
 
     @staticmethod
     def _far_end(row: int, column: int, side: str) -> tuple[slice, slice]:
         offsets = {-1: slice(2, 3), 0: slice(5, 9), 1: slice(11, 12)}
         down, across = (offsets[step] for step in _STEPS[side])
-        return slice(7 * row + down.start, 7 * row + down.stop), slice(7 * column + across.start, 7 * column + across.stop)
+        return slice(7 * row + down.start, 7 * row + down.stop), slice(
+            7 * column + across.start, 7 * column + across.stop
+        )
 
     def _pinned_columns(self) -> dict[int, int]:
         negation = 2 * len(self.clauses)
@@ -241,7 +248,9 @@ class PaperGrid:
         (rows, columns), (height, width), pieces = self.wires, self.shape, self.pieces.pieces
         rooms = _Rooms(height, width)
         down, across = (np.arange(size - 4) for size in self.shape)
-        lattice = (down[:, None] // 7 * (columns + 1) + across // 7) * 4 + (down[:, None] % 7 > 2) * 2 + (across % 7 > 2)
+        lattice = (
+            (down[:, None] // 7 * (columns + 1) + across // 7) * 4 + (down[:, None] % 7 > 2) * 2 + (across % 7 > 2)
+        )
         rooms.repeat(lattice, 2, 2, list(numbers_of(pieces["cell"]).values()) * ((rows + 1) * (columns + 1)))
         rooms.add(0, 0, height - 2, 2, rows)
         rooms.add(2, width - 2, height - 2, 2, rows)
@@ -258,7 +267,9 @@ class PaperGrid:
             # The room gives its far line to the crossing beyond, and with it one black cell.
             (down_step, right_step), (end_rows, end_columns) = _STEPS[side], self._far_end(row, column, side)
             rooms.renumber(end_rows.start, end_columns.start, -1)
-            rooms.regions[end_rows, end_columns] = rooms.regions[end_rows.start + down_step, end_columns.start + right_step]
+            rooms.regions[end_rows, end_columns] = rooms.regions[
+                end_rows.start + down_step, end_columns.start + right_step
+            ]
         for row, column in self._negations():
             rooms.renumber(7 * row + 6, 7 * column + 6, 1)
             if border := self._border_cell(row, column, "NS"[row % 2]):
@@ -303,7 +314,9 @@ class PaperGrid:
         for row, column, side in self._arms():
             cells[self._border_cell(row, column, side) or self._far_end(row, column, side)] = 0
         for row, column in self._solders():
-            cells[7 * row + 5 : 7 * row + 9, 7 * column + 5 : 7 * column + 9] = filling_for(pieces["solder"], [upright[row, column]])
+            cells[7 * row + 5 : 7 * row + 9, 7 * column + 5 : 7 * column + 9] = filling_for(
+                pieces["solder"], [upright[row, column]]
+            )
         for index in range(len(self.clauses)):
             top, left = 6 * index + 2, 2 * index
             corners = [*upright[top, left : left + 2], *1 ^ upright[top + 2, left : left + 2]]

@@ -7,8 +7,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from gadgets.stamping import Stamper, paste
-from gadgets.tiles import NO_CLUE, Array, Picture, TileError, TileSet, characters
+from gadgets.stamping import Stamper, paste, shaded
+from gadgets.tiles import NO_CLUE, Array, Picture, Tile, TileError, TileSet, characters
 
 SETS = ("nurikabe12", "nurikabe18", "nurikabe32_pools")
 
@@ -38,6 +38,9 @@ class NurikabeStamper(Stamper):
     def board(self, codes: Array) -> dict[str, Array]:
         tiles, index = self.used(codes)
         return {"clues": _framed(paste([clues_of(tile.picture)[:-1, :-1] for tile in tiles], index), NO_CLUE, 1)}
+
+    def shown(self, tile: Tile, row: int) -> Array:
+        return shaded(tile.fillings[row])  # an E or S port may lie wholly on the shared line
 
     def finish(self, pasted: Array) -> Array:
         return _framed(pasted, 1, 0)

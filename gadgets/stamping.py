@@ -75,6 +75,10 @@ class Stamper(ABC):
         """The part of a solution that lies on a tile's square."""
         return shaded(tile.fillings[row])[: self.pitch, : self.pitch]
 
+    def shown(self, tile: Tile, row: int) -> Array:
+        """What a finished solution shows of a filling, from the square's top left corner."""
+        return self.answer(tile, row)
+
     def finish(self, pasted: Array) -> Array:
         """Complete the pasted fillings to a solution of the whole board."""
         return pasted
@@ -96,7 +100,7 @@ class Stamper(ABC):
 
     def read(self, cells: Array, tile: Tile, rows: Array, columns: Array) -> Array:
         """The port states that a solution shows on squares with this tile. Trust only their E and S ports."""
-        answers = np.array([self.answer(tile, row) for row in range(len(tile.rows))])
+        answers = np.array([self.shown(tile, row) for row in range(len(tile.rows))])
         down, across = np.nonzero((answers != answers[0]).any(axis=0))
         top, left = self.origin + rows[:, None] * self.pitch, self.origin + columns[:, None] * self.pitch
         errors = (cells[top + down, left + across][:, None] != answers[:, down, across]).sum(axis=2)

@@ -19,7 +19,9 @@ def find_tiles(name: FilePath) -> TileSet:
     if isinstance(name, str) and name.lower() in SHIPPED:
         return gadgets.load(name.lower())
     if not is_file(os.fspath(name)):
-        raise InputError(f"{quoted(os.fspath(name), 200)} is neither a file nor one of the tile sets {', '.join(SHIPPED)}")
+        raise InputError(
+            f"{quoted(os.fspath(name), 200)} is neither a file nor one of the tile sets {', '.join(SHIPPED)}"
+        )
     try:
         tiles = gadgets.parse(read_text(name, 4 * MIB))
         gadgets.stamper_for(tiles)

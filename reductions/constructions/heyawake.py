@@ -67,12 +67,18 @@ class Compact(Construction):
         return {"tiles": self.grid.pieces.name, "wires": len(self.grid.wires), "gates": len(self.grid.gates)}
 
     def to_json(self) -> dict[str, Any]:
-        return {"tiles": gadgets.dump(self.grid.pieces).splitlines(), "wires": self.grid.wires, "gates": self.grid.gates}
+        return {
+            "tiles": gadgets.dump(self.grid.pieces).splitlines(),
+            "wires": self.grid.wires,
+            "gates": self.grid.gates,
+        }
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> Self:
         pieces, wires = gadgets.parse("\n".join(data["tiles"])), tuple(Wire(*integers(wire)) for wire in data["wires"])
-        gates = tuple(Gate(pieces.pieces[piece].name, integers(read), int(number)) for piece, read, number in data["gates"])
+        gates = tuple(
+            Gate(pieces.pieces[piece].name, integers(read), int(number)) for piece, read, number in data["gates"]
+        )
         return cls(CompactGrid(pieces, wires, gates))
 
 
@@ -121,5 +127,7 @@ class Paper(Construction):
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> Self:
-        grid = PaperGrid(gadgets.parse("\n".join(data["tiles"])), int(data["variables"]), tuple(map(integers, data["clauses"])))
+        grid = PaperGrid(
+            gadgets.parse("\n".join(data["tiles"])), int(data["variables"]), tuple(map(integers, data["clauses"]))
+        )
         return cls(grid, integers(data["relations"]))

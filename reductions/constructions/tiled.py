@@ -83,6 +83,10 @@ class Tiled(Construction):
         tiles = gadgets.parse("\n".join(data["tiles"]))
         gadgets.stamper_for(tiles)
         squares, *layers = np.array([data[key] for key in ("squares", "east", "south", "part")], np.int32)
-        if squares.ndim != 2 or squares.min() < 0 or not all(t.fillings for t in (*tiles.listed, *tiles.pieces.values())):
+        if (
+            squares.ndim != 2
+            or squares.min() < 0
+            or not all(t.fillings for t in (*tiles.listed, *tiles.pieces.values()))
+        ):
             raise ValueError("the plan needs a grid of squares, each with a tile that has its fillings")
         return cls(tiles, Plan(*layers), np.array([tile.code for tile in tiles.listed])[squares])

@@ -126,7 +126,9 @@ class Equations(Construction):
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> Self:
-        equations = (Equation(int(n), integers(lits), integers(weights), int(t)) for n, lits, weights, t in data["equations"])
+        equations = (
+            Equation(int(n), integers(lits), integers(weights), int(t)) for n, lits, weights, t in data["equations"]
+        )
         return cls(int(data["variables"]), tuple(equations))
 
 
@@ -160,7 +162,10 @@ class TripleRows(Construction):
     def zones(self, relations: Mapping[int, Relation]) -> Iterator[Zone]:
         size = self.matching.size
         yield from (Zone(row, 0, 1, self.shape[1], row + 1) for row in range(self.shape[0]))
-        yield from (Zone(0, 4 + element + 4 * (element // size), self.shape[0], 1, relation=element) for element in range(3 * size))
+        yield from (
+            Zone(0, 4 + element + 4 * (element // size), self.shape[0], 1, relation=element)
+            for element in range(3 * size)
+        )
 
     def to_json(self) -> dict[str, Any]:
         return self.matching._asdict()

@@ -34,4 +34,6 @@ def open_board(where: FilePath) -> Board:
         return saved.read(content, source)[1]
     if link := re.match(r"\s*(?:\[InternetShortcut\]\s*URL=)?(\S*\?\S+)", content):
         return Board(url.read(link[1], source))
-    raise InputError("this is not a board: expected pzprv3, a puzz.link URL, the text format or a saved reduction", source, 1)
+    raise InputError(
+        "this is not a board: expected pzprv3, a puzz.link URL, the text format or a saved reduction", source, 1
+    )

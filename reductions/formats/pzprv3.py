@@ -53,7 +53,9 @@ def write(board: Board) -> Iterator[bytes]:
         yield f"{regions.max() + 1}\n".encode()
         yield from grid_lines(regions, _mark)
     if "clues" in layers:
-        yield from grid_lines(np.where(puzzle.blocks, _HOLE, puzzle.clues) if "blocks" in layers else puzzle.clues, _mark)
+        yield from grid_lines(
+            np.where(puzzle.blocks, _HOLE, puzzle.clues) if "blocks" in layers else puzzle.clues, _mark
+        )
     if "across" in layers:
         yield from _write_sums(puzzle)
     if puzzle.answer_kind == "walls":
@@ -86,7 +88,9 @@ def read(text: str, source: str) -> Board:
         return _finished(lines, kind, {"clues": np.where(grid == _SHADED, NO_CLUE, grid)}, grid == _SHADED)
     layers: dict[str, Array] = {}
     if "regions" in kind.layer_names:
-        layers["regions"] = _read_regions(lines, height, width, version == "pzprv3.1" and "across" not in kind.layer_names)
+        layers["regions"] = _read_regions(
+            lines, height, width, version == "pzprv3.1" and "across" not in kind.layer_names
+        )
     if "clues" in kind.layer_names:
         allowed = ".-*" if "blocks" in kind.layer_names else ".-"
         words = Words(f"a number or one of {' '.join(allowed)}", {mark: marks[mark] for mark in allowed}, natural)

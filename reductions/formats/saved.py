@@ -85,7 +85,9 @@ def read(text: str, source: str) -> tuple[Reduction, Board]:
     except json.JSONDecodeError as error:
         raise InputError(f"this is not a saved reduction: {error.msg}", source, error.lineno, error.colno) from None
     except (RecursionError, ValueError):
-        raise InputError("this is not a saved reduction: it is nested too deeply or has a huge number", source) from None
+        raise InputError(
+            "this is not a saved reduction: it is nested too deeply or has a huge number", source
+        ) from None
     if not isinstance(document, dict) or "format" not in document:
         raise InputError('this is not a saved reduction: it has no "format"', source)
     if document["format"] != FORMAT:

@@ -96,7 +96,10 @@ def write(board: Board) -> Iterator[bytes]:
     else:
         regions = np.pad(puzzle.regions, (len(keys) - puzzle.shape[0], 0), constant_values=-1)
         right, below = regions[:, 1:] != regions[:, :-1], regions[1:] != regions[:-1]
-    upright, level = np.pad(right, ((0, 0), (1, 1)), constant_values=True), np.pad(below, ((1, 1), (0, 0)), constant_values=True)
+    upright, level = (
+        np.pad(right, ((0, 0), (1, 1)), constant_values=True),
+        np.pad(below, ((1, 1), (0, 0)), constant_values=True),
+    )
     yield _walled(spelled(keys, lambda key: spell(key).rjust(size)), upright, level)
 
 

@@ -21,7 +21,9 @@ _BASE32 = digits + ascii_lowercase[:22]
 _KAKURO_SUMS = "-" + digits[1:] + ascii_lowercase[:10] + ascii_uppercase
 _WIDE_NUMBERS = {"-": (2, 0), "+": (3, 0), "=": (3, 4096), "@": (3, 8192), "*": (4, 12240), "$": (5, 77776)}
 _HOLE = 7
-_ADDRESS = re.compile(r"[^?\s]*\?(?:type=)?([a-z0-9]+)(?:_edit|_play)?/(?:[^/0-9][^/]*/)*([0-9]{1,9})/([0-9]{1,9})/?(\S*)", re.I)
+_ADDRESS = re.compile(
+    r"[^?\s]*\?(?:type=)?([a-z0-9]+)(?:_edit|_play)?/(?:[^/0-9][^/]*/)*([0-9]{1,9})/([0-9]{1,9})/?(\S*)", re.I
+)
 
 
 def write(puzzle: Puzzle) -> str:

@@ -44,7 +44,9 @@ def _copy_repeats(network: Network, number: int) -> Iterator[Step]:
         seen.add(abs(literal))
 
 
-def split_wide(network: Network, width: int, orders: Mapping[int, Sequence[int]] | None = None, kinds: Sequence[str] = CLAUSE_KINDS) -> None:
+def split_wide(
+    network: Network, width: int, orders: Mapping[int, Sequence[int]] | None = None, kinds: Sequence[str] = CLAUSE_KINDS
+) -> None:
     """Fold pairs of literals into gates until no relation is wider than `width`.
 
     `orders` gives a relation's variables in the order of a planar embedding. Folding neighbours in that order
@@ -78,7 +80,9 @@ def compose(network: Network, offered: Offered) -> None:
             waiting.extend(range(first_added, network.next_number))
 
 
-def _identity(kind: str, literals: tuple[int, ...], network: Network, offered: Offered) -> tuple[tuple[int, ...], _Parts]:
+def _identity(
+    kind: str, literals: tuple[int, ...], network: Network, offered: Offered
+) -> tuple[tuple[int, ...], _Parts]:
     match kind, literals:
         case "xor" | "one", (a,):
             return (), [("or", (a,))]
@@ -101,7 +105,9 @@ def _identity(kind: str, literals: tuple[int, ...], network: Network, offered: O
     raise AssertionError(f"no identity for {kind} on {len(literals)} literals")
 
 
-def _cross_from_clauses(network: Network, north: int, east: int, south: int, west: int) -> tuple[tuple[int, ...], _Parts]:
+def _cross_from_clauses(
+    network: Network, north: int, east: int, south: int, west: int
+) -> tuple[tuple[int, ...], _Parts]:
     """Lichtenstein's crossover: each corner says that both arms beside it have given values, and one corner holds."""
     *corners, z = new = network.fresh(5)
     arms = [(north, east), (-south, east), (-south, -west), (north, -west)]

@@ -103,7 +103,9 @@ class Formula(Drawable):
             earlier = all(0 < abs(literal) < variable for literal in helper.literals)
             if helper.variable != variable or helper.kind not in ("or", "xor") or not earlier:
                 raise InputError(f"helper {helper.variable} is not defined from the variables before it")
-        vars(self).update(clauses=made, variables=variables, names=dict(names or {}), helpers=helpers, matching=matching)
+        vars(self).update(
+            clauses=made, variables=variables, names=dict(names or {}), helpers=helpers, matching=matching
+        )
 
     def name(self, literal: int) -> str:
         variable = abs(literal)

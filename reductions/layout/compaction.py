@@ -14,7 +14,12 @@ from reductions.layout.plan import WIRE, Array, Plan, cost
 from reductions.layout.reroute import Router
 from reductions.layout.squeeze import Squeeze
 
-P = dict(rate=0.1, alpha=1.0, tau=1.5, heat=0.1, noise=0.2, breathe=0.3, focus=0.3)
+_RATE = 0.1  # the most by which one round shortens an axis
+_REACH = 1.5  # rows of slack over which the price of a place falls off by the factor e
+_HEAT = 0.1  # the mean loss that a rerouting may accept, in lengths of wire
+_NOISE = 0.2  # added to prices at random, so that ties fall differently each round
+_FOCUS = 0.3  # the chance that something far from any critical chain is rerouted too
+_BREATHE = 0.3  # the chance of loosening a plan that is stuck
 
 
 class Compactor:
@@ -41,15 +46,15 @@ class Compactor:
             plan = self.squeezed(plan, axis)
         return plan
 
-    def rerouted(self, plan: Plan, heat: float, limit: int) -> Plan:
+    def rerouted(self, plan: Plan, limit: int) -> Plan:
         tensions = np.stack([self._squeezer(plan, 0).tension(), self._squeezer(plan, 1).tension().T], axis=2)
-        urgency = np.exp(np.minimum(tensions, 1) / P["tau"])
-        prices: Array = 1 + P["alpha"] * urgency + P["noise"] * self.noise.random(urgency.shape)
+        urgency = np.exp(np.minimum(tensions, 1) / _REACH)
+        prices: Array = 1 + urgency + _NOISE * self.noise.random(urgency.shape)
         router = Router(plan, prices.round(3), self.relations, self.offers, plan.crossings > 0)
         movable = (plan.part >= 0) | (plan.part == WIRE) & ((plan.ports() != 0).sum(axis=0) > 2)
-        chosen = movable & (self.noise.random(plan.shape) < P["focus"] + urgency.max(axis=2))
+        chosen = movable & (self.noise.random(plan.shape) < _FOCUS + urgency.max(axis=2))
         for row, column in self.noise.permutation(np.argwhere(chosen)).tolist():
-            router.improve(row, column, self.rng, heat)
+            router.improve(row, column, self.rng, _HEAT)
             if self.work + router.work > limit:
                 break
         self.work += router.work
@@ -61,16 +66,16 @@ class Compactor:
         while self.work < limit:
             progress.report(f"compacting: {plan.shape[0]:,} by {plan.shape[1]:,} squares")
             before = plan.shape
-            yield (plan := self.rerouted(plan, P["heat"], limit))
+            yield (plan := self.rerouted(plan, limit))
             for axis in self.rng.sample((0, 1), 2):
-                yield (plan := self.squeezed(plan, axis, P["rate"]))
-            if plan.shape == before and self.rng.random() < P["breathe"]:
+                yield (plan := self.squeezed(plan, axis, _RATE))
+            if plan.shape == before and self.rng.random() < _BREATHE:
                 plan = self.squeezed(plan, self.rng.randrange(2), -0.03)
 
     def best(self, plan: Plan, steps: int) -> Plan:
         for other in self.rounds(plan, steps):
             plan = min(plan, other, key=rank)
-            if plan.part.size <= max(len(self.relations), 1):  # nothing but relations is left
+            if plan.part.size <= len(self.relations):  # nothing but relations is left
                 break
         return plan
 

@@ -90,7 +90,9 @@ def _local_first(network: Network, rng: Random) -> list[Edge]:
     """The edges, with those of relations whose variables also meet elsewhere in front: they rarely need to cross."""
     pairs = {n: list(combinations(sorted(map(abs, r.literals)), 2)) for n, r in network.relations.items()}
     meetings = Counter(pair for found in pairs.values() for pair in found)
-    rank = {n: rng.random() - sum(meetings[p] > 1 for p in found) / max(len(found), 1) * 3 for n, found in pairs.items()}
+    rank = {
+        n: rng.random() - sum(meetings[p] > 1 for p in found) / max(len(found), 1) * 3 for n, found in pairs.items()
+    }
     return sorted(incidences(network), key=lambda edge: rank[~edge[0]])
 
 

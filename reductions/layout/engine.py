@@ -43,7 +43,8 @@ def lay_out(source: Source, offers: Offers, effort: float, most_squares: int) ->
     """A small plan. It depends on the formula, the offers and the effort, and on nothing else."""
     rng = Random(0)
     network, draw = _prepare(source, offers, effort, most_squares, rng)
-    size = max(len(network.relations), 1)
+    if not (size := len(network.relations)):
+        return Layout(network, Plan.blank(1, 1))
     steps = round(effort * min(12_000 * size**0.7, 1_200_000))
     starts = 1 + int(effort**0.5 * (size <= 40))
     compactor, plans = Compactor(network.relations, offers, rng), []

@@ -33,7 +33,9 @@ class Oriented(NamedTuple):
 def orient(faces: list[Face], outer: int, nodes: int, anchors: Callable[[int], bool], rng: Random) -> Oriented:
     """Nodes are numbered from 0, and scaffolding is attached only to `anchors`."""
     source, sink = nodes, nodes + 1
-    walks = [face for index, face in enumerate(faces) if index != outer] + _with_poles(faces[outer], source, anchors, rng)
+    walks = [face for index, face in enumerate(faces) if index != outer] + _with_poles(
+        faces[outer], source, anchors, rng
+    )
     count, simple = nodes + 2, []
     for walk in walks:
         # A face that meets a node twice shows a cut node. A star in it makes the graph biconnected.
@@ -46,7 +48,11 @@ def orient(faces: list[Face], outer: int, nodes: int, anchors: Callable[[int], b
     pairs = np.array([dart for dart in face_of if dart[0] < dart[1] and dart != (source, sink)])
     order = _peel(_potentials(pairs, count, source, rng).tolist(), simple, face_of, source)
     rank = np.argsort(order).tolist()
-    edges = [(a, b, left, face_of[b, a]) for (a, b), left in face_of.items() if rank[a] < rank[b] and {a, b} != {source, sink}]
+    edges = [
+        (a, b, left, face_of[b, a])
+        for (a, b), left in face_of.items()
+        if rank[a] < rank[b] and {a, b} != {source, sink}
+    ]
     return Oriented(nodes, order, edges, len(simple))
 
 

@@ -38,7 +38,9 @@ class _Search(NamedTuple):
 class Router:
     """The plan as flat lists inside a border. Square i owns the edges 2i, to its east, and 2i + 1, to its south."""
 
-    def __init__(self, plan: Plan, prices: Array, relations: Mapping[int, Relation], offers: Offers, cross: bool) -> None:
+    def __init__(
+        self, plan: Plan, prices: Array, relations: Mapping[int, Relation], offers: Offers, cross: bool
+    ) -> None:
         self.relations, self.offers, self.may_cross, self.four_way = relations, offers, cross, offers.four_way
         self.shape = plan.shape[0] + 2, plan.shape[1] + 2
         width, border = self.shape[1], ((1, 1), (1, 1), (0, 0))
@@ -194,7 +196,9 @@ class Router:
         budget = sum(end[0] for end in ends) + allowance
         limit, signed = budget - (len(ends) - 1) * 0.9, {abs(literal): literal for literal in literals}
         searches = [
-            self._explore({end: literal}, limit, side) if self.squares[end] >= 0 else self._explore(self._taps(end), limit)
+            self._explore({end: literal}, limit, side)
+            if self.squares[end] >= 0
+            else self._explore(self._taps(end), limit)
             for _, end, side, literal in ends
         ]
         common = set(searches[0].arrivals).intersection(*(search.arrivals for search in searches[1:]))
@@ -235,4 +239,6 @@ class Router:
         if not fits:
             return None
         nots, mask = min(fits)
-        return _NOT * nots, [-lit if mask >> (arrival.heading ^ 2) & 1 else lit for lit, arrival in zip(wanted, arrivals)]
+        return _NOT * nots, [
+            -lit if mask >> (arrival.heading ^ 2) & 1 else lit for lit, arrival in zip(wanted, arrivals)
+        ]

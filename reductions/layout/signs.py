@@ -18,7 +18,9 @@ def stored_literals(network: Network, offers: Offers) -> list[int]:
     return [variable if votes[variable] >= votes[-variable] else -variable for variable in range(network.variables + 1)]
 
 
-def port_literals(offers: Offers, kind: str, wanted: dict[int, int], stored: dict[int, int], dear: int) -> tuple[int, dict[int, int]] | None:
+def port_literals(
+    offers: Offers, kind: str, wanted: dict[int, int], stored: dict[int, int], dear: int
+) -> tuple[int, dict[int, int]] | None:
     """The literal to put on each side of a relation, and what its NOTs cost; one on a `dear` side costs more.
 
     `wanted` has the relation's own literal for each side, and `stored` the literal that arrives there.

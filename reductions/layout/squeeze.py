@@ -109,7 +109,9 @@ class Squeeze:
         loads = []
         for reach, flip in (self.depth, 1), (self.rise, -1):
             marks = np.where(self.plan.east != 0, reach[self.edge] + 1, 0)
-            marks = np.maximum(np.maximum(marks, np.roll(marks, 1, axis=1)), np.where(self.rigid, reach[self.square] + 1, 0))
+            marks = np.maximum(
+                np.maximum(marks, np.roll(marks, 1, axis=1)), np.where(self.rigid, reach[self.square] + 1, 0)
+            )
             load = np.roll(np.maximum.accumulate(marks[::flip]), 1, axis=0)
             load[0] = 0
             loads.append(np.maximum(load, np.roll(load, -1, axis=1))[::flip])

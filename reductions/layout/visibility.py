@@ -33,7 +33,9 @@ class _Wire:
 class Component:
     """A connected embedded graph, ready to be drawn many times. `stored` has the literal of each variable node."""
 
-    def __init__(self, rotation: Rotation, relations: Mapping[int, Relation], stored: Sequence[int], offers: Offers) -> None:
+    def __init__(
+        self, rotation: Rotation, relations: Mapping[int, Relation], stored: Sequence[int], offers: Offers
+    ) -> None:
         self.nodes, self.relations, self.stored, self.offers = list(rotation), relations, stored, offers
         index = {node: i for i, node in enumerate(self.nodes)}
         self.faces = [[index[node] for node in face] for face in sorted(faces(rotation), key=len, reverse=True)]
@@ -96,14 +98,21 @@ class Sketch:
         choices = []
         for i in range(max(len(ins), 1)):
             for o in range(max(len(outs), 1)):
-                lists = {NORTH: ins[i : i + 1], SOUTH: outs[o : o + 1], WEST: ins[:i] + outs[:o], EAST: ins[i + 1 :] + outs[o + 1 :]}
+                lists = {
+                    NORTH: ins[i : i + 1],
+                    SOUTH: outs[o : o + 1],
+                    WEST: ins[:i] + outs[:o],
+                    EAST: ins[i + 1 :] + outs[o + 1 :],
+                }
                 if all(len(found) < 2 for found in lists.values()):
                     choices.append({side: found[0] for side, found in lists.items() if found})
         priced = []
         for sides in choices:
             variables = {side: nodes[wire.tail + wire.head - index] for side, wire in sides.items()}
             arriving = {side: stored[variable] for side, variable in variables.items()}
-            wanted = arriving if relation.kind == "cross" else {s: signs[variables[s]] * abs(arriving[s]) for s in sides}
+            wanted = (
+                arriving if relation.kind == "cross" else {s: signs[variables[s]] * abs(arriving[s]) for s in sides}
+            )
             if found := port_literals(self.component.offers, relation.kind, wanted, arriving, NORTH | SOUTH):
                 priced.append((*found, sides, arriving))
         _, literals, sides, arriving = min(priced, key=lambda choice: choice[0])
@@ -168,7 +177,9 @@ class Sketch:
             plan.part[row, column] = CROSSING if component.relations[~node].kind == "cross" else ~node
             for wire in wires:
                 variable = wire.tail + wire.head - index
-                plan.connect(component.stored[component.nodes[variable]], self.rows[variable], wire.column, row, wire.column)
+                plan.connect(
+                    component.stored[component.nodes[variable]], self.rows[variable], wire.column, row, wire.column
+                )
                 if wire.side in (NORTH, SOUTH):
                     plan.south[row - (wire.side == NORTH), column] = wire.literal
                 else:

@@ -65,7 +65,10 @@ def compact_wiring(network: Network, reuse: bool) -> Wiring:
         stack.add("or3", (literals * 3)[:3], number)
         _use(stack, uses, literals)
     # Mirrored, the first variable is nearest to the gates; without reuse it may as well be on the left.
-    wires = [(literal, stack.columns - 1 - column if reuse else column, start) for literal, column, start in stack.wiring.wires]
+    wires = [
+        (literal, stack.columns - 1 - column if reuse else column, start)
+        for literal, column, start in stack.wiring.wires
+    ]
     return Wiring(wires, stack.wiring.gates)
 
 

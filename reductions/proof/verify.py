@@ -85,7 +85,9 @@ def verify(reduction: Reduction, *, limit: int = DEFAULT_LIMIT, timeout: float |
     return report
 
 
-def _unencodable(reduction: Reduction, found: Iterator[list[int]], encoded: set[_Model], report: Report) -> Iterator[Witness]:
+def _unencodable(
+    reduction: Reduction, found: Iterator[list[int]], encoded: set[_Model], report: Report
+) -> Iterator[Witness]:
     for model in found:
         report.formula_models += 1
         encoded.add(tuple(model))
@@ -96,7 +98,9 @@ def _unencodable(reduction: Reduction, found: Iterator[list[int]], encoded: set[
             yield Witness("a model does not come back from its solution", tuple(model), solution)
 
 
-def _compare(reduction: Reduction, found: Iterator[Solution], limit: int, encoded: set[_Model], report: Report) -> Witness | None:
+def _compare(
+    reduction: Reduction, found: Iterator[Solution], limit: int, encoded: set[_Model], report: Report
+) -> Witness | None:
     decoded: set[_Model] = set()
     for solution in islice(found, limit):
         report.puzzle_solutions += 1
@@ -111,7 +115,13 @@ def _compare(reduction: Reduction, found: Iterator[Solution], limit: int, encode
         decoded.add(assignment)
     if (extra := next(found, None)) is None:
         report.all_solutions = True
-        return Witness("the solver found no solution for a model", min(encoded - decoded)) if encoded - decoded else None
+        return (
+            Witness("the solver found no solution for a model", min(encoded - decoded)) if encoded - decoded else None
+        )
     if report.all_models:
-        return Witness("the board has more solutions than the formula has models; one reads as", tuple(reduction.read(extra)), extra)
+        return Witness(
+            "the board has more solutions than the formula has models; one reads as",
+            tuple(reduction.read(extra)),
+            extra,
+        )
     return None

@@ -73,7 +73,10 @@ def _narrow(sat: Sat, run: Array, clues: Array) -> tuple[Array, Array, Array]:
     for length, clue in np.unique([lengths, clues], axis=1).T.tolist():
         fitting = np.flatnonzero((length == _SIZE) & ((clue == _TOTAL) | (clue <= 0)))
         alike = np.flatnonzero((lengths == length) & (clues == clue))
-        set_run, sets = np.append(set_run, np.repeat(alike, len(fitting))), np.append(sets, np.tile(fitting, len(alike)))
+        set_run, sets = (
+            np.append(set_run, np.repeat(alike, len(fitting))),
+            np.append(sets, np.tile(fitting, len(alike))),
+        )
     order = np.argsort(run.ravel(), kind="stable")
     members = np.full((len(clues), 9), -1)  # the cells of each run; a longer run has no set anyway
     rank = np.arange(run.size) - np.repeat(np.cumsum(lengths) - lengths, lengths)

@@ -62,7 +62,11 @@ def closes_cycle(filling: Picture, is_top: bool, is_bottom: bool) -> bool:
     spacers = {(r, -1) for r in range(0, height, 3) if not (is_top and r == 0) and not (is_bottom and r > 0)}
     links = [(a, b) for a, b in product(sorted(black | spacers), repeat=2) if b[0] - a[0] == 1 == abs(b[1] - a[1])]
     edge = (-9, -9)
-    links += [(cell, edge) for cell in black if cell[1] == width - 1 or (cell[0], True) in ((0, is_top), (height - 1, is_bottom))]
+    links += [
+        (cell, edge)
+        for cell in black
+        if cell[1] == width - 1 or (cell[0], True) in ((0, is_top), (height - 1, is_bottom))
+    ]
     for a, b in links:
         if forest[a] == forest[b]:
             return True

@@ -66,7 +66,11 @@ class Shape:
     def tables(self, digits: Sequence[int]) -> list[Table]:
         """The runs' tables, with sums taken from one writing of the digits."""
         return [
-            table_of(_link_sets(run.link, run.side) if run.link else digit_sets(len(run.cells), sum(digits[i] for i in run.cells)))
+            table_of(
+                _link_sets(run.link, run.side)
+                if run.link
+                else digit_sets(len(run.cells), sum(digits[i] for i in run.cells))
+            )
             for run in self.runs
         ]
 

@@ -26,7 +26,11 @@ class _Piece(NamedTuple):
 
 
 def _pieces(region: set[Cell]) -> list[_Piece]:
-    moved = ((frozenset((r + a, c + b) for a, b in shape), letter) for r, c in sorted(region) for shape, letter in TETROMINOES.items())
+    moved = (
+        (frozenset((r + a, c + b) for a, b in shape), letter)
+        for r, c in sorted(region)
+        for shape, letter in TETROMINOES.items()
+    )
     return [_Piece(cells, letter) for cells, letter in moved if cells <= region]
 
 
@@ -77,9 +81,16 @@ class LitsModel(LocalModel):
 
     def seam_faults(self, tile: Tile) -> Iterator[str]:
         regions, last = regions_of(tile.picture), self.pitch - 1
-        yield from (f"region {name} is not connected" for name, cells in regions.items() if name != "." and len(parts(cells)) > 1)
+        yield from (
+            f"region {name} is not connected"
+            for name, cells in regions.items()
+            if name != "." and len(parts(cells)) > 1
+        )
         pendant = regions.get("*", set())
-        if pendant != cells_with(self.set.tiles[BLANK].picture, "*") or TETROMINOES.get(normal(pendant or [(0, 0)])) != _I:
+        if (
+            pendant != cells_with(self.set.tiles[BLANK].picture, "*")
+            or TETROMINOES.get(normal(pendant or [(0, 0)])) != _I
+        ):
             yield "its pendant is not the blank's, a straight line of four cells"
         dots = regions.get(".", set()) | pendant
         for near, far in _HELD_BY.items():
@@ -99,7 +110,9 @@ class LitsModel(LocalModel):
         corners = {(-1, 0), (0, -1), (-1, last), (last, -1), (last, last)}
         yield from (f"the dots at {min(part)} are enclosed" for part in parts(dots) if not part & corners)
         for piece in self._bridges(tile):
-            outside = {(r % self.pitch, c % self.pitch) for r, c in piece.cells | _rim(piece.cells) if not self._inside((r, c))}
+            outside = {
+                (r % self.pitch, c % self.pitch) for r, c in piece.cells | _rim(piece.cells) if not self._inside((r, c))
+            }
             if outside & self._ever_used:
                 yield "a neighbour could come within reach of the pendant"
                 break

@@ -37,7 +37,9 @@ class NurikabeModel(LocalModel):
         facing = [t for t in self.set.tiles.values() if (OPPOSITE[side] in t.ports) == is_port]
         sure = set()
         for depth, frame in (1, ".1"), (2, ".."):
-            lines = [line(tile.picture, OPPOSITE[side], depth) for tile in facing] + [frame * self.pitch] * (not is_port)
+            lines = [line(tile.picture, OPPOSITE[side], depth) for tile in facing] + [frame * self.pitch] * (
+                not is_port
+            )
             sure |= {self.on_side(side, i, -depth) for i in range(self.pitch + 1) if all(t[i] != "." for t in lines)}
         return sure
 
@@ -52,7 +54,9 @@ class NurikabeModel(LocalModel):
             text = line(tile.picture, side)
             if side not in tile.ports and set(text) != {"."}:
                 yield f"its closed side {side} has a clue on the border line"
-            elif side in tile.ports and (text[self.pitch // 2] != "2" or text.count("2") > 1 or text[0] + text[-1] != ".."):
+            elif side in tile.ports and (
+                text[self.pitch // 2] != "2" or text.count("2") > 1 or text[0] + text[-1] != ".."
+            ):
                 yield f"its port {side} is not a single 2 in the middle of the side"
             elif any(line(other.picture, OPPOSITE[side]) != text for other in self.facing(tile, side)):
                 yield f"its side {side} differs from the side that would face it"
