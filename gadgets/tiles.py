@@ -43,8 +43,17 @@ def picture_of(chars: Array) -> Picture:
     return tuple(row.tobytes().decode("ascii") for row in chars.astype(np.uint8))
 
 
+class Shown:
+    """Draws itself in Jupyter, once a package that can draw has supplied a painter."""
+
+    painter: ClassVar[Callable[[object], str | None] | None] = None
+
+    def _repr_svg_(self) -> str | None:
+        return Shown.painter(self) if Shown.painter else None
+
+
 @dataclass(frozen=True)
-class Tile:
+class Tile(Shown):
     """`rows` are the allowed port values, in the order of `ports`; `fillings` has one picture for each row."""
 
     puzzle: str
@@ -54,8 +63,6 @@ class Tile:
     picture: Picture
     fillings: tuple[Picture, ...] = ()
     notes: Mapping[str, str] = field(default_factory=dict, hash=False)
-
-    painter: ClassVar[Callable[[object], str | None] | None] = None  # set by whoever can draw a tile
 
     @cached_property
     def code(self) -> int:
@@ -73,15 +80,12 @@ class Tile:
         picture, *fillings = (picture_of(move(characters(p))) for p in (self.picture, *self.fillings))
         return replace(self, ports="".join(ports[i] for i in order), rows=rows, picture=picture, fillings=(*fillings,))
 
-    def _repr_svg_(self) -> str | None:
-        return Tile.painter(self) if Tile.painter else None
-
     def __repr__(self) -> str:
         return f"<Tile {self.label} for {self.puzzle}>"
 
 
 @dataclass(frozen=True)
-class TileSet:
+class TileSet(Shown):
     """Tiles that fit together. `pieces` are parts of the frame, and `settings` describe the seam."""
 
     name: str
@@ -113,6 +117,14 @@ class TileSet:
         if "mirror" in self.symmetries:
             # A value is a direction, east or south, so a mirror complements the ports that point east or west.
             yield tile.moved(np.fliplr, "NWSE", "NS" if self.settings.get("port") == "along" else "EW")
+
+    def __getitem__(self, label: str) -> Tile:
+        """A tile by its label, such as `or3:NEW`, or by its name alone."""
+        for tile in (*self.tiles.values(), *self.pieces.values()):
+            if label.lower() in (tile.label.lower(), tile.name.lower()):
+                return tile
+        names = dict.fromkeys(tile.name for tile in (*self.listed, *self.pieces.values()))
+        raise TileError(f"the set {self.name} has no tile {label!r}; it has {', '.join(names)}")
 
     def only(self, codes: Iterable[int]) -> TileSet:
         """The set cut down to the blank and the given relations, each in the one orientation."""

@@ -11,6 +11,9 @@ from __future__ import annotations
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from gadgets.tiles import Shown
+from reductions.display import notebook_svg
+
 if TYPE_CHECKING:
     from reductions.compiler import reduce
     from reductions.errors import InputError, InputWarning, ReductionsError, RejectedError, UndecidedError
@@ -30,6 +33,8 @@ __all__ = [
     "Formula", "InputError", "InputWarning", "Puzzle", "Reduction", "ReductionsError", "RejectedError", "Solution",
     "UndecidedError", "audit", "load", "models", "parse", "read", "read_board", "reduce", "solutions", "verify", "write",
 ]  # fmt: skip
+
+Shown.painter = notebook_svg
 
 # Names are imported on first use, so that a small job does not pay for the libraries of a large one.
 _HOMES = {

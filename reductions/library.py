@@ -9,6 +9,7 @@ from gadgets import TileError, TileSet
 from reductions.errors import InputError, quoted
 from reductions.files import MIB, FilePath, is_file, read_text, source_name
 from reductions.layout.offers import Offers
+from reductions.proof.evidence import rules_text
 from reductions.puzzles.base import Puzzle
 
 SHIPPED = [name for names in gadgets.SETS.values() for name in names]
@@ -48,7 +49,3 @@ def tile_sets(kind: type[Puzzle], without: frozenset[str], wanted: FilePath | Ti
     if lacking := Offers.of(proof.tiles.tiles).lacking():
         raise InputError(f"the tile set {tiles.name} lacks these tiles: {', '.join(lacking)}")
     return [proof.tiles]
-
-
-def rules_text(without: frozenset[str]) -> str:
-    return f"without {' and '.join(sorted(without))}" if without else "with all rules"

@@ -9,7 +9,7 @@ from __future__ import annotations
 import time
 from collections.abc import Callable, Iterable, Iterator
 from itertools import combinations, pairwise
-from math import comb, prod
+from math import comb, inf, prod
 from typing import Any, Self
 
 import numpy as np
@@ -136,9 +136,13 @@ class Sat:
         if self._timeout is not None and time.monotonic() - self._start > self._timeout:
             raise UndecidedError(f"undecided after {self._timeout:g} s, with {plural(self.found, 'solution')} found")
 
-    def solve(self, assumptions: Iterable[int] = ()) -> Values | None:
+    def solve(self, assumptions: Iterable[int] = (), conflicts: float = inf) -> Values | None:
+        """A model, or None if there is none. Raises `UndecidedError` after about so many conflicts."""
         assumed, verdict = list(assumptions), None
         while verdict is None:
+            if conflicts <= 0:
+                raise UndecidedError("the solver's steps ran out")
+            conflicts -= _CONFLICTS_PER_SLICE
             self.check_clock()
             self._solver.conf_budget(_CONFLICTS_PER_SLICE)
             try:

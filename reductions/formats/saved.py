@@ -19,8 +19,7 @@ from reductions.formats.tokens import MAX_BYTES, Board, grid_lines
 from reductions.formula.model import Clause, Formula, Helper, Matching
 from reductions.formula.network import Relation, Step
 from reductions.puzzles import puzzle_type
-from reductions.puzzles.base import Solution
-from reductions.puzzles.grid import Array
+from reductions.puzzles.base import Puzzle, Solution
 from reductions.reduction import Reduction
 
 FORMAT = 1
@@ -30,15 +29,27 @@ _KINDS: list[type[Construction]] = [Tiled, Compact, Paper, Equations, TripleRows
 
 
 def save(reduction: Reduction, path: FilePath) -> None:
-    write_files({Path(path): write(reduction)})
+    write_files({Path(path): write(Board(reduction.puzzle), reduction)})
 
 
-def write(reduction: Reduction, answer: Array | None = None) -> Iterator[bytes]:
-    formula, (height, width) = reduction.formula, reduction.puzzle.shape
+def write(board: Board, reduction: Reduction | None = None) -> Iterator[bytes]:
+    """Without a reduction, the file holds the board alone."""
+    puzzle, answer = board
     document = {
         "format": FORMAT,
-        "puzzle": reduction.kind.name,
-        "without": sorted(reduction.without),
+        "puzzle": puzzle.name,
+        "without": sorted(puzzle.without),
+        **(_certificate(reduction) if reduction else {}),
+        "board": {"height": puzzle.shape[0], "width": puzzle.shape[1], **puzzle.layers},
+        **({} if answer is None else {"solution": answer}),
+    }
+    yield from _json(document, "")
+    yield b"\n"
+
+
+def _certificate(reduction: Reduction) -> dict[str, Any]:
+    formula = reduction.formula
+    return {
         "planar": reduction.planar,
         "formula": {
             "variables": formula.variables,
@@ -49,11 +60,7 @@ def write(reduction: Reduction, answer: Array | None = None) -> Iterator[bytes]:
         },
         "steps": [{k: v for k, v in s._asdict().items() if v != Step._field_defaults.get(k)} for s in reduction.steps],
         "construction": {"kind": reduction.construction.kind, **reduction.construction.to_json()},
-        "board": {"height": height, "width": width, **reduction.puzzle.layers},
-        **({} if answer is None else {"solution": answer}),
     }
-    yield from _json(document, "")
-    yield b"\n"
 
 
 def _json(value: Any, indent: str) -> Iterator[bytes]:
@@ -76,10 +83,13 @@ def _json(value: Any, indent: str) -> Iterator[bytes]:
 
 def load(path: FilePath) -> Reduction:
     """Read a saved reduction. It carries its own tiles and plan, so later changes to ours do not affect it."""
-    return read(read_text(path, MAX_BYTES), source_name(path))[0]
+    text, source = read_text(path, MAX_BYTES), source_name(path)
+    if not text[:4096].lstrip().startswith("{") or (reduction := read(text, source)[0]) is None:
+        raise InputError("this is not a saved reduction; `reduce --to PUZZLE INPUT -o FILE.json` writes one", source)
+    return reduction
 
 
-def read(text: str, source: str) -> tuple[Reduction, Board]:
+def read(text: str, source: str) -> tuple[Reduction | None, Board]:
     try:
         document = json.loads(text)
     except json.JSONDecodeError as error:
@@ -93,20 +103,22 @@ def read(text: str, source: str) -> tuple[Reduction, Board]:
     if document["format"] != FORMAT:
         raise InputError(f"format {document['format']} needs a newer release; this one reads format {FORMAT}", source)
     try:
-        reduction = _reduction(document)
-        answer = Solution(reduction.puzzle, document["solution"]).cells if "solution" in document else None
+        kind = puzzle_type(document["puzzle"])
+        puzzle = kind(without=document["without"], **{name: document["board"][name] for name in kind.layer_names})
+        reduction = _reduction(document, puzzle) if document.keys() & {"formula", "construction"} else None
+        answer = Solution(puzzle, document["solution"]).cells if "solution" in document else None
     except DAMAGE as error:
         cause = f"{error} is missing or unknown" if isinstance(error, KeyError) else str(error)
         raise InputError(f"the saved reduction is damaged: {cause}", source) from None
-    return reduction, Board(reduction.puzzle, answer)
+    return reduction, Board(puzzle, answer)
 
 
-def _reduction(document: Mapping[str, Any]) -> Reduction:
-    kind, data = puzzle_type(document["puzzle"]), document["construction"]
+def _reduction(document: Mapping[str, Any], puzzle: Puzzle) -> Reduction:
+    data, formula = document["construction"], _formula(**document["formula"])
     construction = {it.kind: it for it in _KINDS}[data["kind"]].from_json(data)
-    steps, without = [_step(**step) for step in document["steps"]], kind.dropped(document["without"])
-    reduction = Reduction(_formula(**document["formula"]), steps, construction, kind, without, bool(document["planar"]))
-    reduction.puzzle = kind(without=without, **{name: document["board"][name] for name in kind.layer_names})
+    steps = [_step(**step) for step in document["steps"]]
+    reduction = Reduction(formula, steps, construction, type(puzzle), puzzle.without, bool(document["planar"]))
+    reduction.puzzle = puzzle
     if reduction.puzzle.shape != construction.shape:
         raise ValueError(f"the board is {reduction.puzzle.shape} and its construction {construction.shape}")
     return reduction

@@ -13,7 +13,7 @@ from gadgets.tiles import Picture, Tile, characters
 from reductions.proof.local.base import cells_with, shading
 from reductions.sat import FALSE, Sat
 
-CHECKED = "each gadget under every state that the one above can leave; no filling closes a cycle of black cells"
+CHECKED = "each gadget under every state that the one above can leave; no filling closes a cycle of black cells; small whole boards"
 ARGUED = (
     "Rule 4 makes each wire one of two chequerboards, and a soldering point passes its value to a gadget as a "
     "count. Gadgets consult nothing below them, so uniqueness follows from the top down. The wires' black cells "

@@ -1,0 +1,113 @@
+"""Every output format behind one function."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from reductions.errors import InputError, quoted, warn
+from reductions.files import FilePath, write_files
+from reductions.formats import pzprv3, text, url
+from reductions.formats.tokens import Board
+from reductions.puzzles.base import Puzzle, Solution
+from reductions.reduction import Reduction
+
+if TYPE_CHECKING:
+    from reductions.pictures.drawing import Drawing
+
+SUFFIXES = {
+    ".txt": "text", ".url": "url", ".pzprv3": "pzprv3", ".json": "json",
+    ".svg": "svg", ".tex": "tikz", ".png": "png", ".pdf": "pdf",
+}  # fmt: skip
+FORMATS = (*SUFFIXES.values(), "stats")
+PICTURES = ("svg", "tikz", "png", "pdf")
+VIEWS = ("board", "layout", "graph")
+
+
+def format_of(path: FilePath) -> str:
+    if found := SUFFIXES.get(Path(path).suffix.lower()):
+        return found
+    raise InputError(f"the suffix picks the format, and must be one of {' '.join(SUFFIXES)}", str(path))
+
+
+def write(
+    thing: object,
+    path: FilePath,
+    *,
+    solution: Solution | None = None,
+    view: str = "board",
+    tint: bool = False,
+    colour: bool = True,
+) -> None:
+    """Write a reduction, a board or a solution in the format that the suffix names.
+
+    A formula, a plan, a tile and a tile set can be written as pictures. For a reduction, `solution` fills the
+    board in, `view` may be "layout" or "graph" in its place, and `tint` marks the wires and clauses.
+    """
+    write_files({Path(path): render(thing, format_of(path), solution=solution, view=view, tint=tint, colour=colour)})
+
+
+def render(
+    thing: object,
+    form: str,
+    *,
+    solution: Solution | None = None,
+    view: str = "board",
+    tint: bool = False,
+    colour: bool = True,
+) -> Iterable[bytes]:
+    if view not in VIEWS:
+        raise InputError(f"the view must be one of {', '.join(VIEWS)}, not {quoted(view)}")
+    if form == "stats":
+        return [json.dumps(_stats(thing)).encode() + b"\n"]
+    if solution is not None and not solution.puzzle.same_board(board_of(thing).puzzle):
+        raise InputError("the solution belongs to another board")
+    if form in PICTURES:
+        from reductions.pictures import draw
+
+        return [picture(draw(thing, solution, view, tint, colour), form)]
+    board = board_of(thing, solution)
+    if form == "text":
+        return text.write(board)
+    if form == "json":
+        from reductions.formats import saved
+
+        return saved.write(board, thing if isinstance(thing, Reduction) else None)
+    if board.puzzle.without:
+        rules = " and ".join(sorted(board.puzzle.without))
+        warn(f"the {form} format cannot record that {rules} is dropped; whoever opens it will play with all rules")
+    return pzprv3.write(board) if form == "pzprv3" else [_url(board).encode() + b"\n"]
+
+
+def picture(drawing: Drawing, form: str) -> bytes:
+    from reductions.pictures import convert, svg, tikz
+
+    if form in ("svg", "tikz"):
+        return (svg.svg(drawing) if form == "svg" else tikz.document(drawing)).encode()
+    return convert.png(drawing) if form == "png" else convert.pdf([drawing])
+
+
+def board_of(thing: object, solution: Solution | None = None) -> Board:
+    if not isinstance(thing, Reduction | Puzzle | Solution):
+        raise InputError(f"a {type(thing).__name__} can be written only as a picture: .svg, .tex, .png or .pdf")
+    return Board.of(solution or (thing.puzzle if isinstance(thing, Reduction) else thing))
+
+
+def _url(board: Board) -> str:
+    link = url.write(board.puzzle)
+    if len(link) > url.LONGEST_USABLE:
+        warn(f"the URL has {len(link):,} characters, and may not open past {url.LONGEST_USABLE:,}; use a .pzprv3 file")
+    if board.cells is not None:
+        warn("a URL holds the empty board only; a .pzprv3 file holds the solution too")
+    return link
+
+
+def _stats(thing: object) -> dict[str, Any]:
+    if isinstance(thing, Reduction):
+        return thing.stats
+    puzzle = board_of(thing).puzzle
+    height, width = puzzle.shape
+    regions = {"regions": int(puzzle.regions.max()) + 1} if "regions" in puzzle.layer_names else {}
+    return {"puzzle": puzzle.name, "without": sorted(puzzle.without), "height": height, "width": width, **regions}

@@ -1,0 +1,74 @@
+"""Pictures of everything, through one drawing model."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import replace
+from hashlib import sha256
+
+import gadgets
+from gadgets import Tile, TileSet
+from reductions.errors import InputError
+from reductions.formula.model import Formula
+from reductions.layout.plan import Plan
+from reductions.pictures import svg
+from reductions.pictures.boards import draw_sheet, sheet_of
+from reductions.pictures.drawing import Drawing, in_rows
+from reductions.pictures.graphs import draw_graph
+from reductions.pictures.layouts import draw_layout, draw_plan
+from reductions.pictures.overlay import draw_reduction
+
+from reductions.pictures.tiles import draw_gadget
+from reductions.puzzles.base import Puzzle, Solution
+from reductions.reduction import Reduction
+
+_NOTEBOOK_CELLS = 250_000
+
+
+def draw(
+    thing: object, solution: Solution | None = None, view: str = "board", tint: bool = False, colour: bool = True
+) -> Drawing:
+    match thing:
+        case Reduction() if view == "board":
+            drawing = draw_reduction(thing, solution and solution.cells, tint, colour)
+        case Reduction():
+            drawing = draw_layout(thing, colour) if view == "layout" else draw_graph(thing.formula, colour)
+        case Puzzle():
+            drawing = draw_sheet(sheet_of(thing, solution and solution.cells))
+        case Solution():
+            drawing = draw_sheet(sheet_of(thing.puzzle, thing.cells))
+        case Formula():
+            drawing = draw_graph(thing, colour)
+        case Plan():
+            drawing = draw_plan(thing, colour)
+        case Tile():
+            drawing = draw_gadget(_home_of(thing), thing)
+        case TileSet():
+            drawing = in_rows([draw_gadget(thing, tile) for tile in (*thing.listed, *thing.pieces.values())], 1, 2)
+        case _:
+            raise InputError(f"there is no picture of a {type(thing).__name__}")
+    return replace(drawing.padded(0.5), title=repr(thing)[1:-1])
+
+
+def _home_of(tile: Tile) -> TileSet:
+    """The shipped set whose seam a lone tile shares, with the tile in it."""
+    sets = [gadgets.load(name) for name in gadgets.SETS.get(tile.puzzle, ())]
+    for tiles in sets:
+        if tile in tiles.pieces.values():
+            return tiles
+        if tiles.listed and len(tiles.listed[0].picture) == len(tile.picture):
+            return replace(tiles, listed=(tile, *tiles.listed))
+    raise InputError(f"no shipped set has the size of tile {tile.label}; draw its own set")
+
+
+def notebook_svg(thing: object) -> str | None:
+    """A picture, or None for what is too large to show; Jupyter then prints its `repr`."""
+    board = thing.construction if isinstance(thing, Reduction) else getattr(thing, "puzzle", thing)
+    if math.prod(getattr(board, "shape", ())) * (50 if isinstance(thing, Plan) else 1) > _NOTEBOOK_CELLS:
+        return None
+    try:
+        drawing = draw(thing, tint=True)
+    except InputError:
+        return None
+    # All the pictures of a notebook share one page, so their ids must differ.
+    return svg.svg(drawing, "t" + sha256(svg.svg(drawing).encode()).hexdigest()[:8])

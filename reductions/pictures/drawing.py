@@ -1,0 +1,117 @@
+"""The one drawing model. SVG, TikZ, PNG, PDF and the lesson all show these few shapes.
+
+A unit is the side of a cell, x runs right and y runs down. Shapes come in arrays, so a board is a handful of them.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from numpy.typing import ArrayLike
+
+INK, SHADE, GREY, GRID, PALE, PAPER = "#111111", "#404040", "#707070", "#b4b4b4", "#dcdcdc", "#ffffff"
+# Okabe and Ito's colours, which colour-blind readers can tell apart. Their vermilion is kept for what is broken.
+_COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#b8a800")
+BROKEN = "#d55e00"
+_LETTER_WIDTH = 0.6  # generous, as a share of the type size
+
+
+class Rects(NamedTuple):
+    boxes: ArrayLike  # rows of x, y, width, height
+    fill: str
+    opacity: float = 1
+
+
+class Lines(NamedTuple):
+    segments: ArrayLike  # rows of x1, y1, x2, y2
+    colour: str
+    width: float
+    dashed: bool = False
+
+
+class Texts(NamedTuple):
+    points: ArrayLike  # rows of x, y; the text is centred on y
+    words: Sequence[str]
+    size: float
+    colour: str = INK
+    anchor: Literal["start", "middle"] = "middle"
+    bold: bool = False
+
+
+class Badge(NamedTuple):
+    """A box with round corners about a centre; a circle if they are round enough."""
+
+    x: float
+    y: float
+    width: float
+    height: float
+    radius: float
+    fill: str = PAPER
+    stroke: str = INK
+    line: float = 0.06
+
+
+class Group(NamedTuple):
+    """Shapes that belong to one thing, such as `v3` for a variable or `c0` for a clause."""
+
+    tag: str
+    items: Sequence[Item]
+
+
+class Placed(NamedTuple):
+    """Copies of a drawing, with their top left corners at these points."""
+
+    drawing: Drawing
+    points: ArrayLike
+    scale: float = 1
+
+
+Item = Rects | Lines | Texts | Badge | Group | Placed
+
+
+@dataclass(eq=False)
+class Drawing:
+    width: float
+    height: float
+    items: list[Item] = field(default_factory=list)
+    title: str = ""
+
+    def padded(self, margin: float) -> Drawing:
+        size = self.width + 2 * margin, self.height + 2 * margin
+        return Drawing(*size, [Placed(self, [(margin, margin)])], self.title)
+
+
+def colour_of(variable: int, colour: bool = True) -> str:
+    return _COLOURS[(variable - 1) % len(_COLOURS)] if colour else INK
+
+
+def text_width(text: str, size: float) -> float:
+    return _LETTER_WIDTH * size * len(text)
+
+
+def label(x: float, y: float, text: str, size: float, stroke: str = INK, is_clause: bool = False) -> list[Item]:
+    """A name in a frame. Clauses are square and variables round, so that the two differ without colour too."""
+    height = 1.6 * size
+    width, radius = max(height, text_width(text, size) + 0.7 * size), height / (8 if is_clause else 2)
+    frame = Badge(x, y, width, height, radius, PALE if is_clause else PAPER, stroke, size / 7)
+    return [frame, Texts([(x, y)], [text], size, bold=True)]
+
+
+def captioned(drawing: Drawing, caption: str, size: float) -> Drawing:
+    width = max(drawing.width, text_width(caption, size))
+    text = Texts([(width / 2, drawing.height + size)], [caption], size)
+    return Drawing(width, drawing.height + 2 * size, [Placed(drawing, [((width - drawing.width) / 2, 0)]), text])
+
+
+def in_rows(drawings: Sequence[Drawing], columns: int, gap: float) -> Drawing:
+    items: list[Item] = []
+    width = top = 0.0
+    for start in range(0, len(drawings), columns):
+        row, left = drawings[start : start + columns], 0.0
+        for drawing in row:
+            items.append(Placed(drawing, [(left, top)]))
+            left += drawing.width + gap
+        width, top = max(width, left - gap), top + max(drawing.height for drawing in row) + gap
+    return Drawing(width, top - gap, items)

@@ -1,0 +1,122 @@
+"""A drawing as TikZ, for pdflatex."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from reductions.errors import TooLargeError
+from reductions.pictures.drawing import Badge, Drawing, Group, Item, Lines, Placed, Rects, Texts
+
+_UNIT = 12.0  # points
+_LONGEST = 8000  # points; TeX cannot hold a length of more than 16,383
+_MOST_SHAPES = 30_000  # pdflatex runs out of memory not far beyond
+_PER_PATH = 50  # TikZ takes time quadratic in the length of a path
+_MATHS = {"¬": r"\neg", "∨": r"\vee", "∧": r"\wedge", "⊕": r"\oplus", "…": r"\ldots", "×": r"\times", "→": r"\to"}
+_GREEK = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi o pi rho varsigma sigma tau upsilon"
+_MATHS |= {chr(0x3B1 + i): "\\" * (n != "o") + n for i, n in enumerate(f"{_GREEK} phi chi psi omega".split())}
+_MATHS |= {chr(0x2080 + digit): f"_{digit}" for digit in range(10)}
+_ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0308\u030a\u030c\u0327", ["`", "'", "^", "~", '"', "r", "v", "c"]))
+_DOCUMENT = r"""% Compile this file with pdflatex, or \input it in a document that loads tikz.
+\ifdefined\tikzpicture\def\reductionsopen{}\def\reductionsclose{}\else
+\def\reductionsopen{\documentclass{article}\usepackage[papersize={SIZE},margin=0pt]{geometry}\usepackage{tikz}%
+\pagestyle{empty}\begin{document}\noindent}\def\reductionsclose{\end{document}}\fi
+\reductionsopen
+PICTURE%
+\reductionsclose
+"""
+
+
+def escaped(text: str) -> str:
+    """Text that prints as typed, with no package but LaTeX's own."""
+    return "".join(map(_escaped_character, unicodedata.normalize("NFC", text)))
+
+
+def _escaped_character(char: str) -> str:
+    base, *marks = unicodedata.normalize("NFD", char)
+    if char in _MATHS:
+        return rf"\ensuremath{{{_MATHS[char]}}}"
+    if char.isascii() and (char.isalnum() or char in " .,:;()=+/?!*@"):
+        return char
+    if char in "-'[]":
+        return f"{{{char}}}"
+    if char.isascii() and char.isprintable():
+        return rf"\texttt{{\char{ord(char)}}}"  # only the typewriter font has all of ASCII
+    if base.isascii() and base.isalpha() and len(marks) == 1 and marks[0] in _ACCENTS:
+        return rf"\{_ACCENTS[marks[0]]}{{{base}}}"
+    return r"\ss{}" if char == "ß" else f"U+{ord(char):04X}"
+
+
+def document(drawing: Drawing) -> str:
+    unit = min(_UNIT, _LONGEST / max(drawing.width, drawing.height))
+    size = f"{drawing.width * unit + 1:.0f}pt,{drawing.height * unit + 1:.0f}pt"
+    return _DOCUMENT.replace("SIZE", size).replace("PICTURE", picture(drawing, unit))
+
+
+def picture(drawing: Drawing, unit: float) -> str:
+    """A tikzpicture in which one unit is so many points."""
+    writer = _Writer()
+    body = list(writer.items(drawing.items, np.zeros(2), unit))
+    colours = [rf"\definecolor{{c{colour}}}{{HTML}}{{{colour.upper()}}}" for colour in sorted(writer.colours)]
+    bounds = rf"\useasboundingbox (0,0) rectangle ({drawing.width * unit:.2f},{drawing.height * unit:.2f});"
+    return "\n".join(
+        [r"\begin{tikzpicture}[x=1pt,y=-1pt,inner sep=0pt]", *colours, bounds, *body, r"\end{tikzpicture}"]
+    )
+
+
+class _Writer:
+    def __init__(self) -> None:
+        self.colours: set[str] = set()
+        self.shapes = 0
+
+    def _colour(self, colour: str) -> str:
+        self.colours.add(colour[1:])
+        return f"c{colour[1:]}"
+
+    def _count(self, shapes: int) -> None:
+        self.shapes += shapes
+        if self.shapes > _MOST_SHAPES:
+            raise TooLargeError(f"TikZ is limited to {_MOST_SHAPES:,} shapes, which this picture exceeds; write a PDF")
+
+    def _paths(self, command: str, joint: str, corners: np.ndarray) -> Iterator[str]:
+        self._count(len(corners))
+        parts = [f"({a:g},{b:g}){joint}({c:g},{d:g})" for a, b, c, d in corners.reshape(-1, 4).round(2).tolist()]
+        for start in range(0, len(parts), _PER_PATH):
+            yield f"{command} {' '.join(parts[start : start + _PER_PATH])};"
+
+    def items(self, items: Iterable[Item], origin: np.ndarray, unit: float) -> Iterator[str]:
+        for item in items:
+            match item:
+                case Rects(boxes, fill, opacity):
+                    corners = origin + unit * np.reshape(boxes, (-1, 2, 2)).cumsum(axis=1)
+                    yield from self._paths(rf"\fill[{self._colour(fill)},opacity={opacity}]", "rectangle", corners)
+                case Lines(segments, colour, width, dashed):
+                    dashes = f"dash pattern=on {3 * width * unit:.2f}pt off {2.5 * width * unit:.2f}pt"
+                    style = f"{self._colour(colour)},line width={width * unit:.2f}pt,{dashes if dashed else 'line cap=round'}"
+                    yield from self._paths(rf"\draw[{style}]", "--", origin + unit * np.reshape(segments, (-1, 2, 2)))
+                case Texts():
+                    yield from self._texts(item, origin, unit)
+                case Badge(x, y, width, height, radius, fill, stroke, line):
+                    corners = origin + unit * (np.array([[-1], [1]]) * (width / 2, height / 2) + (x, y))
+                    style = f"fill={self._colour(fill)},draw={self._colour(stroke)},line width={line * unit:.2f}pt"
+                    yield from self._paths(
+                        rf"\path[{style},rounded corners={radius * unit:.2f}pt]", "rectangle", corners
+                    )
+                case Group(_, inner):
+                    yield from self.items(inner, origin, unit)
+                case Placed(drawing, points, scale):
+                    for point in np.reshape(points, (-1, 2)):
+                        yield from self.items(drawing.items, origin + unit * point, unit * scale)
+
+    def _texts(self, texts: Texts, origin: np.ndarray, unit: float) -> Iterator[str]:
+        self._count(len(texts.words))
+        font = r"\sffamily\normalsize" + r"\bfseries" * texts.bold
+        anchor = "base" if texts.anchor == "middle" else "base west"
+        style = f"text={self._colour(texts.colour)},font={font},scale={texts.size * unit / 10:.3f},anchor={anchor}"
+        yield rf"\begin{{scope}}[every node/.style={{{style}}}]"
+        points = origin + unit * np.add(texts.points, (0, 0.35 * texts.size))
+        for (x, y), word in zip(points.round(2).tolist(), texts.words):
+            yield rf"\node at ({x:g},{y:g}) {{{escaped(word)}}};"
+        yield r"\end{scope}"
