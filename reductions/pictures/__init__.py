@@ -13,12 +13,12 @@ from reductions.formula.model import Formula
 from reductions.layout.plan import Plan
 from reductions.pictures import svg
 from reductions.pictures.boards import draw_sheet, sheet_of
-from reductions.pictures.drawing import Drawing, in_rows
+from reductions.pictures.drawing import Drawing
 from reductions.pictures.graphs import draw_graph
 from reductions.pictures.layouts import draw_layout, draw_plan
 from reductions.pictures.overlay import draw_reduction
 
-from reductions.pictures.tiles import draw_gadget
+from reductions.pictures.tiles import draw_gadget, draw_gadgets
 from reductions.puzzles.base import Puzzle, Solution
 from reductions.reduction import Reduction
 
@@ -44,7 +44,7 @@ def draw(
         case Tile():
             drawing = draw_gadget(_home_of(thing), thing)
         case TileSet():
-            drawing = in_rows([draw_gadget(thing, tile) for tile in (*thing.listed, *thing.pieces.values())], 1, 2)
+            drawing = draw_gadgets(thing)
         case _:
             raise InputError(f"there is no picture of a {type(thing).__name__}")
     return replace(drawing.padded(0.5), title=repr(thing)[1:-1])

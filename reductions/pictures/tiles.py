@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -20,6 +21,11 @@ _RIM = 1  # cells of the neighbours that are shown, for the clues and ports that
 
 def state_text(tile: Tile, row: tuple[int, ...]) -> str:
     return " ".join(f"{side}={value}" for side, value in zip(tile.ports, row)) or "".join(map(str, row)) or "filled"
+
+
+def draw_gadgets(tiles: TileSet, chosen: Sequence[Tile] = ()) -> Drawing:
+    """Some tiles of a set, or all, one below the other."""
+    return in_rows([draw_gadget(tiles, tile) for tile in chosen or (*tiles.listed, *tiles.pieces.values())], 1, 2)
 
 
 def draw_gadget(tiles: TileSet, tile: Tile) -> Drawing:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import product
 from string import ascii_letters
 
 import numpy as np
@@ -30,6 +31,15 @@ def blocks_on(clues: Array, inside: Array, shift: int) -> list[Block]:
     cells, _, width = placements(clues, inside)
     rows, columns = (axis - MARGIN - shift for axis in np.divmod(cells, width))
     return [tuple(zip(r, c)) for r, c in zip(rows.tolist(), columns.tolist())]
+
+
+def port_blocks(clues: Array, ports: str) -> tuple[list[Block], list[Cell], list[Cell]]:
+    """A tile's possible blocks, the 3s that it may give away as blocks of one cell, and the 3s that it may take."""
+    inside = np.pad(np.ones(clues.shape, bool), 1)
+    gives, takes = ([on_side(side, *cell) for side in ports] for cell in ((0, 4), (-1, 5)))
+    for r, c in takes:
+        inside[r + 1, c + 1] = True
+    return blocks_on(np.pad(clues, 1, constant_values=3), inside, 1) + [(cell,) for cell in gives], gives, takes
 
 
 def _covers(blocks: list[Block], required: set[Cell], one_of: list[int] | None = None) -> Iterator[list[Block]]:
@@ -67,13 +77,8 @@ class FiveCellsModel(LocalModel):
                     yield f"a block can cross the seam at position {c}"
 
     def fillings(self, tile: Tile, without: frozenset[str]) -> Iterator[Filling]:
-        clues = np.pad(wall_counts(tile.picture), 1, constant_values=3)
-        inside = np.pad(np.ones((self.pitch, self.pitch), bool), 1)
-        own = {(r - 1, c - 1) for r, c in np.argwhere(inside).tolist()}
-        gives, takes = ([on_side(side, *cell) for side in tile.ports] for cell in ((0, 4), (-1, 5)))
-        for r, c in takes:
-            inside[r + 1, c + 1] = True
-        for cover in _covers(blocks_on(clues, inside, 1) + [(cell,) for cell in gives], own):
+        blocks, gives, takes = port_blocks(wall_counts(tile.picture), tile.ports)
+        for cover in _covers(blocks, set(product(range(self.pitch), repeat=2))):
             letter = {cell: ascii_letters[i] for i, block in enumerate(sorted(cover)) for cell in block}
             given, taken = tuple(int((cell,) in cover) for cell in gives), tuple(int(cell in letter) for cell in takes)
             yield Filling(given if given == taken else None, drawn(self.pitch, self.pitch, letter.__getitem__))

@@ -67,7 +67,7 @@ class Shape:
         """The runs' tables, with sums taken from one writing of the digits."""
         return [
             table_of(
-                _link_sets(run.link, run.side)
+                link_sets(run.link, run.side)
                 if run.link
                 else digit_sets(len(run.cells), sum(digits[i] for i in run.cells))
             )
@@ -126,7 +126,7 @@ class Shape:
 
 
 @cache
-def _link_sets(link: Link, side: str) -> tuple[int, ...]:
+def link_sets(link: Link, side: str) -> tuple[int, ...]:
     """What the tile's part of a link may hold. Beyond E and S lies anything; before N and W, a legal sum."""
     totals = range(link.total) if side in "ES" else (link.sum_for_0, link.sum_for_1)
     pairs = [

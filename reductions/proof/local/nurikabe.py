@@ -8,10 +8,27 @@ from itertools import combinations, product
 
 import numpy as np
 
-from gadgets.tiles import SIDES, Tile
+from gadgets.tiles import SIDES, Picture, Tile
 from reductions.proof.local.base import OPPOSITE, Filling, LocalModel, cells_with, line, parts, shading
 from reductions.puzzles.grid import STEPS, Cell, around
 from reductions.sat import Sat
+
+
+def state_dominoes(sat: Sat, directions: dict[Cell, list[Cell]], clues: set[Cell], span: int) -> dict[Cell, int]:
+    """The rules, with the 2x2 rule on `span` by `span` windows. Returns a literal for each cell that a 2 may take."""
+    taken = {cell: int(sat.new(1)[0]) for cells in directions.values() for cell in cells}
+    for cells in directions.values():
+        sat.clause(taken[cell] for cell in cells)
+        for first, second in combinations(cells, 2):
+            sat.clause([-taken[first], -taken[second]])
+    for (r, c), (dr, dc) in product(taken, STEPS[1:3]):
+        if (r + dr, c + dc) in taken:
+            sat.clause([-taken[r, c], -taken[r + dr, c + dc]])
+    for r, c in product(range(span), repeat=2):
+        window = (r, c), (r, c + 1), (r + 1, c), (r + 1, c + 1)
+        if clues.isdisjoint(window):
+            sat.clause(taken[cell] for cell in window if cell in taken)
+    return taken
 
 
 class NurikabeModel(LocalModel):
@@ -43,10 +60,10 @@ class NurikabeModel(LocalModel):
             sure |= {self.on_side(side, i, -depth) for i in range(self.pitch + 1) if all(t[i] != "." for t in lines)}
         return sure
 
-    def _directions(self, tile: Tile) -> dict[Cell, list[Cell]]:
+    def directions(self, picture: Picture, ports: str) -> dict[Cell, list[Cell]]:
         """The cells that each 2 may take: those that touch no other clue."""
-        clues = cells_with(tile.picture, "12").union(*(self.sure_clues(side, side in tile.ports) for side in SIDES))
-        twos = sorted(cells_with(tile.picture, "2"))
+        clues = cells_with(picture, "12").union(*(self.sure_clues(side, side in ports) for side in SIDES))
+        twos = sorted(cells_with(picture, "2"))
         return {two: [c for c in around(two) if c not in clues and clues & {*around(c)} == {two}] for two in twos}
 
     def seam_faults(self, tile: Tile) -> Iterator[str]:
@@ -61,7 +78,7 @@ class NurikabeModel(LocalModel):
             elif any(line(other.picture, OPPOSITE[side]) != text for other in self.facing(tile, side)):
                 yield f"its side {side} differs from the side that would face it"
         ports = {two: cells for two, *cells in map(self.port, tile.ports)}
-        for two, cells in self._directions(tile).items():
+        for two, cells in self.directions(tile.picture, tile.ports).items():
             for cell in cells:
                 if cell not in ports[two] if two in ports else {0, self.pitch} & {*cell}:
                     yield f"the 2 at {two} can reach {cell}, across the seam"
@@ -70,20 +87,9 @@ class NurikabeModel(LocalModel):
         size, clues = self.pitch + 1, cells_with(tile.picture, "12")
         if any(other in clues for clue in clues for other in around(clue)):
             return
-        directions = self._directions(tile)
         with Sat() as sat:
-            taken = {cell: int(sat.new(1)[0]) for cells in directions.values() for cell in cells}
-            for cells in directions.values():
-                sat.clause(taken[cell] for cell in cells)
-                for first, second in combinations(cells, 2):
-                    sat.clause([-taken[first], -taken[second]])
-            for (r, c), (dr, dc) in product(taken, STEPS[1:3]):
-                if (r + dr, c + dc) in taken:
-                    sat.clause([-taken[r, c], -taken[r + dr, c + dc]])
-            for r, c in product(range(self.pitch), repeat=2) if "no-2x2" not in without else ():
-                window = {(r, c), (r, c + 1), (r + 1, c), (r + 1, c + 1)}
-                if not window & clues:
-                    sat.clause(taken[cell] for cell in window if cell in taken)
+            span = 0 if "no-2x2" in without else self.pitch
+            taken = state_dominoes(sat, self.directions(tile.picture, tile.ports), clues, span)
             literals = np.array(list(taken.values()), int)
             for values in sat.models(literals):
                 white = clues | {cell for cell, chosen in zip(taken, values(literals)) if chosen}

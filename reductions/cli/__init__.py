@@ -1,0 +1,80 @@
+"""The command line: arguments in, library calls, messages out."""
+
+from __future__ import annotations
+
+import os
+import sys
+import warnings
+from collections.abc import Sequence
+from difflib import get_close_matches
+
+import click
+
+from gadgets import TileError
+from reductions.cli import boards, compiling, teaching, workbench
+from reductions.cli.terminal import complain, showing_progress
+from reductions.errors import InputWarning, ReductionsError
+from reductions.files import is_file
+
+_INTERRUPTED = 130
+_HELP = """Compile a SAT formula to a pencil puzzle whose solutions are the formula's models, one to one.
+
+\b
+  reduce --to nurikabe formula.cnf
+  reduce --to kakuro -e "(a | ~b) & (b -> c)" --solved -o board.svg
+
+Without a command, `reduce` compiles; `reduce compile --help` lists the options for that.
+"""
+
+
+class _Commands(click.Group):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if args and args[0] not in (*self.commands, "-h", "--help", "--version"):
+            compiles = args[0].startswith("-") or is_file(args[0]) or not args[0].isalpha()
+            if not compiles and (close := get_close_matches(args[0], self.commands, 1)):
+                ctx.fail(f"there is no command {args[0]!r}; did you mean {close[0]!r}?")
+            args = ["compile", *args]
+        return super().parse_args(ctx, args or ["--help"])
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+
+command_line = _Commands(
+    "reduce",
+    [
+        *(compiling.compile_, compiling.verify, boards.solve, boards.check, boards.decode, boards.audit),
+        *(workbench.gadgets_, teaching.explain, teaching.worksheet, boards.generate, boards.sparse),
+    ],
+    help=_HELP,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+)
+click.version_option(package_name="reductions", message="reductions %(version)s")(command_line)
+
+
+def main(args: Sequence[str] | None = None) -> int:
+    """Run a command and return its exit code."""
+    try:
+        with warnings.catch_warnings(), showing_progress():
+            warnings.simplefilter("always", InputWarning)
+            warnings.showwarning = lambda message, *_, **__: complain("warning", str(message))
+            status = command_line.main(args, "reduce", standalone_mode=False)
+            sys.stdout.flush()
+        return int(status or 0)
+    except click.UsageError as error:
+        hint = f" (see '{error.ctx.command_path} --help')" if error.ctx else ""
+        complain("error", error.format_message().rstrip(".") + hint)
+        return 2
+    except (ReductionsError, TileError, InputWarning) as error:
+        complain("error" if (status := getattr(error, "status", 2)) == 2 else "", str(error))
+        return status
+    except (click.Abort, KeyboardInterrupt):
+        complain("", "interrupted")
+        return _INTERRUPTED
+    except MemoryError:
+        complain("error", "there is not enough memory for a job of this size")
+        return 2
+    except OSError as error:
+        complain("error", f"cannot write the output: {error.strerror}")
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python tries again as it exits
+        return 2

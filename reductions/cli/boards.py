@@ -1,0 +1,153 @@
+"""The commands that start from a board or a saved reduction, or that make boards without a formula."""
+
+from __future__ import annotations
+
+from itertools import islice
+from pathlib import Path
+
+import click
+
+from reductions.cli import options
+from reductions.cli.options import Target, count
+from reductions.cli.terminal import note, say
+from reductions.errors import InputError, RejectedError, UndecidedError, plural, quoted
+from reductions.formats.boards import open_board
+from reductions.formula.assignment import model_text
+from reductions.puzzles.base import Puzzle, Solution, solutions
+
+
+@click.command()
+@click.argument("board")
+@click.option("--count", "counting", is_flag=True, help="Print the number of solutions, and no board.")
+@click.option("--limit", type=count(), metavar="N", help="Stop at N solutions; default 2, or none with --count.")
+@options.timeout_option
+@options.without_option
+@options.target_options
+def solve(
+    board: str, counting: bool, limit: int | None, timeout: float | None, without: list[str], target: Target
+) -> int:
+    """Solve a board from its rules alone.
+
+    BOARD is a puzz.link URL, or a file: pzprv3, text, a saved reduction, or - for standard input.
+    """
+    if counting and target.form:
+        raise click.UsageError("--count prints a number, so --format does not apply", click.get_current_context())
+    target.guard([board])
+    puzzle, most = open_board(board).puzzle.dropping(without), limit or (None if counting else 2)
+    first, found, verdict = None, 0, None
+    try:
+        for found, solution in enumerate(islice(solutions(puzzle, timeout=timeout), most), 1):  # noqa: B007
+            first = first or solution
+    except UndecidedError as error:
+        if counting or not first:
+            raise
+        verdict = error
+    if first and (target.files or not counting):
+        target.deliver(first)
+    if counting:
+        say(str(found))
+    if verdict:
+        raise verdict
+    if counting and found == most:
+        raise UndecidedError(f"stopped at the limit: there are at least {plural(found, 'solution')}")
+    note(_how_many(found, found != most))
+    return 0 if found else 1
+
+
+def _how_many(found: int, complete: bool) -> str:
+    if found > 1:
+        return f"not unique: {'' if complete else 'at least '}{found:,} solutions"
+    return ("the solution is unique" if complete else "solved; uniqueness was not checked") if found else "no solution"
+
+
+def _filled(board: str) -> Solution:
+    opened = open_board(board)
+    if opened.cells is None and opened.puzzle.violations(opened.answer):
+        note("nothing is filled in on this board")
+    return Solution(opened.puzzle, opened.answer)
+
+
+@click.command()
+@click.argument("board")
+@options.without_option
+def check(board: str, without: list[str]) -> int:
+    """Judge a filled board, and name each rule that it breaks."""
+    filled = _filled(board)
+    puzzle = filled.puzzle.dropping(without)
+    broken = puzzle.violations(filled.cells)
+    say("\n".join(map(str, broken)) or f"solved: the board keeps the rules {', '.join(r.name for r in puzzle.rules)}")
+    return int(bool(broken))
+
+
+@click.command()
+@click.argument("saved", metavar="SAVED.json")
+@click.argument("board")
+def decode(saved: str, board: str) -> None:
+    """Print the model that a solved board stands for."""
+    from reductions.formats.saved import load
+
+    reduction, filled = load(saved), _filled(board)
+    try:
+        model = reduction.decode(filled)
+    except (InputError, RejectedError) as error:
+        raise type(error)(f"{board[:100]}: {error}") from None
+    say(model_text(model))
+    formula = reduction.formula
+    if matching := formula.matching:
+        chosen = [f"{t} ({' '.join(map(str, matching.triples[t - 1]))})" for t in model if t > 0]
+        note(f"triples {', '.join(chosen)}")
+    elif formula.names:
+        note(",".join(f"{formula.name(abs(literal))}={int(literal > 0)}" for literal in model))
+
+
+@click.command()
+@click.argument("saved", metavar="SAVED.json")
+def audit(saved: str) -> int:
+    """Prove a saved reduction one to one, at any size."""
+    from reductions.formats.saved import load
+    from reductions.proof.audit import audit
+
+    result = audit(load(saved))
+    say(str(result))
+    return int(not result)
+
+
+def _counts(ctx: click.Context, param: click.Parameter, text: str) -> list[int]:
+    words = text.replace(",", " ").split()
+    if not words or not all(word.isascii() and word.isdigit() and len(word) < 10 for word in words):
+        raise click.BadParameter(f"expected numbers such as 0,1,2, found {quoted(text)}")
+    return list(dict.fromkeys(map(int, words)))
+
+
+@click.command()
+@options.to_option
+@click.option("--solutions", "counts", default="0,1,2", callback=_counts, metavar="K,...", help="Default 0,1,2.")
+@click.option("--count", "each", type=count(1, 10_000), default=1, metavar="N", help="Boards for each K; default 1.")
+@click.option("--size", type=count(1, 1000), default=6, metavar="N", help="Variables of each formula; default 6.")
+@options.seed_option
+@options.without_option
+@options.tiles_option
+@click.option("-o", "--output", "folder", required=True, metavar="DIR", help="The folder to write to.")
+def generate(
+    to: str, counts: list[int], each: int, size: int, seed: int, without: list[str], tiles: str | None, folder: str
+) -> None:
+    """Write boards with known numbers of solutions, and a manifest."""
+    from reductions.sets.generate import MANIFEST, write_set
+
+    written = write_set(Path(folder), to, counts, each, size=size, seed=seed, without=without, tiles=tiles)
+    note(f"wrote {plural(written, 'board')}, listed in {Path(folder) / MANIFEST}")
+
+
+@click.command()
+@click.argument("puzzle", metavar="norinori|lits")
+@click.argument("width", type=count())
+@click.argument("height", type=count())
+@options.target_options
+def sparse(puzzle: str, width: int, height: int, target: Target) -> None:
+    """Make a uniquely solvable board with very few regions."""
+    from reductions.sets.sparse import sparse_board
+
+    target.guard()
+    board: Puzzle = sparse_board(puzzle, width, height)
+    note(f"{repr(board)[1:-1]}, {plural(int(board.regions.max()) + 1, 'region')}")
+    target.deliver(board)

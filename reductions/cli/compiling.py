@@ -1,0 +1,82 @@
+"""The commands that start from a formula: the main job, and `verify`."""
+
+from __future__ import annotations
+
+import json
+
+import click
+
+from reductions.cli.options import Job, Target, count, job_options, target_options, timeout_option
+from reductions.cli.terminal import note, say
+from reductions.errors import RejectedError, plural
+from reductions.files import MIB, is_file, read_text, source_name
+from reductions.formula.assignment import parse_model
+from reductions.formula.model import Formula
+from reductions.formula.solving import models
+from reductions.output import VIEWS
+from reductions.reduction import Reduction
+
+_VERDICTS = {"equal": 0, "different": 1, "undecided": 3}
+
+
+@click.command("compile")
+@job_options
+@target_options
+@click.option("--model", metavar="MODEL", help="Fill in the solution for '1 -2 3', 'a=1,b=0', or a file with either.")
+@click.option("--solved", is_flag=True, help="Fill in the solution for some model.")
+@click.option("--tint", is_flag=True, help="In a picture, tint and label the wires and clauses.")
+@click.option("--view", type=click.Choice(VIEWS), default="board", help="What a picture shows; default board.")
+def compile_(job: Job, target: Target, model: str | None, solved: bool, tint: bool, view: str) -> None:
+    """Compile a formula to a puzzle (the default command).
+
+    INPUT is a DIMACS CNF or 3DM file, plain or compressed, or - for standard input.
+    """
+    if solved and model is not None:
+        raise click.UsageError("give --model or --solved, not both", click.get_current_context())
+    target.guard([*job.inputs, model])
+    formula = job.formula()
+    literals = _some_model(formula) if solved else None if model is None else _given_model(model, formula)
+    reduction = job.reduce(formula)
+    solution = None if literals is None else reduction.encode(literals)
+    if target.form != "stats":
+        note(summary(reduction))
+    target.deliver(reduction, solution, tint=tint, view=view)
+
+
+def _some_model(formula: Formula) -> list[int]:
+    if (model := next(models(formula), None)) is None:
+        raise RejectedError("the formula has no model, so its board has no solution to fill in")
+    return model
+
+
+def _given_model(given: str, formula: Formula) -> list[int]:
+    text, source = (read_text(given, 64 * MIB), source_name(given)) if is_file(given) else (given, "the model")
+    model = parse_model(text, formula, source)
+    formula.require_model(model)
+    return model
+
+
+def summary(reduction: Reduction) -> str:
+    stats = reduction.stats
+    formula = f"{plural(stats['variables'], 'variable')}, {plural(stats['clauses'], 'clause')}"
+    board = f"{reduction.kind.title}, {plural(stats['height'], 'row')} by {plural(stats['width'], 'column')}"
+    details = [plural(stats["squares"], "square")] if "squares" in stats else []
+    details += [f"tiles {stats['tiles']}"] if "tiles" in stats else []
+    details += [plural(stats["crossings"], "crossing")] * bool(stats["crossings"])
+    return f"{formula} -> {board}" + f" ({', '.join(details)})" * bool(details)
+
+
+@click.command()
+@job_options
+@click.option("--limit", type=count(), default=1000, metavar="N", help="Compare at most N models; default 1000.")
+@timeout_option
+@click.option("--json", "as_json", is_flag=True, help="Print the report as JSON.")
+def verify(job: Job, limit: int, timeout: float | None, as_json: bool) -> int:
+    """Solve the formula and its board, and compare the two."""
+    from reductions.proof.verify import verify
+
+    reduction = job.reduce(job.formula())
+    note(summary(reduction))
+    report = verify(reduction, limit=limit, timeout=timeout)
+    say(json.dumps(report.to_json()) if as_json else str(report))
+    return _VERDICTS[report.verdict]

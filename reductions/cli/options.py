@@ -1,0 +1,194 @@
+"""The options that several commands share, and what is done with them."""
+
+from __future__ import annotations
+
+import math
+import os
+import shutil
+import sys
+import warnings
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import wraps
+from pathlib import Path
+from typing import Any
+
+import click
+
+from reductions import output
+from reductions.cli.terminal import emit, note, say
+from reductions.compiler import DEFAULT_MAX_CELLS, MAX_EFFORT, reduce
+from reductions.errors import InputError, InputWarning
+from reductions.files import is_file, write_files
+from reductions.formats import text
+from reductions.formula import dimacs, expression
+from reductions.formula.model import Formula
+from reductions.puzzles import PUZZLES
+from reductions.puzzles.base import Solution
+from reductions.reduction import Reduction
+
+Command = Callable[..., Any]
+Decorator = Callable[[Command], Command]
+
+
+class _Number(click.FloatRange):
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if math.isnan(number := super().convert(value, param, ctx)):
+            self.fail(f"{value!r} is not a number", param, ctx)
+        return number
+
+
+def count(least: int = 1, most: int = sys.maxsize - 1) -> click.IntRange:
+    """A whole number, whose upper bound is not worth showing in the help."""
+
+    class Count(click.IntRange):
+        def _describe_range(self) -> str:
+            return f"{least} or more" if most > 10**9 else f"{least} to {most}"
+
+    return Count(least, most)
+
+
+def _rules(ctx: click.Context, param: click.Parameter, given: tuple[str, ...]) -> list[str]:
+    return [rule.strip() for rules in given for rule in rules.split(",")]
+
+
+to_option = click.option("--to", required=True, metavar="PUZZLE", help=f"One of {', '.join(PUZZLES)}.")
+without_option = click.option(
+    "--without", multiple=True, metavar="RULE", callback=_rules, help="Drop the rule 'connected' or 'no-2x2'."
+)
+tiles_option = click.option("--tiles", metavar="NAME", help="A tile set, by name or file. Default: the smallest board.")
+timeout_option = click.option("--timeout", type=_Number(0), metavar="S", help="Give up after S seconds.")
+seed_option = click.option("--seed", type=count(0), default=0, metavar="N", help="The same seed gives the same result.")
+monochrome_option = click.option("--black-and-white", "--bw", "monochrome", is_flag=True, help="Draw without colour.")
+
+
+def _bundle(name: str, kind: type, *options: Decorator) -> Decorator:
+    """Add options to a command, and hand them to it as one object."""
+
+    def decorate(command: Command) -> Command:
+        @wraps(command)
+        def bundled(**given: Any) -> Any:
+            bundle = kind(**{field: given.pop(field) for field in kind.__annotations__})
+            return command(**given, **{name: bundle})
+
+        decorated: Command = bundled
+        for option in reversed(options):
+            decorated = option(decorated)
+        return decorated
+
+    return decorate
+
+
+@dataclass
+class Job:
+    """A formula and how to compile it."""
+
+    path: str | None
+    expression: str | None
+    to: str
+    without: list[str]
+    tiles: str | None
+    one_in_three: bool
+    planar: bool
+    strict: bool
+    effort: float
+    max_cells: int
+
+    @property
+    def inputs(self) -> list[str | None]:
+        return [self.path, self.tiles]
+
+    def formula(self) -> Formula:
+        if (self.path is None) == (self.expression is None):
+            raise click.UsageError("give either a file or -e EXPRESSION", click.get_current_context())
+        with warnings.catch_warnings():
+            if self.strict:
+                warnings.simplefilter("error", InputWarning)
+            if self.path is None:
+                return expression.parse(self.expression or "", one_in_three=self.one_in_three)
+            return dimacs.read(self.path, one_in_three=self.one_in_three)
+
+    def reduce(self, formula: Formula) -> Reduction:
+        limits: dict[str, Any] = {"planar": self.planar, "effort": self.effort, "max_cells": self.max_cells}
+        return reduce(formula, self.to, without=self.without, tiles=self.tiles, **limits)
+
+
+job_options = _bundle(
+    "job",
+    Job,
+    click.argument("path", metavar="[INPUT]", required=False),
+    to_option,
+    click.option(
+        "-e", "--expression", metavar="EXPR", help="A formula such as '(a | ~b) & (b -> c)', in place of INPUT."
+    ),
+    without_option,
+    tiles_option,
+    click.option("--one-in-three", is_flag=True, help="Each clause must have exactly one true literal."),
+    click.option("--planar", is_flag=True, help="Refuse a formula that is not planar."),
+    click.option("--strict", is_flag=True, help="A warning about the input is an error."),
+    click.option(
+        "--effort", type=_Number(0, MAX_EFFORT), default=1, metavar="X", help="Trade time for size; default 1."
+    ),
+    click.option("--max-cells", type=count(), default=DEFAULT_MAX_CELLS, metavar="N", help="Refuse a larger board."),
+)
+
+
+def guard(outputs: Iterable[str | Path], inputs: Iterable[str | None] = ()) -> None:
+    """Refuse, before any work is done, an output that would replace an input or that has no folder."""
+    sources = [path for path in inputs if path and is_file(path)]
+    for path in map(os.fspath, outputs):
+        if not is_file(os.path.dirname(path) or "."):  # noqa: PTH120
+            raise InputError("cannot write it: its folder does not exist", path)
+        if is_file(path) and any(os.path.samestat(os.stat(path), _stat(source)) for source in sources):  # noqa: PTH116
+            raise InputError("this is an input, and will not be written over", path)
+
+
+def _stat(path: str) -> os.stat_result:
+    return os.fstat(0) if path == "-" else Path(path).stat()
+
+
+@dataclass
+class Target:
+    """Where a board goes."""
+
+    files: tuple[str, ...]
+    form: str | None
+    monochrome: bool
+
+    def guard(self, inputs: Iterable[str | None] = ()) -> None:
+        guard(self.files, inputs)
+        if {"png", "pdf"} & set(map(output.format_of, self.files)):
+            from reductions.pictures.convert import require_extra
+
+            require_extra()
+
+    def deliver(self, thing: object, solution: Solution | None = None, **style: Any) -> None:
+        def rendered(form: str) -> Iterable[bytes]:
+            return output.render(thing, form, solution=solution, colour=not self.monochrome, **style)
+
+        shown = self.form or ("" if self.files else "text")
+        chunks = rendered(shown) if shown else ()
+        write_files({Path(path): rendered(output.format_of(path)) for path in self.files})
+        if self.files:
+            note(f"wrote {', '.join(self.files)}")
+        if shown == "text" and sys.stdout.isatty():
+            board, room = output.board_of(thing, solution), shutil.get_terminal_size().columns
+            if (needed := text.columns_needed(board)) > room:
+                say(f"{repr(board.puzzle)[1:-1]}. As text it needs {needed:,} characters a line, and there are {room}.")
+                note("Add -o board.svg for a picture, -o board.txt for the text, or --format url to play it.")
+                return
+        emit(chunks)
+
+
+target_options = _bundle(
+    "target",
+    Target,
+    click.option("-o", "--output", "files", multiple=True, metavar="FILE", help=f"Write {' '.join(output.SUFFIXES)}."),
+    click.option(
+        "--format",
+        "form",
+        type=click.Choice([form for form in output.FORMATS if form not in ("png", "pdf")], case_sensitive=False),
+        help="For standard output; default text.",
+    ),
+    monochrome_option,
+)

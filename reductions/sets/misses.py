@@ -1,0 +1,55 @@
+"""Near misses: answers that break exactly one rule, for testing a checker."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from random import Random
+
+import numpy as np
+
+from reductions.puzzles.base import WALL_BELOW, WALL_RIGHT, Solution
+from reductions.puzzles.grid import Array
+from reductions.reduction import Reduction
+
+_CELLS_CHECKED = 1_000_000  # over all the tries for one board
+_TRIES = range(20, 400)
+
+
+def near_misses(reduction: Reduction, found: list[list[int]], rng: Random) -> dict[str, Solution]:
+    """For as many rules as a bounded search can manage, an answer that breaks that rule alone."""
+    puzzle, variables, misses = reduction.puzzle, range(1, reduction.formula.variables + 1), dict[str, Solution]()
+    tries = min(max(_CELLS_CHECKED // (puzzle.shape[0] * puzzle.shape[1]), _TRIES.start), _TRIES.stop)
+    # First the subtlest: the fillings of assignments that are no models, which are right nearly everywhere.
+    assignments = [[rng.choice((v, -v)) for v in variables] for _ in range(8)]
+    painted = [reduction.paint(assignment).cells for assignment in assignments]
+    base = reduction.encode(found[0]).cells if found else painted[0]
+    for cells in (*painted, *_edits(base, puzzle.answer_kind, tries, rng)):
+        broken = puzzle.violations(cells)
+        if len(broken) == 1 and _fits_files(Solution(puzzle, cells)):
+            misses.setdefault(broken[0].rule, Solution(puzzle, cells))
+    return misses
+
+
+def _fits_files(answer: Solution) -> bool:
+    """A pzprv3 file cannot show an answer on a block, a wall on the frame, or a shaded clue without rooms."""
+    puzzle, cells = answer.puzzle, answer.cells
+    if puzzle.answer_kind == "walls":
+        return not (cells[:, -1] & WALL_RIGHT).any() and not (cells[-1] & WALL_BELOW).any()
+    taken = puzzle.clues != -1 if puzzle.layer_names == ("clues",) else puzzle.layers.get("blocks", False)
+    return not np.logical_and(cells, taken).any()
+
+
+def _edits(base: Array, kind: str, tries: int, rng: Random) -> Iterator[Array]:
+    """Copies with one cell changed, or with two nearby cells swapped."""
+    height, width = base.shape
+    marked = np.argwhere(base) if base.any() else np.zeros((1, 2), int)
+    for _ in range(tries):
+        cells, (r, c) = base.copy(), marked[rng.randrange(len(marked))]
+        other = min(max(r + rng.randint(-2, 2), 0), height - 1), min(max(c + rng.randint(-2, 2), 0), width - 1)
+        if rng.random() < 0.5:
+            cells[r, c], cells[other] = base[other], base[r, c]
+        elif kind == "digits":
+            cells[r, c] = rng.randint(1, 9)
+        else:
+            cells[other] ^= rng.choice((WALL_RIGHT, WALL_BELOW)) if kind == "walls" else 1
+        yield cells
