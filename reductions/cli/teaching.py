@@ -16,19 +16,19 @@ from reductions.files import write_files
 @click.command()
 @options.job_options
 @click.option("--title", metavar="TEXT", help="The page's heading.")
-@click.option("-o", "--output", "path", metavar="FILE", help="The .html file to write; default standard output.")
-def explain(job: Job, title: str | None, path: str | None) -> None:
+@click.option("-o", "--output", "file", metavar="FILE", help="The .html file to write; default standard output.")
+def explain(job: Job, title: str | None, file: str | None) -> None:
     """Write an interactive lesson: one HTML file that works offline."""
     from reductions.teaching.lesson import lesson_page, require_small
 
-    options.guard([path] if path else [], job.inputs)
-    if path and Path(path).suffix.lower() not in (".html", ".htm"):
-        raise InputError("a lesson is written as .html", path)
+    options.guard([file] if file else [], job.inputs)
+    if file and Path(file).suffix.lower() not in (".html", ".htm"):
+        raise InputError("a lesson is written as .html", file)
     require_small(formula := job.formula())
     page = [lesson_page(job.reduce(formula), title).encode()]
-    if path:
-        write_files({Path(path): page})
-        note(f"wrote {path}; open it in a browser")
+    if file:
+        write_files({Path(file): page})
+        note(f"wrote {file}; open it in a browser")
     else:
         emit(page)
 
@@ -38,7 +38,7 @@ def explain(job: Job, title: str | None, path: str | None) -> None:
 @options.seed_option
 @click.option("--students", type=count(1, 500), default=1, metavar="N", help="Make N different sheets; default 1.")
 @click.option(
-    "--exercises", metavar="KINDS", default="count,read,solve,recover", help="Some of count,read,solve,recover."
+    "--exercises", metavar="KINDS", default="read,count,solve,recover", help="Some of read,count,solve,recover."
 )
 @click.option("--title", metavar="TEXT", help="The sheet's heading.")
 @click.option("-o", "--output", "files", multiple=True, required=True, metavar="FILE", help="A .pdf or .tex file.")

@@ -31,6 +31,11 @@ class Sheet(NamedTuple):
     def cropped(self, top: int, left: int, height: int, width: int) -> Sheet:
         return Sheet(*(layer[top : top + height, left : left + width] for layer in self))
 
+    def transposed(self) -> Sheet:
+        """The mirror image in the diagonal, which is the same puzzle for all seven types."""
+        swapped = self._replace(right=self.below, below=self.right, across=self.down, down=self.across)
+        return Sheet(*(layer.T for layer in swapped))
+
 
 def header_size(puzzle: Puzzle) -> int:
     return int("across" in puzzle.layer_names)

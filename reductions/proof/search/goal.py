@@ -21,10 +21,10 @@ RELATIONS: dict[str, tuple[str, Callable[[Row], bool]]] = {
     "turn": ("SW", lambda row: len(set(row)) == 1),
     "not": ("EW", lambda row: sum(row) == 1),
     "or2": ("EW", any),
-    "split": ("NES", lambda row: len(set(row)) == 1),
-    "or3": ("NES", any),
-    "one3": ("NES", lambda row: sum(row) == 1),
-    "xor3": ("NES", lambda row: sum(row) % 2 == 0),
+    "split": ("NSW", lambda row: len(set(row)) == 1),
+    "or3": ("NSW", any),
+    "one3": ("NSW", lambda row: sum(row) == 1),
+    "xor3": ("NSW", lambda row: sum(row) % 2 == 0),
     "cross": ("NESW", lambda row: row[:2] == row[2:]),
 }
 _ALIASES = {"splitter": "split", "clause": "or3", "crossing": "cross"}
@@ -55,7 +55,7 @@ class Goal:
             ports = "".join(sorted(ports or usual, key=SIDES.find))
         elif re.fullmatch(r"[01]{1,4}([, ]+[01]{1,4})*", relation):
             name, rows = "table", [tuple(map(int, word)) for word in re.findall("[01]+", relation)]
-            ports = ports or ("W", "EW", "NES", "NESW")[len(rows[0]) - 1]
+            ports = ports or ("W", "EW", "NSW", "NESW")[len(rows[0]) - 1]
         else:
             raise InputError(f"{quoted(relation)} is neither rows such as 01,10 nor one of {', '.join(RELATIONS)}")
         if not set(negated) <= set(ports) <= set(SIDES) or len(set(ports)) < len(ports):

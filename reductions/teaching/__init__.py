@@ -1,0 +1,1 @@
+"""Material for a class: the interactive lesson and the worksheets."""

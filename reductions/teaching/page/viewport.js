@@ -1,0 +1,81 @@
+// Pan and zoom for one picture, by mouse, touch or key. A press that does not move is passed on as a tap.
+
+const TAP_SLACK = 6; // pixels
+
+class Viewport {
+  constructor(figure, onTap) {
+    this.figure = figure;
+    this.svg = figure.querySelector("svg");
+    this.svg.querySelector("title")?.remove();
+    const { width, height } = this.svg.viewBox.baseVal;
+    const margin = Math.max(width, height) / 50;
+    this.whole = [-margin, -margin, width + 2 * margin, height + 2 * margin];
+    this.fit();
+
+    const pointers = new Map();
+    let travelled = 0;
+    figure.addEventListener("pointerdown", (event) => {
+      travelled = pointers.size ? Infinity : 0;
+      pointers.set(event.pointerId, event);
+    });
+    addEventListener("pointermove", (event) => {
+      const before = pointers.get(event.pointerId);
+      if (!before || !figure.classList.contains("main")) return;
+      const other = [...pointers.values()].find((pointer) => pointer !== before);
+      pointers.set(event.pointerId, event);
+      travelled += distance(before, event);
+      if (other) this.zoom(distance(other, event) / distance(other, before) || 1, this.point(other));
+      else if (travelled > TAP_SLACK) this.slide(this.point(event), this.point(before));
+    });
+    addEventListener("pointerup", (event) => {
+      if (pointers.delete(event.pointerId) && travelled <= TAP_SLACK) onTap(event, this.point(event));
+    });
+    addEventListener("pointercancel", (event) => pointers.delete(event.pointerId));
+    figure.addEventListener("wheel", (event) => {
+      if (!figure.classList.contains("main")) return;
+      event.preventDefault();
+      this.zoom(Math.exp(-event.deltaY / 400), this.point(event));
+    }, { passive: false });
+  }
+
+  show(box) {
+    this.box = box;
+    this.svg.setAttribute("viewBox", box.join(" "));
+  }
+
+  fit() {
+    this.show(this.whole);
+  }
+
+  point({ clientX, clientY }) {
+    return new DOMPoint(clientX, clientY).matrixTransform(this.svg.getScreenCTM().inverse());
+  }
+
+  slide(from, to) {
+    const [x, y, width, height] = this.box;
+    this.show([x + to.x - from.x, y + to.y - from.y, width, height]);
+  }
+
+  pan(right, down) {
+    const step = Math.max(this.box[2], this.box[3]) / 10;
+    this.slide({ x: 0, y: 0 }, { x: right * step, y: down * step });
+  }
+
+  reveal(point) {
+    const [x, y, width, height] = this.box;
+    if (point.x < x || point.y < y || point.x > x + width || point.y > y + height) {
+      this.slide({ x: x + width / 2, y: y + height / 2 }, point);
+    }
+  }
+
+  zoom(factor, centre) {
+    const [x, y, width, height] = this.box;
+    const { x: cx, y: cy } = centre ?? { x: x + width / 2, y: y + height / 2 };
+    const shrink = Math.min(Math.max(1 / factor, 100 / Math.max(width, height)), (1.5 * this.whole[2]) / width);
+    this.show([cx + (x - cx) * shrink, cy + (y - cy) * shrink, width * shrink, height * shrink]);
+  }
+}
+
+function distance(a, b) {
+  return Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY);
+}
