@@ -109,12 +109,14 @@ def _runs(mask: Array) -> tuple[Array, Array, Array]:
     return rows[::2], columns[::2], columns[1::2]
 
 
+def run_boxes(mask: Array) -> Array:
+    y, start, stop = _runs(mask)
+    return np.stack([start, y, stop - start, np.ones_like(y)], axis=1)
+
+
 def _fills(sheet: Sheet) -> list[Item]:
-    items: list[Item] = []
-    for value, colour in (_BLOCK, PALE), (_SHADED, SHADE):
-        y, start, stop = _runs(sheet.fill == value)
-        items += [Rects(np.stack([start, y, stop - start, np.ones_like(y)], axis=1), colour)] * bool(len(y))
-    return items
+    masks = {PALE: sheet.fill == _BLOCK, SHADE: sheet.fill == _SHADED}
+    return [Rects(run_boxes(mask), colour) for colour, mask in masks.items() if mask.any()]
 
 
 def _marks(sheet: Sheet) -> list[Item]:

@@ -19,7 +19,7 @@ def draw_reduction(reduction: Reduction, cells: Array | None, tint: bool, colour
     if not tint:
         return draw_sheet(sheet, period=period)
     zones, header = owned_zones(reduction), header_size(reduction.puzzle)
-    size = float(np.clip(max(sheet.fill.shape) / 42, 0.6, period / 4 or 4))
+    size = float(np.clip(max(sheet.fill.shape) / 32, 0.6, period / 3.5 or 2))
     tints: list[Item] = []
     labels: list[Item] = []
     taken: list[tuple[float, float]] = []

@@ -11,7 +11,6 @@ from reductions.compiler import reduce
 from reductions.errors import InputError, quoted
 from reductions.formula.model import Clause, Formula
 from reductions.formula.solving import models
-from reductions.pictures.boards import header_size
 from reductions.pictures.drawing import Drawing, in_rows
 from reductions.pictures.overlay import draw_reduction
 from reductions.puzzles import puzzle_type
@@ -20,8 +19,6 @@ from reductions.sets.planted import formula_with
 from reductions.teaching import figures
 from reductions.teaching.papers import PAPERS
 
-FIGURE_MM = (190, 200)  # the room on a page, across and down
-SMALLEST_CELL_MM = {"shading": 4.7, "walls": 5.5, "digits": 7}  # where a student has to write
 _NAMES = dict(enumerate("abcd", 1))
 _OPEN = {"shading": "The cells with a dot", "walls": "The dashed lines", "digits": "The empty white cells"}
 
@@ -60,19 +57,20 @@ def _clause(variables: Sequence[int], rng: Random, kind: str = "or") -> Clause:
     return Clause(tuple(rng.choice((variable, -variable)) for variable in variables), kind)
 
 
-def _chain(rng: Random, variables: int) -> Formula:
-    """Two clauses that share a variable."""
-    order = rng.sample(range(1, variables + 1), variables)
-    return Formula([_clause(sorted(order[:2]), rng), _clause(sorted(order[1:]), rng)], names=_NAMES)
+def _two_clauses(rng: Random) -> Formula:
+    """Three literals and two, such that neither clause implies the other."""
+    long = _clause((1, 2, 3), rng)
+    first, second = rng.sample(long.literals, 2)
+    return Formula([long, sorted((-first, rng.choice((second, -second))), key=abs)], names=_NAMES)
 
 
-def _writable(formulas: Iterable[Formula], to: str) -> Reduction:
-    """The first formula whose board fits a page with cells that are large enough. The last one always does."""
+def _writable(formulas: Iterable[Formula], to: str) -> tuple[Reduction, Drawing, str]:
+    """The first formula whose board fits a page with cells that are large enough, its figure, and how to read that."""
     for formula in formulas:
         reduction = reduce(formula, to, effort=0.5)
-        cell, header = SMALLEST_CELL_MM[reduction.kind.answer_kind], header_size(reduction.puzzle)
-        if all((side + header + 0.2) * cell <= room for side, room in zip(sorted(reduction.puzzle.shape), FIGURE_MM)):
-            return reduction
+        if found := figures.with_givens(reduction):
+            cut = "" if found[1] else " What lies beyond the picture is filled in too, and rules nothing out."
+            return reduction, found[0], f"{_OPEN[reduction.kind.answer_kind]} are open, and all else is filled in.{cut}"
     raise InputError(f"no {to} board fits on a page")
 
 
@@ -86,7 +84,7 @@ def _in_words(formula: Formula) -> str:
 
 
 def _read(to: str, rng: Random) -> Exercise:
-    reduction = reduce(formula := _chain(rng, 3), to, effort=0.5)
+    reduction = reduce(formula := _two_clauses(rng), to, effort=0.5)
     model = rng.choice(sorted(models(formula)))
     question = (
         f"This solved board was compiled from {_in_words(formula)}. Each frame lies on the wire of a variable, and the "
@@ -104,39 +102,34 @@ def _count(to: str, rng: Random) -> Exercise:
         ):
             yield Formula([_clause(range(1, width + 1), rng, kind)], names=_NAMES)
         yield Formula([[1, 2]], names=_NAMES)
-        yield Formula([], 1, names=_NAMES)
 
-    reduction = _writable(gadgets(), to)
+    reduction, figure, how = _writable(gadgets(), to)
     found = sorted(models(reduction.formula))
     question = (
-        f"This board is one gadget with its inputs left free. {_OPEN[reduction.kind.answer_kind]} are open, and all "
-        "else is filled in. In how many ways can the board be completed? What might the gadget stand for?"
+        f"This board is one gadget with its inputs left free. {how} In how many ways can it be completed? "
+        "What might the gadget stand for?"
     )
     answer = f"{len(found)} ways, one for each model of {_in_words(reduction.formula)}."
     fillings = in_rows([figures.solved(reduction, model) for model in found], 2 if len(found) < 5 else 3, 1.5)
-    return Exercise("Count the fillings", question, figures.with_givens(reduction), answer, fillings, reduction)
+    return Exercise("Count the fillings", question, figure, answer, fillings, reduction)
 
 
 def _solve(to: str, rng: Random) -> Exercise:
     def unique() -> Iterator[Formula]:
         for variables in 3, 2, 2:
             yield Formula(formula_with(1, variables, rng).clauses, names=_NAMES)
-        for _ in range(6):
-            (a, b), *_ = _clause(rng.sample((1, 2), 2), rng)
-            yield Formula([[a, b], [-a]], names=_NAMES)
-        yield Formula([_clause([1], rng)], names=_NAMES)
+        a, b = _clause(rng.sample((1, 2), 2), rng).literals
+        yield Formula([[a, b], [-a]], names=_NAMES)
 
-    reduction = _writable(unique(), to)
+    reduction, figure, how = _writable(unique(), to)
     (model,) = models(formula := reduction.formula)
-    question = f"This board has exactly one solution. {_OPEN[reduction.kind.answer_kind]} are open. Complete it."
+    question = f"This board has exactly one solution. {how} Complete it."
     answer = f"The board is {_in_words(formula)}, whose one model is {_values(formula, model)}."
-    return Exercise(
-        "Solve the board", question, figures.with_givens(reduction), answer, figures.solved(reduction, model), reduction
-    )
+    return Exercise("Solve the board", question, figure, answer, figures.solved(reduction, model), reduction)
 
 
 def _recover(to: str, rng: Random) -> Exercise:
-    reduction = reduce(_chain(rng, 3), to, effort=0.5)
+    reduction = reduce(_two_clauses(rng), to, effort=0.5)
     figure, how = figures.with_catalogue(reduction)
     marked = draw_reduction(reduction, None, tint=True, colour=False).padded(0.2)
     question = f"{how} Which formula is this board?"

@@ -10,14 +10,17 @@ from gadgets.tiles import Tile
 from reductions.constructions.heyawake import Compact
 from reductions.constructions.tiled import Tiled
 from reductions.formula.model import holds
-from reductions.pictures.boards import Sheet, draw_sheet, header_size, outline, sheet_of
-from reductions.pictures.drawing import GREY, INK, PAPER, Drawing, Item, Lines, Rects, captioned, in_rows, label
+from reductions.pictures.boards import Sheet, draw_sheet, header_size, outline, run_boxes, sheet_of
+from reductions.pictures.drawing import GREY, INK, PAPER, Drawing, Item, Lines, Placed, Rects, captioned, in_rows, label
 from reductions.pictures.tiles import draw_tile
 from reductions.puzzles.base import NO_CLUE
 from reductions.puzzles.grid import Array
 from reductions.reduction import Reduction
 
+FIGURE_MM = (190, 210)  # the room on a page, across and down
+SMALLEST_CELL_MM = {"shading": 4.7, "walls": 5.5, "digits": 7}  # where a student has to write
 _WINDOW = 3  # cells
+_REACH = 4  # cells, over which a rule can be felt
 
 
 def _painted(reduction: Reduction) -> Array:
@@ -32,21 +35,56 @@ def _upright(sheet: Sheet) -> Sheet:
     return sheet.transposed() if sheet.fill.shape[1] > sheet.fill.shape[0] else sheet
 
 
-def with_givens(reduction: Reduction) -> Drawing:
-    """The board with all that no variable affects filled in. An open cell has a dot, and an open wall is dashed."""
-    sheets = _painted(reduction)
+def _fits(sheet: Sheet, cell: float) -> bool:
+    return all((side + 0.2) * cell <= room for side, room in zip(sorted(sheet.fill.shape), FIGURE_MM))
+
+
+def with_givens(reduction: Reduction) -> tuple[Drawing, bool] | None:
+    """The board with all that no variable affects filled in, and whether it is whole; None if it is too large.
+
+    An open cell has a dot, and an open wall is dashed.
+    """
+    sheets, cell = _painted(reduction), SMALLEST_CELL_MM[reduction.kind.answer_kind]
     sheets = sheets.reshape(-1, *sheets.shape[-3:])
     varies = (sheets != sheets[0]).any(axis=0)
-    drawing, unknown = draw_sheet(_upright(Sheet(*np.where(varies, NO_CLUE, sheets[0])))), _upright(Sheet(*varies))
-    dots = [(c + 0.4, r + 0.4, 0.2, 0.2) for r, c in np.argwhere(unknown.fill).tolist()]
+    given, unknown = Sheet(*np.where(varies, NO_CLUE, sheets[0])), Sheet(*varies)
+    if not varies.any():
+        return None
+    if not (whole := _fits(given, cell)):
+        window = _open_part(reduction, varies.any(axis=0))
+        if window is None or not _fits(given := given.cropped(*window), cell):
+            return None
+        unknown = unknown.cropped(*window)
+    drawing, unknown = draw_sheet(_upright(given), framed=whole), _upright(unknown)
+    shift = 0.72 if "regions" in reduction.kind.layer_names and "clues" in reduction.kind.layer_names else 0.4
+    dots = [(c + shift, r + shift, 0.2, 0.2) for r, c in np.argwhere(unknown.fill).tolist()]
     walls = [(c + 1, r + 0.2, c + 1, r + 0.8) for r, c in np.argwhere(unknown.right).tolist()]
     walls += [(c + 0.2, r + 1, c + 0.8, r + 1) for r, c in np.argwhere(unknown.below).tolist()]
     drawing.items += [Rects(dots, GREY)] * bool(dots) + [Lines(walls, INK, 0.07, dashed=True)] * bool(walls)
-    return drawing.padded(0.1)
+    return drawing.padded(0.1), whole
+
+
+def _open_part(reduction: Reduction, is_open: Array) -> tuple[int, int, int, int] | None:
+    """A window round the open cells that shows all which bears on them. There is none if a sum may lie outside."""
+    puzzle, needed = reduction.puzzle, is_open
+    if header_size(puzzle) or reduction.plan is None:
+        return None
+    if "regions" in puzzle.layer_names:
+        needed = np.isin(puzzle.regions, puzzle.regions[is_open])
+    cells = np.argwhere(needed)
+    (top, left), (bottom, right) = np.maximum(cells.min(axis=0) - _REACH, 0), cells.max(axis=0) + _REACH + 1
+    return top, left, bottom - top, right - left
 
 
 def solved(reduction: Reduction, model: list[int]) -> Drawing:
     return draw_sheet(_upright(sheet_of(reduction.puzzle, reduction.encode(model).cells))).padded(0.1)
+
+
+def _with_legend(board: Drawing, legend: list[Drawing], gap: float, step: int = 1) -> Drawing:
+    """The legend beside the board or below it, whichever lets the page show larger cells."""
+    blocks = [in_rows(legend, columns, gap).padded(gap) for columns in range(step, len(legend) + 1, step)]
+    options = [in_rows([board, block], columns, 0) for block in blocks for columns in (1, 2)]
+    return min(options, key=lambda option: max(option.width / FIGURE_MM[0], option.height / FIGURE_MM[1]))
 
 
 def _size(drawing: Drawing) -> float:
@@ -57,7 +95,8 @@ def with_windows(reduction: Reduction, model: list[int]) -> Drawing:
     """A solved board with a frame on each variable's wire, and below it what the frame holds for 0 and for 1."""
     sheets, formula = _painted(reduction), reduction.formula
     board = draw_sheet(sheet_of(reduction.puzzle, reduction.encode(model).cells))
-    size, legend, taken = _size(board), [], [(-99, -99)]
+    size, legend, taken, marks = _size(board), [], [(-99, -99)], list[Item]()
+    veil, zoom = np.ones(sheets.shape[-2:], bool), max(1.3 * size, 1)
     depends = np.array(
         [np.diff(sheets, axis=v).reshape(-1, *sheets.shape[-3:]).any(axis=(0, 1)) for v in range(len(model))]
     )
@@ -70,14 +109,17 @@ def with_windows(reduction: Reduction, model: list[int]) -> Drawing:
         )
         top, left = divmod(int(score.argmax()), score.shape[1])
         taken.append((top, left))
-        name, frame = formula.name(index + 1), outline(left - 0.1, top - 0.1, _WINDOW + 0.2, _WINDOW + 0.2)
-        board.items += [Lines(frame, PAPER, 0.55 * size), Lines(frame, INK, 0.22 * size)]
-        board.items += label(left - 0.7 * size, top - 0.7 * size, name, size)
+        name = formula.name(index + 1)
+        marks += [Lines(outline(left - 0.15, top - 0.15, _WINDOW + 0.3, _WINDOW + 0.3), INK, 0.15)]
+        marks += label(left - 0.7 * size, top - 0.7 * size, name, size)
+        veil[top : top + _WINDOW, left : left + _WINDOW] = False
         for value in 0, 1:
             state = [value if other == index else int(literal > 0) for other, literal in enumerate(model)]
             window = Sheet(*sheets[*state]).cropped(top, left, _WINDOW, _WINDOW)
-            legend.append(captioned(draw_sheet(window, framed=False), f"{name} = {value}", size))
-    return in_rows([board.padded(1.7 * size), in_rows(legend, 6, 1.2 * size).padded(size)], 1, 0)
+            panel = Drawing(_WINDOW * zoom, _WINDOW * zoom, [Placed(draw_sheet(window, framed=False), [(0, 0)], zoom)])
+            legend.append(captioned(panel, f"{name} = {value}", size))
+    board.items += [Rects(run_boxes(veil), PAPER, 0.65), *marks]
+    return _with_legend(board.padded(1.7 * size), legend, size, step=2)
 
 
 def relation_text(tile: Tile) -> str:
@@ -102,31 +144,34 @@ def with_catalogue(reduction: Reduction) -> tuple[Drawing, str]:
         tiles = [construction.tiles.tiles[code] for code in np.unique(construction.codes).tolist()]
         type_size = max(construction.tiles.pitch / 9, 0.7)
         catalogue = [captioned(draw_tile(construction.tiles, t), relation_text(t), type_size) for t in tiles if t.ports]
-        columns = max(4, round(board.width / catalogue[0].width))
         words = (
-            "Dashed lines part the board into tiles. Each is blank or is one of those below, which says what it demands "
+            "Dashed lines part the board into tiles. Each is blank or is one of the single tiles shown, with what it demands "
             "of the values on its north, east, south and west side. Tiles that meet share that value. "
             "A name on a border gives the value there."
         )
-        return in_rows([board.padded(size), in_rows(catalogue, columns, 0)], 1, size), words
+        return _with_legend(board.padded(size), catalogue, 0), words
     if isinstance(construction, Compact):
         for literal, column, _ in construction.grid.wires:
             board.items += label(3 * column + 2, -1.2 * size, name(literal), size)
-        pieces, meanings = construction.grid.pieces, {"or3": "one is true", "differ": "the two differ"}
+        pieces, meanings = construction.grid.pieces, {"or3": "not all 0", "differ": "the two differ"}
         catalogue = [captioned(draw_tile(pieces, pieces[piece]), text, size) for piece, text in meanings.items()]
         words = (
             "The name above an upright wire gives its value. Every third row has a long room that ends in a gadget at the "
-            "right edge. If that room starts in the middle of a wire, the gadget reads that wire. Beside the board is "
-            "what each gadget demands of the values that it reads."
+            "right edge. If that room starts in the middle of a wire, the gadget reads that wire. The single gadgets show "
+            "what each demands of the values that it reads."
         )
-        return in_rows([board.padded(2.2 * size), in_rows(catalogue, 1, size).padded(2.2 * size)], 2, 0), words
+        return _with_legend(board.padded(2.2 * size), catalogue, size), words
     for variable, sign in product(range(1, reduction.formula.variables + 1), (1, -1)):
         board.items += label(board.width + 1, 3 * variable - sign / 2, name(sign * variable), 0.5)
+    for zone in construction.zones(reduction.network.relations):
+        if not zone.variable:
+            clause = f"C{reduction.network.relations[zone.relation].clause + 1}"
+            board.items += label(zone.left + 1.5, board.height + 0.7, clause, 0.5, is_clause=True)
     words = (
-        "A tile of one cell is painted just when the name at the end of its row is true. The columns on the right "
-        "come in pairs, one for each clause. The first of a pair can meet its sum only if one of these cells is painted."
+        "Each clause has a marked column. A tile in that column and in a named row is painted just when the name is "
+        "true. The tiles at the foot of the column can make up its sum only if at least one of those is painted."
     )
-    return Drawing(board.width + 2, board.height, board.items).padded(0.1), words
+    return Drawing(board.width + 2, board.height + 1.3, board.items).padded(0.1), words
 
 
 def _tile_marks(reduction: Reduction, tiled: Tiled, size: float) -> list[Item]:

@@ -11,7 +11,8 @@ from reductions.errors import InputError
 from reductions.pictures import convert, tikz
 from reductions.pictures.drawing import Drawing, Item, Placed, Texts
 from reductions.pictures.svg import UNIT
-from reductions.teaching.exercises import FIGURE_MM, Worksheet
+from reductions.teaching.exercises import Worksheet
+from reductions.teaching.figures import FIGURE_MM
 
 Writer = Callable[[Sequence[Worksheet], bool], bytes]
 """Makes a file of the sheets, or of their answer keys."""

@@ -31,9 +31,9 @@ class Found(NamedTuple):
 _WILDCARDS = Method("wildcards", wildcards.search, 100_000)
 _METHODS = {
     "nurikabe": Method("counterexample-guided SAT", nurikabe.search, 2000),
-    "kakuro": Method("annealing", kakuro.search, 100_000),
+    "kakuro": Method("annealing", kakuro.search, 3000),
     "norinori": Method("annealing", norinori.search, 1_000_000),
-    "fivecells": Method("Gibbs sampling", fivecells.search, 20_000),
+    "fivecells": Method("Gibbs sampling", fivecells.search, 5000),
 }
 
 

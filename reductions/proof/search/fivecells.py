@@ -1,7 +1,7 @@
 """Gibbs sampling over the sparse clues of a Five Cells tile.
 
-A step takes a clue away, lists the fillings that are then possible, and scores from that one list every clue that
-could take its place. At the end, each cell that has the same wall count in all fillings gets it as a clue.
+A step takes two clues away, lists the fillings that are then possible, and scores from that one list every pair
+that could take their place. At the end, each cell that has the same wall count in all fillings gets it as a clue.
 """
 
 from __future__ import annotations
@@ -20,7 +20,9 @@ from reductions.proof.search.annealing import Scale, draw, state_of
 from reductions.proof.search.goal import Goal
 from reductions.puzzles.grid import Cell, around
 
-P = dict(heat=0.07, stray=0.2, growth=0.1, every=15, most=2000, clues=22, nodes=100000)
+_HEAT, _STRAY, _GROWTH = 0.04, 0.2, 0.1
+_ADAPT_EVERY, _CLUES = 10, 25
+_MOST_FILLINGS, _MOST_PARTIAL_FILLINGS = 2000, 100_000
 _PATIENCE = 30
 _SIZE = len(SEAM[True])
 
@@ -58,7 +60,7 @@ class _Cover:
             and (gap := np.minimum(np.bitwise_count(covered & ~(covered + 1)), self.inner)).min() < self.inner
         ):
             ends = (options := counts[gap]).cumsum()
-            if ends[-1] > P["nodes"]:
+            if ends[-1] > _MOST_PARTIAL_FILLINGS:
                 return None
             parent = np.repeat(np.arange(len(covered)), options)
             block = np.arange(ends[-1]) + (starts[gap] + options - ends)[parent]
@@ -83,16 +85,16 @@ def _walls(block: Block, cell: Cell) -> int:
 
 def search(goal: Goal, seed: int, steps: int) -> Iterator[Picture]:
     """A step replaces two clues."""
-    rng, cover, scale = np.random.default_rng(seed), _Cover(goal), Scale(goal.tile, P["stray"], P["growth"])
+    rng, cover, scale = np.random.default_rng(seed), _Cover(goal), Scale(goal.tile, _STRAY, _GROWTH)
     clues: dict[int, int] = {}
     stuck = _PATIENCE
     for step in range(steps):
         if stuck >= _PATIENCE:  # start afresh, from any clues that leave a filling
-            cells = rng.permutation(len(cover.cells))[: P["clues"]].tolist()
+            cells = rng.permutation(len(cover.cells))[:_CLUES].tolist()
             clues = {cell: int(rng.choice([1, 2, 2, 2, 3, 3])) for cell in cells}
-        kept = dict(rng.permutation(list(clues.items()))[: P["clues"] - 2].tolist())
+        kept = dict(rng.permutation(list(clues.items()))[: _CLUES - 2].tolist())
         found = cover.fillings(kept)
-        if found is None or not 0 < len(found[1]) <= P["most"]:
+        if found is None or not 0 < len(found[1]) <= _MOST_FILLINGS:
             stuck += 1
             continue
         (walls, states), stuck = found, 0
@@ -103,11 +105,11 @@ def search(goal: Goal, seed: int, steps: int) -> Iterator[Picture]:
         parts = (keeps[states % len(scale.wanted) == state] for state in range(len(scale.wanted)))
         counts = np.stack([(part.T @ part)[first, second] for part in parts], axis=1)
         costs = scale.costs(counts)
-        choice = int(costs.argmin()) if costs.min() == 0 else draw(costs, P["heat"], rng)
+        choice = int(costs.argmin()) if costs.min() == 0 else draw(costs, _HEAT, rng)
         pair = [first[choice], second[choice]]
         if costs[choice] == 0:
             yield cover.picture(walls[keeps[:, pair].all(axis=1)])
         clues = kept | dict(divmod(index, 4) for index in new[pair].tolist())
-        if step % P["every"] == 0:
+        if step % _ADAPT_EVERY == 0:
             progress.report(f"sampling: step {step:,}")
             scale.adapt(counts[choice].tolist())

@@ -1,4 +1,4 @@
-"""Annealing over the digits of a Kakuro tile, on shapes that a SAT solver draws."""
+"""Annealing over the sums of a Kakuro tile, on shapes that a SAT solver draws."""
 
 from __future__ import annotations
 
@@ -19,7 +19,10 @@ from reductions.proof.search.annealing import Scale, draw, state_of
 from reductions.proof.search.goal import Goal
 from reductions.sat import FALSE, Sat
 
-P = dict(heat=0.1, stray=0.4, growth=0.2, every=20, most=20000, const=0.1, per=1000, free=(2, 3, 4))
+_HEAT, _STRAY, _GROWTH = 0.12, 0.4, 0.4
+_ADAPT_EVERY, _STEPS_PER_SHAPE = 5, 300
+_MOST_PARTIAL_FILLINGS = 30_000
+_BONUS = 0.1  # for each cell that differs between fillings; without it the ports drift apart
 _ANY = (0b1111111110,)
 _DIGITS = (np.arange(1 << 10)[:, None] >> np.arange(10) & 1).astype(bool)
 _SHAPES_TRIED = 3000
@@ -76,7 +79,7 @@ def _fillings(shape: Shape, sums: Sequence[int | None]) -> tuple[Array, Array] |
     rows = np.zeros((1, len(tables) + len(shape.white)), np.int16)
     for cell, (across, down) in enumerate(shape.runs_of):
         parent, digit = np.nonzero(_DIGITS[tables[across][rows[:, across]] & tables[down][rows[:, down]]])
-        if len(parent) > P["most"]:
+        if len(parent) > _MOST_PARTIAL_FILLINGS:
             return None
         rows, bit = rows[parent], (1 << digit).astype(np.int16)
         rows[:, across] |= bit
@@ -120,15 +123,15 @@ def search(goal: Goal, seed: int, steps: int) -> Iterator[Picture]:
     """A step frees the sums of a few runs, lists the fillings, and draws new sums from those that they give."""
     rng, noise = Random(seed), np.random.default_rng(seed)
     shapes = _shapes(goal, rng)
-    for start in range(0, steps if shapes else 0, P["per"]):
-        shape, scale = rng.choice(shapes), Scale(goal.tile, P["stray"], P["growth"])
+    for start in range(0, steps if shapes else 0, _STEPS_PER_SHAPE):
+        shape, scale = rng.choice(shapes), Scale(goal.tile, _STRAY, _GROWTH)
         inner = [index for index, run in enumerate(shape.runs) if not run.link]
         written = _any_filling(shape, rng)
-        for step in range(start, min(start + P["per"], steps) if written else 0):
-            freed = rng.sample(inner, min(len(inner), rng.choice(P["free"])))
+        for step in range(start, min(start + _STEPS_PER_SHAPE, steps) if written else 0):
+            progress.report(f"annealing: step {step:,}")
+            freed = rng.sample(inner, min(len(inner), rng.choice((2, 3))))
             sums = [None if i in freed else sum(written[c] for c in run.cells) for i, run in enumerate(shape.runs)]
             if not (found := _fillings(shape, sums)):
-                progress.report("annealing")
                 continue
             digits, states = found
             weights = np.zeros(len(written), np.int64)
@@ -143,8 +146,7 @@ def search(goal: Goal, seed: int, steps: int) -> Iterator[Picture]:
             costs[counts[:, :-1].sum(axis=1) == 0] += 9
             varies = np.zeros(len(first), np.int64)
             np.bitwise_or.at(varies, group, (digits != digits[first[group]]) @ (1 << np.arange(len(written))))
-            choice = draw(costs - P["const"] * np.bitwise_count(varies), P["heat"], noise)
+            choice = draw(costs - _BONUS * np.bitwise_count(varies), _HEAT, noise)
             written = digits[first[choice]].tolist()
-            if step % P["every"] == 0:
-                progress.report(f"annealing: step {step:,}")
+            if step % _ADAPT_EVERY == 0:
                 scale.adapt(counts[choice].tolist())

@@ -23,7 +23,8 @@ from reductions.proof.search.annealing import Scale, allowance
 from reductions.proof.search.goal import Goal
 from reductions.puzzles.grid import Cell, around
 
-P = dict(heat=0.15, stray=0.5, growth=0.2, every=1000)
+_HEAT, _STRAY, _GROWTH = 0.11, 0.35, 0.1
+_ADAPT_EVERY = 2000
 
 
 class _Square:
@@ -32,11 +33,9 @@ class _Square:
     def __init__(self, goal: Goal) -> None:
         model = local_model(goal.tiles)
         assert isinstance(model, NorinoriModel)
-        self.pitch, self.walls = (
-            model.pitch,
-            [sum(map(self._bit_at(model.pitch), wall)) for wall in parts(model.stamper.wall)],
-        )
-        bit, cells = self._bit_at(model.pitch), set(product(range(model.pitch), repeat=2)) - set(model.stamper.wall)
+        self.pitch, bit = model.pitch, self.bit
+        self.walls = [sum(map(bit, wall)) for wall in parts(model.stamper.wall)]
+        cells = set(product(range(model.pitch), repeat=2)) - set(model.stamper.wall)
         self.cells, self.free = [bit(cell) for cell in sorted(cells)], sum(map(bit, cells))
         self.ports = [(side, bit(model.stamper.port_cells[side])) for side in goal.tile.ports]
         live = sorted((cells - model.dead) | set(model.gaps))
@@ -48,9 +47,8 @@ class _Square:
         self.live = sum(self.shaded)
         self._tally = lru_cache(1 << 14)(self._count)
 
-    @staticmethod
-    def _bit_at(pitch: int):  # type: ignore[no-untyped-def]
-        return lambda cell: 1 << cell[0] * (pitch + 1) + cell[1]
+    def bit(self, cell: Cell) -> int:
+        return 1 << cell[0] * (self.pitch + 1) + cell[1]
 
     def rim(self, region: int) -> int:
         return (region << 1 | region >> 1 | region << self.pitch + 1 | region >> self.pitch + 1) & self.free & ~region
@@ -83,8 +81,8 @@ class _Square:
         return [*counts, possible.bit_count() - sum(counts)]
 
     def picture(self, regions: list[int]) -> Picture:
-        ordered, bit = sorted(self.walls + regions, key=lambda region: region & -region), self._bit_at(self.pitch)
-        return drawn(self.pitch, self.pitch, lambda c: next(x for x, r in zip(ascii_letters, ordered) if r & bit(c)))
+        named = list(zip(ascii_letters, sorted(self.walls + regions, key=lambda region: region & -region)))
+        return drawn(self.pitch, self.pitch, lambda cell: next(name for name, cells in named if cells & self.bit(cell)))
 
 
 def _as_integer(bits: np.ndarray) -> int:
@@ -121,7 +119,7 @@ def _moved(square: _Square, regions: list[int], rng: Random) -> list[int] | None
         cells = regions[source]
     elif roll < 0.45:
         for _ in range(rng.randint(1, 4)):
-            cells |= rng.choice([cell for cell in _bits(square.rim(cells) & regions[source])] or [0])
+            cells |= rng.choice([*_bits(square.rim(cells) & regions[source])] or [0])
     if source < ports and cells & square.ports[source][1]:
         return None
     rim, changed = square.rim(cells), regions.copy()
@@ -144,17 +142,17 @@ def _bits(mask: int) -> Iterator[int]:
 
 def search(goal: Goal, seed: int, steps: int) -> Iterator[Picture]:
     """A step is one move."""
-    rng, square, scale = Random(seed), _Square(goal), Scale(goal.tile, P["stray"], P["growth"])
+    rng, square, scale = Random(seed), _Square(goal), Scale(goal.tile, _STRAY, _GROWTH)
     regions = _first_partition(square, rng)
     counts = square.counts(regions)
     for step in range(steps):
-        if step % P["every"] == 0:
+        if step % _ADAPT_EVERY == 0:
             progress.report(f"annealing: step {step:,}")
             scale.adapt(counts)
             cost = scale.cost(counts)
         if changed := _moved(square, regions, rng):
             tried = square.counts(changed)
-            if any(tried) and (price := scale.cost(tried)) <= cost + allowance(rng, P["heat"]):
+            if any(tried) and (price := scale.cost(tried)) <= cost + allowance(rng, _HEAT):
                 regions, counts, cost = changed, tried, price
                 if not cost:
                     yield square.picture(regions)

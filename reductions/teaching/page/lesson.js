@@ -8,6 +8,7 @@ const ASSIGNMENTS_SHOWN = 64;
 
 const byId = (id) => document.getElementById(id);
 const every = (selector, root = document) => [...root.querySelectorAll(selector)];
+const stepInAddress = () => location.hash.replace("#step-", "");
 
 function element(name, text = "", className = "") {
   return Object.assign(document.createElement(name), { textContent: text, className });
@@ -31,7 +32,7 @@ function go(next) {
     byId(id).className = VIEWS[step][0] === id ? "main" : VIEWS[step].includes(id) ? "aside" : "";
     viewport.fit();
   }
-  location.replace(`#${step}`);
+  location.replace(`#step-${step}`);
   assign(assignment);
 }
 
@@ -200,5 +201,5 @@ addEventListener("pointerover", ({ target }) => highlight(target));
 addEventListener("pointerout", ({ relatedTarget }) => highlight(relatedTarget));
 addEventListener("focusin", ({ target }) => target.matches(":focus-visible") && highlight(target));
 addEventListener("keydown", keyPressed);
-addEventListener("hashchange", () => location.hash !== `#${step}` && go(location.hash.slice(1)));
-go(location.hash.slice(1));
+addEventListener("hashchange", () => stepInAddress() !== step && go(stepInAddress()));
+go(stepInAddress());
