@@ -25,12 +25,16 @@ Values = Callable[[Array], Array]
 """A model: the truth of any array of literals."""
 TRUE, FALSE = 1, -1
 _CONFLICTS_PER_SLICE = 2000  # the clock is read between slices, but never steers the search
+_WORK_PER_SLICE = 10**8  # conflicts times variables, as a conflict costs more on a large board
 _CLAUSES_PER_BATCH = 100_000
 
 
 class Sat:
     def __init__(self, timeout: float | None = None) -> None:
-        self._solver = Solver(name="cadical195", bootstrap_with=[[TRUE]])
+        self._solver = Solver(name="cadical195")
+        # Looking for xor gates takes time quadratic in a clause's length, and the lucky guesses would run on every call.
+        self._solver.configure({"elimxors": 0, "lucky": 0})
+        self._solver.add_clause([TRUE])
         self._timeout, self._start = timeout, time.monotonic()
         self.variables, self.found = 1, 0
 
@@ -139,12 +143,13 @@ class Sat:
     def solve(self, assumptions: Iterable[int] = (), conflicts: float = inf) -> Values | None:
         """A model, or None if there is none. Raises `UndecidedError` after about so many conflicts."""
         assumed, verdict = list(assumptions), None
+        budget = max(min(_CONFLICTS_PER_SLICE, _WORK_PER_SLICE // self.variables), 50)
         while verdict is None:
             if conflicts <= 0:
                 raise UndecidedError("the solver's steps ran out")
-            conflicts -= _CONFLICTS_PER_SLICE
+            conflicts -= budget
             self.check_clock()
-            self._solver.conf_budget(_CONFLICTS_PER_SLICE)
+            self._solver.conf_budget(budget)
             try:
                 verdict = self._solver.solve_limited(assumed)
             except pysolvers.error:  # how PySAT reports Ctrl-C

@@ -78,27 +78,35 @@ class Lits(Puzzle):
             found.append(starts[:, None] + offsets)
         return np.concatenate(found), np.repeat(list(TETROMINOES.values()), list(map(len, found)))
 
-    def _within_reach(self) -> Array:
-        """A region with just one neighbour can only connect through it, so that neighbour's tetromino is close."""
+    def _candidates(self) -> tuple[Array, Array]:
+        """The placements that could be connected to the rest.
+
+        A region with just one neighbour, its host, can connect only through the host's tetromino. That must touch
+        the guest, and a third region too if the board has one.
+        """
         count = int(self.regions.max()) + 1
         lowest, highest = np.full(count, count), np.full(count, -1)
         for other in neighbours(self.regions, -1):
             border = (other != self.regions) & (other >= 0)
             np.minimum.at(lowest, self.regions[border], other[border])
             np.maximum.at(highest, self.regions[border], other[border])
-        enclosed, guest = np.flatnonzero(lowest == highest), np.full(count, -1)
-        guest[lowest[enclosed]] = enclosed
-        near = np.zeros(self.shape, bool)
-        for other in neighbours(self.regions, -2):
-            near |= other == guest[self.regions]
-        hosts = (guest >= 0)[self.regions]
-        for _ in range(3):
-            near |= hosts & (count_around(near) > 0)
-        usable: Array = near | ~hosts
-        return usable
+        enclosed, guests = np.flatnonzero(lowest == highest), np.full(count, -2, np.int32)
+        guests[lowest[enclosed]] = enclosed
+        guest, beside = guests[self.regions], neighbours(self.regions, -1)
+        by_guest = np.any([other == guest for other in beside], axis=0)
+        by_third = np.any([(other != guest) & (other != self.regions) & (other >= 0) for other in beside], axis=0)
+        musts, usable = (by_guest | (guest < 0), by_third | (guest < 0) | (count < 3)), np.ones(self.shape, bool)
+        for must in musts:
+            near = must & (guest >= 0)
+            for _ in range(3):
+                near |= count_around(near) > 0
+            usable &= near | must
+        cells, letter = self._placements(usable)
+        touching = np.all([np.pad(must, _MARGIN).ravel()[cells].any(axis=1) for must in musts], axis=0)
+        return cells[touching], letter[touching]
 
     def search(self, sat: Sat) -> Iterator[Array]:
-        cells, letter = self._placements(self._within_reach())
+        cells, letter = self._candidates()
         padded = np.pad(self.regions, _MARGIN, constant_values=-1)
         regions, count, width = padded.ravel(), int(self.regions.max()) + 1, padded.shape[1]
         home = regions[cells[:, 0]]
