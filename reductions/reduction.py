@@ -80,12 +80,12 @@ class Reduction(Drawable):
 
     def decode(self, solution: Solution) -> list[int]:
         """The model for a solution of this board."""
-        if not isinstance(solution, Solution) or not solution.puzzle.same_board(self.puzzle):
+        if not isinstance(solution, Solution) or (cells := self.puzzle.answer_in(solution)) is None:
             raise InputError(f"the board is not this reduction's, which is {repr(self.puzzle)[1:-1]}")
-        if broken := self.puzzle.violations(solution.cells):
+        if broken := self.puzzle.violations(cells):
             more = f"\n(and {plural(len(broken) - 1, 'other rule')})" if broken[1:] else ""
             raise RejectedError(f"the board is not solved. {broken[0]}{more}")
-        return self.read(solution)
+        return self.read(Solution(self.puzzle, cells))
 
     def read(self, solution: Solution) -> list[int]:
         """The assignment that the wires show, with no check of the rules."""

@@ -13,9 +13,7 @@ from math import comb, inf, prod
 from typing import Any, Self
 
 import numpy as np
-import pysolvers
 from numpy.typing import NDArray
-from pysat.solvers import Solver
 
 from reductions import progress
 from reductions.errors import UndecidedError, plural
@@ -31,6 +29,8 @@ _CLAUSES_PER_BATCH = 100_000
 
 class Sat:
     def __init__(self, timeout: float | None = None) -> None:
+        from pysat.solvers import Solver
+
         self._solver = Solver(name="cadical195")
         # Looking for xor gates takes time quadratic in a clause's length, and the lucky guesses would run on every call.
         self._solver.configure({"elimxors": 0, "lucky": 0})
@@ -142,6 +142,8 @@ class Sat:
 
     def solve(self, assumptions: Iterable[int] = (), conflicts: float = inf) -> Values | None:
         """A model, or None if there is none. Raises `UndecidedError` after about so many conflicts."""
+        import pysolvers
+
         assumed, verdict = list(assumptions), None
         budget = max(min(_CONFLICTS_PER_SLICE, _WORK_PER_SLICE // self.variables), 50)
         while verdict is None:

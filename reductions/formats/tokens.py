@@ -134,7 +134,7 @@ _SUM_RANGE = 1 << 15
 
 
 def sum_key(across: int, down: int) -> int | None:
-    fits = -1 <= min(across, down) and max(across, down) < _SUM_RANGE - 1
+    fits = min(across, down) >= -1 and max(across, down) < _SUM_RANGE - 1
     return (across + 1) * _SUM_RANGE + down + 1 if fits else None
 
 

@@ -9,11 +9,12 @@ from urllib.parse import unquote
 
 import numpy as np
 
-from reductions.errors import InputError, quoted
+from reductions.errors import InputError, quoted, warn
 from reductions.formats.tokens import OPEN, check_size, spelled, squeezed, sum_key, sum_keys, sum_layers, sums_of
 from reductions.puzzles import puzzle_type
 from reductions.puzzles.base import NO_CLUE, QUESTION_MARK, Puzzle
 from reductions.puzzles.grid import Array, first_cells, patches
+from reductions.puzzles.tilepaint import Tilepaint
 
 LONGEST_USABLE = 8000
 """Common web servers refuse a request line of more than about 8 kB."""
@@ -27,8 +28,9 @@ _ADDRESS = re.compile(
 
 
 def write(puzzle: Puzzle) -> str:
-    if puzzle.name == "tilepaint" and puzzle.down[0].max() >= 16:
-        puzzle = _with_clue_row(puzzle)
+    if isinstance(puzzle, Tilepaint) and puzzle.down[0].max() >= 16:
+        warn("puzz.link misreads a column clue above 15, so in the URL these clues stand in an extra top row")
+        puzzle = puzzle.with_clue_row()
     body = _borders(puzzle.regions) if "regions" in puzzle.layer_names else ""
     match puzzle.name:
         case "nurikabe":
@@ -99,13 +101,6 @@ def _tilepaint(puzzle: Puzzle) -> str:
 
     header = [*puzzle.down[0, 1:].tolist(), *puzzle.across[1:, 0].tolist()]
     return _sparse(sum_keys(puzzle)[1:, 1:].ravel(), "g", block) + "".join(map(_number, header))
-
-
-def _with_clue_row(puzzle: Puzzle) -> Puzzle:
-    """pzprjs drops a digit of a header's column clue from 16 up, but reads a top row of clue blocks correctly."""
-    above = ((1, 0), (0, 0))
-    layers = {name: np.pad(layer, above, constant_values=-1) for name, layer in puzzle.layers.items()}
-    return type(puzzle)(without=(), **layers)
 
 
 class _Body:

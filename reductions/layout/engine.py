@@ -20,10 +20,12 @@ from reductions.layout.plan import Plan, cost
 from reductions.layout.signs import stored_literals
 from reductions.layout.source import Source
 from reductions.layout.tracks import Tracks
-from reductions.layout.visibility import Component
+from reductions.layout.visibility import Component, Sketch
 
 # Compaction never shrinks a first drawing this many times over, so a larger one need not be allocated.
 _SHRINK = 12
+_SHARES = (0.5, 1.0, 0.7, 0.3, 0.5, 1.0)  # of the outer face that the poles take, try by try
+_POOR = 40  # squares for each node; a sketch that takes more is worth further tries at any effort
 _SQUARES_PER_RELATION = 3  # fewer than any network with crossings takes
 
 
@@ -138,9 +140,20 @@ def _drawn(parts: list[Component], compactor: Compactor, effort: float, most_squ
     for part in parts:
         progress.report(f"drawing: component {len(plans) + 1:,} of {len(parts):,}")
         tries = 1 + int(effort * min(len(part.nodes) // 2, 12, 20_000 / nodes))
-        sketch = min((part.sketch(compactor.rng) for _ in range(tries)), key=lambda sketch: cost(*sketch.shape))
+        sketch = _best_sketch(part, tries, compactor.rng)
         if (area := sketch.shape[0] * sketch.shape[1]) > _SHRINK * most_squares:
             raise NoRoomError(area // _SHRINK)
         plan = sketch.draw()
-        plans.append(_shaped(plan, compactor) if len(parts) > 1 and area > 50 else plan)
+        plans.append(_shaped(plan, compactor) if len(parts) > 1 and (area > 50 or len(parts) < 2000) else plan)
     return pack(plans)
+
+
+def _best_sketch(part: Component, tries: int, rng: Random) -> Sketch:
+    best = part.sketch(_SHARES[0], rng)
+    for index in range(1, max(tries, len(_SHARES))):
+        poor = cost(*best.shape) > _POOR * len(part.nodes)
+        if index >= tries and not poor:
+            break
+        other = part.sketch(_SHARES[index % len(_SHARES)], rng, any_face=poor and index > 2)
+        best = min(best, other, key=lambda sketch: cost(*sketch.shape))
+    return best

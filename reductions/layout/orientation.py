@@ -30,11 +30,16 @@ class Oriented(NamedTuple):
     faces: int
 
 
-def orient(faces: list[Face], outer: int, nodes: int, anchors: Callable[[int], bool], rng: Random) -> Oriented:
-    """Nodes are numbered from 0, and scaffolding is attached only to `anchors`."""
+def orient(
+    faces: list[Face], outer: int, nodes: int, anchors: Callable[[int], bool], share: float, rng: Random
+) -> Oriented:
+    """Nodes are numbered from 0, and scaffolding is attached only to `anchors`.
+
+    Each pole takes the `share` of its half of the outer face.
+    """
     source, sink = nodes, nodes + 1
     walks = [face for index, face in enumerate(faces) if index != outer] + _with_poles(
-        faces[outer], source, anchors, rng
+        faces[outer], source, anchors, share, rng
     )
     count, simple = nodes + 2, []
     for walk in walks:
@@ -60,13 +65,13 @@ def _arc(walk: Face, start: int, stop: int) -> Face:
     return walk[start : stop + 1] if start < stop else walk[start:] + walk[: stop + 1]
 
 
-def _with_poles(walk: Face, source: int, anchors: Callable[[int], bool], rng: Random) -> list[Face]:
+def _with_poles(walk: Face, source: int, anchors: Callable[[int], bool], share: float, rng: Random) -> list[Face]:
     """The faces into which the poles, their spokes and the edge between them cut the outer face."""
     counts = Counter(walk)
     places = [i for i, node in enumerate(walk) if counts[node] == 1 and anchors(node)]
     start = rng.randrange(len(places))
     places = places[start:] + places[:start]
-    half, share = len(places) // 2, rng.choice([0.3, 0.5, 0.5, 0.7, 1.0])
+    half = len(places) // 2
     top, bottom = (side[: max(1, round(share * len(side)))] for side in (places[:half], places[half:]))
     sink = source + 1
     cut = [[pole, *_arc(walk, a, b)] for pole, spokes in ((source, top), (sink, bottom)) for a, b in pairwise(spokes)]

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from heapq import heappop, heappush
 from itertools import product
-from collections.abc import Mapping
 from random import Random
 from typing import NamedTuple
 

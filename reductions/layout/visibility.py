@@ -42,9 +42,11 @@ class Component:
         # A relation between others has ports above and below, which is all that a tile set needs to offer.
         self.anchors = [node > 0 or len(rotation[node]) == 1 for node in self.nodes]
 
-    def sketch(self, rng: Random) -> Sketch:
+    def sketch(self, share: float, rng: Random, any_face: bool = False) -> Sketch:
+        """A large face goes outside. Where faces are deeply nested, one from the middle halves the depth."""
         large = [i for i, face in enumerate(self.faces[:8]) if 1.5 * len(face) >= len(self.faces[0])]
-        graph = orient(self.faces, rng.choice(large), len(self.nodes), self.anchors.__getitem__, rng)
+        simple = [i for i, face in enumerate(self.faces) if len(set(face)) == len(face) > 2] if any_face else []
+        graph = orient(self.faces, rng.choice(simple or large), len(self.nodes), self.anchors.__getitem__, share, rng)
         return Sketch(self, graph)
 
 

@@ -17,7 +17,6 @@ from reductions.pictures.drawing import Drawing
 from reductions.pictures.graphs import draw_graph
 from reductions.pictures.layouts import draw_layout, draw_plan
 from reductions.pictures.overlay import draw_reduction
-
 from reductions.pictures.tiles import draw_gadget, draw_gadgets
 from reductions.puzzles.base import Puzzle, Solution
 from reductions.reduction import Reduction

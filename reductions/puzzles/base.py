@@ -114,6 +114,10 @@ class Puzzle(Drawable, ABC):
     def search(self, sat: Sat) -> Iterator[Array]:
         """Every answer that keeps the rules, once each."""
 
+    def answer_in(self, solution: Solution) -> Array | None:
+        """The cells of a solution, or None if it belongs to another board."""
+        return solution.cells if solution.puzzle.same_board(self) else None
+
     def same_board(self, other: Puzzle) -> bool:
         return type(self) is type(other) and all(map(np.array_equal, self.layers.values(), other.layers.values()))
 

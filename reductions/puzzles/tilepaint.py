@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from reductions.puzzles.base import Puzzle, rule
+from reductions.puzzles.base import Puzzle, Solution, rule
 from reductions.puzzles.grid import Array, runs
 from reductions.sat import Sat
 
@@ -29,6 +29,16 @@ class Tilepaint(Puzzle):
         guilty = np.zeros(self.shape, bool)
         guilty[~self.blocks] = ((clues >= 0) & (counts != clues))[run].any(axis=0)
         return guilty
+
+    def with_clue_row(self) -> Tilepaint:
+        """The same puzzle, with the column clues in a top row of clue blocks and not in the header."""
+        above = ((1, 0), (0, 0))
+        return Tilepaint(
+            without=(), **{name: np.pad(it, above, constant_values=-1) for name, it in self.layers.items()}
+        )
+
+    def answer_in(self, solution: Solution) -> Array | None:
+        return solution.cells[1:] if solution.puzzle.same_board(self.with_clue_row()) else super().answer_in(solution)
 
     def search(self, sat: Sat) -> Iterator[Array]:
         run, clues = runs(self.blocks, self.across, self.down)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import warnings
 from collections.abc import Iterator
 from html import escape
 from importlib.resources import files
@@ -141,7 +142,8 @@ def _parts(formula: Formula, index: int) -> list[tuple[str, int]]:
 
 def _link(reduction: Reduction) -> str | None:
     try:
-        link = url.write(reduction.puzzle)
+        with warnings.catch_warnings(action="ignore"):
+            link = url.write(reduction.puzzle)
     except InputError:
         return None
     return link if len(link) <= url.LONGEST_USABLE and not reduction.without else None

@@ -86,7 +86,7 @@ class _Proposer:
         points[:, 1:-1, 1:-1], white[1:-1, 1:-1] = sat.new(4, size - 2, size - 2), sat.new(size - 2, size - 2)
         for ((r, c), cells), value in zip(self.ports.items(), row):
             points[STEPS.index((cells[value][0] - r, cells[value][1] - c)), r, c] = TRUE
-            if 0 <= min(cells[value]) and max(cells[value]) < size and white[cells[value]] == FALSE:
+            if min(cells[value]) >= 0 and max(cells[value]) < size and white[cells[value]] == FALSE:
                 white[cells[value]] = TRUE
         pointed = np.array([neighbours(points[way ^ 2], FALSE)[way] for way in range(4)])
         sat.add(-points, self.two)

@@ -1,0 +1,110 @@
+"""What the tests share. The oracles here are naive on purpose, and use none of the product's solvers."""
+
+import csv
+import os
+import shutil
+from functools import cache
+from itertools import product
+from pathlib import Path
+from typing import NamedTuple
+
+import pytest
+
+import reductions
+from reductions.formula.model import Clause
+from reductions.puzzles import PUZZLES
+
+ROOT = Path(__file__).parent.parent
+DATA = ROOT / "tests" / "data"
+SMALL = ROOT / "formulas" / "small"
+CUBE = SMALL / "cube.cnf"
+NAMES = list(PUZZLES)
+with (ROOT / "formulas" / "COUNTS.tsv").open() as file:
+    COUNTS = {Path(row["file"]).stem: row["models"] for row in csv.DictReader(file, delimiter="\t")}
+
+
+class Target(NamedTuple):
+    to: str
+    tiles: str | None = None
+    without: tuple = ()
+
+    def __str__(self):
+        return "-".join(filter(None, [self.to, self.tiles, *self.without]))
+
+    def reduce(self, formula, effort=0.2):
+        return reductions.reduce(formula, self.to, tiles=self.tiles, without=self.without, effort=effort)
+
+
+TARGETS = [
+    Target("nurikabe"),
+    Target("nurikabe", "nurikabe12"),
+    Target("nurikabe", "nurikabe18"),
+    Target("nurikabe", None, ("connected",)),
+    Target("nurikabe", None, ("no-2x2",)),
+    Target("nurikabe", None, ("connected", "no-2x2")),
+    Target("kakuro", "kakuro4"),
+    Target("kakuro", "kakuro3"),
+    Target("norinori", "norinori"),
+    Target("norinori", "norinori8"),
+    Target("lits"),
+    Target("fivecells"),
+    Target("heyawake", "compact"),
+    Target("heyawake", "compact", ("connected",)),
+    Target("heyawake", "paper"),
+    Target("tilepaint"),
+]
+
+
+@cache
+def small(name, to="nurikabe", **options):
+    """The reduction of an example formula. Tests must not change it."""
+    return reductions.reduce(reductions.read(next(SMALL.glob(f"{name}.*"))), to, **options)
+
+
+def solved(reduction):
+    return reduction.encode(next(reductions.models(reduction.formula)))
+
+
+def assignments(variables):
+    return map(list, product(*((-v, v) for v in range(1, variables + 1))))
+
+
+def brute_models(formula):
+    """For formulas without helper variables."""
+    tests = {"or": lambda n: n > 0, "xor": lambda n: n % 2 == 1, "one": lambda n: n == 1}
+    return [
+        model
+        for model in assignments(formula.variables)
+        if all(tests[clause.kind](sum(x in model for x in clause.literals)) for clause in formula.clauses)
+    ]
+
+
+def decoded(reduction):
+    """Every solution that the rules give, decoded."""
+    return sorted(map(reduction.decode, reductions.solutions(reduction.puzzle)))
+
+
+def random_formula(rng, variables, clauses, kinds=("or",), widths=(1, 2, 2, 3, 3, 3, 4)):
+    """Literals are drawn with replacement, so there are repeats, tautologies and unused variables."""
+    literals = [sign * v for v in range(1, variables + 1) for sign in (1, -1)]
+    made = [Clause(tuple(rng.choices(literals, k=rng.choice(widths))), rng.choice(kinds)) for _ in range(clauses)]
+    return reductions.Formula(made, variables)
+
+
+def require(found, what):
+    """Skip without a tool, unless this is CI, where that is a failure."""
+    if not found:
+        (pytest.fail if os.environ.get("REDUCTIONS_CI") else pytest.skip)(f"needs {what}")
+    return found
+
+
+def program(name):
+    return require(shutil.which(name), name)
+
+
+def outside(name):
+    """A file that may not be shipped with the project."""
+    folder = os.environ.get("REDUCTIONS_SHARED")
+    if not folder:
+        pytest.skip("REDUCTIONS_SHARED does not name the folder with the SATLIB files and the published puzzles")
+    return Path(folder) / name

@@ -1,0 +1,128 @@
+import json
+from pathlib import Path
+from random import Random
+
+import numpy as np
+import pytest
+from support import DATA, NAMES, brute_models, decoded, small, solved
+
+import gadgets
+import reductions
+from reductions import InputError, Solution
+from reductions.formats import url
+from reductions.proof.tiles import prove
+
+FORMAT_1 = DATA / "format-1"
+
+
+@pytest.mark.parametrize("suffix", ["txt", "pzprv3", "json"])
+@pytest.mark.parametrize("to", NAMES)
+def test_boards_read_back_empty_and_solved(tmp_path, to, suffix):
+    reduction, path = small("one-clause", to), tmp_path / f"board.{suffix}"
+    for thing in reduction.puzzle, solved(reduction):
+        reductions.write(thing, path)
+        assert reductions.read_board(path) == thing
+        path.write_text("\n" + path.read_text().replace("\n", "  \r\n") + "\r\n", encoding="utf-16")
+        assert reductions.read_board(path) == thing
+
+
+@pytest.mark.parametrize("start", ["https://puzz.link/p?", "http://pzv.jp/p.html?", "https://pzplus.tck.mn/p?"])
+@pytest.mark.parametrize("to", NAMES)
+def test_links_read_back(to, start):
+    puzzle = small("one-clause", to).puzzle
+    assert reductions.read_board(start + url.write(puzzle).partition("?")[2]) == puzzle
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ("pzprv3\nnurikabe\n1\n3\n- . .\n", 3),
+        ("pzprv3\nfivecells\n2\n3\n* . .\n. - .\n0 0 0 0\n0 0 0 0\n0 0 0\n0 0 0\n0 0 0\n", 1),
+        ("pzprv3\nkakuro\n1\n2\n0 -1 1\n-1 . .\n. .\n", 8),
+        ("pzprv3\ntilepaint\n1\n3\n2\n0 . 1\n0 -1 -1 -1\n1 . 0,-1 .\n. . .\n", 1),
+        ("pzprv3.1\nnorinori\n1\n5\n0 0 1 0\n. . . . .\n", 1),
+        ("pzprv3/norinori/1/2/1/0 0 /. . /", 1),
+    ],
+    ids=["question mark", "hole", "run without a sum", "clue block", "version 3.1", "one line"],
+)
+def test_boards_as_they_are_published(run, text, count):
+    Path("board").write_text(text)
+    assert run("solve board --count")[:2] == (0, f"{count}\n")
+
+
+@pytest.mark.parametrize("suffix", ["txt", "pzprv3"])
+@pytest.mark.parametrize("to", NAMES)
+def test_a_cut_or_spoiled_file_gets_its_line(tmp_path, to, suffix):
+    path = tmp_path / f"board.{suffix}"
+    reductions.write(small("one-clause", to), path)
+    lines = path.read_text().splitlines()
+    path.write_text("\n".join(lines[:-2]))
+    with pytest.raises(InputError, match=rf"line {len(lines) - 2}: .*cut short"):
+        reductions.read_board(path)
+    path.write_text("\n".join([*lines[:5], lines[5] + " @", *lines[6:]]))
+    with pytest.raises(InputError, match="line 6: expected"):
+        reductions.read_board(path)
+
+
+@pytest.mark.parametrize("suffix", ["txt", "pzprv3", "url", "json"])
+@pytest.mark.parametrize("to", NAMES)
+def test_no_edit_of_a_file_gives_a_traceback(run, to, suffix):
+    rng, path, statuses = Random(to + suffix), Path(f"board.{suffix}"), set()
+    reductions.write(reductions.reduce([[1, -2]], to, effort=0), path)
+    text = path.read_text()
+    for _ in range(25):
+        place = int(len(text) * rng.random() ** 3)
+        path.write_text(
+            text[:place] + rng.choice(["", "0", "9", "-", "x", "\n", "/", "99999"]) + text[place + rng.randrange(3) :]
+        )
+        statuses.add(run("audit" if suffix == "json" else "check", path).status)
+    assert 2 in statuses
+    assert statuses <= {0, 1, 2}
+
+
+def test_dropped_rules_are_recorded_or_warned_of(run):
+    err = run("--to nurikabe -e a --without no-2x2 --solved -o b.txt -o b.json -o b.pzprv3").err
+    assert err.count("cannot record that no-2x2 is dropped") == 1
+    assert [run(f"check b.{suffix}").status for suffix in ("txt", "json", "pzprv3")] == [0, 0, 1]
+    assert run("check b.pzprv3 --without no-2x2").status == 0
+
+
+def test_a_long_url_is_warned_of(tmp_path):
+    with pytest.warns(reductions.InputWarning, match="may not open"):
+        reductions.write(small("all-eight", "lits"), tmp_path / "board.url")
+
+
+def test_the_saved_board_is_plain_json(tmp_path):
+    small("cube").save(tmp_path / "s.json")
+    document = json.loads((tmp_path / "s.json").read_text())
+    assert document["format"] == 1
+    assert np.array_equal(document["board"]["clues"], small("cube").puzzle.clues)
+    (tmp_path / "s.json").write_text(json.dumps(document | {"format": 2}))
+    with pytest.raises(InputError, match="newer release"):
+        reductions.load(tmp_path / "s.json")
+
+
+@pytest.mark.parametrize("path", sorted(FORMAT_1.glob("*.json.gz")), ids=lambda path: path.name)
+def test_saved_reductions_of_format_1_open_whole(path):
+    reduction = reductions.load(path)
+    assert reductions.audit(reduction)
+    assert reductions.verify(reduction)
+    assert reduction.formula.helpers or decoded(reduction) == brute_models(reduction.formula)
+    assert reduction.decode(reductions.read_board(path)) in decoded(reduction)
+
+
+def test_the_other_files_of_format_1_open_whole():
+    assert len(list(FORMAT_1.glob("*.json.gz"))) == 9
+    assert prove(gadgets.parse((FORMAT_1 / "tiles.txt").read_text()))
+    for name in "kakuro", "heyawake":
+        assert reductions.read_board(FORMAT_1 / f"{name}.txt") == reductions.read_board(FORMAT_1 / f"{name}.json.gz")
+    for entry in map(json.loads, (FORMAT_1 / "set" / "manifest.jsonl").read_text().splitlines()):
+        found = set(reductions.solutions(reductions.read_board(FORMAT_1 / "set" / entry["file"])))
+        assert found == {reductions.read_board(FORMAT_1 / "set" / answer["file"]) for answer in entry["answers"]}
+
+
+def test_a_solution_must_fit_its_board():
+    with pytest.raises(InputError, match="does not fit"):
+        Solution(small("cube").puzzle, [[0]])
+    with pytest.raises(InputError, match="not this reduction's"):
+        small("cube").decode(solved(small("ring")))

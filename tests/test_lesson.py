@@ -1,0 +1,183 @@
+"""The lesson, driven in headless Chromium."""
+
+import re
+from importlib.util import find_spec
+from random import Random
+
+import numpy as np
+import pytest
+from support import NAMES, ROOT, assignments, program, require, small, solved
+from test_pictures import AWKWARD
+
+import reductions
+from reductions.pictures.boards import header_size
+from reductions.pictures.svg import UNIT
+from reductions.teaching.lesson import lesson_page
+
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+
+
+@pytest.fixture(scope="module")
+def browser():
+    require(find_spec("playwright"), "playwright")
+    from playwright.sync_api import sync_playwright
+
+    chromium = program("chromium")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
+
+
+@pytest.fixture
+def opened(browser, tmp_path):
+    """Opens a lesson. Afterwards there must have been no error, and no request but for the file."""
+    page, path, events = browser.new_page(viewport={"width": 1280, "height": 720}), tmp_path / "lesson.html", []
+    page.on("console", lambda message: events.append(message.text))
+    page.on("pageerror", events.append)
+    page.on("request", lambda request: request.url.startswith(path.as_uri()) or events.append(request.url))
+
+    def opened(reduction, step, title=None):
+        path.write_text(lesson_page(reduction, title), encoding="utf-8")
+        assert path.stat().st_size < 2_000_000
+        page.goto(path.as_uri())
+        page.click(f"[data-go={step}]")
+        return page
+
+    yield opened
+    page.close()
+    assert events == []
+
+
+def shown(page, puzzle):
+    """The answer, read off the picture."""
+    cells, header = np.zeros(puzzle.shape, int), header_size(puzzle)
+    for x, y in re.findall(r"M(\d+) (\d+)h", page.get_attribute("#board .shading", "d") or ""):
+        cells[int(y) // UNIT - header, int(x) // UNIT - header] = 1
+    for x, y, way in re.findall(r"M(\d+) (\d+)([vh])", page.get_attribute("#board .walls", "d") or ""):
+        cells[int(y) // UNIT - (way == "h"), int(x) // UNIT - (way == "v")] += 1 if way == "v" else 2
+    read = "nodes => nodes.map(node => [+node.getAttribute('x'), +node.getAttribute('y'), +node.textContent])"
+    for x, y, digit in page.eval_on_selector_all("#board .digits text", read):
+        cells[int(y) // UNIT - header, int(x) // UNIT - header] = digit
+    return cells
+
+
+def owners(page, selector):
+    classes = page.eval_on_selector_all(selector, "nodes => nodes.flatMap(node => [...node.classList])")
+    return {name for name in classes if re.fullmatch(r"[vc]\d+", name)}
+
+
+@pytest.mark.parametrize("to", NAMES)
+def test_every_assignment_of_the_cube(opened, to):
+    reduction = small("cube", to)
+    page = opened(reduction, "puzzle")
+    for assignment in assignments(4):
+        for index, pressed in enumerate(
+            page.eval_on_selector_all("#variables button", "all => all.map(b => b.ariaPressed)")
+        ):
+            if (pressed == "true") != (assignment[index] > 0):
+                page.keyboard.press(str(index + 1))
+        broken = reduction.formula.broken(assignment)
+        for view in "#clauses", "#graph", "#layout", "#board":
+            assert {tag for tag in owners(page, f"{view} .fails") if tag[0] == "c"} == {f"c{index}" for index in broken}
+        answer = reduction.paint(assignment) if broken else reduction.encode(assignment)
+        assert np.array_equal(shown(page, reduction.puzzle), answer.cells)
+        named = [text for text in page.locator("#clauses small").all_inner_texts() if text]
+        assert len(named) == len(broken)
+        assert set(named) <= {f"Breaks the rule: {violation.text}" for violation in answer.violations()}
+
+
+@pytest.mark.parametrize("to", NAMES)
+def test_the_page_judges_answers_as_the_checker_does(opened, to):
+    reduction, rng = small("one-clause", to), Random(0)
+    page, puzzle = opened(reduction, "play"), reduction.puzzle
+    for trial in range(30):
+        cells = solved(reduction).cells.copy()
+        for _ in range(trial**2 // 8):
+            cells.flat[rng.randrange(cells.size)] = rng.randrange(
+                {"shading": 2, "walls": 4, "digits": 10}[puzzle.answer_kind]
+            )
+        cells[puzzle.layers.get("blocks", np.zeros(cells.shape, bool))] = 0
+        found = page.evaluate(
+            "cells => violations(lesson.puzzle, cells).map(rule => rule.name)", cells.ravel().tolist()
+        )
+        assert found == [violation.rule for violation in puzzle.violations(cells)]
+
+
+@pytest.mark.parametrize("to", NAMES)
+def test_playing_by_hand_ends_in_the_model(opened, to):
+    reduction = reductions.reduce(reductions.parse("p | q"), to)
+    page, puzzle, wanted = opened(reduction, "play"), reduction.puzzle, reduction.encode([-1, 2]).cells
+    page.click("#forced")
+    page.click("#check")
+    assert "Not solved" in page.inner_text("#verdict")
+    to_screen = "([x, y]) => new DOMPoint(x, y).matrixTransform(viewports.board.svg.getScreenCTM()).toJSON()"
+    for r, c in np.argwhere((missing := wanted - shown(page, puzzle)) != 0).tolist():
+        walls = [spot for bit, spot in ((1, (1, 0.5)), (2, (0.5, 1))) if missing[r, c] & bit]
+        for dx, dy in walls if puzzle.answer_kind == "walls" else [(0.5, 0.5)]:
+            point = page.evaluate(to_screen, [UNIT * (place + header_size(puzzle)) for place in (c + dx, r + dy)])
+            page.mouse.click(point["x"], point["y"])
+        if puzzle.answer_kind == "digits":
+            page.keyboard.press(str(wanted[r, c]))
+    page.click("#check")
+    assert "decodes to p = 0, q = 1" in page.inner_text("#verdict")
+
+
+@pytest.mark.parametrize("to", NAMES)
+def test_pointing_lights_every_view_and_a_gadget_opens(opened, to):
+    page = opened(small("cube", to), "puzzle")
+    for selector, tag in ("#variables .v2", "v2"), ("#clauses .c1", "c1"):
+        page.hover(selector)
+        assert all(tag in owners(page, f"{view} .lit") for view in ("#controls", "#graph", "#layout", "#board"))
+    spot = page.evaluate("lesson.spots.findIndex(spot => spot.tags.includes('c3'))")
+    page.hover(f"#board [data-spot='{spot}']")
+    assert owners(page, "#clauses .lit") == {"c3"}
+    page.click(f"#board [data-spot='{spot}']")
+    assert [page.locator(part).count() for part in ("#truth tr", "#truth .forbidden", "#fillings svg")] == [9, 1, 7]
+
+
+def test_keys_mouse_and_a_phones_width(opened):
+    page = opened(small("cube"), "formula")
+    page.keyboard.press("n")
+    assert page.is_visible("#graph")
+    boxes = [page.get_attribute("#graph svg", "viewBox")]
+    for key in "+", "ArrowLeft":
+        page.keyboard.press(key)
+        boxes.append(page.get_attribute("#graph svg", "viewBox"))
+    page.drag_and_drop("#graph", "#story")
+    assert len({*boxes, page.get_attribute("#graph svg", "viewBox")}) == 4
+    page.keyboard.press("f")
+    assert page.get_attribute("#graph svg", "viewBox") == boxes[0]
+    page.set_viewport_size({"width": 360, "height": 740})
+    for step in "formula", "graph", "layout", "puzzle", "play":
+        page.click(f"[data-go={step}]")
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    assert reductions.read_board(page.get_attribute("#link", "href")) == small("cube").puzzle
+
+
+def test_names_stay_text(opened):
+    formula = reductions.Formula([[1, -2, 3], [3, 4, 5]], names=dict(enumerate(AWKWARD, 1)))
+    page = opened(reductions.reduce(formula, "tilepaint"), "graph", title="<i>$title</i>")
+    assert [text[:-4] for text in page.locator("#variables button").all_inner_texts()] == AWKWARD
+    assert set(AWKWARD) <= set(page.locator("#graph text").all_text_contents())
+    assert page.inner_text("h1") == "<i>$title</i>"
+
+
+@pytest.mark.parametrize(
+    ("name", "to"),
+    [
+        ("nothing", "lits"),
+        ("empty-clause", "heyawake"),
+        ("k33", "norinori"),
+        ("wide", "kakuro"),
+        ("iwamoto-ide", "tilepaint"),
+    ],
+)
+def test_unusual_formulas(opened, name, to):
+    reduction = small(name, to)
+    page = opened(reduction, "puzzle")
+    assert ("is solved" in page.inner_text("#status")) == (name != "empty-clause")
+
+
+def test_a_large_formula_gets_a_message(run):
+    status, _, err = run("explain --to nurikabe -o l.html", ROOT / "formulas/mesh/mesh-30.cnf")
+    assert status == 2
+    assert "too large for a lesson" in err

@@ -1,0 +1,121 @@
+import subprocess
+from importlib.util import find_spec
+from pathlib import Path
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from support import CUBE, NAMES, ROOT, program, require, small, solved
+
+import gadgets
+import reductions
+from reductions.pictures import boards, convert, draw, notebook_svg
+from reductions.pictures.svg import svg
+
+AWKWARD = ['<b>&"', "x_1%", r"\input{x}", "</script>", "$#^~--"]
+
+
+def texts_of(markup):
+    return [node.text for node in ElementTree.fromstring(markup).iter("{http://www.w3.org/2000/svg}text")]
+
+
+def typeset(path):
+    subprocess.run(
+        [program("pdflatex"), "-halt-on-error", "-interaction=batchmode", path.name], cwd=path.parent, check=True
+    )
+    return subprocess.check_output([program("pdftotext"), "-layout", path.with_suffix(".pdf"), "-"], text=True)
+
+
+@pytest.fixture
+def awkward():
+    formula = reductions.Formula([[1, -2, 3], [3, 4, 5]], names=dict(enumerate(AWKWARD, 1)))
+    return reductions.reduce(formula, "kakuro", effort=0.1)
+
+
+@pytest.mark.parametrize("view", ["board", "layout", "graph"])
+def test_names_show_as_typed_in_svg(awkward, view):
+    assert set(AWKWARD) <= {text.removeprefix("¬") for text in texts_of(svg(draw(awkward, view=view, tint=True)))}
+
+
+def test_names_show_as_typed_in_tex(awkward, tmp_path):
+    reductions.write(awkward, tmp_path / "graph.tex", view="graph")
+    printed = typeset(tmp_path / "graph.tex").replace(" ", "")
+    assert [name for name in AWKWARD if name not in printed] == []
+    assert printed.count("\f") == 1
+
+
+def test_a_figure_can_be_input_in_a_paper(tmp_path):
+    reductions.write(reductions.parse("é | α | 日"), tmp_path / "figure.tex")
+    paper = r"\documentclass{article}\usepackage{tikz}\begin{document}Before \input{figure} after\end{document}"
+    (tmp_path / "paper.tex").write_text(paper)
+    assert {"Before", "after", "U+65E5"} <= set(typeset(tmp_path / "paper.tex").split())
+
+
+@pytest.mark.parametrize("to", NAMES)
+def test_every_board_is_drawn_in_every_format(run, to):
+    files = "-o b.svg -o b.tex -o b.png -o c.pdf"
+    assert run(f"--to {to} -e 'p | ~q' --solved --tint {files}").status == 0
+    assert {"p", "q", "C1"} <= set(texts_of(Path("b.svg").read_text()))
+    assert Path("b.png").read_bytes().startswith(b"\x89PNG")
+    first = Path("c.pdf").read_bytes()
+    assert run(f"--to {to} -e 'p | ~q' --solved --tint -o c.pdf").status == 0
+    assert Path("c.pdf").read_bytes() == first
+    assert "C1" in typeset(Path("b.tex").resolve())
+
+
+def test_a_board_shows_each_of_its_numbers():
+    solution = solved(small("one-clause", "kakuro"))
+    puzzle = solution.puzzle
+    numbers = np.concatenate([layer[layer > 0] for layer in (puzzle.across, puzzle.down, solution.cells)])
+    assert sorted(map(int, texts_of(svg(draw(solution))))) == sorted(numbers)
+
+
+@pytest.mark.parametrize("view", ["board", "layout", "graph"])
+def test_black_and_white_has_only_greys(run, view):
+    def colours(option):
+        root = ElementTree.fromstring(run(f"--to norinori --tint --view {view} --format svg {option}", CUBE).out)
+        return {
+            value for node in root.iter() for value in node.attrib.values() if value.startswith("#") and len(value) == 7
+        }
+
+    assert all(colour[1:3] == colour[3:5] == colour[5:] for colour in colours("--bw"))
+    assert "#0072b2" in colours("")
+
+
+def test_a_large_svg_draws_each_tile_once(monkeypatch):
+    reduction = reductions.reduce(reductions.read(ROOT / "formulas/mesh/mesh-100.cnf"), "nurikabe", effort=0)
+    reused = svg(draw(reduction))
+    monkeypatch.setattr(boards, "_REUSE_FROM", 10**9)
+    assert len(reused) < len(svg(draw(reduction))) / 4
+    assert "<use" in reused
+
+
+def test_without_the_extra_the_message_has_the_command(run, monkeypatch):
+    monkeypatch.setattr(convert, "find_spec", lambda name: None)
+    status, _, err = run("--to kakuro -e a -o b.svg -o b.png")
+    assert (status, list(Path().iterdir())) == (2, [])
+    assert 'pip install ".[figures]"' in err
+
+
+@pytest.mark.parametrize("to", NAMES)
+def test_things_draw_themselves_in_a_notebook(to):
+    reduction = small("one-clause", to)
+    tiles = [gadgets.load(name)["or3"] for name in gadgets.SETS.get(to, ())[:1]]
+    for thing in filter(
+        None, [reduction, reduction.formula, reduction.plan, reduction.puzzle, solved(reduction), *tiles]
+    ):
+        assert ElementTree.fromstring(thing._repr_svg_()).tag.endswith("svg")
+
+
+def test_what_is_too_large_for_a_notebook_is_not_drawn():
+    assert notebook_svg(reductions.Formula([[v] for v in range(1, 300)])) is None
+
+
+def test_the_example_notebook_runs():
+    require(find_spec("nbclient"), "nbclient")
+    import nbclient
+    import nbformat
+
+    notebook = nbclient.execute(nbformat.read(ROOT / "docs" / "tour.ipynb", as_version=4))
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", ())]
+    assert sum("image/svg+xml" in output.get("data", {}) for output in outputs) >= 5
