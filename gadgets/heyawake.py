@@ -90,7 +90,7 @@ class Gate(NamedTuple):
 
 @dataclass(frozen=True)
 class CompactGrid:
-    """Wires three columns wide, and gates stacked at their right. Band 0 is the top; gate g has the bands from 3g + 1."""
+    """Wires three columns wide, with gates stacked at their right. Band 0 is the top; gate g starts at 3g + 1."""
 
     pieces: TileSet
     wires: tuple[Wire, ...]
@@ -194,7 +194,7 @@ class PaperGrid:
         return 2 * (len(self.clauses) + variable) + 1
 
     def feeds(self) -> Iterator[tuple[int, int, int, bool]]:
-        """For each row that feeds a clause: the row, its literal or 0, its value when that is false, and if it negates."""
+        """Each row that feeds a clause, its literal or 0, its value when that is false, and whether it negates."""
         for index, clause in enumerate(self.clauses):
             for literal, (row, (corner_row, corner_column), closed) in zip((*clause, 0, 0, 0), FEEDS):
                 false = (closed ^ corner_column ^ row ^ corner_row) & 1

@@ -8,7 +8,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from gadgets.tiles import BLANK, Array, Picture, Tile, TileError, TileSet, characters, port_state
+from gadgets.tiles import BLANK, SIDES, Array, Picture, Tile, TileError, TileSet, characters, port_state
 
 
 def paste(blocks: Sequence[Array] | Array, index: Array) -> Array:
@@ -22,7 +22,7 @@ def paste(blocks: Sequence[Array] | Array, index: Array) -> Array:
 
 
 def shaded(picture: Picture) -> Array:
-    return (characters(picture) == ord("#")).view(np.uint8)
+    return np.array(characters(picture) == ord("#"), np.uint8)
 
 
 class Stamper(ABC):
@@ -38,6 +38,7 @@ class Stamper(ABC):
 
     def __init__(self, tiles: TileSet) -> None:
         self.set, self.pitch = tiles, tiles.pitch
+        self._marks: dict[str, tuple[Array, Array]] = {}
         if tiles.contract != self.contract:
             raise TileError(f"{tiles.puzzle} tiles have the contract {self.contract!r}")
         if extra := set(tiles.symmetries) - set(self.symmetries):
@@ -89,14 +90,31 @@ class Stamper(ABC):
         return [self.set.tiles[code] for code in found.tolist()], index.reshape(codes.shape)
 
     def solution(self, codes: Array, states: Array) -> Array:
-        """The solution with these port states. A state that a tile forbids gets the filling of the nearest row."""
+        """The solution with these port states. Where a tile forbids its state, the result breaks a rule."""
         found, index = np.unique(codes.astype(np.int64) << 4 | states, return_inverse=True)
-        blocks = []
-        for key in found.tolist():
-            tile = self.set.tiles[key >> 4]
-            distances = [(port_state(tile.ports, row) ^ key & 15).bit_count() for row in tile.rows]
-            blocks.append(self.answer(tile, distances.index(min(distances))))
+        blocks = [self._block(self.set.tiles[key >> 4], key & 15) for key in found.tolist()]
         return self.finish(paste(blocks, index.reshape(codes.shape)))
+
+    def _block(self, tile: Tile, state: int) -> Array:
+        """The filling of the nearest row, with each port's own cells as the state has them."""
+        distances = [(port_state(tile.ports, row) ^ state).bit_count() for row in tile.rows]
+        block = self.answer(tile, distances.index(min(distances)))
+        for side in tile.ports if min(distances) else ():
+            if side not in self._marks:
+                self._marks[side] = self.port_marks(side)
+            mask, patterns = self._marks[side]
+            block = np.where(mask, patterns[state >> SIDES.index(side) & 1], block)
+        return block
+
+    def port_marks(self, side: str) -> tuple[Array, Array]:
+        """The cells of a square that show the port on one side in every tile, and the square for 0 and for 1."""
+        answers: tuple[list[Array], list[Array]] = [], []
+        for tile in self.set.tiles.values():
+            for index, row in enumerate(tile.rows if side in tile.ports and tile.fillings else ()):
+                answers[row[tile.ports.index(side)]].append(self.answer(tile, index))
+        zeros, ones = (np.array(found or answers[0] + answers[1]) for found in answers)
+        mask = (zeros == zeros[0]).all(axis=0) & (ones == ones[0]).all(axis=0) & (zeros[0] != ones[0])
+        return mask, np.array([zeros[0], ones[0]])
 
     def read(self, cells: Array, tile: Tile, rows: Array, columns: Array) -> Array:
         """The port states that a solution shows on squares with this tile. Trust only their E and S ports."""
@@ -104,4 +122,5 @@ class Stamper(ABC):
         down, across = np.nonzero((answers != answers[0]).any(axis=0))
         top, left = self.origin + rows[:, None] * self.pitch, self.origin + columns[:, None] * self.pitch
         errors = (cells[top + down, left + across][:, None] != answers[:, down, across]).sum(axis=2)
-        return np.array([port_state(tile.ports, row) for row in tile.rows])[errors.argmin(axis=1)]
+        states: Array = np.array([port_state(tile.ports, row) for row in tile.rows])[errors.argmin(axis=1)]
+        return states

@@ -31,7 +31,8 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Formula", "InputError", "InputWarning", "Puzzle", "Reduction", "ReductionsError", "RejectedError", "Solution",
-    "UndecidedError", "audit", "load", "models", "parse", "read", "read_board", "reduce", "solutions", "verify", "write",
+    "UndecidedError", "audit", "load", "models", "parse", "read", "read_board", "reduce", "solutions", "verify",
+    "write",
 ]  # fmt: skip
 
 Shown.painter = notebook_svg

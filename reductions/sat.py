@@ -32,7 +32,7 @@ class Sat:
         from pysat.solvers import Solver
 
         self._solver = Solver(name="cadical195")
-        # Looking for xor gates takes time quadratic in a clause's length, and the lucky guesses would run on every call.
+        # The search for xor gates is quadratic in a clause's length, and the lucky guesses would run on every call.
         self._solver.configure({"elimxors": 0, "lucky": 0})
         self._solver.add_clause([TRUE])
         self._timeout, self._start = timeout, time.monotonic()

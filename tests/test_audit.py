@@ -60,10 +60,10 @@ def test_one_swapped_tile(audited, to, restamp):
     assert out.startswith(f"rejected: square ({r}, {c})" if restamp else "rejected: cell")
 
 
-@pytest.mark.parametrize("to", TILED)
+@pytest.mark.parametrize("to", ["kakuro", "norinori", "lits", "fivecells"])  # Nurikabe has a tile for 'false'
 def test_one_dropped_not(to):
     """The forger also renames the port, so that the square itself is a perfectly good wire."""
-    good = Target(to).reduce(reductions.read(SMALL / "clash.cnf"), effort=0)
+    good = Target(to).reduce([[1], [-1]], effort=0)
     plan, tiles = good.plan, good.construction.tiles
     (square,) = [s for s, code in np.ndenumerate(good.construction.codes) if tiles.tiles[code].name == "not"]
     plan.east[:], plan.south[:] = np.abs(plan.east), np.abs(plan.south)

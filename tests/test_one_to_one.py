@@ -4,7 +4,20 @@ from random import Random
 
 import numpy as np
 import pytest
-from support import COUNTS, NAMES, ROOT, SMALL, TARGETS, Target, brute_models, decoded, outside, random_formula, small
+from support import (
+    COUNTS,
+    NAMES,
+    ROOT,
+    SMALL,
+    TARGETS,
+    Target,
+    assignments,
+    brute_models,
+    decoded,
+    outside,
+    random_formula,
+    small,
+)
 
 import reductions
 from reductions.puzzles.grid import runs
@@ -23,6 +36,8 @@ def assert_one_to_one(reduction):
     models = brute_models(reduction.formula)
     assert decoded(reduction) == models
     assert [reduction.decode(reduction.encode(model)) for model in models[:8]] == models[:8]
+    others = [assignment for assignment in assignments(reduction.formula.variables) if assignment not in models]
+    assert all(reduction.paint(assignment).violations() for assignment in others[:8])
     return len(models)
 
 

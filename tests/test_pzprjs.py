@@ -50,7 +50,7 @@ def test_a_column_clue_of_16_or_more(judge):
     from_url, from_file = judge(link, file_of(solved(reduction)))
     assert from_file["verdict"] == "complete"
     opened = pzprv3.read(from_url["file"], "pzprjs").puzzle
-    assert opened == url.read(link)
+    assert (opened, url.read(link)) == (reduction.puzzle.with_clue_row(), reduction.puzzle)
     (solution,) = reductions.solutions(opened)
     assert reduction.decode(solution) == [1, *range(-2, -21, -1)]
     assert judge(file_of(solution))[0]["verdict"] == "complete"

@@ -44,7 +44,7 @@ ONE_BROKEN_RULE = {
     ("lits", "no-twins"): ({"regions": grid("aaaabbbb")}, "11111111"),
     ("lits", "connected"): ({"regions": grid("aaaabbbbb")}, "111101111"),
     ("fivecells", "five-cells"): (five("..... ....."), "00000 00000"),
-    ("fivecells", "no-dead-ends"): (five("..... ....."), "21000 00100"),
+    ("fivecells", "no-dead-ends"): (five("..... ....."), "20300 01000"),
     ("fivecells", "wall-count"): (five("2.... ....."), "22222 00000"),
     ("heyawake", "no-adjacent"): ({"regions": grid("aaa"), "clues": grid("...")}, "110"),
     ("heyawake", "connected"): ({"regions": grid("aaa"), "clues": grid("...")}, "010"),

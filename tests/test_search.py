@@ -7,7 +7,8 @@ import pytest
 from support import CUBE
 
 import gadgets
-from reductions.proof.search import Goal, attempt, find
+from reductions.proof.search import attempt, find
+from reductions.proof.search.goal import Goal
 from reductions.proof.tiles import prove
 
 slow = pytest.mark.slow
@@ -44,7 +45,7 @@ def test_a_tile_is_found_and_proved(name, relation, fillings):
 
 
 def test_the_lowest_seed_wins_on_any_number_of_cores():
-    goal, steps = goal_without_answer("nurikabe12", "split"), 25
+    goal, steps = goal_without_answer("nurikabe12", "split"), 55
     first = next(seed for seed in range(40) if attempt(goal, seed, steps))
     assert first > 0
     assert (

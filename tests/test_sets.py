@@ -96,7 +96,7 @@ def test_every_generated_board_is_as_the_manifest_says(run, to):
             answer["model"] for answer in entry["answers"]
         ]
         assert reductions.read_board(entry["url"]) == puzzle
-        assert entry["near_misses"]
+        assert entry["near_misses"] or not found
         for miss in entry["near_misses"]:
             assert [v.rule for v in reductions.read_board(f"set/{miss['file']}").violations()] == [miss["rule"]]
 

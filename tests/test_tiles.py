@@ -1,6 +1,7 @@
 """The prover, judged by whole boards on which the solver knows only the rules."""
 
 from dataclasses import replace
+from functools import cache
 from itertools import islice, product
 from pathlib import Path
 from random import Random
@@ -11,7 +12,7 @@ from support import CUBE, NAMES
 
 import gadgets
 import reductions
-from gadgets.tiles import BLANK, SIDES, port_state, relation_code
+from gadgets.tiles import BLANK, SIDES, relation_code
 from reductions.library import SHIPPED
 from reductions.proof.local import local_model
 from reductions.proof.tiles import prove, prove_tile
@@ -21,30 +22,28 @@ SQUARE_SETS = [name for name in SHIPPED if gadgets.has_square_tiles(gadgets.load
 AROUND = {"N": (0, 1), "E": (1, 2), "S": (2, 1), "W": (1, 0)}
 
 
+@cache
+def marks(name, side):
+    return gadgets.stamper_for(gadgets.load(name)).port_marks(side)
+
+
 def table_among_free_ends(tiles, tile, without):
-    """The port values of each solution of the board that has this tile in the middle. The ends show them."""
+    """The port values of each solution of the board that has this tile in the middle."""
     stamper, codes = gadgets.stamper_for(tiles), np.full((3, 3), BLANK)
     codes[1, 1] = tile.code
     for side in tile.ports:
         codes[AROUND[side]] = relation_code(SIDES[SIDES.index(side) ^ 2], [(0,), (1,)])
-    boards = {}
-    for row in product((0, 1), repeat=len(tile.ports)):
-        states = np.zeros((3, 3), int)
-        states[1, 1] = port_state(tile.ports, row)
-        for side, value in zip(tile.ports, row):
-            states[AROUND[side]] = value << (SIDES.index(side) ^ 2)
-        boards[row] = stamper.solution(codes, states)
-    outside = np.ones(boards[row].shape, bool)
-    start = stamper.origin + tiles.pitch
-    outside[start : start + tiles.pitch + stamper.overlap, start : start + tiles.pitch + stamper.overlap] = False
-    puzzle, found = PUZZLES[tiles.puzzle](without=without, **stamper.board(codes)), []
-    for solution in islice(reductions.solutions(puzzle), len(tile.rows) + 1):
-        errors = {
-            r: ((cells != solution.cells)[outside].sum(), (cells != solution.cells).sum())
-            for r, cells in boards.items()
-        }
-        found.append(min(errors, key=errors.get))
-    return sorted(found)
+
+    def value(cells, side):
+        errors = np.zeros(2)
+        for square, port in ((1, 1), side), (AROUND[side], SIDES[SIDES.index(side) ^ 2]):
+            (mask, patterns), (top, left) = marks(tiles.name, port), stamper.origin + tiles.pitch * np.array(square)
+            errors += (cells[top : top + tiles.pitch, left : left + tiles.pitch] != patterns)[:, mask].sum(axis=1)
+        return int(errors.argmin())
+
+    puzzle = PUZZLES[tiles.puzzle](without=without, **stamper.board(codes))
+    found = islice(reductions.solutions(puzzle), len(tile.rows) + 1)
+    return sorted(tuple(value(solution.cells, side) for side in tile.ports) for solution in found)
 
 
 @pytest.mark.parametrize("name", SHIPPED)

@@ -58,15 +58,16 @@ def main(args: Sequence[str] | None = None) -> int:
         with warnings.catch_warnings(), showing_progress():
             warnings.simplefilter("always", InputWarning)
             warnings.showwarning = lambda message, *_, **__: complain("warning", str(message))
-            status = command_line.main(args, "reduce", standalone_mode=False)
+            result = command_line.main(args, "reduce", standalone_mode=False)
             sys.stdout.flush()
-        return int(status or 0)
+        return int(result or 0)
     except click.UsageError as error:
         hint = f" (see '{error.ctx.command_path} --help')" if error.ctx else ""
         complain("error", error.format_message().rstrip(".") + hint)
         return 2
     except (ReductionsError, TileError, InputWarning) as error:
-        complain("error" if (status := getattr(error, "status", 2)) == 2 else "", str(error))
+        status = error.status if isinstance(error, ReductionsError) else 2
+        complain("error" if status == 2 else "", str(error))
         return status
     except (click.Abort, KeyboardInterrupt):
         complain("", "interrupted")

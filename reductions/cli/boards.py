@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from itertools import islice
+import math
 from pathlib import Path
 
 import click
@@ -33,24 +33,24 @@ def solve(
     if counting and target.form:
         raise click.UsageError("--count prints a number, so --format does not apply", click.get_current_context())
     target.guard([board])
-    puzzle, most = open_board(board).puzzle.dropping(without), limit or (None if counting else 2)
-    first, found, verdict = None, 0, None
+    puzzle, most = open_board(board).puzzle.dropping(without), limit or (math.inf if counting else 2)
+    first, found, undecided = None, 0, None
     try:
-        for found, solution in enumerate(islice(solutions(puzzle, timeout=timeout), most), 1):  # noqa: B007
-            first = first or solution
+        for solution in solutions(puzzle, timeout=timeout):
+            first, found = first or solution, found + 1
+            if found >= most + counting:  # a count of just N is exact only if there is no further one
+                break
     except UndecidedError as error:
         if counting or not first:
             raise
-        verdict = error
+        undecided = error
     if first and (target.files or not counting):
         target.deliver(first)
     if counting:
-        say(str(found))
-    if verdict:
-        raise verdict
-    if counting and found == most:
-        raise UndecidedError(f"stopped at the limit: there are at least {plural(found, 'solution')}")
-    note(_how_many(found, found != most))
+        say(str(min(found, most)))
+    if undecided or found > most:
+        raise undecided or UndecidedError(f"stopped at the limit: there are more than {plural(found - 1, 'solution')}")
+    note(_how_many(found, counting or found < most))
     return 0 if found else 1
 
 

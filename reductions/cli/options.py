@@ -136,7 +136,7 @@ job_options = _bundle(
 def guard(outputs: Iterable[str | Path], inputs: Iterable[str | None] = ()) -> None:
     """Refuse, before any work is done, an output that would replace an input or that has no folder."""
     sources = [path for path in inputs if path and is_file(path)]
-    for path in map(os.fspath, outputs):
+    for path in map(str, outputs):
         if not is_file(os.path.dirname(path) or "."):  # noqa: PTH120
             raise InputError("cannot write it: its folder does not exist", path)
         if is_file(path) and any(os.path.samestat(os.stat(path), _stat(source)) for source in sources):  # noqa: PTH116

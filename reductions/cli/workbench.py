@@ -203,6 +203,7 @@ def find(
     table, such as 001,010,100, with one digit for each of --ports.
     """
     from reductions.proof import search
+    from reductions.proof.search.goal import Goal
     from reductions.proof.tiles import prove
 
     options.guard([path] if path else [], [name, pattern])
@@ -212,7 +213,7 @@ def find(
     if is_file(name) and not (proof := prove(tiles)):
         raise InputError(f"the tile set is faulty: {proof.faults[0]}", source_name(name))
     tiles = proof.tiles if is_file(name) else tiles
-    goal = search.Goal.of(tiles, relation, ports, negate, _pattern(pattern) if pattern else (), tile_name)
+    goal = Goal.of(tiles, relation, ports, negate, _pattern(pattern) if pattern else (), tile_name)
     method = search.method_for(goal)
     if not (found := search.find(goal, range(seed, seed + tries), steps, jobs)):
         bound = f"{plural(tries, 'seed')} of {plural(steps or method.steps, 'step')}"

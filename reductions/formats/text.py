@@ -74,7 +74,8 @@ def _cells(board: Board) -> tuple[Array, Callable[[int], str], int]:
     else:
         clues = layers.get("clues", np.full(puzzle.shape, NO_CLUE, np.int8))
         clues = np.where(puzzle.blocks, _HOLE, clues) if "blocks" in layers else clues
-        keys = 2 * clues.astype(np.int8 if clues.max() < 60 else np.int32) + (board.answer > 0) * np.int8(shading)
+        keys = np.array(clues, np.int8 if clues.max() < 60 else np.int32)
+        keys = 2 * keys + (board.answer > 0) * np.int8(shading)
     return keys, spell, max(spelled(row, spell).itemsize for row in np.array_split(keys, 1 + keys.size // 2**22))
 
 
@@ -86,7 +87,8 @@ def columns_needed(board: Board) -> int:
 def write(board: Board) -> Iterator[bytes]:
     puzzle = board.puzzle
     rules = f"without {' and '.join(sorted(puzzle.without))}" if puzzle.without else "all rules"
-    yield f"reductions text {FORMAT}: {puzzle.name}, {puzzle.shape[0]} rows, {puzzle.shape[1]} columns, {rules}\n".encode()
+    height, width = puzzle.shape
+    yield f"reductions text {FORMAT}: {puzzle.name}, {height} rows, {width} columns, {rules}\n".encode()
     keys, spell, size = _cells(board)
     if not _has_walls(type(puzzle)):
         yield from grid_lines(keys, lambda key: spell(key).rjust(size))

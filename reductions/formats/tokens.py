@@ -46,12 +46,12 @@ def spelled(keys: Array, spell: Callable[[int], str]) -> Array:
     if high - low > max(keys.size, 1 << 16):
         found, index = np.unique(keys, return_inverse=True)
         return np.array([spell(key).encode() for key in found.tolist()])[index.reshape(keys.shape)]
-    index, present = keys.astype(np.int32) - low, np.zeros(high - low + 1, bool)
-    present[index] = True
+    offsets, present = keys.astype(np.int32) - low, np.zeros(high - low + 1, bool)
+    present[offsets] = True
     words = np.array([spell(key + low).encode() for key in np.flatnonzero(present).tolist()])
     table = np.zeros(len(present), words.dtype)
     table[present] = words
-    found_words: Array = table[index]
+    found_words: Array = table[offsets]
     return found_words
 
 

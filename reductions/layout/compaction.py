@@ -82,4 +82,4 @@ class Compactor:
 
 def rank(plan: Plan) -> tuple[float, int]:
     """Smaller is better; of two plans of one size, the one with less wire."""
-    return cost(*plan.shape), np.count_nonzero(plan.east) + np.count_nonzero(plan.south)
+    return cost(*plan.shape), int(np.count_nonzero(plan.east) + np.count_nonzero(plan.south))

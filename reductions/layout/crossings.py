@@ -98,7 +98,8 @@ def _local_first(network: Network, rng: Random) -> list[Edge]:
 
 def _planar_subgraph(edges: list[Edge]) -> tuple[Rotation, list[Edge]]:
     """A spanning forest plus as many of the other edges as a bounded number of tests can place."""
-    forest, kept, others = UnionFind(), [], []
+    forest: UnionFind[int] = UnionFind()
+    kept, others = list[Edge](), list[Edge]()
     for tail, head in edges:
         (others if forest[tail] == forest[head] else kept).append((tail, head))
         forest.union(tail, head)

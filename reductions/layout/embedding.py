@@ -26,8 +26,10 @@ def embed(edges: Iterable[Edge]) -> Rotation | None:
     graph.add_edges_from(edges)
     if len(graph) > 3 and graph.number_of_edges() > 2 * len(graph) - 4:  # Euler's bound for bipartite graphs
         return None
-    planar, embedding = nx.check_planarity(graph)
-    return {node: list(embedding.neighbors_cw_order(node)) for node in graph} if planar else None
+    _, embedding = nx.check_planarity(graph)
+    if not isinstance(embedding, nx.PlanarEmbedding):
+        return None
+    return {node: list(embedding.neighbors_cw_order(node)) for node in graph}
 
 
 def obstruction(edges: list[Edge]) -> list[Edge]:

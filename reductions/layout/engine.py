@@ -136,7 +136,7 @@ def _with_cross_tiles(
 
 def _drawn(parts: list[Component], compactor: Compactor, effort: float, most_squares: int) -> Plan:
     """The best of several pairs of poles for each component, packed together."""
-    plans, nodes = [], sum(len(part.nodes) for part in parts)
+    plans, nodes = list[Plan](), sum(len(part.nodes) for part in parts)
     for part in parts:
         progress.report(f"drawing: component {len(plans) + 1:,} of {len(parts):,}")
         tries = 1 + int(effort * min(len(part.nodes) // 2, 12, 20_000 / nodes))

@@ -125,7 +125,7 @@ def _peel(potential: list[float], faces: list[Face], face_of: dict[tuple[int, in
     for (node, other), face in face_of.items():
         around[node].append((other, face))
     fans, taken, opened = [0] * len(potential), {source + 1}, [False] * len(faces)
-    order, heap = [], [(0.0, source)]
+    order, heap = list[int](), [(0.0, source)]
     while heap:
         _, node = heapq.heappop(heap)
         if node in taken or (order and fans[node] != 1):

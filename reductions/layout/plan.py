@@ -30,7 +30,8 @@ class Plan(Drawable):
 
     @classmethod
     def blank(cls, height: int, width: int) -> Plan:
-        return cls(*np.zeros((2, height, width), np.int32), np.full((height, width), WIRE, np.int32))
+        east, south = np.zeros((2, height, width), np.int32)
+        return cls(east, south, np.full((height, width), WIRE, np.int32))
 
     @property
     def shape(self) -> tuple[int, int]:

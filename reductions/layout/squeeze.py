@@ -27,7 +27,7 @@ class Squeeze:
             strand = _strands(degree > 0, rigid, south)
         self.rigid = rigid
 
-        # Items are numbered in reading order. One starts at a rigid square or an east edge that is not tied to the last.
+        # Items count in reading order. One starts at a rigid square or an east edge that is not tied to the last.
         starts = np.stack([rigid & ~west, east & ~rigid], axis=2)
         self.item = np.cumsum(starts, dtype=np.int32).reshape(starts.shape) - 1
         self.square, self.edge = self.item[..., 0], self.item[..., 1]

@@ -27,13 +27,14 @@ _NOTEBOOK_CELLS = 250_000
 def draw(
     thing: object, solution: Solution | None = None, view: str = "board", tint: bool = False, colour: bool = True
 ) -> Drawing:
+    cells = None if solution is None else solution.cells
     match thing:
         case Reduction() if view == "board":
-            drawing = draw_reduction(thing, solution and solution.cells, tint, colour)
+            drawing = draw_reduction(thing, cells, tint, colour)
         case Reduction():
             drawing = draw_layout(thing, colour) if view == "layout" else draw_graph(thing.formula, colour)
         case Puzzle():
-            drawing = draw_sheet(sheet_of(thing, solution and solution.cells))
+            drawing = draw_sheet(sheet_of(thing, cells))
         case Solution():
             drawing = draw_sheet(sheet_of(thing.puzzle, thing.cells))
         case Formula():

@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 from collections.abc import Sequence
 from importlib.util import find_spec
+from typing import Any
 
 from reductions.errors import InputError
 from reductions.pictures.drawing import Drawing
@@ -35,6 +36,16 @@ def pdf(pages: Sequence[Drawing]) -> bytes:
 
     writer, file = pypdf.PdfWriter(), io.BytesIO()
     for page in pages:
-        writer.append(io.BytesIO(vl_convert.svg_to_pdf(svg(page))))
+        (converted,) = pypdf.PdfReader(io.BytesIO(vl_convert.svg_to_pdf(svg(page)))).pages
+        _sort_keys(converted["/Resources"])
+        writer.add_page(converted)
     writer.write(file)
     return file.getvalue()
+
+
+def _sort_keys(node: Any) -> None:
+    """The converter lists fonts in an order that differs from run to run, and our files must not."""
+    if isinstance(node := node.get_object(), dict):
+        for key in sorted(node):
+            node[key] = node.pop(key)
+            _sort_keys(node[key])

@@ -42,7 +42,8 @@ def draw_graph(formula: Formula, colour: bool = True) -> Drawing:
         items.append(Group(f"{owners[variable].tag} {owners[clause].tag}", [line]))
     for owner, name, (x, y) in zip(owners, names, places):
         items.append(Group(owner.tag, label(x, y, name, _TYPE, owner.colour(colour), not owner.variable)))
-    return Drawing(*places.max(axis=0, initial=1) + (margin, 1), items)  # noqa: RUF005
+    right, bottom = places.max(axis=0, initial=1).tolist()
+    return Drawing(right + margin, bottom + 1, items)
 
 
 def _places(count: int, edges: list[Edge]) -> Array:
@@ -50,7 +51,8 @@ def _places(count: int, edges: list[Edge]) -> Array:
     if count < 2:
         return np.zeros((count, 2))
     scaled = ((found - found.min(axis=0)) / np.ptp(found, axis=0).max() for found in _candidates(count, edges))
-    return min((found.round(3) for found in scaled), key=lambda found: _clutter(found, edges))
+    clearest: Array = min((found.round(3) for found in scaled), key=lambda found: _clutter(found, edges))
+    return clearest
 
 
 def _candidates(count: int, edges: list[Edge]) -> Iterator[Array]:
@@ -58,7 +60,8 @@ def _candidates(count: int, edges: list[Edge]) -> Iterator[Array]:
     graph.add_edges_from(edges)
     if nx.is_connected(graph) and (rotation := embed(edges)):
         # Tutte's drawing: one face on a circle, and every other node at the mean of its neighbours.
-        rim = list(dict.fromkeys(max(faces(rotation), key=len)))
+        longest = max(faces(rotation), key=len)
+        rim = list(dict.fromkeys(longest))
         angles = 2 * np.pi * (np.arange(len(rim)) + 0.5) / len(rim)
         laplacian, pinned = nx.laplacian_matrix(graph, weight=None).toarray().astype(float), np.zeros((count, 2))
         laplacian[rim], pinned[rim] = np.eye(count)[rim], np.stack([np.cos(angles), np.sin(angles)], axis=1)

@@ -33,8 +33,8 @@ def _text(text: str) -> str:
 
 def _each(template: str, numbers: ArrayLike) -> str:
     """The template once for each row, with its lengths in pixels, in one formatting operation."""
-    pixels = (np.asarray(numbers, float) * UNIT).round(2)
-    return template.replace("_", "%.10g") * (pixels.size // template.count("_")) % tuple(pixels.ravel().tolist())
+    pixels: list[float] = (np.asarray(numbers, float) * UNIT).round(2).ravel().tolist()
+    return template.replace("_", "%.10g") * (len(pixels) // template.count("_")) % tuple(pixels)
 
 
 class _Writer:

@@ -35,7 +35,7 @@ def escaped(text: str) -> str:
 
 
 def _escaped_character(char: str) -> str:
-    base, *marks = unicodedata.normalize("NFD", char)
+    base, *marks = list(unicodedata.normalize("NFD", char))
     if char in _MATHS:
         return rf"\ensuremath{{{_MATHS[char]}}}"
     if char.isascii() and (char.isalnum() or char in " .,:;()=+/?!*@"):
@@ -94,7 +94,8 @@ class _Writer:
                     yield from self._paths(rf"\fill[{self._colour(fill)},opacity={opacity}]", "rectangle", corners)
                 case Lines(segments, colour, width, dashed):
                     dashes = f"dash pattern=on {3 * width * unit:.2f}pt off {2.5 * width * unit:.2f}pt"
-                    style = f"{self._colour(colour)},line width={width * unit:.2f}pt,{dashes if dashed else 'line cap=round'}"
+                    ends = dashes if dashed else "line cap=round"
+                    style = f"{self._colour(colour)},line width={width * unit:.2f}pt,{ends}"
                     yield from self._paths(rf"\draw[{style}]", "--", origin + unit * np.reshape(segments, (-1, 2, 2)))
                 case Texts():
                     yield from self._texts(item, origin, unit)

@@ -52,7 +52,7 @@ def _prove_stack(proof: Proof) -> None:
 def _gadget_faults(table: Table) -> Iterator[Fault]:
     piece = table.tile
     for row, picture in table.fillings:
-        if (row, picture) not in zip(piece.rows, piece.fillings):
+        if picture != dict(zip(piece.rows, piece.fillings)).get(row or ()):
             yield Fault(f"a filling is not the stored one ({table.setting})", piece, picture, row)
         if local.closes_cycle(picture, piece.name == "top", piece.name == "bottom"):
             yield Fault("a filling closes a cycle of black cells", piece, picture, row)

@@ -22,7 +22,8 @@ class Nurikabe(Puzzle):
     def _one_clue(self, sea: Array) -> Array:
         islands, count = label(~sea)
         clued = self.clues != NO_CLUE
-        return np.where(sea, clued, (np.bincount(islands[clued], minlength=count + 1) != 1)[islands])
+        guilty: Array = np.where(sea, clued, (np.bincount(islands[clued], minlength=count + 1) != 1)[islands])
+        return guilty
 
     @rule("island-size", "An island has as many cells as its clue says.")
     def _island_size(self, sea: Array) -> Array:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import chain
 from random import Random
 
 import numpy as np
@@ -23,7 +24,8 @@ def near_misses(reduction: Reduction, found: list[list[int]], rng: Random) -> di
     assignments = [[rng.choice((v, -v)) for v in variables] for _ in range(8)]
     painted = [reduction.paint(assignment).cells for assignment in assignments]
     base = reduction.encode(found[0]).cells if found else painted[0]
-    for cells in (*painted, *_edits(base, puzzle.answer_kind, tries, rng)):
+    lively = (np.array(painted) != base).any(axis=0)  # the cells that carry signals have the fewest clues
+    for cells in chain(painted, _edits(base, lively, puzzle.answer_kind, tries, rng)):
         broken = puzzle.violations(cells)
         if len(broken) == 1 and _fits_files(Solution(puzzle, cells)):
             misses.setdefault(broken[0].rule, Solution(puzzle, cells))
@@ -39,17 +41,20 @@ def _fits_files(answer: Solution) -> bool:
     return not np.logical_and(cells, taken).any()
 
 
-def _edits(base: Array, kind: str, tries: int, rng: Random) -> Iterator[Array]:
+def _edits(base: Array, lively: Array, kind: str, tries: int, rng: Random) -> Iterator[Array]:
     """Copies with one cell changed, or with two nearby cells swapped."""
     height, width = base.shape
-    marked = np.argwhere(base) if base.any() else np.zeros((1, 2), int)
+    places = [np.argwhere(mask) for mask in (base, lively) if mask.any()] or [np.zeros((1, 2), int)]
     for _ in range(tries):
+        marked = rng.choice(places)
         cells, (r, c) = base.copy(), marked[rng.randrange(len(marked))]
         other = min(max(r + rng.randint(-2, 2), 0), height - 1), min(max(c + rng.randint(-2, 2), 0), width - 1)
         if rng.random() < 0.5:
             cells[r, c], cells[other] = base[other], base[r, c]
         elif kind == "digits":
             cells[r, c] = rng.randint(1, 9)
+        elif kind == "walls":
+            cells[r, c] ^= rng.choice((WALL_RIGHT, WALL_BELOW))
         else:
-            cells[other] ^= rng.choice((WALL_RIGHT, WALL_BELOW)) if kind == "walls" else 1
+            cells[other] ^= 1
         yield cells

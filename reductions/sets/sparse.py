@@ -53,7 +53,7 @@ def _norinori(long: int, short: int) -> Array:
 
 
 def _two_rows(long: int) -> Array:
-    """A domino region blocks four columns. Only between the first two, which share a row, is there room for one more."""
+    """A domino region blocks four columns. Only the first two, which share a row, leave room for one more."""
     if long in (2, 4):
         raise InputError(f"no Norinori of {long} by 2 has a unique solution, however it is divided")
     if long in (3, 5):

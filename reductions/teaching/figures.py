@@ -58,7 +58,7 @@ def with_givens(reduction: Reduction) -> tuple[Drawing, bool] | None:
     drawing, unknown = draw_sheet(_upright(given), framed=whole), _upright(unknown)
     shift = 0.72 if "regions" in reduction.kind.layer_names and "clues" in reduction.kind.layer_names else 0.4
     dots = [(c + shift, r + shift, 0.2, 0.2) for r, c in np.argwhere(unknown.fill).tolist()]
-    walls = [(c + 1, r + 0.2, c + 1, r + 0.8) for r, c in np.argwhere(unknown.right).tolist()]
+    walls: list[tuple[float, ...]] = [(c + 1, r + 0.2, c + 1, r + 0.8) for r, c in np.argwhere(unknown.right).tolist()]
     walls += [(c + 0.2, r + 1, c + 0.8, r + 1) for r, c in np.argwhere(unknown.below).tolist()]
     drawing.items += [Rects(dots, GREY)] * bool(dots) + [Lines(walls, INK, 0.07, dashed=True)] * bool(walls)
     return drawing.padded(0.1), whole
@@ -145,8 +145,8 @@ def with_catalogue(reduction: Reduction) -> tuple[Drawing, str]:
         type_size = max(construction.tiles.pitch / 9, 0.7)
         catalogue = [captioned(draw_tile(construction.tiles, t), relation_text(t), type_size) for t in tiles if t.ports]
         words = (
-            "Dashed lines part the board into tiles. Each is blank or is one of the single tiles shown, with what it demands "
-            "of the values on its north, east, south and west side. Tiles that meet share that value. "
+            "Dashed lines part the board into tiles. Each is blank or is one of the single tiles shown, with what it "
+            "demands of the values on its north, east, south and west side. Tiles that meet share that value. "
             "A name on a border gives the value there."
         )
         return _with_legend(board.padded(size), catalogue, 0), words
@@ -156,9 +156,9 @@ def with_catalogue(reduction: Reduction) -> tuple[Drawing, str]:
         pieces, meanings = construction.grid.pieces, {"or3": "not all 0", "differ": "the two differ"}
         catalogue = [captioned(draw_tile(pieces, pieces[piece]), text, size) for piece, text in meanings.items()]
         words = (
-            "The name above an upright wire gives its value. Every third row has a long room that ends in a gadget at the "
-            "right edge. If that room starts in the middle of a wire, the gadget reads that wire. The single gadgets show "
-            "what each demands of the values that it reads."
+            "The name above an upright wire gives its value. Every third row has a long room that ends in a gadget at "
+            "the right edge. If that room starts in the middle of a wire, the gadget reads that wire. The single "
+            "gadgets show what each demands of the values that it reads."
         )
         return _with_legend(board.padded(2.2 * size), catalogue, size), words
     for variable, sign in product(range(1, reduction.formula.variables + 1), (1, -1)):

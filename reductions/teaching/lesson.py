@@ -161,7 +161,7 @@ def _tile_spots(reduction: Reduction, tiled: Tiled, figures: dict[str, _Json]) -
     """Each square, with what it serves and its tile."""
     owners, ports, pitch = variable_owners(reduction), tiled.plan.ports(), tiled.tiles.pitch
     for (row, column), code in np.ndenumerate(tiled.codes):
-        tile, part, origin = tiled.tiles.tiles[code], tiled.plan.part[row, column], tiled.stamper.origin
+        tile, part, origin = tiled.tiles.tiles[code], int(tiled.plan.part[row, column]), tiled.stamper.origin
         if str(code) not in figures:
             fillings = {r: draw_tile(tiled.tiles, tile, filling, r) for r, filling in zip(tile.rows, tile.fillings)}
             figures[str(code)] = _figure(f"Tile {tile.label}", list(tile.ports), fillings)

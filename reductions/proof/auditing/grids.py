@@ -46,7 +46,8 @@ def _columns(grid: CompactGrid, may_cut: bool) -> list[list[Wire]]:
 
 
 def read_compact(compact: Compact, puzzle: Puzzle, network: Replay) -> Iterator[int]:
-    grid, tied = compact.grid, UnionFind()
+    grid = compact.grid
+    tied: UnionFind[Wire] = UnionFind()
     columns, edge = _columns(grid, "connected" in puzzle.without), 3 * grid.columns + 1
     last_cut = {wire.start - 1: wire.column for wires in columns for wire in wires[1:]}
     for index, gate in enumerate(grid.gates):
@@ -102,7 +103,7 @@ def read_equations(equations: Equations, puzzle: Puzzle, network: Replay) -> Ite
     _same_variables(equations.variables, network)
     white = np.zeros(puzzle.regions.max() + 1, bool)
     white[puzzle.regions[puzzle.across[1:, 0] == 0]] = True
-    slack_from, seen = 3 * network.variables + 1, set()
+    slack_from, seen = 3 * network.variables + 1, set[int]()
     for index, equation in enumerate(equations.equations):
         column = puzzle.shape[1] - 2 * (len(equations.equations) - index)
         tiles, place = puzzle.regions[:, column], f"column {column}"

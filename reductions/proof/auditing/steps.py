@@ -24,7 +24,7 @@ def renumbered(literals: Iterable[int], numbers: dict[int, int]) -> tuple[int, .
 
 @cache
 def _keeps_models(before: _Parts, after: _Parts, new: int, count: int) -> bool:
-    """Whether each assignment that satisfies `before` has one extension, and each other none. New variables come first."""
+    """Whether just the models of `before` extend to models of `after`, each in one way. New variables come first."""
 
     def satisfied(parts: _Parts, values: Sequence[int]) -> bool:
         return all(holds(kind, truths(literals, values)) for kind, literals in parts)
@@ -45,7 +45,7 @@ class Replay:
         self._next = len(self._relations)
         self._edited: dict[int, Counter[int]] = {}  # a wide relation is edited in place, to stay linear
         self._widths: dict[int, int] = {}
-        self._copies = UnionFind()  # the variables that crossings tie together
+        self._copies: UnionFind[int] = UnionFind()  # the variables that crossings tie together
         for index, step in enumerate(steps):
             if cause := self._apply(step):
                 raise FlawError(f"step {index} ({step.rule}): {cause}")

@@ -78,7 +78,7 @@ class FiveCellsModel(LocalModel):
 
     def fillings(self, tile: Tile, without: frozenset[str]) -> Iterator[Filling]:
         blocks, gives, takes = port_blocks(wall_counts(tile.picture), tile.ports)
-        for cover in _covers(blocks, set(product(range(self.pitch), repeat=2))):
+        for cover in _covers(blocks, set(product(range(self.pitch), range(self.pitch)))):
             letter = {cell: ascii_letters[i] for i, block in enumerate(sorted(cover)) for cell in block}
             given, taken = tuple(int((cell,) in cover) for cell in gives), tuple(int(cell in letter) for cell in takes)
             yield Filling(given if given == taken else None, drawn(self.pitch, self.pitch, letter.__getitem__))

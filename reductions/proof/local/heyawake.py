@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import product
+from itertools import pairwise, product
 
 import numpy as np
 from networkx.utils import UnionFind
@@ -13,7 +13,10 @@ from gadgets.tiles import Picture, Tile, characters
 from reductions.proof.local.base import cells_with, shading
 from reductions.sat import FALSE, Sat
 
-CHECKED = "each gadget under every state that the one above can leave; no filling closes a cycle of black cells; small whole boards"
+CHECKED = (
+    "each gadget under every state that the one above can leave; no filling closes a cycle of black cells; "
+    "the wires, on small whole boards"
+)
 ARGUED = (
     "Rule 4 makes each wire one of two chequerboards, and a soldering point passes its value to a gadget as a "
     "count. Gadgets consult nothing below them, so uniqueness follows from the top down. The wires' black cells "
@@ -51,14 +54,15 @@ def _limit_borders(sat: Sat, cells: np.ndarray, rooms: np.ndarray, before: str) 
     lead = {".": [-1], CROSSED: [-2, -1]}.get(before, [])  # white cells in made-up rooms
     literals, names = [FALSE] * len(lead) + cells.tolist(), lead + rooms.tolist()
     borders = [i for i in range(1, len(names)) if names[i - 1] != names[i]]
-    for first, second in zip(borders, borders[1:], strict=False):
+    for first, second in pairwise(borders):
         sat.clause(literals[first - 1 : second + 1])
 
 
 def closes_cycle(filling: Picture, is_top: bool, is_bottom: bool) -> bool:
     """Whether black diagonals close a cycle, if all black cells above reach the edge of the board."""
     height, width = len(filling), len(filling[0])
-    black, forest = cells_with(filling, "#"), UnionFind()
+    black = cells_with(filling, "#")
+    forest: UnionFind[tuple[int, int]] = UnionFind()
     spacers = {(r, -1) for r in range(0, height, 3) if not (is_top and r == 0) and not (is_bottom and r > 0)}
     links = [(a, b) for a, b in product(sorted(black | spacers), repeat=2) if b[0] - a[0] == 1 == abs(b[1] - a[1])]
     edge = (-9, -9)

@@ -39,7 +39,7 @@ class _Cover:
         clues = np.full((_SIZE, _SIZE), NO_CLUE)
         clues[*zip(*self.fixed)] = list(self.fixed.values())
         blocks, gives, takes = port_blocks(clues, ports)
-        inner = [cell for cell in product(range(_SIZE), repeat=2) if cell not in corners]
+        inner = [cell for cell in product(range(_SIZE), range(_SIZE)) if cell not in corners]
         place = {cell: index for index, cell in enumerate(inner + takes)}
         blocks = sorted((b for b in blocks if corners.isdisjoint(b)), key=lambda b: min(map(place.__getitem__, b)))
         self.cells, self.inner = [cell for cell in inner if cell not in self.fixed], len(inner)

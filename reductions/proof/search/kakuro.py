@@ -15,7 +15,7 @@ from gadgets.tiles import SIDES, Array, Picture
 from reductions import progress
 from reductions.proof.local.base import OPPOSITE, line
 from reductions.proof.local.kakuro import Shape, digit_sets, link_sets, table_of
-from reductions.proof.search.annealing import Scale, draw, state_of
+from reductions.proof.search.annealing import Scale, draw
 from reductions.proof.search.goal import Goal
 from reductions.sat import FALSE, Sat
 
@@ -45,7 +45,7 @@ def _shapes(goal: Goal, rng: Random) -> list[Shape]:
             sat.add(-padded[:, 1:-1], padded[:, :-2], padded[:, 2:])
             sat.add(*(-lines[:, i : pitch - stamper.longest + i] for i in range(stamper.longest + 1)))
         for side in SIDES:
-            edge = white[{"N": np.s_[0], "E": np.s_[:, -1], "S": np.s_[-1], "W": np.s_[:, 0]}[side]]
+            edge = {"N": white[0], "E": white[:, -1], "S": white[-1], "W": white[:, 0]}[side]
             facing = [t for t in goal.tiles.tiles.values() if (OPPOSITE[side] in t.ports) == (side in ports)]
             for place in set(range(pitch)) - {link.line for link in stamper.links if side in ports}:
                 if any(line(tile.picture, OPPOSITE[side])[place] != "#" for tile in facing):
@@ -93,13 +93,13 @@ def _fillings(shape: Shape, sums: Sequence[int | None]) -> tuple[Array, Array] |
             shows[shape.ports.index(side)] &= (own if side in "ES" else link.total - own) == np.array(link[-2:])[
                 :, None
             ]
-    legal = shows.any(axis=1)
+    legal, states = shows[:, 0] | shows[:, 1], (1 << np.arange(len(shows))) @ shows[:, 1]
     offered = legal[[side in "NW" for side in shape.ports]].all(axis=0)
-    return digits[offered], np.where(legal.all(axis=0), state_of(shows[:, 1]), 2 ** len(shape.ports))[offered]
+    return digits[offered], np.where(legal.all(axis=0), states, 2 ** len(shape.ports))[offered]
 
 
-def _any_filling(shape: Shape, rng: Random) -> list[int] | None:
-    """Random digits, with none twice in a run and each port in a legal state."""
+def _any_filling(shape: Shape, rng: Random) -> list[int]:
+    """Random digits, with none twice in a run and each port in a legal state; no digits if there are none."""
     with Sat() as sat:
         holds = sat.new(len(shape.white), 9)
         sat.prefer(np.where(np.arange(9) == [[rng.randrange(9)] for _ in holds], holds, -holds))
@@ -108,7 +108,9 @@ def _any_filling(shape: Shape, rng: Random) -> list[int] | None:
         for cells, side, link in shape.runs:
             for first, second in combinations(cells, 2):
                 sat.add(-holds[first], -holds[second])
-            for value, before in ((-values[side], link.sum_for_0), (values[side], link.sum_for_1)) if link else ():
+            if link is None:
+                continue
+            for value, before in (-values[side], link.sum_for_0), (values[side], link.sum_for_1):
                 own = before if side in "ES" else link.total - before
                 sets = [s for s in link_sets(link, side) if s in digit_sets(len(cells), own)]
                 chosen = sat.new(len(sets))
@@ -116,7 +118,7 @@ def _any_filling(shape: Shape, rng: Random) -> list[int] | None:
                 for literal, digits in zip(chosen, sets):
                     sat.add(-literal, -holds[cells][:, [d - 1 for d in range(1, 10) if not digits >> d & 1]])
         found = sat.solve()
-        return found and (found(holds).argmax(axis=1) + 1).tolist()
+        return (found(holds).argmax(axis=1) + 1).tolist() if found else []
 
 
 def search(goal: Goal, seed: int, steps: int) -> Iterator[Picture]:

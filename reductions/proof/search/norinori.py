@@ -35,7 +35,7 @@ class _Square:
         assert isinstance(model, NorinoriModel)
         self.pitch, bit = model.pitch, self.bit
         self.walls = [sum(map(bit, wall)) for wall in parts(model.stamper.wall)]
-        cells = set(product(range(model.pitch), repeat=2)) - set(model.stamper.wall)
+        cells = set(product(range(model.pitch), range(model.pitch))) - set(model.stamper.wall)
         self.cells, self.free = [bit(cell) for cell in sorted(cells)], sum(map(bit, cells))
         self.ports = [(side, bit(model.stamper.port_cells[side])) for side in goal.tile.ports]
         live = sorted((cells - model.dead) | set(model.gaps))

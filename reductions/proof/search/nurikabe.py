@@ -141,8 +141,8 @@ class _Proposer:
                     sat.clause(stays[two] * (1 if a != b else -1) for two, a, b in zip(self.ports, row, other))
             sat.prefer(np.array(list(stays.values())))
             literals = np.array(list(taken.values()))
-            while found := sat.solve():
-                while found:
+            while (found := sat.solve()) is not None:
+                while found is not None:
                     chosen = dict(zip(taken, found(literals).tolist()))
                     moved = [two for two in stays if not chosen[intended[two]]]
                     (fewer,) = sat.new(1).tolist()
