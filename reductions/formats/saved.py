@@ -98,8 +98,8 @@ def read(text: str, source: str) -> tuple[Reduction | None, Board]:
         raise InputError(
             "this is not a saved reduction: it is nested too deeply or has a huge number", source
         ) from None
-    if not isinstance(document, dict) or "format" not in document:
-        raise InputError('this is not a saved reduction: it has no "format"', source)
+    if not isinstance(document, dict) or type(document.get("format")) is not int:
+        raise InputError('this is not a saved reduction: it has no "format" with a whole number', source)
     if document["format"] != FORMAT:
         raise InputError(f"format {document['format']} needs a newer release; this one reads format {FORMAT}", source)
     try:

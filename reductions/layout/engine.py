@@ -113,7 +113,8 @@ def _with_cross_tiles(
 ) -> Callable[[], Iterator[Plan]]:
     """Draw both ways, by tracks and by edge insertion, as far as each has a chance of being the smaller."""
     stored = stored_literals(network, offers)
-    tracks = min((Tracks(network, stored, offers, rng) for _ in range(1 + int(3 * effort))), key=lambda t: t.shape)
+    tries = 1 + int(effort * min(60, 10_000 / len(network.relations)))
+    tracks = min((Tracks(network, stored, offers, rng) for _ in range(tries)), key=lambda t: t.length * t.shape[0])
     area = tracks.shape[0] * tracks.shape[1]
     parts: list[Component] = []
     try:

@@ -48,12 +48,14 @@ class Tracks:
         self.order = narrow_order(network, rng)
         self.track: dict[int, int] = {}
         left, spare, count = [len(found) for found in network.occurrences()], list[int](), 0
+        self.length = 0  # of all tracks together, in relations passed
         for number in self.order:
             variables = [abs(literal) for literal in network.relations[number].literals]
             for variable in variables:
                 if variable not in self.track:
                     self.track[variable] = spare.pop() if spare else count
                     count = max(count, self.track[variable] + 1)
+            self.length += count - len(spare)
             for variable in variables:
                 left[variable] -= 1
                 spare += [self.track[variable]] * (not left[variable])
