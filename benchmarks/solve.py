@@ -88,13 +88,17 @@ def cross_checks(folder: Path) -> None:
         row([kind.title, *cells])
 
 
-def large(scratch: Path) -> None:
+def all_ones(scratch: Path) -> None:
     head("Large Nurikabe", "Result", "Time and memory")
     clues = np.full((1001, 1001), -1)
     clues[1::2, 1::2] = 1
     reductions.write(PUZZLES["nurikabe"](without=(), clues=clues), board := scratch / "board.pzprv3")
     run = reduce("solve", board, "--count")
     row(["1001 by 1001, all 1s", f"{run.output.strip()} solution", run])
+
+
+def large_mesh(scratch: Path) -> None:
+    board = scratch / "board.pzprv3"
     reduce("--to", "nurikabe", ROOT / "formulas/mesh/mesh-1000.cnf", "-o", board, "-o", saved := scratch / "saved.json")
     run = reduce("solve", board, "-o", solved := scratch / "solved.pzprv3")
     model = list(map(int, reduce("decode", saved, solved).output.split()[1:-1]))
@@ -107,9 +111,13 @@ def large(scratch: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--puzzlekit", metavar="PYTHON", help="the Python of an environment that has puzzlekit")
+    parser.add_argument("--quick", action="store_true", help="only the first board")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        large(Path(scratch))
+        all_ones(Path(scratch))
+        if options.quick:
+            return
+        large_mesh(Path(scratch))
     if folder := outside("formulas/public"):
         cross_checks(folder)
     if folder := outside("real-puzzles"):

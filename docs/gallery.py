@@ -1,0 +1,65 @@
+"""Draws every picture of the docs again: python docs/gallery.py"""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import gadgets
+import reductions
+from reductions.output import picture
+from reductions.pictures import draw
+from reductions.pictures.drawing import Drawing, Placed, captioned, in_rows
+from reductions.pictures.tiles import draw_gadgets
+from reductions.puzzles import PUZZLES
+from reductions.sets.sparse import sparse_board
+
+DOCS = Path(__file__).parent
+TILES = {
+    "nurikabe12": ("wire", "or3"),
+    "nurikabe18": ("cross",),
+    "kakuro4": ("wire", "or3"),
+    "kakuro3": ("wire",),
+    "norinori": ("wire", "or3"),
+    "lits": ("wire",),
+    "fivecells": ("wire", "or3"),
+    "compact": ("differ", "or3"),
+    "paper": ("solder",),
+}
+
+
+def save(name: str, drawing: Drawing) -> None:
+    (DOCS / "pictures" / f"{name}.svg").write_bytes(picture(drawing, "svg"))
+
+
+def side_by_side(drawings: dict[str, Drawing], height: float) -> Drawing:
+    panels = []
+    for caption, drawing in drawings.items():
+        scale = height / drawing.height
+        panels.append(
+            captioned(Drawing(drawing.width * scale, height, [Placed(drawing, [(0, 0)], scale)]), caption, 0.7)
+        )
+    return in_rows(panels, len(panels), 1).padded(0.3)
+
+
+def main() -> None:
+    (DOCS / "pictures").mkdir(exist_ok=True)
+    cube = reductions.read(DOCS.parent / "formulas/small/cube.cnf")
+    for name in PUZZLES:
+        reduction = reductions.reduce(cube, name)
+        save(f"cube-{name}", board := draw(reduction, reduction.encode([1, -2, -3, 4]), tint=True))
+        if name == "nurikabe":
+            stages = {"formula": draw(cube), "layout": draw(reduction, view="layout"), "solved Nurikabe": board}
+            save("stages", side_by_side(stages, 15))
+    for name, labels in TILES.items():
+        tiles = gadgets.load(name)
+        save(f"tiles-{name}", draw_gadgets(tiles, [tiles[label] for label in labels]).padded(0.5))
+    matching = reductions.reduce(reductions.read(DOCS.parent / "formulas/small/iwamoto-ide.3dm"), "tilepaint")
+    save("matching", draw(matching.encode([-1, 2, -3, 4, 5, -6, -7])))
+    sparse = [
+        sparse_board(*size) for size in (("norinori", 7, 4), ("norinori", 12, 2), ("lits", 10, 4), ("lits", 10, 2))
+    ]
+    save("sparse", in_rows([draw(next(reductions.solutions(board))) for board in sparse], 2, 0.5))
+
+
+if __name__ == "__main__":
+    main()
