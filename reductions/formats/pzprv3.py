@@ -51,7 +51,7 @@ def write(board: Board) -> Iterator[bytes]:
             regions = np.full(puzzle.shape, NO_CLUE)
             regions[~puzzle.blocks] = np.unique(puzzle.regions[~puzzle.blocks], return_inverse=True)[1]
         yield f"{regions.max() + 1}\n".encode()
-        yield from grid_lines(regions, _mark)
+        yield from grid_lines(regions, str if regions.min() >= 0 else _mark)
     if "clues" in layers:
         yield from grid_lines(
             np.where(puzzle.blocks, _HOLE, puzzle.clues) if "blocks" in layers else puzzle.clues, _mark

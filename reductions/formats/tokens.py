@@ -55,6 +55,16 @@ def spelled(keys: Array, spell: Callable[[int], str]) -> Array:
     return found_words
 
 
+def _decimal(numbers: Array, gap: str) -> Array:
+    """Padded digits, for grids of region numbers, in which too many keys differ to spell each."""
+    places = len(str(int(numbers.max())))
+    chars, rest = np.full((*numbers.shape, places + 1), ord(gap), np.uint8), numbers.astype(np.uint32)
+    for place in reversed(range(places)):
+        chars[..., place] = (rest % 10 + ord("0")) * ((rest > 0) | (place == places - 1))
+        rest //= 10
+    return chars
+
+
 def squeezed(words: Array) -> bytes:
     """Fixed-width words run together, without their padding."""
     return words.tobytes().replace(b"\0", b"")
@@ -64,7 +74,9 @@ def grid_lines(keys: Array, spell: Callable[[int], str], gap: str = " ", end: st
     """A line for each row, in chunks of bounded size."""
     rows = max(1, _CELLS_PER_CHUNK // max(keys.shape[1], 1))
     for top in range(0, len(keys) if keys.size else 0, rows):
-        words = spelled(keys[top : top + rows], lambda key: spell(key) + gap)
+        chunk = keys[top : top + rows]
+        plain = spell is str and chunk.min() >= 0
+        words = _decimal(chunk, gap) if plain else spelled(chunk, lambda key: spell(key) + gap)
         yield b"".join(squeezed(row).removesuffix(gap.encode()) + end.encode() for row in words)
 
 
