@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reductions.pictures.drawing import GRID, INK, PALE, PAPER, SHADE, Drawing, Group, Item, Lines, Placed, Rects, Texts
+from reductions.pictures.drawing import GRID, INK, PAPER, SHADE, Drawing, Group, Item, Lines, Placed, Rects, Texts
 from reductions.puzzles.base import NO_CLUE, QUESTION_MARK, WALL_BELOW, WALL_RIGHT, Puzzle
 from reductions.puzzles.grid import Array
 
 THIN, THICK = 0.04, 0.13
 _SHADED, _BLOCK = 1, 2
+_BLOCK_GREY = "#c8c8c8"
 _REUSE_FROM = 4000  # cells
 
 
@@ -115,7 +116,7 @@ def run_boxes(mask: Array) -> Array:
 
 
 def _fills(sheet: Sheet) -> list[Item]:
-    masks = {PALE: sheet.fill == _BLOCK, SHADE: sheet.fill == _SHADED}
+    masks = {_BLOCK_GREY: sheet.fill == _BLOCK, SHADE: sheet.fill == _SHADED}
     return [Rects(run_boxes(mask), colour) for colour, mask in masks.items() if mask.any()]
 
 

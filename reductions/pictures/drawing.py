@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 
 from numpy.typing import ArrayLike
 
-INK, SHADE, GREY, GRID, PALE, PAPER = "#111111", "#626262", "#808080", "#b4b4b4", "#dcdcdc", "#ffffff"
+INK, SHADE, GREY, GRID, PALE, PAPER = "#111111", "#626262", "#808080", "#a8a8a8", "#dcdcdc", "#ffffff"
 # Okabe and Ito's colours, which colour-blind readers can tell apart. Their vermilion is kept for what is broken.
 _COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#b8a800")
 BROKEN = "#d55e00"

@@ -52,7 +52,7 @@ def label_place(zones: list[Zone], taken: list[tuple[float, float]], size: float
     if (strips := boxes[:, 3] > 2 * boxes[:, 2]).any():  # an upright wire is better named than its branches
         boxes = boxes[strips]
     long = boxes[:, 2:] > 2 * boxes[:, :1:-1]
-    shares = (0.5, 0.35, 0.65, 0.2, 0.8, 0.08, 0.92)
+    shares = (0.12, 0.25, 0.4, 0.55, 0.7, 0.88)[:: 1 if chosen[0].variable else -1]  # along a strip
     places = np.concatenate([boxes[:, :2] + boxes[:, 2:] * np.where(long, share, 0.5) for share in shares])
     room = np.abs(places[:, None] - np.array(taken[-40:] or [(-99, -99)])).max(axis=2).min(axis=1)
     x, y = places[np.minimum(room, 2.4 * size).argmax()].tolist()

@@ -120,6 +120,7 @@ def _solve(to: str, rng: Random) -> Exercise:
             yield Formula(formula_with(1, variables, rng).clauses, names=_NAMES)
         a, b = _clause(rng.sample((1, 2), 2), rng).literals
         yield Formula([[a, b], [-a]], names=_NAMES)
+        yield Formula([_clause([1], rng)], names=_NAMES)
 
     reduction, figure, how = _writable(unique(), to)
     (model,) = models(formula := reduction.formula)

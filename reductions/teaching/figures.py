@@ -18,7 +18,7 @@ from reductions.puzzles.grid import Array
 from reductions.reduction import Reduction
 
 FIGURE_MM = (190, 210)  # the room on a page, across and down
-SMALLEST_CELL_MM = {"shading": 4.7, "walls": 5.5, "digits": 7}  # where a student has to write
+SMALLEST_CELL_MM = {"shading": 4.5, "walls": 5.5, "digits": 7}  # where a student has to write
 _WINDOW = 3  # cells
 _REACH = 4  # cells, over which a rule can be felt
 
@@ -140,7 +140,7 @@ def with_catalogue(reduction: Reduction) -> tuple[Drawing, str]:
     board, name, construction = draw_sheet(sheet_of(reduction.puzzle)), reduction.formula.name, reduction.construction
     size = _size(board)
     if isinstance(construction, Tiled):
-        board.items += _tile_marks(reduction, construction, size)
+        board.items += _tile_marks(reduction, construction, max(size, construction.tiles.pitch / 8))
         tiles = [construction.tiles.tiles[code] for code in np.unique(construction.codes).tolist()]
         type_size = max(construction.tiles.pitch / 9, 0.7)
         catalogue = [captioned(draw_tile(construction.tiles, t), relation_text(t), type_size) for t in tiles if t.ports]
