@@ -1,3 +1,4 @@
+import re
 import subprocess
 from importlib.util import find_spec
 from pathlib import Path
@@ -80,6 +81,15 @@ def test_black_and_white_has_only_greys(run, view):
 
     assert all(colour[1:3] == colour[3:5] == colour[5:] for colour in colours("--bw"))
     assert "#0072b2" in colours("")
+
+
+@pytest.mark.parametrize("name", ["nurikabe", "kakuro", "norinori", "lits", "fivecells", "heyawake"])
+def test_a_gadget_is_drawn_with_all_its_states(run, name):
+    run(f"gadgets show {name} or3 -o colour.svg")
+    run(f"gadgets show {name} or3 --bw -o grey.svg")
+    colour, grey = Path("colour.svg").read_text(), Path("grey.svg").read_text()
+    assert (colour.count("#0072b2"), grey.count("#0072b2")) == (8, 0)
+    assert sum(re.fullmatch(r"(\w=[01] ?){3}|[01]{3}", text) is not None for text in texts_of(grey)) == 7
 
 
 def test_a_large_svg_draws_each_tile_once(monkeypatch):

@@ -87,11 +87,12 @@ def list_(name: str | None) -> None:
 @click.argument("name", metavar="PUZZLE | SET | FILE")
 @click.argument("labels", metavar="[TILE]...", nargs=-1)
 @_picture_option
-def show(name: str, labels: tuple[str, ...], files: tuple[str, ...]) -> None:
+@options.monochrome_option
+def show(name: str, labels: tuple[str, ...], files: tuple[str, ...], monochrome: bool) -> None:
     """Show tiles with each of their fillings.
 
     TILE is a name, such as or3, or a name with ports, such as or3:NES. Without one, the whole set is printed in
-    the tile format.
+    the tile format. A picture in colour tints the cells that differ between the fillings.
     """
     _guard_pictures(files, name)
     tiles = _one_set(name)
@@ -103,7 +104,7 @@ def show(name: str, labels: tuple[str, ...], files: tuple[str, ...]) -> None:
     if files:
         from reductions.pictures.tiles import draw_gadgets
 
-        _write_pictures(draw_gadgets(tiles, chosen).padded(0.5), files)
+        _write_pictures(draw_gadgets(tiles, chosen, not monochrome).padded(0.5), files)
     else:
         shown = (dump_tile(tile, "piece" if tile in tiles.pieces.values() else "tile") for tile in chosen)
         say("\n\n".join(shown) or gadgets.dump(tiles).rstrip())

@@ -42,9 +42,9 @@ def draw(
         case Plan():
             drawing = draw_plan(thing, colour)
         case Tile():
-            drawing = draw_gadget(_home_of(thing), thing)
+            drawing = draw_gadget(_home_of(thing), thing, colour)
         case TileSet():
-            drawing = draw_gadgets(thing)
+            drawing = draw_gadgets(thing, colour=colour)
         case _:
             raise InputError(f"there is no picture of a {type(thing).__name__}")
     return replace(drawing.padded(0.5), title=repr(thing)[1:-1])

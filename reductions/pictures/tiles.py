@@ -10,9 +10,9 @@ import numpy as np
 import gadgets
 from gadgets.heyawake import numbers_of
 from gadgets.stamping import shaded
-from gadgets.tiles import BLANK, NO_CLUE, SIDES, Picture, Tile, TileSet, characters, port_state, relation_code
-from reductions.pictures.boards import THICK, Sheet, draw_sheet, header_size, sheet_of
-from reductions.pictures.drawing import INK, PAPER, Drawing, Rects, Texts, captioned, in_rows
+from gadgets.tiles import BLANK, NO_CLUE, SIDES, Array, Picture, Tile, TileSet, characters, port_state, relation_code
+from reductions.pictures.boards import THICK, Sheet, draw_sheet, header_size, run_boxes, sheet_of
+from reductions.pictures.drawing import INK, PAPER, Drawing, Item, Rects, Texts, captioned, colour_of, in_rows
 from reductions.puzzles import PUZZLES
 
 _NEIGHBOURS = {"N": (0, 1), "E": (1, 2), "S": (2, 1), "W": (1, 0)}
@@ -23,30 +23,41 @@ def state_text(tile: Tile, row: tuple[int, ...]) -> str:
     return " ".join(f"{side}={value}" for side, value in zip(tile.ports, row)) or "".join(map(str, row)) or "filled"
 
 
-def draw_gadgets(tiles: TileSet, chosen: Sequence[Tile] = ()) -> Drawing:
+def draw_gadgets(tiles: TileSet, chosen: Sequence[Tile] = (), colour: bool = True) -> Drawing:
     """Some tiles of a set, or all, one below the other."""
-    return in_rows([draw_gadget(tiles, tile) for tile in chosen or (*tiles.listed, *tiles.pieces.values())], 1, 2)
+    shown = chosen or (*tiles.listed, *tiles.pieces.values())
+    return in_rows([draw_gadget(tiles, tile, colour) for tile in shown], 1, 2)
 
 
-def draw_gadget(tiles: TileSet, tile: Tile) -> Drawing:
+def draw_gadget(tiles: TileSet, tile: Tile, colour: bool = True) -> Drawing:
     """The empty tile, then each filling with its port values."""
     size = max(len(tile.picture) / 11, 0.7)
-    panels = [captioned(draw_tile(tiles, tile), tile.label, size)]
+    panels = [captioned(draw_tile(tiles, tile, colour=colour), tile.label, size)]
     for row, filling in zip(tile.rows, tile.fillings):
-        panels.append(captioned(draw_tile(tiles, tile, filling, row), state_text(tile, row), size))
+        panels.append(captioned(draw_tile(tiles, tile, filling, row, colour), state_text(tile, row), size))
     return in_rows(panels, 3 if len(panels) in (5, 6) else 4, size)
 
 
+def _signal_tint(answers: list[Array], offset: int) -> list[Item]:
+    """Marks the cells that differ between a tile's fillings."""
+    if not answers or not (varies := (np.array(answers) != answers[0]).any(axis=0)).any():
+        return []
+    return [Rects(run_boxes(np.pad(varies, offset)), colour_of(1), 0.35)]
+
+
 def draw_tile(
-    tiles: TileSet, tile: Tile, filling: Picture | None = None, row: tuple[int, ...] | None = None
+    tiles: TileSet, tile: Tile, filling: Picture | None = None, row: tuple[int, ...] | None = None, colour: bool = False
 ) -> Drawing:
+    tinted = range(len(tile.fillings) * colour)
     if tile.name in tiles.pieces:
-        return draw_sheet(_piece_sheet(tile, filling)).padded(0.2)
+        tint = _signal_tint([shaded(tile.fillings[index]) for index in tinted], 0)
+        return draw_sheet(_piece_sheet(tile, filling), tint).padded(0.2)
     sheet, side = _tile_sheet(tiles, tile, filling, row), len(tile.picture)
-    drawing, whole = draw_sheet(sheet, framed=False), side + 2 * _RIM
+    tint = _signal_tint([gadgets.stamper_for(tiles).shown(tile, index) for index in tinted], _RIM)
+    drawing, whole = draw_sheet(sheet, tint, framed=False), side + 2 * _RIM
     near, far = _RIM - THICK / 2, whole - _RIM + THICK / 2
     veil = [(0, 0, whole, near), (0, far, whole, near), (0, near, near, far - near), (far, near, near, far - near)]
-    drawing.items.append(Rects(veil, PAPER, 0.6))
+    drawing.items.append(Rects(veil, PAPER, 0.5))
     size = max(side / 14, 0.6)
     for port in tile.ports:
         y, x = (whole / 2 + (place - 1) * (whole / 2 + 0.7 * size) for place in _NEIGHBOURS[port])
@@ -65,9 +76,7 @@ def _tile_sheet(tiles: TileSet, tile: Tile, filling: Picture | None, row: tuple[
     puzzle = PUZZLES[tiles.puzzle](without=(), **stamper.board(codes))
     start, cells = stamper.origin + tiles.pitch, None
     if filling is not None:
-        complete = all(tiles.tiles[code].fillings for code in codes.flat) and all(
-            p.fillings for p in tiles.pieces.values()
-        )
+        complete = all(part.fillings for part in (*stamper.used(codes)[0], *tiles.pieces.values()))
         cells = stamper.solution(codes, states).astype(np.uint8) if complete else np.zeros(puzzle.shape, np.uint8)
         own = stamper.shown(replace(tile, rows=(values,), fillings=(filling,)), 0)
         cells[start : start + len(own), start : start + len(own)] = own

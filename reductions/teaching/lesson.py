@@ -163,7 +163,9 @@ def _tile_spots(reduction: Reduction, tiled: Tiled, figures: dict[str, _Json]) -
     for (row, column), code in np.ndenumerate(tiled.codes):
         tile, part, origin = tiled.tiles.tiles[code], int(tiled.plan.part[row, column]), tiled.stamper.origin
         if str(code) not in figures:
-            fillings = {r: draw_tile(tiled.tiles, tile, filling, r) for r, filling in zip(tile.rows, tile.fillings)}
+            fillings = {
+                r: draw_tile(tiled.tiles, tile, filling, r, colour=True) for r, filling in zip(tile.rows, tile.fillings)
+            }
             figures[str(code)] = _figure(f"Tile {tile.label}", list(tile.ports), fillings)
         clause = reduction.network.relations[part].clause if part >= 0 else -1
         served = [Owner(clause=clause)] if clause >= 0 else [owners[abs(x)] for x in ports[:, row, column] if x]
