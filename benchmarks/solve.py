@@ -21,7 +21,7 @@ from reductions.puzzles import PUZZLES
 from reductions.puzzles.base import Puzzle
 from reductions.puzzles.grid import Array
 
-LIMIT = 60  # seconds for a board
+LIMIT = 15  # seconds for a board
 
 
 class Timing(NamedTuple):
