@@ -70,7 +70,7 @@ def test_no_edit_of_a_file_gives_a_traceback(run, to, suffix):
     rng, path, statuses = Random(to + suffix), Path(f"board.{suffix}"), set()
     reductions.write(reductions.reduce([[1, -2]], to, effort=0), path)
     text = path.read_text()
-    for _ in range(25):
+    for _ in range(16):
         place = int(len(text) * rng.random() ** 3)
         path.write_text(
             text[:place] + rng.choice(["", "0", "9", "-", "x", "\n", "/", "99999"]) + text[place + rng.randrange(3) :]

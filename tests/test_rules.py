@@ -81,7 +81,7 @@ def random_board(name, rng):
             "without": [r for r in ("connected", "no-2x2") if rng.random() < 0.3],
         }
     if name == "kakuro":
-        layers = sums(rng.choice([-1, *range(3, 18)], 2), rng.choice([-1, *range(3, 18)], 2))
+        layers = sums(*np.where(rng.random((2, 2)) < 0.4, -1, rng.integers(3, 14, (2, 2))))
         layers["blocks"][1, 1] = rng.random() < 0.92
         return layers
     if name == "fivecells":

@@ -39,6 +39,10 @@ def table_among_free_ends(tiles, tile, without):
         for square, port in ((1, 1), side), (AROUND[side], SIDES[SIDES.index(side) ^ 2]):
             (mask, patterns), (top, left) = marks(tiles.name, port), stamper.origin + tiles.pitch * np.array(square)
             errors += (cells[top : top + tiles.pitch, left : left + tiles.pitch] != patterns)[:, mask].sum(axis=1)
+        end = gadgets.load(tiles.name).tiles[codes[AROUND[side]]]
+        for index, (shown,) in enumerate(end.rows):  # where a port has no cells of its own, the end's filling tells
+            square = cells[top : top + tiles.pitch, left : left + tiles.pitch]
+            errors[shown] += (square != stamper.answer(end, index)).mean()
         return int(errors.argmin())
 
     puzzle = PUZZLES[tiles.puzzle](without=without, **stamper.board(codes))

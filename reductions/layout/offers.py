@@ -25,6 +25,10 @@ def code_of(kind: str, ports: int, negated: int = 0) -> int:
     return ports << 16 | table
 
 
+def _half_turned(sides: int) -> int:
+    return (sides << 2 | sides >> 2) & ALL_SIDES
+
+
 # The first drawing runs from top to bottom, so it needs each relation in one of these positions.
 _UPRIGHT = {1: [NORTH], 2: [NORTH | SOUTH], 3: [NORTH | SOUTH | EAST, NORTH | SOUTH | WEST], 4: [ALL_SIDES]}
 
@@ -41,6 +45,11 @@ class Offers:
     def negations(self, kind: str, ports: int) -> tuple[int, ...]:
         """Each choice of negated ports with which there is a tile."""
         return tuple(mask for mask in range(16) if not mask & ~ports and code_of(kind, ports, mask) in self.codes)
+
+    def turnable(self, kind: str, ports: int) -> list[int]:
+        """The same, without the negated clauses that have no half-turned twin and so would keep a plan from folding."""
+        twins = self.negations(kind, _half_turned(ports))
+        return [mask for mask in self.negations(kind, ports) if kind != "or" or not mask or _half_turned(mask) in twins]
 
     def upright(self, kind: str, width: int) -> list[int]:
         return [ports for ports in _UPRIGHT[width] if self.negations(kind, ports)]
