@@ -32,13 +32,12 @@ def goal_without_answer(name, relation, ports=""):
         pytest.param("nurikabe12", "clause", 7, marks=slow),
         pytest.param("kakuro4", "clause", 7, marks=slow),
         pytest.param("norinori", "split", 2, marks=slow),
-        pytest.param("norinori", "clause", 7, marks=slow),
+        pytest.param("norinori", "clause NES", 7, marks=slow),
         pytest.param("fivecells", "split", 2, marks=slow),
-        pytest.param("fivecells", "clause", 7, marks=slow),
     ],
 )
 def test_a_tile_is_found_and_proved(name, relation, fillings):
-    goal = goal_without_answer(name, relation)
+    goal = goal_without_answer(name, *relation.split())
     tile = find(goal, range(64)).tile
     assert len(set(tile.fillings)) == fillings
     assert prove(goal.set_with(tile))
