@@ -12,9 +12,8 @@ from typing import Literal, NamedTuple
 from numpy.typing import ArrayLike
 
 INK, SHADE, GREY, GRID, PALE, PAPER = "#111111", "#626262", "#808080", "#a8a8a8", "#dcdcdc", "#ffffff"
-# Okabe and Ito's colours, which colour-blind readers can tell apart. Their vermilion is kept for what is broken.
+# Okabe and Ito's colours, which colour-blind readers can tell apart. The lesson keeps their vermilion for faults.
 _COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#b8a800")
-BROKEN = "#d55e00"
 _LETTER_WIDTH = 0.6  # generous, as a share of the type size
 
 
