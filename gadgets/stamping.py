@@ -131,10 +131,10 @@ class Stamper(ABC):
     def solution(self, codes: Array, states: Array) -> Array:
         """The solution with these port states. Where a tile forbids its state, the result breaks a rule."""
         found, index = np.unique(codes.astype(np.int64) * _STATES + states, return_inverse=True)
-        blocks = [self._painted(self.set.tiles[key // _STATES], key % _STATES) for key in found.tolist()]
+        blocks = [self.painted(self.set.tiles[key // _STATES], key % _STATES) for key in found.tolist()]
         return self.finish(paste(blocks, index.reshape(codes.shape)))
 
-    def _painted(self, tile: Tile, state: int) -> Array:
+    def painted(self, tile: Tile, state: int) -> Array:
         """The filling of the nearest row, with each port's own cells as the state has them."""
         distances = [(port_state(tile.ports, row) ^ state).bit_count() for row in tile.rows]
         block = self.answer(tile, distances.index(min(distances)))

@@ -10,6 +10,8 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
+from gadgets.naming import relation_name
+
 Array = NDArray[Any]
 Picture = tuple[str, ...]
 SIDES = "NESW"
@@ -69,6 +71,7 @@ class Tile(Shown):
     picture: Picture
     fillings: tuple[Picture, ...] = ()
     notes: Mapping[str, str] = field(default_factory=dict, hash=False)
+    original: str = field(default="", compare=False)  # the name of the listed tile, if this is an image of one
 
     @cached_property
     def code(self) -> int:
@@ -83,12 +86,17 @@ class Tile(Shown):
         return self.rows[row][self.ports.index(side)] if side in self.ports else None
 
     def moved(self, move: Callable[[Array], Array], sides: str, flipped: str = "") -> Tile:
-        """The image under a symmetry that takes N, E, S, W to `sides` and complements the ports in `flipped`."""
+        """The image under a symmetry that takes N, E, S, W to `sides` and complements the ports in `flipped`.
+
+        That changes the relation, so the image is named after its own.
+        """
         ports = [sides[SIDES.index(side)] for side in self.ports]
         order = sorted(range(len(ports)), key=lambda i: SIDES.index(ports[i]))
         rows = tuple(tuple(row[i] ^ (self.ports[i] in flipped) for i in order) for row in self.rows)
         picture, *fillings = (picture_of(move(characters(p))) for p in (self.picture, *self.fillings))
-        return replace(self, ports="".join(ports[i] for i in order), rows=rows, picture=picture, fillings=(*fillings,))
+        image = replace(self, ports="".join(ports[i] for i in order), rows=rows, picture=picture, fillings=(*fillings,))
+        name = relation_name(image.ports, frozenset(rows)) or self.name
+        return replace(image, name=name, original=self.original or self.name)
 
     def __repr__(self) -> str:
         return f"<Tile {self.label} for {self.puzzle}>"
@@ -129,9 +137,11 @@ class TileSet(Shown):
             yield tile.moved(np.fliplr, "NWSE", "NS" if self.settings.get("port") == "along" else "EW")
 
     def __getitem__(self, label: str) -> Tile:
-        """A tile by its label, such as `or3:NEW`, or by its name alone."""
-        for tile in (*self.tiles.values(), *self.pieces.values()):
-            if label.lower() in (tile.label.lower(), tile.name.lower()):
+        """A tile by its label, such as `or3:NEW`, or by its name alone. An image also answers to its original's."""
+        tiles = [*self.tiles.values(), *self.pieces.values()]
+        known = [(tile.name, tile) for tile in tiles] + [(tile.original, tile) for tile in tiles if tile.original]
+        for name, tile in known:
+            if label.lower() in (name.lower(), f"{name}:{tile.ports}".lower()):
                 return tile
         names = dict.fromkeys(tile.name for tile in (*self.listed, *self.pieces.values()))
         raise TileError(f"the set {self.name} has no tile {label!r}; it has {', '.join(names)}")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import warnings
+from collections.abc import Sequence
 from decimal import Decimal
 
 
@@ -55,6 +56,14 @@ def warn(cause: str, source: str = "", line: int = 0) -> None:
 def plural(count: int, noun: str) -> str:
     """By way of Decimal, since Python refuses to print an int of more than 4,300 digits, and a count may be one."""
     return f"{Decimal(int(count)):,} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(words: Sequence[str], last: str = "and") -> str:
+    """
+    >>> listed(["a", "b", "c"])
+    'a, b and c'
+    """
+    return f" {last} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
 def quoted(text: str, most: int = 30) -> str:

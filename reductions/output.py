@@ -11,6 +11,7 @@ from reductions.boards.puzzle import Board, Puzzle, Solution
 from reductions.errors import InputError, quoted, warn
 from reductions.files import FilePath, write_files
 from reductions.formats import pzprv3, text, url
+from reductions.formula.assignment import model_of
 from reductions.reduction import Reduction
 
 if TYPE_CHECKING:
@@ -39,13 +40,16 @@ def write(
     view: str = "board",
     tint: bool = False,
     colour: bool = True,
+    assignment: Iterable[int] | None = None,
 ) -> None:
     """Write a reduction, a board or a solution in the format that the suffix names.
 
     A formula, a plan, a tile and a tile set can be written as pictures. For a reduction, `solution` fills the
-    board in, `view` may be "layout" or "graph" in its place, and `tint` marks the wires and clauses.
+    board in, `view` may be "layout" or "graph" in its place, and `tint` draws the signal. In place of a solution,
+    `assignment` fills it in for any values, and a picture then marks what fails.
     """
-    write_files({Path(path): render(thing, format_of(path), solution=solution, view=view, tint=tint, colour=colour)})
+    style: dict[str, Any] = {"view": view, "tint": tint, "colour": colour}
+    write_files({Path(path): render(thing, format_of(path), solution=solution, assignment=assignment, **style)})
 
 
 def render(
@@ -56,17 +60,24 @@ def render(
     view: str = "board",
     tint: bool = False,
     colour: bool = True,
+    assignment: Iterable[int] | None = None,
 ) -> Iterable[bytes]:
     if view not in VIEWS:
         raise InputError(f"the view must be one of {', '.join(VIEWS)}, not {quoted(view)}")
     if form == "stats":
         return [json.dumps(_stats(thing)).encode() + b"\n"]
+    literals = None
+    if assignment is not None:
+        if not isinstance(thing, Reduction) or solution is not None:
+            raise InputError("an assignment needs a reduction, and takes the place of a solution")
+        literals = model_of(thing.formula.values(assignment), thing.formula.variables)
+        solution = thing.paint(literals)
     if solution is not None and not solution.puzzle.same_board(board_of(thing).puzzle):
         raise InputError("the solution belongs to another board")
     if form in PICTURES:
         from reductions.pictures import draw
 
-        return [picture(draw(thing, solution, view, tint, colour), form)]
+        return [picture(draw(thing, solution, view, tint, colour, literals), form)]
     board = board_of(thing, solution)
     if form == "text":
         return text.write(board)

@@ -40,6 +40,13 @@ class AnswerKind(ABC):
         (plane,) = planes.values()
         return plane.astype(np.uint8)
 
+    def stacked(self, cells: Array) -> Array:
+        """The planes as one array of numbers. An index into it is a place: a cell, or the edge to one side of it."""
+        return np.array(list(self.planes(cells).values()), np.uint8)
+
+    def unstacked(self, places: Array) -> Array:
+        return self.cells(dict(zip(self.highest, places)))
+
     def open_places(self, open_cells: Array) -> dict[str, Array]:
         """Where each plane is for the solver to choose."""
         return dict.fromkeys(self.highest, open_cells)

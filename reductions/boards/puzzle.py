@@ -41,6 +41,7 @@ class Stated:
     """The `guilty` of a rule that is written in the rule layer."""
 
     node: Node
+    otherwise: str = ""
 
     def __call__(self, puzzle: Puzzle, cells: Array) -> Array:
         return puzzle.evaluate([self.node], cells)[0]
@@ -76,6 +77,7 @@ class Puzzle(Drawable):
     layer_names: ClassVar[tuple[str, ...]]
     answer_kind: ClassVar[Literal["shading", "digits", "walls"]] = "shading"
     mark: ClassVar[Look | None] = None  # how a marked cell is drawn, if it is not shaded
+    shaded_word: ClassVar[str] = "shaded"
     transposable: ClassVar[bool] = False  # whether a worksheet may swap rows and columns, to fit the page
     story: ClassVar[Story]
     tile_file: ClassVar[str | None] = None  # of a plug-in, beside its source
@@ -136,7 +138,8 @@ class Puzzle(Drawable):
     def _stated(cls, rule: Declaration | Rule) -> Rule:
         if isinstance(rule, Rule):
             return rule
-        return Rule(rule.name, rule.text, Stated(rule.stated(cls.blank_instance(), cls.grid(), cls.answers().view())))
+        guilty = rule.stated(cls.blank_instance(), cls.grid(), cls.answers().view())
+        return Rule(rule.name, rule.text, Stated(guilty, rule.otherwise))
 
     @classmethod
     def blank_instance(cls) -> Self:

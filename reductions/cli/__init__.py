@@ -12,7 +12,7 @@ import click
 
 from gadgets import TileError
 from reductions import plugins
-from reductions.cli import boards, compiling, gadgets, searching, table, teaching
+from reductions.cli import boards, compiling, gadgets, searching, table, teaching, why
 from reductions.cli.options import plugin_option
 from reductions.cli.terminal import complain, showing_progress
 from reductions.errors import InputWarning, ReductionsError
@@ -60,6 +60,8 @@ command_line = _Commands(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
 click.version_option(package_name="reductions", message="reductions %(version)s")(command_line)
+gadgets.gadgets_.add_command(why.why)
+gadgets.gadgets_.add_command(why.slide)
 gadgets.gadgets_.add_command(table.table)
 gadgets.gadgets_.add_command(searching.find)
 gadgets.gadgets_.add_command(searching.discover)

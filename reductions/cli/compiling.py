@@ -10,7 +10,7 @@ import click
 from reductions.cli.options import Job, Target, count, job_options, target_options, timeout_option
 from reductions.cli.terminal import note, say
 from reductions.constructions.tiled import Tiled
-from reductions.errors import RejectedError, plural
+from reductions.errors import RejectedError, listed, plural
 from reductions.files import MIB, is_file, read_text, source_name
 from reductions.formula.assignment import parse_model
 from reductions.formula.model import Formula
@@ -29,23 +29,29 @@ _VERDICTS = {"equal": 0, "same-count": 0, "different": 1, "undecided": 3}
 @target_options
 @click.option("--model", metavar="MODEL", help="Fill in the solution for '1 -2 3', 'a=1,b=0', or a file with either.")
 @click.option("--solved", is_flag=True, help="Fill in the solution for some model.")
-@click.option("--tint", is_flag=True, help="In a picture, tint and label the wires and clauses.")
+@click.option("--assign", metavar="ASSIGNMENT", help="Like --model, for any values; a picture marks what fails.")
+@click.option("--tint", is_flag=True, help="In a picture, fade what is fixed, and colour and name what moves.")
 @click.option("--view", type=click.Choice(VIEWS), default="board", help="What a picture shows; default board.")
-def compile_(job: Job, target: Target, model: str | None, solved: bool, tint: bool, view: str) -> None:
+def compile_(job: Job, target: Target, model: str | None, solved: bool, assign: str | None, tint: bool, view: str) -> None:
     """Compile a formula to a puzzle (the default command).
 
     INPUT is a DIMACS CNF or 3DM file, plain or compressed, or - for standard input.
     """
-    if solved and model is not None:
-        raise click.UsageError("give --model or --solved, not both", click.get_current_context())
-    target.guard([*job.inputs, model])
+    if solved + (model is not None) + (assign is not None) > 1:
+        raise click.UsageError("give only one of --model, --solved and --assign", click.get_current_context())
+    target.guard([*job.inputs, model, assign])
     target.require_codec(puzzle_type(job.to))
     formula = job.formula()
-    literals = _some_model(formula) if solved else None if model is None else _given_model(model, formula)
+    literals = _some_model(formula) if solved else None
+    if model is not None:
+        formula.require_model(literals := _given_values(model, formula, "the model"))
+    if assign is not None:
+        literals = _given_values(assign, formula, "the assignment")
     reduction = job.reduce(formula)
-    solution = None if literals is None else reduction.encode(literals)
     if target.form != "stats":
         note(summary(reduction))
+    if assign is not None:
+        note(_outcome(reduction, literals or []))
     if (
         job.tiles
         and isinstance(tiled := reduction.construction, Tiled)
@@ -53,7 +59,7 @@ def compile_(job: Job, target: Target, model: str | None, solved: bool, tint: bo
     ):
         labels = ", ".join(tile.label for tile in unused[:_UNUSED_NAMED]) + (", ..." if unused[_UNUSED_NAMED:] else "")
         note(f"this board has no place for {len(unused)} of the set's own tiles: {labels}")
-    target.deliver(reduction, solution, tint=tint, view=view)
+    target.deliver(reduction, assignment=literals, tint=tint, view=view)
 
 
 def _some_model(formula: Formula) -> list[int]:
@@ -62,11 +68,17 @@ def _some_model(formula: Formula) -> list[int]:
     return model
 
 
-def _given_model(given: str, formula: Formula) -> list[int]:
-    text, source = (read_text(given, 64 * MIB), source_name(given)) if is_file(given) else (given, "the model")
-    model = parse_model(text, formula, source)
-    formula.require_model(model)
-    return model
+def _given_values(given: str, formula: Formula, what: str) -> list[int]:
+    text, source = (read_text(given, 64 * MIB), source_name(given)) if is_file(given) else (given, what)
+    return parse_model(text, formula, source)
+
+
+def _outcome(reduction: Reduction, assignment: list[int]) -> str:
+    if not (failing := reduction.formula.broken(assignment)):
+        return "every clause holds, so the board is solved"
+    more = f", and {plural(len(failing) - 1, 'other clause')}" if failing[1:] else ""
+    rules = listed([violation.rule for violation in reduction.paint(assignment).violations()])
+    return f"the assignment fails {reduction.formula.describe(failing[0])}{more}; the board breaks {rules}"
 
 
 def summary(reduction: Reduction) -> str:

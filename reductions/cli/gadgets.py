@@ -10,11 +10,11 @@ import click
 
 import gadgets
 from gadgets.tilefile import dump_tile
-from gadgets.tiles import Tile, TileError, TileSet
+from gadgets.tiles import TileSet
 from reductions import output
 from reductions.cli import options
 from reductions.cli.terminal import note, say
-from reductions.errors import InputError, plural, rules_text
+from reductions.errors import InputError, listed, plural, rules_text
 from reductions.files import is_file, write_files
 from reductions.puzzles import PUZZLES, entry_of, find_puzzle, puzzle_type
 from reductions.tilesets import SHIPPED, find_tiles, no_tiles_error, own_sets
@@ -37,7 +37,7 @@ def gadgets_(ctx: click.Context) -> None:
         say(ctx.get_help())
 
 
-def _sets(name: str | None) -> list[TileSet]:
+def sets_called(name: str | None) -> list[TileSet]:
     """All shipped sets, those of a puzzle, or one by its name or file."""
     if name is None:
         return list(map(gadgets.load, SHIPPED))
@@ -48,21 +48,21 @@ def _sets(name: str | None) -> list[TileSet]:
 
 
 def one_set(name: str) -> TileSet:
-    if not (found := _sets(name)):
+    if not (found := sets_called(name)):
         raise no_tiles_error(puzzle_type(name))
     return found[0]
 
 
-def _tile_called(tiles: TileSet, word: str) -> Tile:
-    """The words that a search knows stand for any tile with that relation."""
-    from reductions.search.goal import tile_with_relation
+def with_fillings(tiles: TileSet, must_hold: bool = False) -> TileSet:
+    """The proof finds any fillings that a file leaves out."""
+    if not must_hold and all(tile.fillings for tile in tiles.listed):
+        return tiles
+    from reductions.proof.tiles import prove
 
-    try:
-        return tiles[word]
-    except TileError:
-        if tile := tile_with_relation(tiles, word):
-            return tile
-        raise
+    proof = prove(tiles)
+    if must_hold and not proof:
+        raise InputError(f"the tile set {tiles.name} is faulty: {proof.faults[0]}")
+    return proof.tiles
 
 
 def guard_pictures(files: Iterable[str], source: str | None) -> None:
@@ -81,17 +81,17 @@ def write_pictures(drawing: Drawing, files: tuple[str, ...]) -> None:
 @click.argument("name", metavar="[PUZZLE | SET | FILE]", required=False)
 def list_(name: str | None) -> None:
     """List tile sets, and each tile with its relation."""
-    for tiles in _sets(name) or [one_set(name or "")]:
+    from reductions.proof.relations import describe
+
+    for tiles in sets_called(name) or [one_set(name or "")]:
         rules = " or ".join(map(rules_text, tiles.variants))
         say(f"{tiles.name}: {tiles.puzzle}, pitch {tiles.pitch}, {tiles.contract} contract, {rules}")
-        relations: dict[tuple[str, str], list[str]] = {}
-        for tile in (*tiles.listed, *tiles.pieces.values()):
+        for tile in (*tiles.tiles.values(), *tiles.pieces.values()):
             rows = " ".join("".join(map(str, row)) for row in tile.rows)
-            relations.setdefault((tile.name, rows), []).append(tile.ports)
-        for (tile_name, rows), ports in relations.items():
-            say(f"  {tile_name:<14}{' '.join(ports):<20}{rows}".rstrip())
+            _, equation = (tile.ports and describe(tile.ports, tile.rows)) or ("", "")
+            say(f"  {tile.name:<16}{tile.ports:<6}{equation:<28}{rows}".rstrip())
         if tiles.symmetries:
-            say(f"  and their images under {' and '.join(tiles.symmetries)}: {len(tiles.tiles)} tiles in all")
+            say(f"  {len(tiles.listed)} of these {len(tiles.tiles)} are stored; the rest are images under {listed(tiles.symmetries)}")
 
 
 @gadgets_.command()
@@ -105,13 +105,11 @@ def show(name: str, labels: tuple[str, ...], files: tuple[str, ...], monochrome:
     TILE is a name, such as or3, or a name with ports, such as or3:NES. Without one, the whole set is printed in
     the tile format. A picture in colour tints the cells that differ between the fillings.
     """
-    guard_pictures(files, name)
-    tiles = one_set(name)
-    if not all(tile.fillings for tile in tiles.listed):
-        from reductions.proof.tiles import prove
+    from reductions.teaching.catalogue import tile_called
 
-        tiles = prove(tiles).tiles
-    chosen = [_tile_called(tiles, label) for label in labels]
+    guard_pictures(files, name)
+    tiles = with_fillings(one_set(name))
+    chosen = [tile_called(tiles, label) for label in labels]
     if files:
         from reductions.pictures.tiles import draw_gadgets
 
@@ -130,7 +128,7 @@ def prove(name: str | None, quiet: bool, files: tuple[str, ...]) -> int:
     from reductions.proof.tiles import prove
 
     guard_pictures(files, name)
-    if not (sets := _sets(name)):
+    if not (sets := sets_called(name)):
         return _prove_by_clauses(puzzle_type(name or "").name)
     proofs = [prove(tiles) for tiles in sets]
     for proof in proofs:

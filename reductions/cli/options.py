@@ -191,6 +191,8 @@ class Target:
         if self.files:
             note(f"wrote {', '.join(self.files)}")
         if shown == "text" and sys.stdout.isatty():
+            if isinstance(thing, Reduction) and style.get("assignment") is not None:
+                solution = thing.paint(style["assignment"])
             board, room = output.board_of(thing, solution), shutil.get_terminal_size().columns
             if (needed := text.columns_needed(board)) > room:
                 say(f"{repr(board.puzzle)[1:-1]}. As text it needs {needed:,} characters a line, and there are {room}.")

@@ -25,7 +25,7 @@ def explain(job: Job, title: str | None, file: str | None) -> None:
     if file and Path(file).suffix.lower() not in (".html", ".htm"):
         raise InputError("a lesson is written as .html", file)
     require_small(formula := job.formula())
-    page = [lesson_page(job.reduce(formula), title).encode()]
+    page = [lesson_page(job.reduce(formula), title, job.expression).encode()]
     if file:
         write_files({Path(file): page})
         note(f"wrote {file}; open it in a browser")

@@ -12,6 +12,8 @@ from reductions.hooks import Drawable
 
 MAX_VARIABLES = 1_000_000
 CLAUSE_KINDS = ("or", "xor", "one")
+JOINTS = {"or": " ∨ ", "and": " ∧ ", "xor": " ⊕ ", "one": ", "}
+IN_FULL = 2**200  # as `most`: helpers halve it, and are not nested that deep
 
 
 def holds(kind: str, truths: Sequence[int]) -> bool:
@@ -116,24 +118,27 @@ class Formula(Drawable):
 
     def clause_text(self, index: int, most: int = 12) -> str:
         """A clause in symbols, with helpers written out as far as `most` literals go."""
-        literals, kind, _ = self.clauses[index]
-        return self._text(kind, literals, most)
+        return "".join(text for text, _ in self.clause_pieces(index, most))
 
-    def _text(self, kind: str, literals: Sequence[int], most: int) -> str:
-        words = []
-        for literal in literals[:most]:
-            if abs(literal) <= self.variables or most < 2:
-                words.append(self.name(literal))
-                continue
-            helper = self.helpers[abs(literal) - self.variables - 1]
-            if literal < 0 and helper.kind == "or":
-                words.append(self._text("and", [-inner for inner in helper.literals], most // 2))
-            else:
-                words.append("¬" * (literal < 0) + self._text(helper.kind, helper.literals, most // 2))
-        words += ["…"] * (len(literals) > most)
-        if kind == "one":
-            return f"one({', '.join(words)})"
-        return "(" + {"or": " ∨ ", "and": " ∧ ", "xor": " ⊕ "}[kind].join(words) + ")"
+    def clause_pieces(self, index: int, most: int) -> list[tuple[str, int]]:
+        """The same in pieces, each with the literal that it is, or 0."""
+        literals, kind, _ = self.clauses[index]
+        return self._pieces(kind, literals, most)
+
+    def _pieces(self, kind: str, literals: Sequence[int], most: int) -> list[tuple[str, int]]:
+        terms = [self._term(literal, most) for literal in literals[:most]]
+        if len(literals) > most:
+            terms.append([("…", 0)])
+        joined = [piece for term in terms for piece in [(JOINTS[kind], 0), *term]][1:]
+        return [("one(" if kind == "one" else "(", 0), *joined, (")", 0)]
+
+    def _term(self, literal: int, most: int) -> list[tuple[str, int]]:
+        if abs(literal) <= self.variables or most < 2:
+            return [(self.name(literal), literal)]
+        helper = self.helpers[abs(literal) - self.variables - 1]
+        if literal < 0 and helper.kind == "or":
+            return self._pieces("and", [-inner for inner in helper.literals], most // 2)
+        return [("¬" if literal < 0 else "", 0), *self._pieces(helper.kind, helper.literals, most // 2)]
 
     def describe(self, index: int) -> str:
         line = self.clauses[index].line

@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
+
+import numpy as np
 
 from gadgets import Tile, TileSet
 from reductions.boards.puzzle import Puzzle, Solution
@@ -25,14 +28,24 @@ _NOTEBOOK_CELLS = 250_000
 
 
 def draw(
-    thing: object, solution: Solution | None = None, view: str = "board", tint: bool = False, colour: bool = True
+    thing: object,
+    solution: Solution | None = None,
+    view: str = "board",
+    tint: bool = False,
+    colour: bool = True,
+    assignment: Sequence[int] | None = None,
 ) -> Drawing:
+    """`assignment` is the one for which a reduction's solution was painted, in the order of the variables."""
     cells = None if solution is None else solution.cells
+    if isinstance(thing, Reduction) and solution and assignment is None and (tint or view != "board"):
+        assignment = _shown_by(thing, solution)
     match thing:
         case Reduction() if view == "board":
-            drawing = draw_reduction(thing, cells, tint, colour)
+            drawing = draw_reduction(thing, cells, tint, colour, assignment)
+        case Reduction() if view == "layout":
+            drawing = draw_layout(thing, colour, assignment)
         case Reduction():
-            drawing = draw_layout(thing, colour) if view == "layout" else draw_graph(thing.formula, colour)
+            drawing = draw_graph(thing.formula, colour, assignment)
         case Puzzle():
             drawing = draw_board(thing, cells, colour=colour)
         case Solution():
@@ -49,6 +62,12 @@ def draw(
             raise InputError(f"there is no picture of a {type(thing).__name__}")
     drawing = drawing if colour else in_grey(drawing)
     return replace(drawing.padded(0.5), title=repr(thing)[1:-1])
+
+
+def _shown_by(reduction: Reduction, solution: Solution) -> list[int] | None:
+    """The assignment on the wires, if the whole board is filled in for it."""
+    assignment = reduction.read(solution)
+    return assignment if np.array_equal(reduction.paint(assignment).cells, solution.cells) else None
 
 
 def _home_of(tile: Tile) -> TileSet:

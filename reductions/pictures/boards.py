@@ -34,11 +34,25 @@ def draw_board(
 def draw_sheet(sheet: Sheet, tint: Sequence[Item] = (), period: int = 0, framed: bool = True) -> Drawing:
     """`tint` goes over the shading and under the lines. With `period`, equal squares of that side are drawn once."""
     height, width = sheet.fill.shape
-    reuse = period > 0 and sheet.fill.size >= _REUSE_FROM
-    under, over = _reused(sheet, period) if reuse else (_fills(sheet), _marks(sheet))
-    grid = [(0, y, width, y) for y in range(height + 1)] + [(x, 0, x, height) for x in range(width + 1)]
+    under, over = fills_and_marks(sheet, period)
     frame = [Lines(outline(0, 0, width, height), INK, THICK)] * framed
-    return Drawing(width, height, [Group("fills", under), *tint, Lines(grid, GRID, THIN), *over, *frame])
+    return Drawing(width, height, [Group("fills", under), *tint, Lines(grid_lines(width, height), GRID, THIN), *over, *frame])
+
+
+def fills_and_marks(sheet: Sheet, period: int = 0) -> tuple[list[Item], list[Item]]:
+    reuse = period > 0 and sheet.fill.size >= _REUSE_FROM
+    return _reused(sheet, period) if reuse else (_fills(sheet), _marks(sheet))
+
+
+def grid_lines(width: int, height: int) -> list[tuple[float, ...]]:
+    return [*((0, y, width, y) for y in range(height + 1)), *((x, 0, x, height) for x in range(width + 1))]
+
+
+def rim(mask: Array) -> Array:
+    """The lines round the true cells."""
+    y, left, right = _runs(np.diff(mask, axis=0, prepend=False, append=False))
+    x, top, bottom = _runs(np.diff(mask.T, axis=0, prepend=False, append=False))
+    return np.concatenate([np.stack([left, y, right, y], axis=1), np.stack([x, top, x, bottom], axis=1)])
 
 
 def outline(left: float, top: float, width: float, height: float) -> list[tuple[float, ...]]:

@@ -5,17 +5,25 @@ A unit is the side of a cell, x runs right and y runs down. Shapes come in array
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
 from numpy.typing import ArrayLike
 
 INK, SHADE, GREY, GRID, PALE, PAPER = "#111111", "#626262", "#808080", "#a8a8a8", "#dcdcdc", "#ffffff"
-# Okabe and Ito's colours, which colour-blind readers can tell apart. Their vermilion is kept for faults.
-_COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#b8a800")
+# The first five are Okabe and Ito's, which colour-blind readers can tell apart. Their vermilion is kept for faults.
+_COLOURS = (
+    "#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#6a3d9a", "#a8a000", "#8c510a", "#c2007a", "#5cc21f",
+)  # fmt: skip
 FAULT = "#d55e00"
-_LETTER_WIDTH = 0.6  # generous, as a share of the type size
+FAULT_PALE = "#fde7d7"
+# As shares of the type size, in bold DejaVu Sans, which is the widest of the fonts that a picture may be shown in.
+_LETTER_WIDTHS = {" ijl'|/": 0.36, ".,:;IJ-": 0.41, "ftr()[]!_": 0.5, "csz": 0.6, "aekovxy": 0.68}
+_LETTER_WIDTHS |= {"bdghnpqu0123456789": 0.72, "ABCDEFGHKLNOPQRSTUVXYZ∨∧⊕¬=#": 0.85}
+_WIDTH_OF = {letter: width for letters, width in _LETTER_WIDTHS.items() for letter in letters}
+_WIDEST_LETTER = 1.11
+_NOT_BOLD = 0.9
 
 
 class Rects(NamedTuple):
@@ -29,6 +37,7 @@ class Lines(NamedTuple):
     colour: str
     width: float
     dashed: bool = False
+    opacity: float = 1
 
 
 class Texts(NamedTuple):
@@ -94,21 +103,25 @@ def colour_of(variable: int, colour: bool = True) -> str:
 
 def in_grey(drawing: Drawing) -> Drawing:
     """Each colour as the grey that is as bright."""
-    return replace(drawing, items=list(map(_item_in_grey, drawing.items)))
+    return replace(drawing, items=recoloured(drawing.items, _grey))
 
 
-def _item_in_grey(item: Item) -> Item:
+def recoloured(items: Iterable[Item], change: Callable[[str], str]) -> list[Item]:
+    return [_recoloured(item, change) for item in items]
+
+
+def _recoloured(item: Item, change: Callable[[str], str]) -> Item:
     match item:
         case Group():
-            return item._replace(items=list(map(_item_in_grey, item.items)))
+            return item._replace(items=recoloured(item.items, change))
         case Placed():
-            return item._replace(drawing=in_grey(item.drawing))
+            return item._replace(drawing=replace(item.drawing, items=recoloured(item.drawing.items, change)))
         case Rects() | Polygon():
-            return item._replace(fill=_grey(item.fill))
+            return item._replace(fill=change(item.fill))
         case Lines() | Texts():
-            return item._replace(colour=_grey(item.colour))
+            return item._replace(colour=change(item.colour))
         case Badge():
-            return item._replace(fill=_grey(item.fill), stroke=_grey(item.stroke))
+            return item._replace(fill=change(item.fill), stroke=change(item.stroke))
 
 
 def _grey(colour: str) -> str:
@@ -116,8 +129,33 @@ def _grey(colour: str) -> str:
     return "#" + f"{round(0.299 * red + 0.587 * green + 0.114 * blue):02x}" * 3
 
 
+def paler(colour: str, strength: float) -> str:
+    """The colour on white paper, with only this share of its ink."""
+    return "#" + bytes(round(255 - strength * (255 - part)) for part in bytes.fromhex(colour[1:])).hex()
+
+
 def text_width(text: str, size: float) -> float:
-    return _LETTER_WIDTH * size * len(text)
+    return size * sum(_WIDTH_OF.get(letter, _WIDEST_LETTER) for letter in text)
+
+
+def wrapped(text: str, size: float, width: float) -> list[str]:
+    """Lines that fit a width, unless one word is wider."""
+    lines: list[str] = []
+    for word in text.split():
+        if lines and text_width(f"{lines[-1]} {word}", _NOT_BOLD * size) <= width:
+            lines[-1] += f" {word}"
+        else:
+            lines.append(word)
+    return lines
+
+
+def with_paragraph(drawing: Drawing, text: str, size: float, colour: str = INK) -> Drawing:
+    """Text below a drawing, as wide as that."""
+    lines = wrapped(text, size, drawing.width)
+    points = [(0, drawing.height + size * (1 + 1.3 * index)) for index in range(len(lines))]
+    words: list[Item] = [Texts(points, lines, size, colour, anchor="start")] if lines else []
+    width = max([drawing.width, *(text_width(line, _NOT_BOLD * size) for line in lines)])
+    return Drawing(width, drawing.height + size * (0.5 + 1.3 * len(lines)), [*drawing.items, *words])
 
 
 def label(x: float, y: float, text: str, size: float, stroke: str = INK, is_clause: bool = False) -> list[Item]:

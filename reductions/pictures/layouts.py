@@ -2,126 +2,196 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from reductions.grid import STEPS
+from reductions.grid import STEPS, Array
 from reductions.layout.plan import CROSSING, WIRE, Plan
 from reductions.pictures.boards import outline
-from reductions.pictures.drawing import INK, PALE, PAPER, Badge, Drawing, Group, Item, Lines, Rects, Texts, label
-from reductions.pictures.overlay import label_place
-from reductions.pictures.owners import Owner, owned_zones, variable_owners
+from reductions.pictures.drawing import (
+    FAULT,
+    FAULT_PALE,
+    GREY,
+    INK,
+    PALE,
+    PAPER,
+    Badge,
+    Drawing,
+    Group,
+    Item,
+    Lines,
+    Rects,
+    Texts,
+    label,
+    text_width,
+)
+from reductions.pictures.overlay import Overlay
+from reductions.pictures.owners import Owner, Owners
 from reductions.reduction import Reduction
 
-SQUARE = 3  # units to a square of the plan
-_WIRE, _TYPE = 0.3, 0.85
+_SQUARE = 3  # units to a square of the plan, unless a name needs more
+_WIRE, _TYPE, _BOX = 0.3, 0.8, 1.8
+_NAME_HEIGHT = 1.6 * _TYPE + 0.3
 
 
 class _Gate(NamedTuple):
     owner: Owner
-    kind: str = ""  # empty for a plain clause
+    tags: str
+    lines: Sequence[str]
     literals: tuple[int, ...] = ()
+    output: int = 0
+    fails: bool = False
 
 
-def draw_layout(reduction: Reduction, colour: bool = True) -> Drawing:
+class Diagram:
+    """Places lie on a lattice of half squares: odd and odd is a square, and odd and even is the port between two.
+
+    A row or column of the lattice grows to hold the names on it, so a name covers nothing but its own wire.
+    """
+
+    def __init__(
+        self, plan: Plan, owners: Sequence[Owner], gates: dict[int, _Gate], name: Callable[[int], str], colour: bool
+    ) -> None:
+        self.plan, self.owners, self.gates, self.colour = plan, owners, gates, colour
+        self.ports = plan.ports()
+        self.squares = [(row, column) for row, column in np.argwhere(self.ports.any(axis=0)).tolist()]
+        self.names = {place: (owner, name(literal)) for owner, (*_, place, literal) in self._name_places().items()}
+        heights, widths = (np.arange(2 * side + 1) % 2 * float(_SQUARE) for side in plan.shape)
+        for (row, column), (_, text) in self.names.items():
+            heights[row] = max(heights[row], _NAME_HEIGHT)
+            widths[column] = max(widths[column], text_width(text, _TYPE) + 1.2 * _TYPE, _NAME_HEIGHT)
+        self.sizes = heights, widths
+        self.ys, self.xs = (np.cumsum(sizes) - sizes / 2 for sizes in self.sizes)
+
+    def _literals(self, row: int, column: int) -> dict[int, int]:
+        return {side: literal for side, literal in enumerate(self.ports[:, row, column].tolist()) if literal}
+
+    def _name_places(self) -> dict[Owner, tuple[bool, bool, int, tuple[int, int], int]]:
+        """For each variable the best place: where its wire is not negated, and a square before a port."""
+        places = defaultdict(list)
+        for row, column in self.squares:
+            literals = self._literals(row, column)
+            is_wire = self.plan.part[row, column] != CROSSING and int(self.plan.part[row, column]) not in self.gates
+            for side, literal in literals.items():
+                owner = self.owners[abs(literal)]
+                port = 2 * row + 1 + STEPS[side][0], 2 * column + 1 + STEPS[side][1]
+                places[owner].append((literal < 0, True, side % 2, port, literal))
+                if is_wire and len(set(literals.values())) == 1:
+                    places[owner].append((literal < 0, False, -len(literals), (2 * row + 1, 2 * column + 1), literal))
+        return {owner: min(found) for owner, found in places.items() if owner.variable}
+
+    def box(self, row: int, column: int) -> list[float]:
+        """A square, as x, y, width and height."""
+        height, width = self.sizes[0][2 * row + 1], self.sizes[1][2 * column + 1]
+        return [self.xs[2 * column + 1] - width / 2, self.ys[2 * row + 1] - height / 2, width, height]
+
+    def _colour(self, owner: Owner) -> str:
+        return owner.colour(self.colour) if owner.variable else GREY
+
+    def _wires(self) -> Iterator[Item]:
+        wires = defaultdict(list)
+        for row, column in self.squares:
+            y, x = 2 * row + 1, 2 * column + 1
+            for side, literal in self._literals(row, column).items():
+                down, right = STEPS[side]
+                gap = 0.55 * right if self.plan.part[row, column] == CROSSING else 0
+                line = self.xs[x] + gap, self.ys[y], self.xs[x + right], self.ys[y + down]
+                wires[self.owners[abs(literal)]].append(line)
+        return (Group(owner.tag, [Lines(lines, self._colour(owner), _WIRE)]) for owner, lines in wires.items())
+
+    def _parts(self) -> Iterator[Item]:
+        for row, column in self.squares:
+            x, y = self.xs[2 * column + 1], self.ys[2 * row + 1]
+            part = int(self.plan.part[row, column])
+            literals = self._literals(row, column)
+            owner = self.owners[abs(next(iter(literals.values())))]
+            ink = self._colour(owner)
+            if part in self.gates:
+                yield Group(self.gates[part].tags, list(_gate_items(x, y, self.gates[part], literals)))
+            elif part == WIRE and len(set(literals.values())) > 1:
+                ring = Badge(x, y, 1.1, 1.1, 0.55, PAPER, ink, 0.14)
+                yield Group(owner.tag, [ring, Texts([(x, y - 0.04)], ["¬"], 1, bold=True)])
+            elif part != CROSSING and len(literals) != 2 and (2 * row + 1, 2 * column + 1) not in self.names:
+                yield Group(owner.tag, [Badge(x, y, 0.7, 0.7, 0.35, ink, ink)])
+
+    def draw(self) -> Drawing:
+        height, width = (float(sizes.sum()) for sizes in self.sizes)
+        grid = [(0, y, width, y) for y in self.ys[::2]] + [(x, 0, x, height) for x in self.xs[::2]]
+        names = [
+            Group(f"name {owner.tag}", [Group("label", label(self.xs[x], self.ys[y], text, _TYPE, self._colour(owner)))])
+            for (y, x), (owner, text) in self.names.items()
+        ]
+        return Drawing(width, height, [Lines(grid, PALE, 0.05), *self._wires(), *self._parts(), *names])
+
+
+def _gate_items(x: float, y: float, gate: _Gate, literals: dict[int, int]) -> Iterator[Item]:
+    """As in a circuit diagram, a bubble negates. A gate's output has a thick edge."""
+    yield Badge(x, y, _BOX, _BOX, 0.2, *((FAULT_PALE, FAULT, 0.2) if gate.fails else (PALE, INK, 0.1)))
+    for index, line in enumerate(gate.lines):
+        size = min((_TYPE if len(gate.lines) == 1 else 0.55), 0.85 * _BOX / text_width(line, 1))
+        yield Texts([(x, y + 0.66 * (index - (len(gate.lines) - 1) / 2))], [line], size, bold=not index)
+    for side, literal in literals.items():
+        down, right = STEPS[side]
+        if abs(literal) == gate.output:
+            edge: Array = np.add((x, y), _BOX / 2 * np.array([[right - down, down - right], [right + down, down + right]]))
+            yield Lines([edge.ravel()], INK, 0.24)
+        if -literal in gate.literals:
+            yield Badge(x + 1.17 * right, y + 1.17 * down, 0.5, 0.5, 0.25, PAPER, INK, 0.1)
+
+
+def diagram_of(owners: Owners, colour: bool = True, assignment: Sequence[int] | None = None) -> Diagram:
+    reduction = owners.reduction
+    assert reduction.plan
+    failing = set() if assignment is None else set(reduction.formula.broken(assignment))
+    gates = {}
+    for number, (kind, literals, _) in reduction.network.relations.items():
+        owner = owners.relations[number]
+        clauses = owners.clauses(owner)
+        name = ",".join(f"C{index + 1}" for index in clauses) or "cross"
+        alone = sum(not zone.variable for zone in owners.zones.get(owner, ())) == 1
+        lines = [name] if alone and kind in ("or", "cross") else [name, "OR gate" if kind == "gate" else kind]
+        output = abs(literals[-1]) if kind == "gate" else 0
+        if kind != "free":
+            gates[number] = _Gate(owner, owners.tags(owner), lines, literals, output, not failing.isdisjoint(clauses))
+
+    def named(literal: int) -> str:
+        if assignment is None:
+            return owners.name(literal)
+        value = assignment[owners.originals[abs(literal)] - 1] * literal > 0
+        return f"{owners.name(literal)} = {int(value)}"
+
+    return Diagram(reduction.plan, owners.variables, gates, named, colour)
+
+
+def draw_layout(reduction: Reduction, colour: bool = True, assignment: Sequence[int] | None = None) -> Drawing:
     if reduction.plan is None:
-        return _draw_zones(reduction, colour)
-    formula, relations = reduction.formula, reduction.network.relations
-    shared = np.bincount([r.clause for r in relations.values() if r.clause >= 0]) > 1
-
-    def gate(number: int) -> _Gate:
-        kind, literals, clause = relations[number]
-        return _Gate(
-            Owner(clause=clause), "" if clause >= 0 and kind == "or" and not shared[clause] else kind, literals
-        )
-
-    return _draw_squares(
-        reduction.plan, variable_owners(reduction).__getitem__, gate, lambda o: o.name(formula), colour
-    )
+        return _draw_zones(Overlay(reduction, colour), assignment)
+    return diagram_of(Owners(reduction), colour, assignment).draw()
 
 
 def draw_plan(plan: Plan, colour: bool = True) -> Drawing:
     """A plan on its own knows its variables and relations only by number."""
-    return _draw_squares(
-        plan,
-        Owner,
-        lambda n: _Gate(Owner(clause=n)),
-        lambda o: f"x{o.variable}" if o.variable else f"R{o.clause}",
-        colour,
-    )
+    owners = [Owner(variable) for variable in range(int(np.abs(plan.ports()).max()) + 1)]
+    numbers = np.unique(plan.part[plan.part >= 0]).tolist()
+    gates = {number: _Gate(Owner(clause=number), f"c{number}", [f"R{number}"]) for number in numbers}
+    return Diagram(plan, owners, gates, lambda literal: f"{'¬' * (literal < 0)}x{abs(literal)}", colour).draw()
 
 
-def _draw_squares(
-    plan: Plan,
-    owner_of: Callable[[int], Owner],
-    gate: Callable[[int], _Gate],
-    name: Callable[[Owner], str],
-    colour: bool,
-) -> Drawing:
-    (height, width), ports = plan.shape, plan.ports()
-    grid = [(0, y, width, y) for y in range(height + 1)] + [(x, 0, x, height) for x in range(width + 1)]
-    wires: dict[Owner, list[tuple[float, ...]]] = {}
-    tops: dict[Owner, list[Item]] = {}
-    spots: dict[Owner, list[tuple[int, float, float, bool]]] = {}  # where a name could stand, best first when sorted
-    for row, column in np.argwhere(ports.any(axis=0)).tolist():
-        x, y, part = SQUARE * (column + 0.5), SQUARE * (row + 0.5), int(plan.part[row, column])
-        literals = {side: literal for side, literal in enumerate(ports[:, row, column].tolist()) if literal}
-        for side, literal in literals.items():
-            dy, dx = STEPS[side]
-            gap, half, owner = 0.55 * (part == CROSSING and dx != 0), SQUARE / 2, owner_of(abs(literal))
-            wires.setdefault(owner, []).append((x + dx * gap, y + dy * gap, x + dx * half, y + dy * half))
-            spots.setdefault(owner, []).append((9, x + dx * half, y + dy * half, literal < 0))
-        if part >= 0 and (found := gate(part)).kind != "free":
-            kind = found.kind
-            if kind == "gate":
-                output = next(side for side, literal in literals.items() if abs(literal) == abs(found.literals[-1]))
-                kind = f"{'NESW'[output]}=or"
-            tops.setdefault(found.owner, []).extend(_gate_box(x, y, name(found.owner), kind))
-            for side, literal in literals.items():
-                if -literal in found.literals:  # as in a circuit diagram, a bubble negates an input
-                    dy, dx = STEPS[side]
-                    tops[found.owner].append(Badge(x + 1.05 * dx, y + 1.05 * dy, 0.5, 0.5, 0.25, PAPER, INK, 0.1))
-        elif part == WIRE and len(set(literals.values())) > 1:
-            ring = Badge(x, y, 1.1, 1.1, 0.55, PAPER, owner.colour(colour), 0.14)
-            tops.setdefault(owner, []).extend([ring, Texts([(x, y - 0.04)], ["¬"], 1, bold=True)])
-        elif part != CROSSING:
-            spots[owner].append((-len(literals), x, y, literal < 0))
-            if len(literals) != 2:
-                dot = Badge(x, y, 0.7, 0.7, 0.35, owner.colour(colour), owner.colour(colour))
-                tops.setdefault(owner, []).append(dot)
-    for owner, places in spots.items():
-        if owner.variable:
-            rank, x, y, negated = min(places)
-            size = _TYPE * (0.7 if rank > 0 else 1)
-            tops.setdefault(owner, []).extend(label(x, y, "¬" * negated + name(owner), size, owner.colour(colour)))
-    items: list[Item] = [Lines(SQUARE * np.array(grid), PALE, 0.05)]
-    items += [Group(owner.tag, [Lines(lines, owner.colour(colour), _WIRE)]) for owner, lines in wires.items()]
-    items += [Group(owner.tag, shapes) for owner, shapes in sorted(tops.items(), key=lambda item: item[0])]
-    return Drawing(SQUARE * width, SQUARE * height, items)
-
-
-def _gate_box(x: float, y: float, name: str, kind: str) -> list[Item]:
-    box = Badge(x, y, 1.7, 1.7, 0.2, PALE, INK, 0.1)
-    size = min(_TYPE, 2.4 / max(len(name), 1))
-    if name and kind:
-        return [box, Texts([(x, y - 0.3)], [name], min(size, 0.75), bold=True), Texts([(x, y + 0.42)], [kind], 0.55)]
-    return [box, Texts([(x, y)], [name or kind], size, bold=bool(name))]
-
-
-def _draw_zones(reduction: Reduction, colour: bool) -> Drawing:
+def _draw_zones(overlay: Overlay, assignment: Sequence[int] | None) -> Drawing:
     """For the constructions without a plan: the rectangles that their wires and gadgets take."""
-    height, width = reduction.construction.shape
-    size = max(max(height, width) / 42, 0.6)
-    items: list[Item] = [Lines(outline(0, 0, width, height), PALE, size / 10)]
-    labels: list[Item] = []
-    taken: list[tuple[float, float]] = []
-    for owner, zones in owned_zones(reduction).items():
-        boxes = np.array([(zone.left, zone.top, zone.width, zone.height) for zone in zones]) + (0.1, 0.1, -0.2, -0.2)  # noqa: RUF005
-        shapes: list[Item] = [Rects(boxes, owner.colour(colour), 0.7 if colour and owner.variable else 0.3)]
-        items.append(Group(owner.tag, shapes))
-        if name := owner.name(reduction.formula):
-            x, y = label_place(zones, taken, size)
-            labels.append(Group(owner.tag, label(x, y, name, size, owner.colour(colour), not owner.variable)))
-    return Drawing(width, height, items + labels).padded(size)
+    reduction, header = overlay.reduction, overlay.header
+    height, width = np.add(reduction.construction.shape, header).tolist()
+    failing = [] if assignment is None else reduction.formula.broken(assignment)
+    items: list[Item] = [Lines(outline(0, 0, width, height), PALE, overlay.size / 10), *overlay.shades(failing), *overlay.outlines()]
+    for owner, zones in overlay.owners.zones.items():
+        boxes = [(it.left + header + 0.1, it.top + header + 0.1, it.width - 0.2, it.height - 0.2) for it in zones if it.variable]
+        if boxes:
+            strength = 0.7 if overlay.colour and owner.variable else 0.3
+            items.append(Group(overlay.owners.tags(owner), [Rects(boxes, owner.colour(overlay.colour), strength)]))
+    variables = range(1, reduction.formula.variables + 1)
+    labels = [overlay.variable_label(variable, overlay.zone_anchors(variable), assignment) for variable in variables]
+    labels += overlay.gadget_labels({index: [] for index in failing})
+    return overlay.labelled(Drawing(width, height, items), labels)

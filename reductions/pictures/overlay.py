@@ -1,62 +1,233 @@
-"""A reduction's board, with its wires and clauses tinted and named."""
+"""A reduction's board as a circuit: its signal, with every variable, clause, NOT and crossing named."""
 
 from __future__ import annotations
 
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
 import numpy as np
 
-from reductions.constructions.base import Zone
-from reductions.grid import Array
-from reductions.pictures.boards import draw_board, outline
-from reductions.pictures.drawing import GREY, INK, PAPER, Drawing, Group, Item, Lines, Rects, label, text_width
-from reductions.pictures.owners import owned_zones
+from reductions.boards.puzzle import Violation
+from reductions.constructions.base import WireGrid, Zone
+from reductions.constructions.tiled import Tiled
+from reductions.errors import listed
+from reductions.grid import Array, label
+from reductions.layout.offers import role_of
+from reductions.layout.plan import CROSSING, WIRE
+from reductions.pictures.blame import rules_by_clause
+from reductions.pictures.boards import draw_board, rim, run_boxes
+from reductions.pictures.drawing import (
+    FAULT,
+    FAULT_PALE,
+    GREY,
+    INK,
+    PALE,
+    PAPER,
+    Drawing,
+    Group,
+    Item,
+    Lines,
+    Rects,
+    with_paragraph,
+    wrapped,
+)
+from reductions.pictures.margins import WIDEST_LINE, Label, with_labels
+from reductions.pictures.owners import Owner, Owners, clause_line
+from reductions.pictures.signals import SignalBoard, key_text
+from reductions.pictures.tracing import trace
 from reductions.reduction import Reduction
 
 _MOST_LABELS = 2000
+_MOST_MINOR_LABELS = 60
+_CLAUSE_SHADE = "#f0e442"
+_MINOR = 0.72  # the scale of a label that only says what kind of gadget this is
+_LONGEST_LINE = 20  # of a label, in units of the type size
 
 
-def draw_reduction(reduction: Reduction, cells: Array | None, tint: bool, colour: bool) -> Drawing:
+class _Area(NamedTuple):
+    """Cells of the printed board: a mask, and where its top left corner lies."""
+
+    x: int
+    y: int
+    mask: Array
+
+    @property
+    def lines(self) -> Array:
+        return rim(self.mask) + np.tile((self.x, self.y), 2)
+
+    @property
+    def anchors(self) -> Array:
+        """The corners of cells along its rim, but for the ends of each side."""
+        sides = [np.linspace(line[:2], line[2:], np.abs(line[2:] - line[:2]).max() + 1) for line in self.lines]
+        return np.concatenate([side[1:-1] if len(side) > 2 else side for side in sides])
+
+
+def _areas(zones: Sequence[Zone], header: int) -> list[_Area]:
+    """Zones that touch make one area."""
+    boxes = np.array([zone[:4] for zone in zones])
+    top, left = boxes[:, :2].min(axis=0).tolist()
+    mask = np.zeros((boxes[:, :2] + boxes[:, 2:]).max(axis=0) - (top, left), bool)
+    for row, column, height, width in (boxes - (top, left, 0, 0)).tolist():
+        mask[row : row + height, column : column + width] = True
+    parts, count = label(mask)
+    return [_Area(left + header, top + header, parts == number) for number in range(1, count + 1)]
+
+
+class Overlay:
+    """What is written round a reduction's board. `assignment` has a literal for each variable."""
+
+    def __init__(self, reduction: Reduction, colour: bool = True) -> None:
+        self.reduction = reduction
+        self.colour = colour
+        self.owners = Owners(reduction)
+        self.header = reduction.kind.header()
+        self.gadgets = {owner: zones for owner, zones in self.owners.zones.items() if not owner.variable}
+        self.gadgets.pop(Owner(), None)
+        if reduction.plan is None:  # there a gadget's inner wires run the length of the board
+            self.gadgets = {owner: [it for it in zones if not it.variable] for owner, zones in self.gadgets.items()}
+        height, width = reduction.construction.shape
+        crowd = 1 + (reduction.formula.variables + len(self.gadgets)) / 60
+        self.size = max(max(height, width / 1.6) / 30 / crowd, 0.5)
+
+    @cached_property
+    def _minor(self) -> list[tuple[Owner, str, Zone]]:
+        """The gadgets that have no label of their own, each with what it is."""
+        reduction, owners = self.reduction, self.owners
+        construction = reduction.construction
+        found = []
+        for owner, zones in self.gadgets.items():
+            if len(zones) > 1 and owner.clause >= 0:
+                found += [(owner, "OR gate", zone) for zone in zones if self._kind(zone) == "gate"]
+        if isinstance(construction, WireGrid):
+            for zone, wires in construction.gadgets():
+                if zone.relation < 0:
+                    found.append((owners.variables[abs(construction.probes()[wires[0]].literal)], "NOT", zone))
+        if isinstance(construction, Tiled):
+            plan, pitch = construction.plan, construction.tiles.pitch
+            ports = np.abs(plan.ports())
+            for (row, column), code in np.ndenumerate(construction.codes):
+                zone = Zone(*construction.stamper.corner(row, column), pitch, pitch)
+                if plan.part[row, column] == CROSSING:
+                    found.append((Owner(), owners.crossing_name(tuple(ports[:2, row, column].tolist())), zone))
+                elif plan.part[row, column] == WIRE and role_of(int(code)) == "not":
+                    found.append((owners.variables[ports[:, row, column].max()], "NOT", zone))
+        return found
+
+    def _kind(self, zone: Zone) -> str:
+        return "" if zone.variable else self.reduction.network.relations[zone.relation].kind
+
+    def shades(self, failing: Sequence[int] = ()) -> Iterator[Item]:
+        for owner, zones in self.gadgets.items():
+            fails = not set(failing).isdisjoint(self.owners.clauses(owner))
+            boxes = [(zone.left + self.header, zone.top + self.header, zone.width, zone.height) for zone in zones]
+            fill = FAULT if fails else _CLAUSE_SHADE if owner.clause >= 0 else GREY
+            yield Group(f"shade {self.owners.tags(owner)}", [Rects(boxes, fill, 0.2)])
+
+    def outlines(self) -> Iterator[Item]:
+        """They run between cells. Dashes on white tell them from walls."""
+        width = min(self.size / 8, WIDEST_LINE)
+        areas = [(owner, _areas(zones, self.header)) for owner, zones in self.gadgets.items()]
+        areas += [(owner, _areas([zone], self.header)) for owner, _, zone in self._minor]
+        if self.reduction.plan is None:
+            areas += [(owner, _areas([it], self.header)) for owner, zones in self.gadgets.items() for it in zones[1:]]
+        for owner, found in areas:
+            lines = np.concatenate([area.lines for area in found])
+            ink = owner.colour(self.colour) if owner.variable else INK
+            yield Group(self.owners.tags(owner), [Lines(lines, PAPER, width), Lines(lines, ink, width, dashed=True)])
+
+    def _lines(self, owner: Owner, broken: Mapping[int, Collection[str]]) -> list[str]:
+        kinds = [kind for kind in map(self._kind, self.gadgets[owner]) if kind]
+        if owner.clause < 0:
+            name = self.owners.crossing_name(self.owners.crossed[owner.crossing])
+            words = {"xor": "xor gadgets", "one": "exactly-one gadgets"}
+            parts = words.get(kinds[0], "gadgets") if len(set(kinds)) == 1 else "gadgets"
+            return [name, f"made of {len(kinds)} {parts}"] if kinds[1:] else [name]
+        lines = ["OR gate"] if kinds == ["gate"] else []
+        for index in self.owners.clauses(owner):
+            line = clause_line(self.reduction.formula, index)
+            lines += [line] if len(line) < 2 * _LONGEST_LINE else wrapped(line, 1, _LONGEST_LINE)
+            if index in broken:
+                lines.append(f"fails: breaks {listed(list(broken[index]))}" if broken[index] else "fails")
+        return lines
+
+    def gadget_labels(self, broken: Mapping[int, Collection[str]], only_failing: bool = False) -> Iterator[Label]:
+        """`broken` has the rules that each failing clause breaks."""
+        formula = self.reduction.formula
+        for owner, zones in self.gadgets.items():
+            fails = not broken.keys().isdisjoint(self.owners.clauses(owner))
+            if only_failing and not fails:
+                continue
+            first, *others = _areas(zones, self.header)
+            style = (FAULT, FAULT_PALE) if fails else (INK, PALE)
+            yield Label(self.owners.tags(owner), self._lines(owner, broken), first.anchors, *style)
+            more = f"more of {owner.name(formula) or 'the ' + self._lines(owner, broken)[0]}"
+            yield from (Label(self.owners.tags(owner), [more], it.anchors, *style, scale=_MINOR) for it in others)
+        if only_failing:
+            return
+        placed = {index for owner in self.gadgets for index in self.owners.clauses(owner)}
+        for index in sorted(set(range(len(formula.clauses))) - placed):
+            lines = [clause_line(formula, index), "always true: no gadget"]
+            yield Label(Owner(clause=index).tag, lines, np.zeros((0, 2)), INK, PALE)
+        for owner, text, zone in self._minor if len(self._minor) <= _MOST_MINOR_LABELS else ():
+            (area,) = _areas([zone], self.header)
+            yield Label(self.owners.tags(owner), [text], area.anchors, owner.colour(self.colour), scale=_MINOR)
+
+    def variable_label(self, variable: int, anchors: Array, assignment: Sequence[int] | None) -> Label:
+        owner = Owner(variable)
+        value = "" if assignment is None else f" = {int(assignment[variable - 1] > 0)}"
+        lines = [owner.name(self.reduction.formula) + value]
+        return Label(f"name {owner.tag}", lines, anchors, owner.colour(self.colour), is_round=True)
+
+    def zone_anchors(self, variable: int) -> Array:
+        zones = sorted(self.owners.zones.get(Owner(variable), []), key=lambda zone: zone.height * zone.width)
+        return _areas(zones[-1:], self.header)[0].anchors if zones else np.zeros((0, 2))
+
+    def variable_labels(self, board: SignalBoard, assignment: Sequence[int] | None) -> Iterator[Label]:
+        numbers = board.signal.owner[board.moving]
+        number_of = {owner: number for number, owner in enumerate(board.signal.owners)}
+        for variable in range(1, self.reduction.formula.variables + 1):
+            own = numbers == number_of.get(Owner(variable))
+            # The lower right corner is on both of a cell's edges, and the others are as good for the cell itself.
+            steps = [(1, 1)] if board.puzzle.answers().on_edges else [(0, 0), (0, 1), (1, 0), (1, 1)]
+            anchors = np.concatenate([board.corners[own] + step for step in steps])
+            yield self.variable_label(variable, self.zone_anchors(variable) if board.signal.strips else anchors, assignment)
+
+    def labelled(self, drawing: Drawing, labels: Sequence[Label], narrow: bool = False) -> Drawing:
+        return with_labels(drawing, labels if len(labels) <= _MOST_LABELS else [], self.size, narrow=narrow)
+
+
+def guilty_items(violations: Sequence[Violation], header: int) -> list[Item]:
+    if not violations:
+        return []
+    guilty = np.pad(np.any([violation.mask for violation in violations], axis=0), (header, 0))
+    return [Group("guilty", [Rects(run_boxes(guilty), FAULT, 0.2), Lines(rim(guilty), FAULT, WIDEST_LINE)])]
+
+
+def draw_reduction(
+    reduction: Reduction, cells: Array | None, tint: bool, colour: bool, assignment: Sequence[int] | None = None
+) -> Drawing:
+    """With an assignment that is no model, the failing clauses and the broken rules are marked, tint or not."""
     puzzle = reduction.puzzle
     period = reduction.stats.get("pitch", 0)
-    if not tint:
+    failing = [] if assignment is None else reduction.formula.broken(assignment)
+    if not tint and not failing:
         return draw_board(puzzle, cells, period=period, colour=colour)
-    zones = owned_zones(reduction)
-    header = puzzle.header()
-    size = float(np.clip((max(puzzle.shape) + header) / 32, 0.6, period / 3.5 or 2))
-    tints: list[Item] = []
-    labels: list[Item] = []
-    taken: list[tuple[float, float]] = []
-    for owner, found in zones.items():
-        boxes = [(zone.left + header, zone.top + header, zone.width, zone.height) for zone in found]
-        shapes: list[Item] = [Rects(boxes, owner.colour(colour), 0.3)] if colour and owner.variable else []
-        if not owner.variable:
-            shapes.append(Rects(boxes, GREY, 0.12))
-        if gates := [box for box, zone in zip(boxes, found) if not zone.variable and owner.clause >= 0]:
-            # Inset, so as not to hide a wall, and on white, so as to show on shaded cells.
-            sides = [side for x, y, w, h in gates for side in outline(x + 0.25, y + 0.25, w - 0.5, h - 0.5)]
-            shapes += [Lines(sides, PAPER, size / 6), Lines(sides, INK, size / 12, dashed=True)]
-        tints.append(Group(owner.tag, shapes))
-        if (name := owner.name(reduction.formula)) and len(zones) <= _MOST_LABELS:
-            x, y = label_place(found, taken, size)
-            reach = max(0.8 * size, text_width(name, size) / 2 + 0.4 * size)
-            x, y = min(max(x + header, reach), puzzle.shape[1] + header - reach), max(y + header, 0.8 * size)
-            labels.append(Group(owner.tag, label(x, y, name, size, owner.colour(colour), not owner.variable)))
-    drawing = draw_board(puzzle, cells, tints, period, colour)
-    drawing.items.append(Group("labels", labels))
+    overlay = Overlay(reduction, colour)
+    violations = puzzle.violations(cells) if failing and cells is not None else []
+    labels = list(overlay.gadget_labels(rules_by_clause(overlay.owners, failing, violations), only_failing=not tint))
+    notes = [f"Outlined: where {it.rule} is broken. {it.text}" for it in violations]
+    if tint:
+        board = SignalBoard(puzzle, trace(overlay.owners), cells)
+        moving = board.moving_items(board.values_in(cells), colour)
+        drawing = board.draw(moving, colour, list(overlay.shades(failing)), period)
+        drawing.items += overlay.outlines()
+        labels = [*overlay.variable_labels(board, assignment), *labels]
+        notes.append(key_text(puzzle, cells is not None))
+    else:
+        drawing = draw_board(puzzle, cells, period=period, colour=colour)
+    drawing.items += guilty_items(violations, overlay.header)
+    drawing = overlay.labelled(drawing, labels)
+    for note in notes:
+        drawing = with_paragraph(drawing, note, _MINOR * overlay.size)
     return drawing
-
-
-def label_place(zones: list[Zone], taken: list[tuple[float, float]], size: float) -> tuple[float, float]:
-    """A place in a central zone of an owner, clear of the last labels if it can be. It is added to `taken`."""
-    chosen = [zone for zone in zones if not zone.variable] or zones
-    boxes = np.array([(zone.left, zone.top, zone.width, zone.height) for zone in chosen], float)
-    centres = boxes[:, :2] + boxes[:, 2:] / 2
-    boxes = boxes[np.abs(centres - centres.mean(axis=0)).sum(axis=1).argsort(kind="stable")[:8]]
-    if (strips := boxes[:, 3] > 2 * boxes[:, 2]).any():  # an upright wire is better named than its branches
-        boxes = boxes[strips]
-    long = boxes[:, 2:] > 2 * boxes[:, :1:-1]
-    shares = (0.12, 0.25, 0.4, 0.55, 0.7, 0.88)[:: 1 if chosen[0].variable else -1]  # along a strip
-    places = np.concatenate([boxes[:, :2] + boxes[:, 2:] * np.where(long, share, 0.5) for share in shares])
-    room = np.abs(places[:, None] - np.array(taken[-40:] or [(-99, -99)])).max(axis=2).min(axis=1)
-    x, y = places[np.minimum(room, 2.4 * size).argmax()].tolist()
-    taken.append((x, y))
-    return x, y

@@ -1,49 +1,99 @@
-"""Traces each part of a reduction back to the variable or the clause of the formula that it serves."""
+"""Traces each part of a reduction back to the variable, the clause or the crossing that it serves."""
 
 from __future__ import annotations
 
+from collections import defaultdict
+from functools import cached_property
 from typing import NamedTuple
 
 from reductions.constructions.base import Zone
-from reductions.formula.model import Formula
-from reductions.pictures.drawing import GREY, colour_of
+from reductions.formula.model import IN_FULL, Formula
+from reductions.formula.network import source_relations
+from reductions.pictures.drawing import colour_of
 from reductions.reduction import Reduction
+
+_INNER = "#444444"
 
 
 class Owner(NamedTuple):
-    """A variable of the formula, or a clause by its index. The inside of a crossing has neither."""
+    """A variable of the formula; or a clause, or a crossing that lowering made, by its index."""
 
     variable: int = 0
     clause: int = -1
+    crossing: int = -1
 
     @property
     def tag(self) -> str:
-        return f"v{self.variable}" if self.variable else f"c{self.clause}" if self.clause >= 0 else "crossing"
+        return f"v{self.variable}" if self.variable else f"c{self.clause}" if self.clause >= 0 else f"x{self.crossing}"
 
     def name(self, formula: Formula) -> str:
         return formula.name(self.variable) if self.variable else f"C{self.clause + 1}" if self.clause >= 0 else ""
 
-    def colour(self, colour: bool) -> str:
-        return colour_of(self.variable, colour) if self.variable else GREY
+    def colour(self, colour: bool = True) -> str:
+        return colour_of(self.variable, colour) if self.variable else _INNER
 
 
-def variable_owners(reduction: Reduction) -> list[Owner]:
-    """The owner of each variable of the network. The copies that a crossing makes stay with their originals."""
-    owners = [Owner(variable) for variable in range(reduction.formula.variables + 1)]
-    owners += [Owner(clause=helper.clause) for helper in reduction.formula.helpers]
-    for step in reduction.steps:
-        if step.rule == "cross":
-            owners += [owners[variable] for variable in step.adds[0].literals[:2]]
-        elif step.new:
-            owners += [Owner(clause=step.adds[0].clause)] * len(step.new)
-    return owners
+def clause_line(formula: Formula, index: int) -> str:
+    text = formula.clause_text(index, IN_FULL)
+    return f"C{index + 1}: {(text[1:-1] or 'false') if text.startswith('(') else text}"
 
 
-def owned_zones(reduction: Reduction) -> dict[Owner, list[Zone]]:
-    """The rectangles of the board by owner, variables first."""
-    owners, relations = variable_owners(reduction), reduction.network.relations
-    found: dict[Owner, list[Zone]] = {}
-    for zone in reduction.construction.zones(relations):
-        owner = owners[zone.variable] if zone.variable else Owner(clause=relations[zone.relation].clause)
-        found.setdefault(owner, []).append(zone)
-    return dict(sorted(found.items(), key=lambda item: item[0][::-1]))
+class Owners:
+    """`variables` and `relations` have the owners of the network's. A crossing's copies stay with their originals."""
+
+    def __init__(self, reduction: Reduction) -> None:
+        self.reduction = reduction
+        formula = reduction.formula
+        self.variables = [Owner(variable) for variable in range(formula.variables + 1)]
+        self.variables += [Owner(clause=helper.clause) for helper in formula.helpers]
+        self.originals = list(range(len(self.variables)))
+        self.relations = [Owner(clause=relation.clause) for relation in source_relations(formula)]
+        self.crossed: list[tuple[int, ...]] = []  # the two variables of each crossing
+        absorbed: dict[Owner, Owner] = {}
+        for step in reduction.steps:
+            if step.rule == "cross":
+                owner = Owner(crossing=len(self.crossed))
+                self.crossed.append(step.adds[0].literals[:2])
+                self.variables += [self.variables[variable] for variable in self.crossed[-1]]
+                self.originals += [self.originals[variable] for variable in self.crossed[-1]]
+            else:
+                owner = self.relations[step.target] if step.target >= 0 else Owner()
+                self.variables += [owner] * len(step.new)
+                self.originals += step.new
+            absorbed |= {self.relations[number]: owner for number in step.absorbs}
+            self.relations += [owner] * len(step.adds)
+        placed = {self.relations[number] for number in reduction.network.relations}
+        self.hosts = {guest: host for guest, host in absorbed.items() if guest not in placed}
+
+    def clauses(self, owner: Owner) -> list[int]:
+        """An owner's own clause, and those that became one gate with it."""
+        return sorted(it.clause for it in (owner, *self._guests.get(owner, ())) if it.clause >= 0)
+
+    @cached_property
+    def _guests(self) -> dict[Owner, list[Owner]]:
+        guests = defaultdict(list)
+        for guest, host in self.hosts.items():
+            guests[host].append(guest)
+        return guests
+
+    def tags(self, owner: Owner) -> str:
+        return " ".join(Owner(clause=index).tag for index in self.clauses(owner)) or owner.tag
+
+    def name(self, literal: int) -> str:
+        """Of a literal of the network. A variable that is not the formula's is an inner wire, and has a number."""
+        formula = self.reduction.formula
+        variable = self.originals[abs(literal)]
+        own = variable <= formula.variables
+        name = formula.name(variable) if own else f"#{variable - formula.variables}"
+        return f"¬{name}" if literal < 0 else name
+
+    def crossing_name(self, variables: tuple[int, ...]) -> str:
+        return f"crossing of {' and '.join(map(self.name, variables))}"
+
+    @cached_property
+    def zones(self) -> dict[Owner, list[Zone]]:
+        """The rectangles of the board by owner: variables, then clauses, then crossings."""
+        found: dict[Owner, list[Zone]] = defaultdict(list)
+        for zone in self.reduction.construction.zones(self.reduction.network.relations):
+            found[self.variables[zone.variable] if zone.variable else self.relations[zone.relation]].append(zone)
+        return dict(sorted(found.items(), key=lambda item: item[0][::-1]))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from hashlib import sha256
 from html import escape
 
@@ -38,6 +38,12 @@ def fragment(items: Iterable[Item]) -> str:
     return "".join(_Writer("f").items(items))
 
 
+def definitions(shapes: Mapping[str, Iterable[Item]]) -> str:
+    """A picture of no size, whose shapes the others on its page can use by these ids."""
+    groups = "".join(f'<g id="{name}">{fragment(items)}</g>' for name, items in shapes.items())
+    return f'<svg width="0" height="0" aria-hidden="true" style="position:absolute"><defs>{groups}</defs></svg>'
+
+
 def _text(text: str) -> str:
     return escape(_NOT_XML.sub("\ufffd", text))
 
@@ -58,9 +64,10 @@ class _Writer:
                 case Rects(boxes, fill, opacity):
                     path = _each("M_ _h_v_h-_z", np.reshape(boxes, (-1, 4))[:, [0, 1, 2, 3, 2]])
                     yield f'<path fill="{fill}"' + f' fill-opacity="{opacity}"' * (opacity < 1) + f' d="{path}"/>'
-                case Lines(segments, colour, width, dashed):
+                case Lines(segments, colour, width, dashed, opacity):
                     ends = _each('dasharray="_ _"', [3 * width, 2.5 * width]) if dashed else 'linecap="round"'
                     style = f'fill="none" stroke="{colour}" stroke-width="{_each("_", width)}" stroke-{ends}'
+                    style += f' stroke-opacity="{opacity}"' if opacity < 1 else ""
                     yield f'<path {style} d="{_each("M_ _L_ _", segments)}"/>'
                 case Texts(points, words, size, colour, anchor, bold):
                     style = f'font-size="{_each("_", size)}" fill="{colour}" text-anchor="{anchor}"'

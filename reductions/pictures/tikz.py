@@ -101,10 +101,10 @@ class _Writer:
                 case Rects(boxes, fill, opacity):
                     corners = copied(np.reshape(boxes, (-1, 2, 2)).cumsum(axis=1), 2)
                     yield from self._paths(rf"\fill[{self._colour(fill)},opacity={opacity}]", "{}rectangle{}", corners)
-                case Lines(segments, colour, width, dashed):
+                case Lines(segments, colour, width, dashed, opacity):
                     dashes = f"dash pattern=on {3 * width * unit:.2f}pt off {2.5 * width * unit:.2f}pt"
                     ends = dashes if dashed else "line cap=round"
-                    style = f"{self._colour(colour)},line width={width * unit:.2f}pt,{ends}"
+                    style = f"{self._colour(colour)},line width={width * unit:.2f}pt,{ends},opacity={opacity}"
                     yield from self._paths(rf"\draw[{style}]", "{}--{}", copied(segments, 2))
                 case Texts():
                     yield from self._texts(item, copied(np.add(item.points, (0, 0.35 * item.size)), 1)[:, 0], unit)

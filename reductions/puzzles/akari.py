@@ -42,15 +42,15 @@ class Akari(SymbolPuzzle):
     def _open_cells(self, board: Grid, bulb: Mask) -> Mask:
         return bulb & ~board["."]
 
-    @rule("lit", "Every white cell is lit.")
+    @rule("lit", "Every white cell is lit.", otherwise="{at} would stay dark")
     def _lit(self, board: Grid, bulb: Mask) -> Mask:
         return board["."] & ~self.glow(board, bulb)
 
-    @rule("no-clash", "No bulb shines on another.")
+    @rule("no-clash", "No bulb shines on another.", otherwise="the bulb at {at} would shine on another")
     def _no_clash(self, board: Grid, bulb: Mask) -> Mask:
         return bulb & ((board["."].across().total(bulb) > 1) | (board["."].down().total(bulb) > 1))
 
-    @rule("number", "A number counts the bulbs on the four cells beside it.")
+    @rule("number", "A number counts the bulbs on the four cells beside it.", otherwise="{clue} would count wrong")
     def _number(self, board: Grid, bulb: Mask) -> Mask:
         return board.clues.differ_from(bulb.around())
 

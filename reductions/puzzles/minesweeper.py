@@ -36,7 +36,7 @@ class Minesweeper(SymbolPuzzle):
     def _open_cells(self, board: Grid, flag: Mask) -> Mask:
         return flag & ~board["?"]
 
-    @rule("number", "A number counts the mines on the eight cells around it.")
+    @rule("number", "A number counts the mines on the eight cells around it.", otherwise="{clue} would count wrong")
     def _number(self, board: Grid, flag: Mask) -> Mask:
         mine = flag | board["*"]
         return board.clues.differ_from(mine.around(AROUND))

@@ -73,6 +73,10 @@ class Circuit:
         self.sat.extend(clauses)
         return outputs
 
+    def gates(self) -> dict[int, frozenset[int]]:
+        """The inputs of each gate so far, by its output."""
+        return {output: inputs for inputs, output in self._gates.items()}
+
     def free(self, where: Array) -> Array:
         """A new literal where a mask holds, and false elsewhere."""
         return self.sat.cells(np.zeros(where.shape, bool), ~where)

@@ -17,6 +17,7 @@ class Declaration(NamedTuple):
     text: str
     optional: bool
     statement: Statement
+    otherwise: str = ""
 
     def stated(self, puzzle: object, board: Grid, answer: object) -> Node:
         """Run the statement once, which records it."""
@@ -36,13 +37,16 @@ class RuleError(TypeError):
         self.code = declaration.statement.__code__
 
 
-def rule(name: str, text: str, *, optional: bool = False) -> Callable[[Statement], Declaration]:
+def rule(name: str, text: str, *, optional: bool = False, otherwise: str = "") -> Callable[[Statement], Declaration]:
     """Declare a method `(self, board, answer)` that marks the cells which break a rule.
 
-    `text` says what the rule demands. An optional rule can be dropped with `--without`.
+    `text` says what the rule demands. An optional rule can be dropped with `--without`. In a deduction,
+    `otherwise` says what would go wrong, with `{at}` for the place and `{clue}` for the clue that stands there.
     """
     if not isinstance(name, str) or not re.fullmatch(r"[a-z0-9]+(-[a-z0-9]+)*", name) or name == "nothing":
         raise TypeError(f"a rule's name is like 'no-2x2', in small letters, digits and hyphens, unlike {name!r}")
     if not isinstance(text, str):
         raise TypeError(f"the text of the rule {name!r} must be a sentence")
-    return lambda statement: Declaration(name, text, optional, statement)
+    if not isinstance(otherwise, str):
+        raise TypeError(f"`otherwise` of the rule {name!r} must be a phrase, such as '{{at}} would stay dark'")
+    return lambda statement: Declaration(name, text, optional, statement, otherwise)

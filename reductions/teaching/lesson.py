@@ -4,38 +4,40 @@ from __future__ import annotations
 
 import json
 import warnings
-from collections.abc import Iterator
+from collections.abc import Hashable
 from html import escape
 from importlib.resources import files
-from itertools import product
 from string import Template
 from typing import Any
 
 import numpy as np
 
 from reductions import progress
-from reductions.constructions.base import Zone
-from reductions.constructions.tiled import Tiled
 from reductions.errors import InputError, TooLargeError, plural
 from reductions.formats import url
-from reductions.formula.model import Formula, holds, truths
+from reductions.formula.model import IN_FULL, Formula
 from reductions.formula.network import extend
 from reductions.grid import Array
-from reductions.pictures.boards import draw_sheet
-from reductions.pictures.drawing import Drawing, colour_of
+from reductions.pictures.blame import rules_by_clause
+from reductions.pictures.boards import draw_board
+from reductions.pictures.drawing import Drawing, Group, colour_of
 from reductions.pictures.graphs import draw_graph
-from reductions.pictures.layouts import SQUARE, draw_layout
-from reductions.pictures.overlay import draw_reduction
-from reductions.pictures.owners import Owner, owned_zones, variable_owners
-from reductions.pictures.svg import UNIT, inline_svg, svg
-from reductions.pictures.tiles import draw_tile
+from reductions.pictures.layouts import diagram_of, draw_layout
+from reductions.pictures.overlay import Overlay
+from reductions.pictures.owners import Owners
+from reductions.pictures.signals import SignalBoard
+from reductions.pictures.svg import UNIT, svg
+from reductions.pictures.tracing import trace
 from reductions.reduction import Reduction
+from reductions.teaching.lesson_gadgets import panel_data, port_data, spots_of
+from reductions.teaching.lesson_signal import Looks, signal_data, spelt
+from reductions.teaching.lesson_text import puzzle_name, reading_notes, sentences
 from reductions.teaching.page_rules import puzzle_data
 
 MOST_VARIABLES = 10
 MOST_CLAUSES = 30
 MOST_CELLS = 120_000
-_SCRIPTS = ("checker.js", "viewport.js", "board.js", "play.js", "lesson.js")
+_SCRIPTS = ("checker.js", "viewport.js", "board.js", "signal.js", "gadget.js", "play.js", "lesson.js")
 _INSTEAD = "For a picture of a larger one, use reduce --tint -o board.svg"
 _Json = dict[str, Any]
 
@@ -47,91 +49,100 @@ def require_small(formula: Formula) -> None:
         raise TooLargeError(f"a formula of {size} is too large for a lesson, whose limits are {limit}. {_INSTEAD}")
 
 
-def lesson_page(reduction: Reduction, title: str | None = None) -> str:
+def lesson_page(reduction: Reduction, title: str | None = None, expression: str | None = None) -> str:
+    """`expression` is the text that the formula was read from, if it was."""
     require_small(reduction.formula)
     if (cells := reduction.stats["cells"]) > MOST_CELLS:
         raise TooLargeError(
             f"a board of {cells:,} cells is too large for a lesson, whose limit is {MOST_CELLS:,}. {_INSTEAD}"
         )
-    page = files(__package__) / "page"
-    texts = {
-        "title": title or f"Why {reduction.kind.title} is NP-complete",
-        "puzzle": reduction.kind.title,
-        **reduction.kind.story._asdict(),
-        **_sentences(reduction),
+    overlay = Overlay(reduction)
+    variables = range(1, reduction.formula.variables + 1)
+    # In the page an assignment is a number, whose lowest bit is the first variable.
+    assignments = [[v if number >> v - 1 & 1 else -v for v in variables] for number in range(2 ** len(variables))]
+    progress.report("painting every assignment")
+    painted = np.array([reduction.paint(assignment).cells for assignment in assignments])
+    board = SignalBoard(reduction.puzzle, trace(overlay.owners), painted[0])
+    looks = Looks(reduction.puzzle)
+    data = {
+        **_formula_data(overlay.owners, assignments, painted),
+        **_gadget_data(overlay.owners, assignments, looks),
+        **_play_data(reduction, painted),
+        "signal": signal_data(board, painted, looks),
+        "families": list(looks.families),
+        "unit": UNIT,
     }
+    texts = {"title": title or f"Why {puzzle_name(reduction)} is NP-complete", **sentences(overlay.owners)}
+    page = files(__package__) / "page"
     return Template((page / "lesson.html").read_text("utf-8")).substitute(
         {key: escape(text) for key, text in texts.items()},
+        notes="".join(f"<p>{escape(note)}</p>" for note in reading_notes(reduction.formula, expression)),
+        looks=looks.markup(),
         graph=svg(draw_graph(reduction.formula), "g"),
         layout=svg(draw_layout(reduction), "l"),
-        board=svg(draw_reduction(reduction, None, tint=True, colour=True), "b"),
-        data=json.dumps(_data(reduction), separators=(",", ":")).replace("<", "\\u003c"),
+        board=svg(_signal_picture(overlay, board, assignments[0]), "b"),
+        sheet=svg(draw_board(reduction.puzzle, period=reduction.stats.get("pitch", 0)), "p"),
+        data=json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"),
         style=(page / "lesson.css").read_text("utf-8"),
         script="\n".join((page / name).read_text("utf-8") for name in _SCRIPTS),
     )
 
 
-def _sentences(reduction: Reduction) -> dict[str, str]:
-    stats = reduction.stats
-    if reduction.plan is None:
-        planarity = "This construction lets wires pass over each other, so edges may cross."
-        wiring = "Each variable becomes a band across the board. Each clause becomes a gadget that reads its variables."
-    else:
-        planarity = (
-            "This graph is planar: it can be drawn with no crossing. SAT stays NP-complete for such formulas."
-            if reduction.planar
-            else "This graph is not planar, so some wires must cross. A crossing is one more gadget."
-        )
-        wiring = (
-            "The graph is redrawn on a grid. A variable becomes a tree of wire that has one value everywhere. "
-            "A ¬ turns a value round, and so does a small bubble where a wire enters a clause."
-        )
-    return {"planarity": planarity, "wiring": wiring, "size": f"{stats['height']} by {stats['width']}"}
+def _signal_picture(overlay: Overlay, board: SignalBoard, assignment: list[int]) -> Drawing:
+    """Without its moving places, which the page fills in."""
+    drawing = board.draw([], under=list(overlay.shades()), period=overlay.reduction.stats.get("pitch", 0))
+    drawing.items += [*overlay.outlines(), Group("over", [])]
+    return overlay.labelled(drawing, [*overlay.variable_labels(board, assignment), *overlay.gadget_labels({})], narrow=True)
 
 
-def _data(reduction: Reduction) -> _Json:
-    """An assignment is a number, whose lowest bit is the first variable."""
-    formula, puzzle, variables = reduction.formula, reduction.puzzle, range(1, reduction.formula.variables + 1)
-    assignments = [[v if number >> v - 1 & 1 else -v for v in variables] for number in range(2 ** len(variables))]
-    progress.report("painting every assignment")
-    painted = np.array([reduction.paint(assignment).cells for assignment in assignments])
-    # Few cells behave differently from all the others, so each names one of a few patterns of values.
-    patterns: dict[bytes, int] = {}
-    columns = np.ascontiguousarray(painted.reshape(len(painted), -1).T) + ord("0")
-    cells = [patterns.setdefault(column.tobytes(), len(patterns)) for column in columns]
-    zones, construction = owned_zones(reduction), reduction.construction
-    figures: dict[str, _Json] = {}
-    tiled = isinstance(construction, Tiled) and _tile_spots(reduction, construction, figures)
-    spots = list(tiled or _clause_spots(reduction, assignments, painted, figures))
+def _formula_data(owners: Owners, assignments: list[list[int]], painted: Array) -> _Json:
+    """For each assignment, `broken` has the failing clauses, each with the rules that it breaks and their boxes."""
+    formula, puzzle = owners.reduction.formula, owners.reduction.puzzle
+    progress.report("checking every assignment")
+    blamed = [rules_by_clause(owners, formula.broken(it), puzzle.violations(cells)) for it, cells in zip(assignments, painted)]
     return {
-        "puzzle": puzzle_data(puzzle),
-        "unit": UNIT,
-        "variables": [{"name": formula.name(v), "colour": colour_of(v)} for v in variables],
-        "clauses": [
-            {"parts": _parts(formula, index), "boxes": list(map(_box, zones.get(Owner(clause=index), [])))}
-            for index in range(len(formula.clauses))
-        ],
-        "broken": [formula.broken(assignment) for assignment in assignments],
-        "patterns": [pattern.decode() for pattern in patterns],
-        "cells": cells,
-        "spots": spots,
-        "figures": figures,
-        "link": _link(reduction),
+        "variables": [{"name": formula.name(v), "colour": colour_of(v)} for v in range(1, formula.variables + 1)],
+        "clauses": [formula.clause_pieces(index, IN_FULL) for index in range(len(formula.clauses))],
+        "broken": blamed,
     }
 
 
-def _box(zone: Zone) -> list[int]:
-    return [zone.left, zone.top, zone.width, zone.height]
+def _gadget_data(owners: Owners, assignments: list[list[int]], looks: Looks) -> _Json:
+    reduction = owners.reduction
+    diagram = reduction.plan and diagram_of(owners)
+    numbers: dict[Hashable, int] = {}
+    panels, spots = [], []
+    for spot in spots_of(owners):
+        if spot.key not in numbers:
+            numbers[spot.key] = len(panels)
+            panels.append(panel_data(spot, looks))
+        top, left, height, width, *_ = spot.zone
+        spots.append(
+            {
+                "box": [left, top, width, height],
+                "square": diagram.box(*spot.square) if diagram and spot.square else None,
+                "title": spot.title,
+                "demand": spot.demand,
+                "tags": spot.tags.split(),
+                "ports": [port_data(literal, owners) for literal in spot.literals],
+                "panel": numbers[spot.key],
+            }
+        )
+    wires = np.array([extend(reduction.formula.values(assignment), reduction.steps) for assignment in assignments])
+    return {"spots": spots, "panels": panels, "wires": list(map(spelt, wires.T))}
 
 
-def _parts(formula: Formula, index: int) -> list[tuple[str, int]]:
-    """A clause's text in pieces, each with its literal or 0."""
-    literals, kind, _ = formula.clauses[index]
-    if not literals or max(map(abs, literals)) > formula.variables:
-        return [(formula.clause_text(index, most=64), 0)]
-    opening, joint = {"or": ("(", " ∨ "), "xor": ("(", " ⊕ "), "one": ("one(", ", ")}[kind]
-    pieces = [piece for literal in literals for piece in ((joint, 0), (formula.name(literal), literal))]
-    return [(opening, 0), *pieces[1:], (")", 0)]
+def _play_data(reduction: Reduction, painted: Array) -> _Json:
+    """Few cells behave differently from all the others, so each names one of a few patterns of values."""
+    patterns: dict[bytes, int] = {}
+    columns = np.ascontiguousarray(painted.reshape(len(painted), -1).T) + ord("0")
+    cells = [patterns.setdefault(column.tobytes(), len(patterns)) for column in columns]
+    return {
+        "puzzle": puzzle_data(reduction.puzzle),
+        "patterns": [pattern.decode() for pattern in patterns],
+        "cells": cells,
+        "link": _link(reduction),
+    }
 
 
 def _link(reduction: Reduction) -> str | None:
@@ -141,55 +152,3 @@ def _link(reduction: Reduction) -> str | None:
     except InputError:
         return None
     return link if len(link) <= url.LONGEST_USABLE and not reduction.without else None
-
-
-def _figure(title: str, heads: list[str], fillings: dict[tuple[int, ...], Drawing]) -> _Json:
-    rows = [
-        {"values": row, "svg": inline_svg(fillings[row]) if row in fillings else None}
-        for row in product((0, 1), repeat=len(heads))
-    ]
-    return {"title": title, "heads": heads, "rows": rows}
-
-
-def _tile_spots(reduction: Reduction, tiled: Tiled, figures: dict[str, _Json]) -> Iterator[_Json]:
-    """Each square, with what it serves and its tile."""
-    owners, ports, pitch = variable_owners(reduction), tiled.plan.ports(), tiled.tiles.pitch
-    for (row, column), code in np.ndenumerate(tiled.codes):
-        tile, part, origin = tiled.tiles.tiles[code], int(tiled.plan.part[row, column]), tiled.stamper.origin
-        if str(code) not in figures:
-            fillings = {
-                r: draw_tile(tiled.tiles, tile, filling, r, colour=True) for r, filling in zip(tile.rows, tile.fillings)
-            }
-            figures[str(code)] = _figure(f"Tile {tile.label}", list(tile.ports), fillings)
-        clause = reduction.network.relations[part].clause if part >= 0 else -1
-        served = [Owner(clause=clause)] if clause >= 0 else [owners[abs(x)] for x in ports[:, row, column] if x]
-        yield {
-            "box": [origin + column * pitch, origin + row * pitch, pitch, pitch],
-            "square": [SQUARE * column, SQUARE * row, SQUARE, SQUARE],
-            "tags": sorted({owner.tag for owner in served}),
-            "figure": str(code),
-        }
-
-
-def _clause_spots(
-    reduction: Reduction, assignments: list[list[int]], painted: Array, figures: dict[str, _Json]
-) -> Iterator[_Json]:
-    """Where there are no square tiles: each clause's part of the board, cut out of the painted boards."""
-    formula, relations, header = reduction.formula, reduction.network.relations, reduction.puzzle.header()
-    values = [extend(formula.values(assignment), reduction.steps) for assignment in assignments]
-    for zone in reduction.construction.zones(relations):
-        if zone.variable or not 0 < len(relations[zone.relation].literals) <= 5:
-            continue
-        (kind, literals, clause), key = relations[zone.relation], str(zone.relation)
-        numbers = {tuple(truths(literals, state)): number for number, state in enumerate(values)}
-        top = zone.top + header * (zone.top > 0)  # a column comes with its sum
-        window = top, zone.left + header, zone.top + header + zone.height - top, zone.width
-        fillings = {
-            row: draw_sheet(reduction.puzzle.sheet(painted[number]).cropped(*window)).padded(0.2)
-            for row, number in numbers.items()
-            if holds(kind, row)
-        }
-        figures[key] = _figure(f"Gadget of C{clause + 1}", list(map(formula.name, literals)), fillings)
-        # Helper variables follow the formula's, so some inputs that the gadget allows may never arise.
-        figures[key]["rows"] = [row for row in figures[key]["rows"] if row["values"] in numbers]
-        yield {"box": _box(zone), "tags": [Owner(clause=clause).tag], "figure": key}

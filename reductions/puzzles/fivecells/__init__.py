@@ -40,15 +40,15 @@ class FiveCells(Puzzle):
     def takes_answer(self, board: Grid) -> Mask:
         return ~board.blocks
 
-    @rule("five-cells", "Every block has exactly five cells.")
+    @rule("five-cells", "Every block has exactly five cells.", otherwise="the block at {at} would not have five cells")
     def _five_cells(self, board: Grid, walls: Walls) -> Mask:
         return ~board.blocks & (walls.areas().size != 5)
 
-    @rule("no-dead-ends", "No wall lies inside a block.")
+    @rule("no-dead-ends", "No wall lies inside a block.", otherwise="a wall at {at} would lie inside a block")
     def _no_dead_ends(self, board: Grid, walls: Walls) -> Mask:
         return walls.inside(walls.areas())
 
-    @rule("wall-count", "A clue is the number of walls round its cell, the frame included.")
+    @rule("wall-count", "A clue is the number of walls round its cell, the frame included.", otherwise="{clue} would count wrong")
     def _wall_count(self, board: Grid, walls: Walls) -> Mask:
         return board.clues.differ_from(walls.count())
 

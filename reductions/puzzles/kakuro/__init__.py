@@ -39,16 +39,16 @@ class Kakuro(Puzzle):
     def takes_answer(self, board: Grid) -> Mask:
         return ~board.blocks
 
-    @rule("digits", "Every white cell holds a digit from 1 to 9.")
+    @rule("digits", "Every white cell holds a digit from 1 to 9.", otherwise="{at} would stay empty")
     def _digits(self, board: Grid, digit: Number) -> Mask:
         return board.blocks & (digit > 0) | ~board.blocks & ((digit < 1) | (digit > 9))
 
-    @rule("distinct", "No digit occurs twice in a run.")
+    @rule("distinct", "No digit occurs twice in a run.", otherwise="a digit in {at} would occur twice in its run")
     def _distinct(self, board: Grid, digit: Number) -> Mask:
         places = [digit == value for value in range(1, 10)]
         return any_of(here & (run.cells.total(here) > 1) for run in board.runs() for here in places)
 
-    @rule("sum", "The digits of a run add up to its clue.")
+    @rule("sum", "The digits of a run add up to its clue.", otherwise="the run {at} would have the wrong sum")
     def _sum(self, board: Grid, digit: Number) -> Mask:
         return any_of((run.sum.value > 0) & (run.cells.total(digit) != run.sum.value) for run in board.runs())
 

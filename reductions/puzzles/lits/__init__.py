@@ -35,20 +35,20 @@ class Lits(RegionPuzzle):
         "next.",
     )
 
-    @rule("tetromino", "The shaded cells of each region form one L, I, T or S.")
+    @rule("tetromino", "The shaded cells of each region form one L, I, T or S.", otherwise="the region in {at} would hold no L, I, T or S")
     def _tetromino(self, board: Grid, shaded: Mask) -> Mask:
         return ~any_of(_letters(board, shaded))
 
-    @rule("no-2x2", "No 2x2 block is wholly shaded.")
+    @rule("no-2x2", "No 2x2 block is wholly shaded.", otherwise="a 2x2 block in {at} would be all shaded")
     def _no_pools(self, board: Grid, shaded: Mask) -> Mask:
         return in_square(shaded)
 
-    @rule("no-twins", "Tetrominoes of the same shape do not share an edge.")
+    @rule("no-twins", "Tetrominoes of the same shape do not share an edge.", otherwise="two equal shapes would touch at {at}")
     def _no_twins(self, board: Grid, shaded: Mask) -> Mask:
         pieces = [shaded & letter for letter in _letters(board, shaded)]
         return any_of(piece & piece.at(side) & ~board.regions.together(side) for piece in pieces for side in SIDES)
 
-    @rule("connected", "The shaded cells are connected.")
+    @rule("connected", "The shaded cells are connected.", otherwise="the shaded cells in {at} would be cut off")
     def _connected(self, board: Grid, shaded: Mask) -> Mask:
         return shaded.cut_off()
 

@@ -19,7 +19,6 @@ class Board {
     this.digits = shape("g", "digits", svg);
     this.guilty = shape("path", "guilty", svg);
     this.cursor = shape("path", "cursor", svg);
-    svg.append(svg.querySelector(".labels"));
   }
 
   corner(cell) {

@@ -1,14 +1,14 @@
 // The page: its steps, the assignment, and what lights up with what.
 
 const STEPS = ["formula", "graph", "layout", "puzzle", "play"];
-const VIEWS = { formula: [], graph: ["graph"], layout: ["layout", "graph"], puzzle: ["board", "graph", "layout"], play: ["board"] };
+const VIEWS = { formula: [], graph: ["graph"], layout: ["layout", "graph"], puzzle: ["board", "graph", "layout"], play: ["sheet"] };
+const FIGURES = ["graph", "layout", "board", "sheet"];
 const ARROWS = { arrowleft: [-1, 0], arrowright: [1, 0], arrowup: [0, -1], arrowdown: [0, 1] };
-const OWNER = /^([vc]\d+|crossing)$/;
+const OWNER = /^[vcx]\d+$/;
 const ASSIGNMENTS_SHOWN = 64;
 
 const byId = (id) => document.getElementById(id);
 const every = (selector, root = document) => [...root.querySelectorAll(selector)];
-const stepInAddress = () => location.hash.replace("#step-", "");
 
 function element(name, text = "", className = "") {
   return Object.assign(document.createElement(name), { textContent: text, className });
@@ -16,71 +16,131 @@ function element(name, text = "", className = "") {
 
 const lesson = JSON.parse(byId("data").textContent);
 const painted = (number) => Uint8Array.from(lesson.cells, (index) => lesson.patterns[index][number]);
-const models = [...lesson.broken.keys()].filter((number) => !lesson.broken[number].length);
+const failingUnder = (number) => Object.keys(lesson.broken[number]).map(Number);
+const models = [...lesson.broken.keys()].filter((number) => !failingUnder(number).length);
 const bits = (number) => lesson.variables.map((_, index) => (number >> index) & 1);
-const viewports = Object.fromEntries(["graph", "layout", "board"].map((id) => [id, new Viewport(byId(id), tapped)]));
-const board = new Board(viewports.board.svg, lesson.puzzle, lesson.unit);
-const play = new Play(lesson, board, viewports.board, painted);
-let step = "formula";
-let assignment = models[0] ?? 0;
+const viewports = Object.fromEntries(FIGURES.map((id) => [id, new Viewport(byId(id), tapped)]));
+const signal = new Signal(viewports.board.svg, lesson.signal.places, lesson.signal.owners, lesson);
+const over = viewports.board.svg.querySelector(".over");
+const blamed = shape("path", "blamed", over);
+const board = new Board(viewports.sheet.svg, lesson.puzzle, lesson.unit);
+const play = new Play(lesson, board, viewports.sheet, painted);
+const panel = new GadgetPanel(lesson);
+let step = null;
+let assignment = null;
 
-function go(next) {
-  step = document.body.dataset.step = STEPS.includes(next) ? next : "formula";
+// The address holds the step, the setting and the open gadget, so that Back and a reload keep them.
+function address(nextStep = step, gadget = null) {
+  return `#step-${nextStep}&set=${bits(assignment).join("")}${gadget === null ? "" : `&gadget=${gadget}`}`;
+}
+
+function visit(hash) {
+  if (hash !== location.hash) history.pushState({ pushed: true }, "", hash);
+  followAddress();
+}
+
+function followAddress() {
+  const fields = new URLSearchParams(location.hash.slice(1).replace("step-", "step="));
+  const setting = [...(fields.get("set") ?? "")].reverse().join("");
+  const isSetting = /^[01]+$/.test(setting) && setting.length === lesson.variables.length;
+  showStep(STEPS.includes(fields.get("step")) ? fields.get("step") : STEPS[0]);
+  showAssignment(isSetting ? parseInt(setting, 2) : (assignment ?? models[0] ?? 0));
+  const spot = lesson.spots[fields.get("gadget")];
+  if (spot) panel.open(spot, assignment);
+  else panel.dialog.close();
+}
+
+const go = (next) => visit(address(next));
+const openGadget = (index) => visit(address(step, index));
+
+function panelClosed() {
+  if (panel.dialog.open) return;
+  byId(VIEWS[step][0])?.focus({ preventScroll: true });
+  if (!location.hash.includes("gadget=")) return;
+  if (history.state?.pushed) history.back();
+  else history.replaceState(null, "", address());
+}
+
+function showStep(next) {
+  if (next === step) return;
+  step = document.body.dataset.step = next;
   for (const node of every("[data-on]")) node.hidden = !node.dataset.on.split(" ").includes(step);
   for (const button of every("[data-go]")) button.ariaCurrent = button.dataset.go === step ? "step" : null;
   for (const [id, viewport] of Object.entries(viewports)) {
     byId(id).className = VIEWS[step][0] === id ? "main" : VIEWS[step].includes(id) ? "aside" : "";
     viewport.fit();
   }
-  location.replace(`#step-${step}`);
-  assign(assignment);
+  if (step === "play") play.changed();
 }
 
 function assign(number) {
+  showAssignment(number, step === "puzzle" && !matchMedia("(prefers-reduced-motion: reduce)").matches);
+  history.replaceState(history.state, "", address());
+}
+
+function showAssignment(number, travels = false) {
   assignment = number;
   const values = bits(number);
-  const failing = lesson.broken[number];
-  const answer = painted(number);
-  const broken = violations(lesson.puzzle, answer);
-  every("#variables button").forEach((button, index) => {
-    button.textContent = `${lesson.variables[index].name} = ${values[index]}`;
-    button.ariaPressed = String(values[index] === 1);
+  lesson.variables.forEach(({ name }, index) => {
+    const [button, label] = [`#variables .v${index + 1}`, `#board .name.v${index + 1} text`];
+    for (const node of every(`${button}, ${label}`)) node.textContent = `${name} = ${values[index]}`;
+    every(button)[0].ariaPressed = String(values[index] === 1);
   });
   for (const node of every("[data-literal]")) {
     const literal = Number(node.dataset.literal);
     node.classList.toggle("true", values[Math.abs(literal) - 1] === Number(literal > 0));
   }
-  every("#clauses li").forEach((item, index) => {
-    const fails = failing.includes(index);
-    const rule = fails && step === "puzzle" && nearestRule(broken, lesson.clauses[index].boxes);
-    for (const node of every(`.c${index}`)) node.classList.toggle("fails", fails && step !== "play");
-    item.querySelector("b").textContent = `${fails ? "✗" : "✓"} C${index + 1}`;
-    item.querySelector("small").textContent = rule ? `Breaks the rule: ${rule.text}` : "";
-  });
   for (const button of every("#assignments button")) button.ariaCurrent = +button.value === number ? "true" : null;
+  showFailures(failingUnder(number));
+
+  const { patterns, patternOf, arrival } = lesson.signal;
+  const places = patternOf.map((pattern) => patterns[pattern][number]);
+  travels ? signal.send(places, arrival) : signal.show(places);
+  const guilty = violations(lesson.puzzle, painted(number)).flatMap(({ cells }) => cells);
+  blamed.setAttribute("d", board.squares([...new Set(guilty)]));
+}
+
+function showFailures(failing) {
+  for (const node of every("main .owned")) {
+    const isClause = [...node.classList].some((tag) => failing.some((index) => tag === `c${index}`));
+    node.classList.toggle("fails", isClause);
+  }
+  every("#clauses li").forEach((item, index) => {
+    const rules = step === "puzzle" ? Object.entries(lesson.broken[assignment][index] ?? {}) : [];
+    item.querySelector("b").textContent = `${failing.includes(index) ? "✗" : "✓"} C${index + 1}`;
+    item.querySelector("div").replaceChildren(...rules.map(([name, box]) => ruleButton(name, box)));
+  });
+  const list = byId("clauses");
+  const first = list.querySelector(".fails");
+  if (first) list.scrollTop += Math.max(first.getBoundingClientRect().bottom - list.getBoundingClientRect().bottom, 0);
   const outcome = step === "puzzle" ? `, so the board ${failing.length ? "breaks a rule" : "is solved"}` : "";
   const names = failing.map((index) => `C${index + 1}`).join(", ");
   byId("status").textContent = `${failing.length ? `${names} fail${failing.length > 1 ? "" : "s"}` : "Every clause holds"}${outcome}.`;
   byId("status").classList.toggle("fails", failing.length > 0);
-  if (step === "play") return play.changed();
-  board.paint(answer);
-  board.blame(broken);
-  board.point(null);
 }
 
-// The rule that is broken nearest to a clause's gadget. A tie goes to the rule that blames fewer cells.
-function nearestRule(broken, boxes) {
-  const { width } = lesson.puzzle;
-  const gap = (cell, [x, y, w, h]) => {
-    const [column, row] = [cell % width, Math.floor(cell / width)];
-    return Math.max(x - column, column - x - w, y - row, row - y - h, 2);
+function ruleButton(name, box) {
+  const { text } = lesson.puzzle.rules.find((rule) => rule.name === name);
+  const button = element("button", `Zoom to the broken rule: ${text}`, "rule");
+  button.onclick = () => {
+    const marker = shape("rect", "", over, onBoard(box));
+    viewports.board.frame(marker);
+    marker.remove();
   };
-  const far = ({ cells }) => cells.reduce((least, cell) => Math.min(least, ...boxes.map((box) => gap(cell, box))), 1e9);
-  return [...broken].sort((a, b) => far(a) - far(b) || a.cells.length - b.cells.length)[0];
+  return button;
+}
+
+function inPixels(box) {
+  const [x, y, width, height] = box.map((length) => length * lesson.unit);
+  return { x, y, width, height };
+}
+
+function onBoard([x, y, width, height]) {
+  return inPixels([x + lesson.puzzle.header, y + lesson.puzzle.header, width, height]);
 }
 
 function highlight(target) {
-  const node = step === "play" ? null : target?.closest?.(".owned, .spot");
+  const node = step === "play" || target?.matches?.(".rule") ? null : target?.closest?.(".owned, .spot");
   const spot = node?.dataset.spot;
   const tags = !node ? [] : spot ? lesson.spots[spot].tags : [...node.classList].filter((tag) => OWNER.test(tag));
   for (const other of every(".owned")) other.classList.toggle("lit", tags.some((tag) => other.classList.contains(tag)));
@@ -92,49 +152,29 @@ function tapped(event, point) {
   if (step === "play") return play.tap(point);
   const node = event.target.closest(".owned, .spot");
   const tag = [...(node?.classList ?? [])].find((name) => OWNER.test(name)) ?? "";
-  const spot = lesson.spots[node?.dataset.spot] ?? lesson.spots.find(({ tags }) => tags.includes(tag));
+  const spot = node?.dataset.spot ?? lesson.spots.findIndex(({ tags }) => tags.includes(tag));
   if (tag[0] === "v") assign(assignment ^ (1 << (tag.slice(1) - 1)));
-  else if (spot) openGadget(spot.figure);
+  else if (spot >= 0) openGadget(spot);
 }
 
-function openGadget(key) {
-  const { title, heads, rows } = lesson.figures[key];
-  const line = (cell, words, className) => {
-    const row = element("tr", "", className);
-    row.append(...words.map((word) => element(cell, word)));
-    return row;
-  };
-  byId("gadget-title").textContent = title;
-  byId("truth").replaceChildren(
-    line("th", [...heads, "fillings"]),
-    ...rows.map(({ values, svg }) => line("td", [...values, svg ? 1 : "none"], svg ? "" : "forbidden")),
-  );
-  byId("fillings").replaceChildren();
-  for (const { values, svg } of rows.filter((row) => row.svg)) {
-    const panel = element("div", heads.map((head, index) => `${head}=${values[index]}`).join(" "));
-    panel.insertAdjacentHTML("afterbegin", svg);
-    byId("fillings").append(panel);
-  }
-  byId("gadget").showModal();
-}
-
-function keyPressed(event) {
-  if (event.ctrlKey || event.metaKey || event.altKey || byId("gadget").open || event.target.matches("select")) return;
-  const key = event.key.toLowerCase();
+// Says whether the key meant something here.
+function keyPressed({ target }, key) {
+  if (panel.dialog.open) return panel.key(key);
   const viewport = viewports[VIEWS[step][0]];
   const turn = { n: 1, pagedown: 1, p: -1, pageup: -1 }[key];
   const variable = "1234567890".indexOf(key);
-  const pressesButton = key === " " && event.target.matches("button");
+  const pressesButton = key === " " && target.matches("button");
   if (turn) go(STEPS[STEPS.indexOf(step) + turn] ?? step);
   else if (viewport && "+=-".includes(key)) viewport.zoom(key === "-" ? 1 / 1.5 : 1.5);
   else if (viewport && key === "f") viewport.fit();
+  else if (target.matches("select") && ARROWS[key]) return false;
   else if (viewport && ARROWS[key]) step === "play" ? play.move(...ARROWS[key]) : viewport.pan(...ARROWS[key]);
   else if (step !== "play" && lesson.variables[variable]) assign(assignment ^ (1 << variable));
-  else if (step !== "play" || pressesButton || !play.key(key)) return;
-  event.preventDefault();
+  else return step === "play" && !pressesButton && play.key(key);
+  return true;
 }
 
-function clauseText({ parts }, className) {
+function clauseText(parts, className) {
   const text = element("span", "", className);
   for (const [words, literal] of parts) {
     const part = text.appendChild(element("span", words));
@@ -154,7 +194,7 @@ function buildFormula() {
   lesson.clauses.forEach((clause, index) => {
     const item = byId("clauses").appendChild(element("li", "", `c${index}`));
     item.tabIndex = 0;
-    item.append(element("b"), clauseText(clause), element("small"));
+    item.append(element("b"), clauseText(clause), element("div"));
     byId("whole").append(index ? " ∧ " : "", clauseText(clause, `c${index}`));
   });
   const all = lesson.broken.length <= ASSIGNMENTS_SHOWN;
@@ -168,19 +208,19 @@ function buildFormula() {
 }
 
 function buildGadgets() {
-  const { header } = lesson.puzzle;
-  lesson.spots.forEach(({ box, square }, index) => {
-    for (const [view, place] of [["board", [box[0] + header, box[1] + header, box[2], box[3]]], ["layout", square]]) {
-      if (!place) continue;
-      const [x, y, width, height] = place.map((length) => length * lesson.unit);
-      shape("rect", "spot", viewports[view].svg, { x, y, width, height, "data-spot": index });
-    }
+  const choices = new Map();
+  lesson.spots.forEach(({ box, square, title }, index) => {
+    shape("rect", "spot", over, { ...onBoard(box), "data-spot": index });
+    if (square) shape("rect", "spot", viewports.layout.svg, { ...inPixels(square), "data-spot": index });
+    if (!choices.has(title)) choices.set(title, new Option(title, index));
   });
-  const choices = Object.entries(lesson.figures).map(([key, { title }]) => new Option(title, key));
-  byId("gadgets").append(new Option("Open a gadget, or tap one", ""), ...choices);
+  // A name stays on top, to be pointed at and flipped.
+  viewports.layout.svg.append(...every(":scope > .name", viewports.layout.svg));
+  byId("gadgets").append(new Option("Open a gadget, or tap one", ""), ...choices.values());
   byId("gadgets").onchange = ({ target }) => {
-    openGadget(target.value);
+    const index = target.value;
     target.value = "";
+    openGadget(index);
   };
 }
 
@@ -200,6 +240,9 @@ for (const button of every("[data-zoom]")) {
 addEventListener("pointerover", ({ target }) => highlight(target));
 addEventListener("pointerout", ({ relatedTarget }) => highlight(relatedTarget));
 addEventListener("focusin", ({ target }) => target.matches(":focus-visible") && highlight(target));
-addEventListener("keydown", keyPressed);
-addEventListener("hashchange", () => stepInAddress() !== step && go(stepInAddress()));
-go(stepInAddress());
+addEventListener("keydown", (event) => {
+  if (!event.ctrlKey && !event.metaKey && !event.altKey && keyPressed(event, event.key.toLowerCase())) event.preventDefault();
+});
+addEventListener("popstate", followAddress);
+panel.dialog.addEventListener("close", panelClosed);
+followAddress();

@@ -90,7 +90,7 @@ class Play {
     }
     // Each solution is the filling of exactly one assignment: that is the point of the reduction.
     const same = (number) => this.painted(number).every((value, cell) => value === this.answer[cell]);
-    const number = this.lesson.broken.findIndex((failing, number) => !failing.length && same(number));
+    const number = this.lesson.broken.findIndex((failing, number) => !Object.keys(failing).length && same(number));
     const values = this.lesson.variables.map(({ name }, index) => `${name} = ${(number >> index) & 1}`);
     verdict.textContent = `✓ Solved. Your board decodes to ${values.join(", ")}, which satisfies the formula.`;
   }

@@ -1,6 +1,7 @@
 // Pan and zoom for one picture, by mouse, touch or key. A press that does not move is passed on as a tap.
 
 const TAP_SLACK = 6; // pixels
+const ROOM = 160; // eight cells
 
 class Viewport {
   constructor(figure, onTap) {
@@ -38,9 +39,23 @@ class Viewport {
     }, { passive: false });
   }
 
-  show(box) {
-    this.box = box;
-    this.svg.setAttribute("viewBox", box.join(" "));
+  // The view never leaves the picture. While it shows all of it, a swipe is left to scroll the page.
+  show([x, y, width, height]) {
+    const [left, top, wholeWidth, wholeHeight] = this.whole;
+    const within = (value, least, most) => Math.max(Math.min(value, most), least);
+    this.box = [within(x, left, left + wholeWidth - width), within(y, top, top + wholeHeight - height), width, height];
+    this.svg.setAttribute("viewBox", this.box.join(" "));
+    this.figure.classList.toggle("whole", width > 0.999 * wholeWidth);
+  }
+
+  // Zooms to a shape in the picture, with some room round it.
+  frame(node) {
+    const { left, top, right, bottom } = node.getBoundingClientRect();
+    const [from, to] = [this.point({ clientX: left, clientY: top }), this.point({ clientX: right, clientY: bottom })];
+    const share = Math.min(Math.max((to.x - from.x + ROOM) / this.whole[2], (to.y - from.y + ROOM) / this.whole[3]), 1);
+    const [width, height] = [share * this.whole[2], share * this.whole[3]];
+    this.show([(from.x + to.x - width) / 2, (from.y + to.y - height) / 2, width, height]);
+    this.figure.scrollIntoView({ block: "nearest" });
   }
 
   fit() {
@@ -71,7 +86,7 @@ class Viewport {
   zoom(factor, centre) {
     const [x, y, width, height] = this.box;
     const { x: cx, y: cy } = centre ?? { x: x + width / 2, y: y + height / 2 };
-    const shrink = Math.min(Math.max(1 / factor, 100 / Math.max(width, height)), (1.5 * this.whole[2]) / width);
+    const shrink = Math.min(Math.max(1 / factor, 100 / Math.max(width, height)), this.whole[2] / width);
     this.show([cx + (x - cx) * shrink, cy + (y - cy) * shrink, width * shrink, height * shrink]);
   }
 }

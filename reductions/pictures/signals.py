@@ -1,0 +1,196 @@
+"""A board with its signal: what is fixed is faded, and what moves has the colour of its variable."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property, partial
+from typing import NamedTuple
+
+import numpy as np
+
+from reductions.boards.puzzle import Puzzle, Stated
+from reductions.boards.sheet import NOTHING, Sheet
+from reductions.grid import Array, shifted
+from reductions.pictures.boards import THICK, THIN, fills_and_marks, grid_lines, look_items, outline
+from reductions.pictures.drawing import (
+    GRID,
+    INK,
+    PAPER,
+    Badge,
+    Drawing,
+    Group,
+    Item,
+    Lines,
+    Placed,
+    Rects,
+    Texts,
+    paler,
+    recoloured,
+)
+from reductions.pictures.tracing import FIXED, Signal
+from reductions.rules import DOWN, RIGHT
+
+UNKNOWN = -1
+Window = tuple[int, int, int, int]
+"""Top, left, height and width, in the printed board."""
+_FILL_STRENGTH, _MARK_STRENGTH = 0.2, 0.33
+
+
+class State(NamedTuple):
+    """All that decides how a moving place is drawn, but for its colour."""
+
+    plane: int
+    value: int  # or UNKNOWN
+    other: int  # the digit that it has when its wire flips, or 0
+    has_clue: int
+
+
+def state_items(puzzle: Puzzle, state: State, colour: str) -> list[Item]:
+    """On one cell. What is there is solid, and what could be there is a ring, a dotted line or a small digit."""
+    if puzzle.answer_kind == "walls":
+        start, end = np.array([1 - state.plane, state.plane]), np.ones(2)
+        if state.value == 1:
+            return [Lines([(*start, *end)], colour, 0.3)]
+        dots = [np.tile(start + share * (end - start), 2) for share in (0.2, 0.5, 0.8)]
+        return [Lines(dots, colour if state.value == 0 else GRID, 0.17)]
+    if state.value == UNKNOWN:
+        return [Badge(0.5, 0.5, 0.84, 0.84, 0.1, PAPER, colour, 0.06), Rects([(0.1, 0.1, 0.8, 0.8)], colour, 0.15)]
+    if puzzle.answer_kind == "digits":
+        hint = [Texts([(0.8, 0.76)], [str(state.other)], 0.34, PAPER)] if state.other else []
+        digit = Texts([(0.42 if hint else 0.5, 0.5)], [str(state.value)], 0.78, PAPER, bold=True)
+        return [Badge(0.5, 0.5, 0.88, 0.88, 0.12, colour, colour), digit, *hint]
+    if not state.value:
+        side, radius = (0.84, 0.15) if state.has_clue else (0.44, 0.22)
+        return [Rects([(0.04, 0.04, 0.92, 0.92)], PAPER, 0.6), Badge(0.5, 0.5, side, side, radius, PAPER, colour, 0.11)]
+    items: list[Item] = [Badge(0.5, 0.5, 0.9, 0.9, 0.15, colour, colour)]
+    if state.has_clue:
+        items.append(Badge(0.45, 0.47, 0.6, 0.6, 0.3, PAPER, PAPER))
+    if puzzle.mark:
+        items += look_items(replace(puzzle.mark, ink=PAPER), np.zeros((1, 2)))
+    return items
+
+
+def key_text(puzzle: Puzzle, filled: bool) -> str:
+    """How to read the picture."""
+    if not filled:
+        moving = "Dotted edges" if puzzle.answer_kind == "walls" else "Framed cells"
+        return f"{moving} move with the variables. The answer is the same everywhere else."
+    if puzzle.answer_kind == "walls":
+        moving = "Bold: a wall now. Dotted: a wall for other values."
+    elif puzzle.answer_kind == "digits":
+        moving = "Solid cells move. The small digit is the one for the wire's other value."
+    else:
+        word = f"a {puzzle.mark.icon or 'mark'}" if puzzle.mark else puzzle.shaded_word
+        moving = f"Solid: {word} now. Ring: {word} for other values."
+    return f"{moving} All else never changes."
+
+
+def _walls_paler(item: Item) -> Item:
+    if isinstance(item, Placed):
+        return item._replace(drawing=replace(item.drawing, items=list(map(_walls_paler, item.drawing.items))))
+    return item._replace(colour=paler(item.colour, 0.6)) if isinstance(item, Lines) else item
+
+
+class SignalBoard:
+    """Draws a window on a board, or all of it. `fixed` is any answer, of which the moving places are not used."""
+
+    def __init__(self, puzzle: Puzzle, signal: Signal, fixed: Array | None, window: Window | None = None) -> None:
+        self.puzzle = puzzle
+        self.signal = signal
+        self.header = puzzle.header()
+        self.window = window or (0, 0, puzzle.shape[0] + self.header, puzzle.shape[1] + self.header)
+        self.moving = signal.owner != FIXED
+        self.places = np.argwhere(self.moving)
+        self.offset = np.array([self.header - self.window[1], self.header - self.window[0]])  # to x and y
+        self.corners = self.places[:, :0:-1] + self.offset
+        kind = puzzle.answers()
+        self._fixed = kind.stacked(np.zeros(puzzle.shape, np.uint8) if fixed is None else fixed) * ~self.moving
+        self._sheet = puzzle.sheet(kind.unstacked(self._fixed))
+
+    def states(self, values: Array) -> Array:
+        """A row of `State` for each moving place, given its value."""
+        low, high = self.signal.states[:, self.moving]
+        other = np.where(values == low, high, low) * (self.puzzle.answer_kind == "digits") * (values != UNKNOWN)
+        return np.stack([self.places[:, 0], values, other, self._has_clue], axis=1)
+
+    @cached_property
+    def _has_clue(self) -> Array:
+        printed = (self._sheet.clue != NOTHING) | (self._sheet.corner != NOTHING)
+        found: Array = printed[self.places[:, 1] + self.header, self.places[:, 2] + self.header]
+        return found & (self.puzzle.answer_kind == "shading")
+
+    def values_in(self, cells: Array | None) -> Array:
+        if cells is None:
+            return np.full(len(self.places), UNKNOWN)
+        values: Array = self.puzzle.answers().stacked(cells)[self.moving].astype(int)
+        return values
+
+    def moving_items(self, values: Array, colour: bool) -> list[Item]:
+        keys, index = np.unique(np.c_[self.signal.owner[self.moving], self.states(values)], axis=0, return_inverse=True)
+        corners = np.split(self.corners[index.ravel().argsort(kind="stable")], np.bincount(index.ravel()).cumsum()[:-1])
+        items: list[Item] = []
+        for (number, *state), points in zip(keys.tolist(), corners):
+            owner = self.signal.owners[number]
+            look = Drawing(1, 1, state_items(self.puzzle, State(*state), owner.colour(colour)))
+            items.append(Group(self.signal.tags(owner), [Placed(look, points)]))
+        return items
+
+    @cached_property
+    def _live(self) -> Sheet:
+        """The clues and borders that bear on the signal: where the moving places, set wrongly, break a rule."""
+        puzzle, kind = self.puzzle, self.puzzle.answers()
+        rules = [rule.guilty.node for rule in puzzle.rules if isinstance(rule.guilty, Stated)]
+        local = [node for node in rules if node.operation != "cut_off"]
+        live = np.zeros(puzzle.shape, bool)
+        for value in 0, 1:
+            for guilty in puzzle.evaluate(local, kind.unstacked(np.where(self.moving, value, self._fixed))):
+                live |= guilty
+        live = np.pad(live, (self.header, 0))
+        beside, above = shifted(live, RIGHT), shifted(live, DOWN)
+        sheet = puzzle.sheet()
+        wanted = Sheet(*[live] * len(sheet))
+        wanted = wanted._replace(across=beside, down=above, right=live | beside, below=live | above)
+        return Sheet(*(np.where(mask, layer, NOTHING) for mask, layer in zip(wanted, sheet)))
+
+    def _wires(self, colour: bool) -> Iterator[Item]:
+        for owner, lines in self.signal.paths.items():
+            band = Lines(np.add(lines, np.tile(self.offset, 2)), owner.colour(colour), 0.8, opacity=0.33)
+            yield Group(self.signal.tags(owner), [band])
+        for owner, boxes in self.signal.strips.items():
+            strip = Rects(np.add(boxes, [*self.offset, 0, 0]), owner.colour(colour), 0.3)
+            yield Group(self.signal.tags(owner), [strip])
+
+    def _taps(self, colour: bool) -> Iterator[Item]:
+        """A strip of one row that branches off a wire carries a count, with no cells of its own. It is outlined."""
+        for owner, boxes in self.signal.strips.items():
+            taps = [np.add(box, [*self.offset, 0, 0]) for box in boxes if box[0] > 0 and box[3] == 1]
+            if taps:
+                lines = Lines([line for tap in taps for line in outline(*tap)], owner.colour(colour), THICK)
+                yield Group(self.signal.tags(owner), [lines])
+
+    def draw(
+        self,
+        moving: Sequence[Item],
+        colour: bool = True,
+        under: Sequence[Item] = (),
+        period: int = 0,
+    ) -> Drawing:
+        """`moving` are the moving places, and `under` goes below the wires."""
+        *_, height, width = self.window
+        fills, marks = fills_and_marks(self._sheet.cropped(*self.window), period)
+        live_fills, live_marks = fills_and_marks(self._live.cropped(*self.window), period)
+        items: list[Item] = [
+            *recoloured(fills, partial(paler, strength=_FILL_STRENGTH)),
+            *under,
+            *recoloured(live_fills, partial(paler, strength=0.7)),
+            *self._wires(colour),
+            Lines(grid_lines(width, height), paler(GRID, 0.4), THIN),
+            Group("clues", recoloured(marks, partial(paler, strength=_MARK_STRENGTH))),
+            Group("moving", moving),
+            Group("clues", list(map(_walls_paler, live_marks))),
+            *self._taps(colour),
+        ]
+        if self._sheet.fill.shape == (height, width):
+            items.append(Lines(outline(0, 0, width, height), paler(INK, 0.6), THICK))
+        return Drawing(width, height, items)

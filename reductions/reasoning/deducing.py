@@ -1,0 +1,164 @@
+"""The search for a short argument: always the deduction that rests on the fewest others."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+
+from reductions.reasoning.cores import Oracle
+from reductions.reasoning.facts import Argument, Case, Deduction, Fact, Instance, Place
+from reductions.reasoning.instances import Instances
+from reductions.reasoning.knowledge import Knowledge
+
+MOST_INSTANCES = 4  # in one deduction; what takes more is split into cases
+Spot = tuple[Instance, ...]
+"""Instances that are looked at together. That is one alone, or for digits all that read the same cells."""
+Values = dict[Place, int]
+
+
+class Reasoner:
+    """Argues about one board. It lists the board's solutions first, so those must be few."""
+
+    def __init__(self, source: Instances) -> None:
+        self.source = source
+        self.instances = list(source.local)
+        while missing := self._list_solutions():
+            self.instances += missing
+        self._reads = {instance: source.places_in(source.cone(instance.literals)) for instance in self.instances}
+        self._at: dict[Place, list[Instance]] = {place: [] for place in source.places}
+        for instance, places in self._reads.items():
+            for place in places:
+                self._at[place].append(instance)
+        self._oracles = {spot: Oracle(source, spot) for spot in map(self._spot_of, self.instances)}
+        self._whole = Oracle(source, self.instances, source.places)
+        self._found: dict[tuple[Spot, tuple[Fact, ...]], list[Deduction]] = {}
+
+    def _list_solutions(self) -> list[Instance]:
+        """Finds the solutions, or else instances of the rules that the circuit does not state."""
+        oracle = Oracle(self.source, self.instances, self.source.places)
+        self.solutions: list[Values] = []
+        while (values := oracle.example(self.instances)) is not None:
+            if missing := self.source.left_out(values):
+                return missing
+            self.solutions.append(values)
+            oracle.exclude(values)
+        return []
+
+    def _spot_of(self, instance: Instance) -> Spot:
+        if self.source.highest == 1 or not self._reads[instance]:
+            return (instance,)
+        places = self._reads[instance]
+        near = {other for place in places for other in self._at[place]}
+        within = [other for other in near if set(self._reads[other]) <= set(places)]
+        return tuple(sorted(within, key=lambda other: (-len(self._reads[other]), other)))
+
+    def solutions_with(self, facts: Sequence[Fact]) -> list[Values]:
+        return [values for values in self.solutions if all(values[fact.place] in fact.values for fact in facts)]
+
+    def argue(self, given: Sequence[Fact], wanted: Collection[Place]) -> Argument:
+        """An argument for all that the given facts settle among the wanted places, or for a contradiction."""
+        left = self.solutions_with(given)
+        settled = [place for place in wanted if len({values[place] for values in left}) == 1]
+        knowledge = Knowledge(given)
+        while not knowledge.refuted and not (left and all(map(knowledge.decides, settled))):
+            knowledge.add(self._next(knowledge, left))
+        return knowledge.argument_for(settled)
+
+    def _next(self, knowledge: Knowledge, left: Sequence[Values]) -> Deduction | Case:
+        return self._at_one_spot(knowledge) or self._combined(knowledge) or self._case(knowledge, left)
+
+    def _at_one_spot(self, knowledge: Knowledge) -> Deduction | None:
+        """A contradiction if there is one, or else the cheapest of the deductions that leave the fewest values."""
+        found = []
+        for spot, oracle in self._oracles.items():
+            facts = knowledge.about(oracle.places)
+            if (spot, facts) not in self._found:
+                self._found[spot, facts] = list(self._deductions(spot, knowledge.cheapest_first(facts)))
+            found += self._found[spot, facts]
+
+        def cost(deduction: Deduction) -> tuple[int, int]:
+            values_left = max((len(fact.values) for fact in deduction.conclusions), default=0)
+            return values_left, len(knowledge.behind(deduction.premises))
+
+        return min(found, key=cost, default=None)
+
+    def _deductions(self, spot: Spot, facts: Sequence[Fact]) -> Iterator[Deduction]:
+        oracle = self._oracles[spot]
+        decided = {fact.place for fact in facts if fact.decides}
+        possible = oracle.possible([*spot, *facts], [place for place in oracle.places if place not in decided])
+        if possible is None:
+            yield Deduction(*_core(oracle, facts, spot, []), ())
+        by_core: dict[tuple[tuple[Fact, ...], Spot, int], list[Fact]] = defaultdict(list)
+        for fact in possible or ():
+            if fact not in facts and fact != self.source.anything(fact.place):
+                by_core[*_core(oracle, facts, spot, [self.source.opposite(fact)]), len(fact.values)].append(fact)
+        for (premises, instances, _), conclusions in by_core.items():
+            yield Deduction(premises, instances, tuple(conclusions))
+
+    def _combined(self, knowledge: Knowledge) -> Deduction | None:
+        """The smallest core that we find among the instances round an open place."""
+        facts = knowledge.cheapest_first(knowledge.latest.values())
+        for reach in 1, 2:
+            found = []
+            for place in self._open(knowledge):
+                near = self._near(place, reach, knowledge)
+                possible = self._whole.possible([*near, *facts], [place]) or []
+                if all(fact.decides for fact in possible):
+                    denial = list(map(self.source.opposite, possible))
+                    core = self._whole.needed(near, [*facts, *denial])
+                    if len(core) <= MOST_INSTANCES:
+                        found.append(Deduction(self._whole.needed(facts, [*core, *denial]), core, tuple(possible)))
+            if found:
+                return min(found, key=lambda it: (len(it.instances), len(it.conclusions), len(it.premises)))
+        return None
+
+    def _open(self, knowledge: Knowledge) -> list[Place]:
+        return [place for place in self.source.places if not knowledge.decides(place)]
+
+    def _near(self, place: Place, reach: int, knowledge: Knowledge) -> list[Instance]:
+        """The instances that so many hops over open places lead to, the nearest first."""
+        near = dict.fromkeys(self._at[place])
+        for _ in range(reach - 1):
+            places = {other for instance in near for other in self._reads[instance] if not knowledge.decides(other)}
+            near |= dict.fromkeys(instance for other in sorted(places) for instance in self._at[other])
+        return list(near)
+
+    def _case(self, knowledge: Knowledge, left: Sequence[Values]) -> Case:
+        """The shortest refutation of a value that no solution has. Cases nest only where they must."""
+        tried = {fact: self._supposing(fact, knowledge) for fact in self._false_values(knowledge, left)}
+        if not any(inner.refuted for inner in tried.values()):
+            furthest = max(tried.values(), key=lambda inner: len(inner.made))
+            while not furthest.refuted:
+                furthest.add(self._next(furthest, []))
+        arguments = {fact: inner.argument_for(()) for fact, inner in tried.items() if inner.refuted}
+        supposition, argument = min(arguments.items(), key=lambda pair: len(pair[1]))
+
+        place = supposition.place
+        before = knowledge.latest.get(place, self.source.anything(place))
+        after = Fact(place, tuple(value for value in before.values if value not in supposition.values))
+        cited = {before, *(fact for part in argument for fact in part.premises)}
+        return Case(tuple(fact for fact in knowledge.latest.values() if fact in cited), supposition, argument, (after,))
+
+    def _false_values(self, knowledge: Knowledge, left: Sequence[Values]) -> list[Fact]:
+        """On the places with the fewest values, so that ruling one out says the most."""
+        marks = [knowledge.latest.get(place, self.source.anything(place)) for place in self._open(knowledge)]
+        false = [
+            (len(values), Fact(place, (value,)))
+            for place, values in marks
+            for value in values
+            if all(solution[place] != value for solution in left)
+        ]
+        fewest = min(count for count, _ in false)
+        return [fact for count, fact in false if count == fewest]
+
+    def _supposing(self, supposition: Fact, knowledge: Knowledge) -> Knowledge:
+        """All that follows from a supposition, spot by spot."""
+        inner = Knowledge([*knowledge.latest.values(), supposition])
+        while not inner.refuted and (deduction := self._at_one_spot(inner)):
+            inner.add(deduction)
+        return inner
+
+
+def _core(oracle: Oracle, facts: Sequence[Fact], spot: Spot, denial: list[Fact]) -> tuple[tuple[Fact, ...], Spot]:
+    instances = oracle.needed(spot, [*facts, *denial])
+    return oracle.needed(facts, [*instances, *denial]), instances

@@ -1,0 +1,128 @@
+"""A board's rules, taken apart into instances over the few places that are open."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator
+
+import numpy as np
+
+from reductions.boards.puzzle import Puzzle
+from reductions.boards.solving import Demands
+from reductions.grid import Array, Cell, count_around, label
+from reductions.reasoning.facts import Fact, Instance, Place
+from reductions.rules.circuit import Circuit, Unary, constants
+from reductions.rules.literals import Scene
+from reductions.sat import FALSE, TRUE
+from reductions.sat.recorder import Recorder
+
+
+class Instances:
+    """The places in `is_open` are unknown, and all others are as in `fixed`. Both are stacked planes.
+
+    The fixed places are constants in the circuit, so a rule that they already keep leaves no instance.
+    """
+
+    def __init__(self, puzzle: Puzzle, fixed: Array, is_open: Array) -> None:
+        self.puzzle = puzzle
+        self.fixed = fixed
+        self.circuit = Circuit(Recorder())
+        self.highest = max(puzzle.answers().highest.values())
+        # For each place, a literal for each level: its value is more than 0, more than 1, and so on.
+        levels = np.arange(self.highest)[:, None, None, None]
+        self._levels = np.where(is_open, self.circuit.free(is_open & (levels >= 0)), constants(fixed > levels))
+        self.places: list[Place] = [(plane, row, column) for plane, row, column in np.argwhere(is_open).tolist()]
+        self.levels = {place: self._levels[:, *place].tolist() for place in self.places}
+        self._equal = {place: self._value_literals(levels) for place, levels in self.levels.items()}
+        self._place_of = {level: place for place, levels in self.levels.items() for level in levels}
+
+        scene = Scene.of_board(self.circuit, puzzle.planes, self._answer(), puzzle.shape)
+        demands = Demands.of(puzzle.statements(puzzle.without), scene)
+        self._connected = {rule: mask.surely for rule, mask in demands.connected.items()}
+        self.gates = self.circuit.gates()
+        self.local = [found for rule, mask in demands.guilty.items() for found in self._split(rule, mask.surely)]
+
+    def _answer(self) -> dict[str, Unary]:
+        kind = self.puzzle.answers()
+        implied = kind.completed(np.zeros(self.puzzle.shape, np.uint8), self.puzzle.open_cells)
+        return {
+            name: self.circuit.unary(self._levels[:, plane]) | self.circuit.mask(constants(implied[name]))
+            for plane, name in enumerate(kind.highest)
+        }
+
+    def _value_literals(self, levels: list[int]) -> list[int]:
+        """For each value, the literal that a place has it."""
+        equal: list[int] = self.circuit.all_of(np.array([[TRUE, *levels], [*(-level for level in levels), TRUE]])).tolist()
+        return equal
+
+    def literals(self, fact: Fact) -> list[int]:
+        """All are true just if the fact is."""
+        equal = self._equal[fact.place]
+        if fact.decides:
+            return [equal[fact.values[0]]]
+        return [-literal for value, literal in enumerate(equal) if value not in fact.values]
+
+    def anything(self, place: Place) -> Fact:
+        return Fact(place, tuple(range(self.highest + 1)))
+
+    def opposite(self, fact: Fact) -> Fact:
+        return Fact(fact.place, tuple(value for value in range(self.highest + 1) if value not in fact.values))
+
+    def _split(self, rule: str, guilty: Array) -> Iterator[Instance]:
+        """A cell may be guilty for any of several reasons. Each reason is an instance, with all the cells it marks."""
+        marked: dict[int, list[Cell]] = defaultdict(list)
+        for row, column in np.argwhere(guilty != FALSE).tolist():
+            for literal in self._conjuncts(-int(guilty[row, column])):
+                marked[literal].append((row, column))
+        alike: dict[Hashable, list[int]] = defaultdict(list)
+        for literal, cells in marked.items():
+            # Digits have a reason for each value and cell, so there it goes by what a reason reads.
+            alike[tuple(cells if self.highest == 1 else self.places_in(self.cone([literal])))].append(literal)
+        for literals in alike.values():
+            yield Instance(rule, tuple(sorted({cell for it in literals for cell in marked[it]})), tuple(literals))
+
+    def _conjuncts(self, literal: int) -> list[int]:
+        if literal not in self.gates:
+            return [literal]
+        return sorted({part for inner in self.gates[literal] for part in self._conjuncts(inner)})
+
+    def cone(self, literals: Iterable[int]) -> set[int]:
+        """The variables on which some literals depend, their own included."""
+        found: set[int] = set()
+        waiting = list(literals)
+        while waiting:
+            if (variable := abs(waiting.pop())) not in found:
+                found.add(variable)
+                waiting += self.gates.get(variable, ())
+        return found
+
+    def places_in(self, variables: Iterable[int]) -> list[Place]:
+        return sorted({self._place_of[variable] for variable in variables if variable in self._place_of})
+
+    def left_out(self, values: dict[Place, int]) -> list[Instance]:
+        """Instances against an answer that keeps the local ones, and yet breaks a rule. None if it is a solution."""
+        stacked = self.fixed.copy()
+        for place, value in values.items():
+            stacked[place] = value
+        cells = self.puzzle.answers().unstacked(stacked)
+        found: list[Instance] = []
+        for violation in self.puzzle.violations(cells):
+            if violation.rule in self._connected:
+                found += self._fences(violation.rule, violation.mask, cells)
+            else:  # an area too large for the circuit
+                differs = [-self._equal[place][value] for place, value in values.items()]
+                found.append(Instance(violation.rule, tuple(violation.cells), (self.circuit.some(np.array(differs)),)))
+        self.gates = self.circuit.gates()
+        return found
+
+    def _fences(self, rule: str, stray: Array, cells: Array) -> Iterator[Instance]:
+        """For each part that is cut off: it is empty, or the main part is, or a cell round it joins it."""
+        literals = self._connected[rule]
+        (mask,) = self.puzzle.evaluate([self.puzzle.statements()[rule].inputs[0]], cells)
+        main = self.circuit.some(literals[mask & ~stray])
+        parts, count = label(stray)
+        for number in range(1, count + 1):
+            part = parts == number
+            fence = literals[(count_around(part) > 0) & ~part]
+            kept = self.circuit.some(np.array([-self.circuit.some(literals[part]), -main, *fence]))
+            yield Instance(rule, tuple((row, column) for row, column in np.argwhere(part).tolist()), (kept,))

@@ -1,0 +1,114 @@
+"""The sentences of a lesson that depend on its formula and its board."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+
+from reductions.constructions.tilepaint import TripleRows
+from reductions.errors import listed
+from reductions.formula.model import Formula
+from reductions.pictures.graphs import has_plane_drawing
+from reductions.pictures.owners import Owners
+from reductions.pictures.signals import key_text
+from reductions.reduction import Reduction
+
+_SETS = "XYZ"
+
+
+def sentences(owners: Owners) -> dict[str, str]:
+    reduction = owners.reduction
+    height, width = reduction.construction.shape
+    return {
+        "puzzle": puzzle_name(reduction),
+        "problem": _problem(reduction.formula),
+        "planarity": _planarity(reduction),
+        "wiring": " ".join(_wiring(owners)),
+        "size": f"{height} by {width}",
+        "key": key_text(reduction.puzzle, filled=True),
+        "dropped": " ".join(_dropped(reduction)),
+        **reduction.kind.story._asdict(),
+        "signal": _signal(reduction),
+    }
+
+
+def puzzle_name(reduction: Reduction) -> str:
+    rules = listed([f"“{name}”" for name in sorted(reduction.without)])
+    return reduction.kind.title + (f" without {rules}" if rules else "")
+
+
+def _dropped(reduction: Reduction) -> Iterator[str]:
+    for rule in reduction.kind.all_rules:
+        if rule.name in reduction.without:
+            yield f"This rule is dropped here: “{rule.text}”"
+
+
+def _signal(reduction: Reduction) -> str:
+    if isinstance(reduction.construction, TripleRows):
+        return "A triple's row has its three elements painted, or a spare tile. An element's column has the sum 1."
+    return reduction.kind.story.signal
+
+
+def _problem(formula: Formula) -> str:
+    if formula.matching:
+        question = "Can some of the triples be chosen so that each element lies in exactly one of them?"
+        return f"{question} That is 3-dimensional matching, and it is NP-complete."
+    if {clause.kind for clause in formula.clauses} == {"one"}:
+        is_three = {len(clause.literals) for clause in formula.clauses} == {3}
+        question = "Can the variables be set so that exactly one literal of every clause is true?"
+        return f"{question} That is {'one-in-three' if is_three else 'exactly-one'} SAT, and it is NP-complete."
+    return "Can the variables be set so that every clause holds? That is SAT, and it is NP-complete."
+
+
+def reading_notes(formula: Formula, expression: str | None) -> Iterator[str]:
+    """How the formula on the page came about, and how to read it."""
+    kinds = {clause.kind for clause in formula.clauses} | {helper.kind for helper in formula.helpers}
+    if matching := formula.matching:
+        triples = [f"{formula.name(n)} = ({', '.join(map(str, it))})" for n, it in enumerate(matching.triples, 1)]
+        yield f"A triple takes one of the elements 1 to {matching.size} from each of the sets {listed(_SETS)}."
+        yield f"Each triple is a variable, which is 1 if it is chosen: {', '.join(triples) or 'there is none'}."
+        yield "Each element is a clause, which lists the triples that hold it: first those of X, then Y, then Z."
+    if expression:
+        yield f"The formula was given as: {expression}"
+        yield (
+            "It is rewritten as clauses that must all hold. For that, a → b becomes ¬a ∨ b, a ↔ b becomes a ⊕ ¬b, "
+            "¬(a ∧ b) becomes ¬a ∨ ¬b, and ¬(a ∨ b) becomes ¬a ∧ ¬b."
+        )
+    if formula.helpers:
+        yield (
+            "A bracket inside a clause will get an inner wire, which carries its value. "
+            "The variables fix that value, so it adds no solution."
+        )
+    if "one" in kinds:
+        yield "A clause one(…) holds if exactly one of its literals is true."
+    if "xor" in kinds:
+        yield "Terms joined by ⊕ hold if an odd number of them are true."
+
+
+def _planarity(reduction: Reduction) -> str:
+    if has_plane_drawing(reduction.formula):
+        return "This graph is planar: it is drawn with no crossing."
+    sentence = "This graph is not planar, so some edges must cross."
+    if reduction.plan is None:
+        return f"{sentence} This construction lets wires pass over each other."
+    return f"{sentence} So will some wires." if reduction.stats["crossings"] else sentence
+
+
+def _wiring(owners: Owners) -> Iterator[str]:
+    reduction = owners.reduction
+    relations = reduction.network.relations
+    if reduction.plan is None:
+        yield "Each variable becomes a band across the board. Each clause becomes a gadget that reads its variables."
+    else:
+        yield "The graph is redrawn on a grid. A variable becomes a tree of wire. A ¬ turns a value round, as does a bubble."
+    placed = {number: owners.relations[number] for number, relation in relations.items() if relation.kind != "free"}
+    parts = Counter(placed.values())
+    if any(count > 1 for owner, count in parts.items() if owner.clause >= 0):
+        yield "A clause with no gadget of its own is made of several, joined by grey inner wires."
+    if any(relations[number].kind == "gate" for number in placed):
+        yield "An OR gate puts out, on its thick side, the OR of its inputs."
+    if composed := [number for number, owner in placed.items() if owner.crossing >= 0 and parts[owner] > 1]:
+        size = parts[placed[composed[0]]]
+        yield f"No tile here is a crossing, so {size} boxes marked “cross” make one: each value comes out as it went in."
+    elif reduction.plan is not None and reduction.stats["crossings"]:
+        yield "Where two wires cross, one more gadget passes both values on."

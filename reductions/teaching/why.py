@@ -1,0 +1,175 @@
+"""Why a gadget works: from the values on its ports to its filling, or to a contradiction."""
+
+from __future__ import annotations
+
+import textwrap
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from reductions.constructions.specimens import Row, Specimen
+from reductions.errors import InputError, listed, plural, quoted
+from reductions.grid import Cell
+from reductions.reasoning.deducing import Reasoner
+from reductions.reasoning.facts import Fact, Place, Step
+from reductions.reasoning.instances import Instances
+from reductions.reasoning.sketching import sketch
+from reductions.reasoning.steps import steps_of
+from reductions.reasoning.wording import Words, cells_of
+
+Given = Sequence[int | None]
+"""A value for each port, or None for one that is left open."""
+_LINE = 110
+
+
+class Explainer:
+    """The deductions see the specimen's board and its fixed cells. They do not see which rows are allowed."""
+
+    def __init__(self, specimen: Specimen, ports: Sequence[str] = ()) -> None:
+        self.specimen = specimen
+        self.ports = tuple(ports) or specimen.ports
+        self.reasoner = Reasoner(Instances(specimen.puzzle, specimen.stacked[0], specimen.moving))
+
+    @cached_property
+    def window(self) -> tuple[int, int, int, int]:
+        """Top, left, height and width of the part that is shown, in the printed board. It holds all that is cited."""
+        specimen = self.specimen
+        header = specimen.puzzle.header()
+        size = np.add(specimen.puzzle.shape, header)
+        if not specimen.is_tile:
+            return 0, 0, *size.tolist()
+        cited = [cell for instance in self.reasoner.instances for cell in instance.cells]
+        cited += [cell for place in self.reasoner.source.places for cell in cells_of(place, specimen.puzzle)]
+        cells = np.array([*np.argwhere(specimen.inside), *cited]) + header
+        first = np.maximum(cells.min(axis=0) - 1, 0)
+        end = np.minimum(cells.max(axis=0) + 2, size)
+        return *first.tolist(), *(end - first).tolist()
+
+    @cached_property
+    def words(self) -> Words:
+        header = self.specimen.puzzle.header()
+        return Words(self.specimen.puzzle, (self.window[0] - header, self.window[1] - header))
+
+    def board_lines(self) -> list[str]:
+        """The shown part as text, with all that is fixed filled in."""
+        top, left, height, width = self.window
+        puzzle, moving = self.specimen.puzzle, self.specimen.moving
+        sheet = puzzle.sheet(puzzle.answers().unstacked(self.specimen.stacked[0] * ~moving)).cropped(*self.window)
+        is_open = np.pad(moving, [(0, 0), *[(puzzle.header(), 0)] * 2])[:, top : top + height, left : left + width]
+        return sketch(sheet, is_open, puzzle.answers().on_edges)
+
+    def read_given(self, text: str) -> Given:
+        signs = "".join(text.replace(",", " ").split())
+        if len(signs) != len(self.ports) or set(signs) - set("01-"):
+            wanted = f"a 0, 1 or - for each of the ports {listed(self.ports)}" if self.ports else "empty"
+            raise InputError(f"the given row must be {wanted}, not {quoted(text)}")
+        return [None if sign == "-" else int(sign) for sign in signs]
+
+    def facts_of(self, port: int, value: int) -> list[Fact]:
+        specimen = self.specimen
+        answer = next(answer for row, answer in zip(specimen.painted, specimen.stacked) if row[port] == value)
+        places = np.argwhere(specimen.shows(port)).tolist()
+        return [Fact((plane, row, column), (int(answer[plane, row, column]),)) for plane, row, column in places]
+
+    def explain(self, given: Given) -> Explanation:
+        facts = [fact for port, value in enumerate(given) if value is not None for fact in self.facts_of(port, value)]
+        places = self.reasoner.source.places
+        wanted = [place for place in places if None in given or self.specimen.inside[place[1:]]]
+        return Explanation(self, tuple(given), facts, steps_of(self.reasoner.argue(facts, wanted)))
+
+
+class Explanation(NamedTuple):
+    explainer: Explainer
+    given: tuple[int | None, ...]
+    facts: list[Fact]  # that show the given values
+    steps: list[Step]
+
+    @property
+    def refuted(self) -> bool:
+        return bool(self.steps) and self.steps[-1].kind == "contradiction"
+
+    @property
+    def opening(self) -> str:
+        """The given values, each with those of its cells that a step cites."""
+        explainer = self.explainer
+        cited = {fact for step in self.steps for fact in step.premises}
+        sentences = []
+        for port, (name, value) in enumerate(zip(explainer.ports, self.given)):
+            if value is None:
+                sentences.append(f"Port {name} is left open.")
+                continue
+            shown = explainer.words.facts(fact for fact in explainer.facts_of(port, value) if fact in cited)
+            sentences.append(f"Port {name} is {value}{', so ' * bool(shown)}{shown}.")
+        return " ".join(sentences)
+
+    @property
+    def rows(self) -> list[Row]:
+        """The port values of the solutions that are left."""
+        explainer = self.explainer
+        left = explainer.reasoner.solutions_with(self.facts)
+        ones = [explainer.facts_of(port, 1)[0] for port in range(len(self.given))]
+        return sorted(tuple(int(values[fact.place] in fact.values) for fact in ones) for values in left)
+
+    @property
+    def closing(self) -> str:
+        if self.refuted:
+            return "That is a contradiction, so there is no filling."
+        rows = self.rows
+        forced = [
+            f"Port {name} must be {rows[0][port]}."
+            for port, name in enumerate(self.explainer.ports)
+            if self.given[port] is None and len({row[port] for row in rows}) == 1
+        ]
+        if len(rows) == 1:
+            return " ".join([*forced, "Every cell of the gadget is settled, and no rule is broken: it has one filling."])
+        return " ".join([*forced, f"Nothing more follows: {plural(len(rows), 'filling')} are left."])
+
+    def cells(self, step: Step) -> list[Cell]:
+        """All that a step cites."""
+        puzzle = self.explainer.specimen.puzzle
+        cited = [cell for fact in (*step.conclusions, *step.premises) for cell in cells_of(fact.place, puzzle)]
+        return list(dict.fromkeys([*cited, *(cell for instance in step.instances for cell in instance.cells)]))
+
+    def known(self) -> Iterator[dict[Place, Fact]]:
+        """What is known at the start, and after each step."""
+        stack = [{fact.place: fact for fact in self.facts}]
+        yield dict(stack[0])
+        for step in self.steps:
+            stack = [*stack, dict(stack[-1])][: step.depth + 1]
+            stack[-1] |= {fact.place: fact for fact in step.conclusions}
+            yield dict(stack[-1])
+
+    def lines(self) -> list[str]:
+        lines = textwrap.wrap(self.opening, _LINE)
+        for number, step in enumerate(self.steps, 1):
+            start = f"{number:>3}. " + "| " * step.depth
+            text = self.explainer.words.step(step)
+            lines += textwrap.wrap(text, _LINE, initial_indent=start, subsequent_indent="     " + "| " * step.depth)
+        return [*lines, self.closing]
+
+    def to_json(self) -> dict[str, Any]:
+        words = self.explainer.words
+
+        def facts(found: Sequence[Fact]) -> list[dict[str, Any]]:
+            return [
+                {"at": list(map(words.cell, cells_of(place, words.puzzle))), "values": values}
+                for place, values in found
+            ]
+
+        steps = [
+            {
+                "text": words.step(step),
+                "rules": [instance.rule for instance in step.instances],
+                "cells": list(map(words.cell, self.cells(step))),
+                "kind": step.kind,
+                "depth": step.depth,
+                "rule_cells": [list(map(words.cell, instance.cells)) for instance in step.instances],
+                "premises": facts(step.premises),
+                "conclusions": facts(step.conclusions),
+            }
+            for step in self.steps
+        ]
+        ports = dict(zip(self.explainer.ports, self.given))
+        return {"ports": ports, "given": facts(self.facts), "steps": steps, "fillings": len(self.rows)}

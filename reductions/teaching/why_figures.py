@@ -1,0 +1,156 @@
+"""Pictures of an explanation: a panel for each step, or one board with the steps' numbers on it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+
+import numpy as np
+
+from reductions.grid import Array
+from reductions.pictures.boards import outline, rim, run_boxes
+from reductions.pictures.drawing import (
+    FAULT,
+    GREY,
+    INK,
+    PAPER,
+    Badge,
+    Drawing,
+    Group,
+    Item,
+    Lines,
+    Rects,
+    Texts,
+    in_grey,
+    in_rows,
+    with_paragraph,
+)
+from reductions.pictures.margins import WIDEST_LINE, Label, with_labels
+from reductions.pictures.signals import UNKNOWN, SignalBoard
+from reductions.pictures.tracing import Signal, centres, trace_specimen
+from reductions.reasoning.facts import Fact, Place, Step
+from reductions.reasoning.wording import column_name
+from reductions.teaching.why import Explainer, Explanation
+
+_MOST_PENCIL_MARKS = 4
+_COLUMNS = 4
+# Where a step's number stands, from the centre of its place, and its size.
+_NUMBERS = {"shading": ((0.22, 0.22), 0.4), "digits": ((0.3, -0.3), 0.26), "walls": ((0, 0), 0.36)}
+
+
+class GadgetFigure:
+    """The part of a specimen that is explained. By default no band joins its places, as it would hide fixed cells."""
+
+    def __init__(self, explainer: Explainer, colour: bool = True, signal: Signal | None = None) -> None:
+        specimen = explainer.specimen
+        self.explainer = explainer
+        self.colour = colour
+        fixed = next(iter(specimen.painted.values()))
+        signal = signal or trace_specimen(specimen)._replace(paths={})
+        self.board = SignalBoard(specimen.puzzle, signal, fixed, explainer.window)
+        self.places: list[Place] = [(plane, row, column) for plane, row, column in self.board.places.tolist()]
+        *_, self.height, self.width = explainer.window
+        self.size = max(self.width / 24, self.height / 32, 0.42)
+
+    def values(self, known: Mapping[Place, Fact]) -> Array:
+        decided = {place: fact.values[0] for place, fact in known.items() if fact.decides}
+        return np.array([decided.get(place, UNKNOWN) for place in self.places], int)
+
+    def cells_mask(self, cells: Sequence[tuple[int, int]] | Array) -> Array:
+        mask = np.zeros((self.height, self.width), bool)
+        for row, column in np.reshape(cells, (-1, 2)) + self.board.offset[::-1]:
+            if 0 <= row < self.height and 0 <= column < self.width:
+                mask[row, column] = True
+        return mask
+
+    def _centres(self, facts: Sequence[Fact]) -> Array:
+        places = np.array([fact.place for fact in facts], int).reshape(-1, 3)
+        points: Array = centres(places, self.board.puzzle.answers().on_edges) + self.board.offset
+        return points
+
+    def emphasis(self, step: Step | None, known: Mapping[Place, Fact]) -> Iterator[Item]:
+        """The pencil marks so far, the cells of a step's rules, and a frame round what it concludes."""
+        marks = [fact for fact in known.values() if 1 < len(fact.values) <= _MOST_PENCIL_MARKS]
+        if marks:
+            yield Texts(self._centres(marks), ["".join(map(str, fact.values)) for fact in marks], 0.38)
+        if step and step.instances:
+            yield from guilty(self.cells_mask([cell for instance in step.instances for cell in instance.cells]))
+        if step and step.conclusions:
+            side = 0.7 if self.board.puzzle.answers().on_edges else 1
+            frames = [outline(*(centre - side / 2), side, side) for centre in self._centres(step.conclusions)]
+            yield Lines(np.reshape(frames, (-1, 4)), INK, WIDEST_LINE)
+
+    def panel(self, values: Array | None, over: Sequence[Item] = (), ports: Sequence[str] = ()) -> Drawing:
+        """With the names of its rows and columns, and of its ports. Without values, the moving places are left out."""
+        drawing = self.plain(values, over)
+        columns = [(x + 0.5, -0.45) for x in range(self.width)]
+        rows = [(-0.55, y + 0.5) for y in range(self.height)]
+        names = [*map(column_name, range(self.width)), *map(str, range(1, self.height + 1))]
+        drawing.items.append(Texts(columns + rows, names, 0.55, GREY))
+        return self.with_ports(drawing.padded(1), ports or self.explainer.ports, margin=1)
+
+    def plain(self, values: Array | None, over: Sequence[Item] = ()) -> Drawing:
+        moving = [] if values is None else self.board.moving_items(values, self.colour)
+        drawing = self.board.draw(moving, self.colour)
+        drawing.items.append(Group("emphasis", over))
+        return drawing
+
+    def with_ports(self, drawing: Drawing, names: Sequence[str], margin: int = 0) -> Drawing:
+        labels = []
+        for port, name in enumerate(names):
+            own = self.explainer.specimen.shows(port)[self.board.moving]
+            steps = [(1, 1)] if self.board.puzzle.answers().on_edges else [(0, 0), (1, 1)]
+            anchors = np.concatenate([self.board.corners[own] + step for step in steps]) + margin
+            owner = self.board.signal.owners[port]
+            labels.append(Label(f"name {owner.tag}", [name], anchors, owner.colour(self.colour), is_round=True))
+        return with_labels(drawing, labels, self.size, gap=0.4 if margin else 0.9)
+
+    def numbers(self, steps: Sequence[Step]) -> Iterator[Item]:
+        """On each place, the number of the step that settles it."""
+        aside, size = _NUMBERS[self.board.puzzle.answer_kind]
+        for number, step in enumerate(steps, 1):
+            for x, y in self._centres([it for it in step.conclusions if it.decides and not step.depth]) + aside:
+                yield Badge(x, y, 1.4 * size, 1.2 * size, size / 2, PAPER, INK, 0.03)
+                yield Texts([(x, y)], [str(number)], size, bold=True)
+
+
+def guilty(mask: Array) -> list[Item]:
+    return [Rects(run_boxes(mask), FAULT, 0.18), Lines(rim(mask), FAULT, WIDEST_LINE)] if mask.any() else []
+
+
+def _port_names(explanation: Explanation) -> list[str]:
+    pairs = zip(explanation.explainer.ports, explanation.given)
+    return [name if value is None else f"{name} = {value}" for name, value in pairs]
+
+
+def _numbered(explanation: Explanation) -> list[str]:
+    return [f"{number}. {explanation.explainer.words.step(step)}" for number, step in enumerate(explanation.steps, 1)]
+
+
+def _finished(drawing: Drawing, title: str, colour: bool) -> Drawing:
+    drawing = drawing.padded(0.5)
+    drawing.title = title
+    return drawing if colour else in_grey(drawing)
+
+
+def draw_steps(explanation: Explanation, title: str, colour: bool = True) -> Drawing:
+    figure = GadgetFigure(explanation.explainer, colour)
+    texts = [explanation.opening, *_numbered(explanation)]
+    texts[-1] += f" {explanation.closing}"
+    panels = []
+    for step, known, text in zip([None, *explanation.steps], explanation.known(), texts):
+        panel = figure.panel(figure.values(known), list(figure.emphasis(step, known)), _port_names(explanation))
+        panels.append(with_paragraph(panel, text, 1.1 * figure.size))
+    key = "Faded cells are the same in every filling. A box marks where a rule would break, and a black frame what follows."
+    whole = with_paragraph(in_rows(panels, _COLUMNS, 2 * figure.size), key, 1.1 * figure.size, GREY)
+    return _finished(whole, title, colour)
+
+
+def draw_overview(explanation: Explanation, title: str, colour: bool = True) -> Drawing:
+    figure = GadgetFigure(explanation.explainer, colour)
+    *_, known = explanation.known()
+    over = figure.emphasis(explanation.steps[-1] if explanation.refuted else None, known)
+    board = figure.panel(figure.values(known), [*over, *figure.numbers(explanation.steps)], _port_names(explanation))
+    words = Drawing(1.4 * board.width, 0)
+    for text in explanation.opening, *_numbered(explanation), explanation.closing:
+        words = with_paragraph(words, text, 0.9 * figure.size)
+    return _finished(in_rows([board, words], 2, figure.size), title, colour)
