@@ -10,6 +10,7 @@ from reductions import plugins, puzzles
 from reductions.cli import main
 from reductions.proof import tiles
 
+pytest_plugins = ["browsing"]
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 

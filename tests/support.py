@@ -19,6 +19,8 @@ ROOT = Path(__file__).parent.parent
 DATA = ROOT / "tests" / "data"
 SMALL = ROOT / "formulas" / "small"
 CUBE = SMALL / "cube.cnf"
+EXAMPLES = ROOT / "formulas" / "examples"
+RAIN = "(rain -> wet) & (rain | sun) & ~(sun & wet)"
 NAMES = list(PUZZLES)
 with (ROOT / "formulas" / "COUNTS.tsv").open() as file:
     COUNTS = {Path(row["file"]).stem: row["models"] for row in csv.DictReader(file, delimiter="\t")}
@@ -76,8 +78,10 @@ def each_format(suffixes):
 
 @cache
 def small(name, to="nurikabe", **options):
-    """The reduction of an example formula. Tests must not change it."""
-    return reductions.reduce(reductions.read(next(SMALL.glob(f"{name}.*"))), to, **options)
+    """The reduction of an example formula, or of an expression with spaces. Tests must not change it."""
+    if " " in name:
+        return reductions.reduce(reductions.parse(name), to, **options)
+    return reductions.reduce(reductions.read(next(ROOT.glob(f"formulas/*/{name}.*"))), to, **options)
 
 
 def solved(reduction):

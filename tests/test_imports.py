@@ -21,6 +21,7 @@ ALLOWED = {
     "gadgets": {"gadgets"},
     "reductions/rules": PLUMBING | {"rules"},
     "reductions/boards": RULES,
+    "reductions/reasoning": RULES | {"reasoning"},
     "reductions/formula": FORMULA,
     "reductions/layout": FORMULA | {"layout"},
     "reductions/constructions": BUILT,

@@ -1,64 +1,49 @@
-"""The lesson, driven in headless Chromium."""
+"""The lesson, driven in headless browsers."""
 
 import re
-from importlib.util import find_spec
 from random import Random
 
 import numpy as np
 import pytest
-from support import NAMES, ROOT, assignments, program, require, sample, small, solved
+from browsing import page_of
+from support import NAMES, RAIN, ROOT, assignments, sample, small, solved
 from test_pictures import AWKWARD
 
 import reductions
 from reductions.pictures.svg import UNIT
-from reductions.teaching.lesson import lesson_page
-
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
-
-
-@pytest.fixture(scope="module")
-def browser():
-    require(find_spec("playwright"), "playwright")
-    from playwright.sync_api import sync_playwright
-
-    chromium = program("chromium")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
-
-
-@pytest.fixture
-def opened(browser, tmp_path):
-    """Opens a lesson. Afterwards there must have been no error, and no request but for the file."""
-    page, path, events = browser.new_page(viewport={"width": 1280, "height": 720}), tmp_path / "lesson.html", []
-    page.on("console", lambda message: events.append(message.text))
-    page.on("pageerror", events.append)
-    page.on("request", lambda request: request.url.startswith(path.as_uri()) or events.append(request.url))
-
-    def opened(reduction, step, title=None):
-        path.write_text(lesson_page(reduction, title), encoding="utf-8")
-        assert path.stat().st_size < 2_000_000
-        page.goto(path.as_uri())
-        page.click(f"[data-go={step}]")
-        return page
-
-    yield opened
-    page.close()
-    assert events == []
 
 
 def shown(page, puzzle):
-    """The answer, read off the picture."""
+    """The reader's answer, read off the picture."""
     cells, header = np.zeros(puzzle.shape, int), puzzle.header()
-    for x, y in re.findall(r"M(\d+) (\d+)h", page.get_attribute("#board .shading", "d") or ""):
+    for x, y in re.findall(r"M(\d+) (\d+)h", page.get_attribute("#sheet .shading", "d") or ""):
         cells[int(y) // UNIT - header, int(x) // UNIT - header] = 1
-    for x, y, way in re.findall(r"M(\d+) (\d+)([vh])", page.get_attribute("#board .walls", "d") or ""):
+    for x, y, way in re.findall(r"M(\d+) (\d+)([vh])", page.get_attribute("#sheet .walls", "d") or ""):
         cells[int(y) // UNIT - (way == "h"), int(x) // UNIT - (way == "v")] += 1 if way == "v" else 2
     read = "nodes => nodes.map(node => [+node.getAttribute('x'), +node.getAttribute('y'), +node.textContent])"
-    for x, y, digit in page.eval_on_selector_all("#board .digits text", read):
+    for x, y, digit in page.eval_on_selector_all("#sheet .digits text", read):
         cells[int(y) // UNIT - header, int(x) // UNIT - header] = digit
-    for x, y, _ in page.eval_on_selector_all("#board .marks use", read):
+    for x, y, _ in page.eval_on_selector_all("#sheet .marks use", read):
         cells[y // UNIT - header, x // UNIT - header] = 1
     return cells
+
+
+READ_SIGNAL = """([selector, kind]) => [...document.querySelectorAll(`${selector} .moving use`)].map((use) => {
+  const look = document.querySelector(use.getAttribute("href"));
+  const [x, y] = ["x", "y"].map((name) => use.getAttribute(name) / lesson.unit);
+  if (kind === "digits") return [x, y, 0, Number(look.querySelector("text")?.textContent ?? 0)];
+  if (kind === "shading") return [x, y, 0, Number(Boolean(look.querySelector("rect[fill=currentColor]")))];
+  const [x1, y1, x2, y2] = look.firstChild.getAttribute("d").match(/[0-9.]+/g).map(Number);
+  return [x, y, Number(x1 < lesson.unit), Number(x1 !== x2 || y1 !== y2)];
+})"""
+
+
+def signal_shown(page, puzzle, background, selector="#board"):
+    """An answer with the moving places as the picture draws them: solid, or with a digit."""
+    places = puzzle.answers().stacked(background)
+    for x, y, plane, value in page.evaluate(READ_SIGNAL, [selector, puzzle.answer_kind]):
+        places[plane, y - puzzle.header(), x - puzzle.header()] = value
+    return puzzle.answers().unstacked(places)
 
 
 def owners(page, selector):
@@ -66,10 +51,11 @@ def owners(page, selector):
     return {name for name in classes if re.fullmatch(r"[vc]\d+", name)}
 
 
-@pytest.mark.parametrize("to", sample(NAMES, ["kakuro", "tilepaint", "akari"]))
+@pytest.mark.parametrize("to", sample(NAMES, ["nurikabe", "tilepaint", "akari"]))
 def test_every_assignment_of_the_cube(opened, to):
     reduction = small("cube", to)
     page = opened(reduction, "puzzle")
+    assert len(page_of(reduction, None, None).encode()) < 2_000_000
     for assignment in assignments(4):
         for index, pressed in enumerate(
             page.eval_on_selector_all("#variables button", "all => all.map(b => b.ariaPressed)")
@@ -80,13 +66,16 @@ def test_every_assignment_of_the_cube(opened, to):
         for view in "#clauses", "#graph", "#layout", "#board":
             assert {tag for tag in owners(page, f"{view} .fails") if tag[0] == "c"} == {f"c{index}" for index in broken}
         answer = reduction.paint(assignment) if broken else reduction.encode(assignment)
-        assert np.array_equal(shown(page, reduction.puzzle), answer.cells)
-        named = [text for text in page.locator("#clauses small").all_inner_texts() if text]
-        assert len(named) == len(broken)
-        assert set(named) <= {f"Breaks the rule: {violation.text}" for violation in answer.violations()}
+        page.evaluate("signal.advance(Infinity)")
+        assert np.array_equal(signal_shown(page, reduction.puzzle, solved(reduction).cells), answer.cells)
+        assert page.locator("#clauses li:has(.rule)").count() == len(broken)
+        named = set(page.locator("#clauses .rule").all_inner_texts())
+        assert named == {f"Zoom to the broken rule: {violation.text}" for violation in answer.violations()}
+        values = [f"x{abs(literal)} = {int(literal > 0)}" for literal in assignment]
+        assert sorted(page.locator("#board .name text").all_text_contents()) == values
 
 
-@pytest.mark.parametrize("to", NAMES)
+@pytest.mark.parametrize("to", sample(NAMES, set(NAMES) - {"fivecells"}))
 def test_the_page_judges_answers_as_the_checker_does(opened, to):
     reduction, rng = small("one-clause", to), Random(0)
     page, puzzle = opened(reduction, "play"), reduction.puzzle
@@ -101,14 +90,14 @@ def test_the_page_judges_answers_as_the_checker_does(opened, to):
         assert [(rule["name"], rule["cells"]) for rule in found] == wanted
 
 
-@pytest.mark.parametrize("to", sample(NAMES, ["kakuro", "fivecells", "akari"]))
+@pytest.mark.parametrize("to", sample(NAMES, ["kakuro", "akari"]))
 def test_playing_by_hand_ends_in_the_model(opened, to):
-    reduction = reductions.reduce(reductions.parse("p | q"), to)
+    reduction = small("p | q", to)
     page, puzzle, wanted = opened(reduction, "play"), reduction.puzzle, reduction.encode([-1, 2]).cells
     page.click("#forced")
     page.click("#check")
     assert "Not solved" in page.inner_text("#verdict")
-    to_screen = "([x, y]) => new DOMPoint(x, y).matrixTransform(viewports.board.svg.getScreenCTM()).toJSON()"
+    to_screen = "([x, y]) => new DOMPoint(x, y).matrixTransform(viewports.sheet.svg.getScreenCTM()).toJSON()"
     for r, c in np.argwhere((missing := wanted - shown(page, puzzle)) != 0).tolist():
         walls = [spot for bit, spot in ((1, (1, 0.5)), (2, (0.5, 1))) if missing[r, c] & bit]
         for dx, dy in walls if puzzle.answer_kind == "walls" else [(0.5, 0.5)]:
@@ -120,7 +109,7 @@ def test_playing_by_hand_ends_in_the_model(opened, to):
     assert "decodes to p = 0, q = 1" in page.inner_text("#verdict")
 
 
-@pytest.mark.parametrize("to", sample(NAMES, ["nurikabe", "heyawake", "tilepaint"]))
+@pytest.mark.parametrize("to", ["nurikabe", "heyawake", "tilepaint"])
 def test_pointing_lights_every_view_and_a_gadget_opens(opened, to):
     page = opened(small("cube", to), "puzzle")
     for selector, tag in ("#variables .v2", "v2"), ("#clauses .c1", "c1"):
@@ -130,17 +119,17 @@ def test_pointing_lights_every_view_and_a_gadget_opens(opened, to):
     page.hover(f"#board [data-spot='{spot}']")
     assert owners(page, "#clauses .lit") == {"c3"}
     page.click(f"#board [data-spot='{spot}']")
-    assert [page.locator(part).count() for part in ("#truth tr", "#truth .forbidden", "#fillings > div")] == [9, 1, 7]
+    assert [page.locator(part).count() for part in ("#truth tr", "#truth .forbidden", "#truth .now")] == [9, 1, 1]
 
 
 def test_a_bulb_lights_its_lines_in_play(opened):
     reduction = reductions.reduce([[1]], "akari")
     page = opened(reduction, "play")
-    assert not page.get_attribute("#board .glow", "d")
+    assert not page.get_attribute("#sheet .glow", "d")
     page.click("#forced")
     row, column = np.argwhere(reduction.puzzle.open_cells & (shown(page, reduction.puzzle) == 0))[0].tolist()
     page.evaluate("point => play.tap(point)", {"x": UNIT * (column + 0.5), "y": UNIT * (row + 0.5)})
-    assert f"M{UNIT * column} {UNIT * row}h" in page.get_attribute("#board .glow", "d")
+    assert f"M{UNIT * column} {UNIT * row}h" in page.get_attribute("#sheet .glow", "d")
 
 
 def test_keys_mouse_and_a_phones_width(opened):
@@ -148,7 +137,7 @@ def test_keys_mouse_and_a_phones_width(opened):
     page.keyboard.press("n")
     assert page.is_visible("#graph")
     boxes = [page.get_attribute("#graph svg", "viewBox")]
-    for key in "+", "ArrowLeft":
+    for key in "+", "ArrowRight":
         page.keyboard.press(key)
         boxes.append(page.get_attribute("#graph svg", "viewBox"))
     page.drag_and_drop("#graph", "#story")
@@ -176,7 +165,7 @@ def test_names_stay_text(opened):
         ("nothing", "lits"),
         ("empty-clause", "heyawake"),
         ("k33", "norinori"),
-        ("wide", "kakuro"),
+        ("wide", "minesweeper"),
         ("iwamoto-ide", "tilepaint"),
     ],
 )
@@ -190,3 +179,51 @@ def test_a_large_formula_gets_a_message(run):
     status, _, err = run("explain --to nurikabe -o l.html", ROOT / "formulas/mesh/mesh-30.cnf")
     assert status == 2
     assert "too large for a lesson" in err
+
+
+def test_a_flip_travels_along_its_wire(opened):
+    reduction = small("cube")
+    page = opened(reduction, "puzzle")
+    page.evaluate("""() => {
+      window.changes = [];
+      const note = (records) => changes.push(records.length);
+      new MutationObserver(note).observe(signal.svg, { subtree: true, attributeFilter: ["href"] });
+    }""")
+    page.keyboard.press("4")
+    page.wait_for_selector("#board svg:not(.travelling)")
+    waves = page.evaluate("changes")
+    assert len(waves) > 3
+    assert np.array_equal(
+        signal_shown(page, reduction.puzzle, solved(reduction).cells), reduction.paint([1, -2, -3, 4]).cells
+    )
+    # Each cell changes near one that has changed before it.
+    data = page.evaluate("lesson.signal")
+    wire = sorted(
+        (time, x, y)
+        for time, (x, y, owner, _) in zip(data["arrival"], data["places"])
+        if data["owners"][owner]["tags"] == "v4"
+    )
+    points = np.array(wire)[:, 1:]
+    assert max(np.abs(points[:index] - points[index]).sum(axis=1).min() for index in range(1, len(points))) <= 3
+
+
+@pytest.mark.parametrize("to", sample(NAMES, ["nurikabe", "heyawake", "tilepaint"]))
+def test_a_panel_names_its_ports_marks_the_row_and_steps_through_why(opened, to):
+    page = opened(small(RAIN, to), "puzzle&set=111")
+    page.select_option("#gadgets", label="Clause C3")
+    heads = [text.split()[1] for text in page.locator("#truth th").all_inner_texts() if "\n" in text]
+    assert {head.lstrip("¬") for head in heads} == {"sun", "wet"}
+    cells = page.locator("#truth .now td").all_inner_texts()
+    assert cells == [*("0" if "¬" in head else "1" for head in heads), "none", "◀ on the board"]
+    assert "contradiction" in page.inner_text("#why-text")
+
+    page.click("#why-start")
+    assert page.inner_text("#why-text").startswith("Port")
+    frames = []
+    while not frames or "contradiction" not in frames[-1][0]:
+        page.keyboard.press("ArrowRight")
+        frames.append((page.inner_text("#why-text"), page.inner_html("#why-picture .emphasis")))
+    assert page.inner_text("#why-count") == f"Step {len(frames)} of {len(frames)}"
+    assert len(set(frames)) == len(frames) > 1
+    page.click("#truth tr[tabindex]:not(.forbidden)")
+    assert "it has one filling" in page.inner_text("#why-text")

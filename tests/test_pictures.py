@@ -56,7 +56,7 @@ def test_a_figure_can_be_input_in_a_paper(tmp_path):
 def test_every_board_is_drawn_in_every_format(run, to):
     files = "-o b.svg -o b.tex -o b.png -o c.pdf"
     assert run(f"--to {to} -e 'p | ~q' --solved --tint {files}").status == 0
-    assert {"p", "q", "C1"} <= set(texts_of(Path("b.svg").read_text()))
+    assert {"p", "q", "C1:"} <= {text.split()[0] for text in texts_of(Path("b.svg").read_text())}
     assert Path("b.png").read_bytes().startswith(b"\x89PNG")
     first = Path("c.pdf").read_bytes()
     assert run(f"--to {to} -e 'p | ~q' --solved --tint -o c.pdf").status == 0

@@ -32,7 +32,9 @@ _VERDICTS = {"equal": 0, "same-count": 0, "different": 1, "undecided": 3}
 @click.option("--assign", metavar="ASSIGNMENT", help="Like --model, for any values; a picture marks what fails.")
 @click.option("--tint", is_flag=True, help="In a picture, fade what is fixed, and colour and name what moves.")
 @click.option("--view", type=click.Choice(VIEWS), default="board", help="What a picture shows; default board.")
-def compile_(job: Job, target: Target, model: str | None, solved: bool, assign: str | None, tint: bool, view: str) -> None:
+def compile_(
+    job: Job, target: Target, model: str | None, solved: bool, assign: str | None, tint: bool, view: str
+) -> None:
     """Compile a formula to a puzzle (the default command).
 
     INPUT is a DIMACS CNF or 3DM file, plain or compressed, or - for standard input.

@@ -91,7 +91,7 @@ def list_(name: str | None) -> None:
             _, equation = (tile.ports and describe(tile.ports, tile.rows)) or ("", "")
             say(f"  {tile.name:<16}{tile.ports:<6}{equation:<28}{rows}".rstrip())
         if tiles.symmetries:
-            say(f"  {len(tiles.listed)} of these {len(tiles.tiles)} are stored; the rest are images under {listed(tiles.symmetries)}")
+            say(f"  {len(tiles.listed)} are stored, and the rest are their images under {listed(tiles.symmetries)}")
 
 
 @gadgets_.command()

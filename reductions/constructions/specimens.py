@@ -84,8 +84,8 @@ def tile_specimen(tiling: Tiling, tile: Tile, without: frozenset[str]) -> Specim
         for side, value in zip(tile.ports, row):
             states[NEIGHBOURS[side]] = port_state(OPPOSITE[side], [value])
         painted[row] = tiling.stamper.solution(codes, states).astype(np.uint8)
-    side = len(tile.picture)
-    zone = Zone(*tiling.stamper.corner(*MIDDLE), side, side)
+    size = len(tile.picture)
+    zone = Zone(*tiling.stamper.corner(*MIDDLE), size, size)
     return Specimen(tiling.board(codes, without), tuple(tile.ports), frozenset(tile.rows), painted, zone, is_tile=True)
 
 

@@ -10,12 +10,13 @@ from reductions.boards.puzzle import Violation
 from reductions.grid import label
 from reductions.pictures.owners import Owner, Owners
 
-
 Box = tuple[int, int, int, int]
 """Left, top, width and height."""
 
 
-def rules_by_clause(owners: Owners, failing: Sequence[int], violations: Sequence[Violation]) -> dict[int, dict[str, Box]]:
+def rules_by_clause(
+    owners: Owners, failing: Sequence[int], violations: Sequence[Violation]
+) -> dict[int, dict[str, Box]]:
     """Each rule by name, with the box round its cells there.
 
     A patch of guilty cells goes to each failing gadget that it touches, or else to the nearest.
@@ -33,6 +34,9 @@ def rules_by_clause(owners: Owners, failing: Sequence[int], violations: Sequence
             np.minimum.at(gap, patch, outside.max(axis=2).min(axis=0))
         for index, own in zip(failing, (gaps == gaps.min(axis=0))[:, patch]):
             if own.any():
-                (top, left), (height, width) = cells[own].min(axis=0).tolist(), (np.ptp(cells[own], axis=0) + 1).tolist()
+                (top, left), (height, width) = (
+                    cells[own].min(axis=0).tolist(),
+                    (np.ptp(cells[own], axis=0) + 1).tolist(),
+                )
                 found[index][violation.rule] = left, top, width, height
     return found

@@ -36,7 +36,9 @@ def draw_sheet(sheet: Sheet, tint: Sequence[Item] = (), period: int = 0, framed:
     height, width = sheet.fill.shape
     under, over = fills_and_marks(sheet, period)
     frame = [Lines(outline(0, 0, width, height), INK, THICK)] * framed
-    return Drawing(width, height, [Group("fills", under), *tint, Lines(grid_lines(width, height), GRID, THIN), *over, *frame])
+    return Drawing(
+        width, height, [Group("fills", under), *tint, Lines(grid_lines(width, height), GRID, THIN), *over, *frame]
+    )
 
 
 def fills_and_marks(sheet: Sheet, period: int = 0) -> tuple[list[Item], list[Item]]:

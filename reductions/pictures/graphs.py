@@ -55,7 +55,9 @@ def draw_graph(formula: Formula, colour: bool = True, assignment: Sequence[int] 
         ends = places[[variable, clause]]
         aside = (ends[1] - ends[0])[::-1] * (1, -1) / np.linalg.norm(ends[1] - ends[0]) * 0.2 * (len(negated) - 1)
         ink = owners[variable].colour(colour)
-        lines = [Lines([(ends + (aside if dashed else -aside)).ravel()], ink, 0.16, dashed) for dashed in sorted(negated)]
+        lines = [
+            Lines([(ends + (aside if dashed else -aside)).ravel()], ink, 0.16, dashed) for dashed in sorted(negated)
+        ]
         items.append(Group(f"{owners[variable].tag} {owners[clause].tag}", lines))
     for owner, name, (x, y) in zip(owners, names, places):
         stroke = FAULT if owner.clause in failing else owner.colour(colour)

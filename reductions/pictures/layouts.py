@@ -121,7 +121,9 @@ class Diagram:
         height, width = (float(sizes.sum()) for sizes in self.sizes)
         grid = [(0, y, width, y) for y in self.ys[::2]] + [(x, 0, x, height) for x in self.xs[::2]]
         names = [
-            Group(f"name {owner.tag}", [Group("label", label(self.xs[x], self.ys[y], text, _TYPE, self._colour(owner)))])
+            Group(
+                f"name {owner.tag}", [Group("label", label(self.xs[x], self.ys[y], text, _TYPE, self._colour(owner)))]
+            )
             for (y, x), (owner, text) in self.names.items()
         ]
         return Drawing(width, height, [Lines(grid, PALE, 0.05), *self._wires(), *self._parts(), *names])
@@ -136,7 +138,9 @@ def _gate_items(x: float, y: float, gate: _Gate, literals: dict[int, int]) -> It
     for side, literal in literals.items():
         down, right = STEPS[side]
         if abs(literal) == gate.output:
-            edge: Array = np.add((x, y), _BOX / 2 * np.array([[right - down, down - right], [right + down, down + right]]))
+            edge: Array = np.add(
+                (x, y), _BOX / 2 * np.array([[right - down, down - right], [right + down, down + right]])
+            )
             yield Lines([edge.ravel()], INK, 0.24)
         if -literal in gate.literals:
             yield Badge(x + 1.17 * right, y + 1.17 * down, 0.5, 0.5, 0.25, PAPER, INK, 0.1)
@@ -185,9 +189,17 @@ def _draw_zones(overlay: Overlay, assignment: Sequence[int] | None) -> Drawing:
     reduction, header = overlay.reduction, overlay.header
     height, width = np.add(reduction.construction.shape, header).tolist()
     failing = [] if assignment is None else reduction.formula.broken(assignment)
-    items: list[Item] = [Lines(outline(0, 0, width, height), PALE, overlay.size / 10), *overlay.shades(failing), *overlay.outlines()]
+    items: list[Item] = [
+        Lines(outline(0, 0, width, height), PALE, overlay.size / 10),
+        *overlay.shades(failing),
+        *overlay.outlines(),
+    ]
     for owner, zones in overlay.owners.zones.items():
-        boxes = [(it.left + header + 0.1, it.top + header + 0.1, it.width - 0.2, it.height - 0.2) for it in zones if it.variable]
+        boxes = [
+            (it.left + header + 0.1, it.top + header + 0.1, it.width - 0.2, it.height - 0.2)
+            for it in zones
+            if it.variable
+        ]
         if boxes:
             strength = 0.7 if overlay.colour and owner.variable else 0.3
             items.append(Group(overlay.owners.tags(owner), [Rects(boxes, owner.colour(overlay.colour), strength)]))

@@ -1,4 +1,4 @@
-"""Labels round a board. They stand in its margins, and their leaders keep to the grid's lines, so no clue is covered."""
+"""Labels round a board. They stand in its margins, and their leaders keep to the grid, so no clue is covered."""
 
 from __future__ import annotations
 
@@ -40,7 +40,9 @@ class _Seat(NamedTuple):
     anchor: tuple[float, float] | None
 
 
-def with_labels(board: Drawing, labels: Sequence[Label], size: float, gap: float = _GAP, narrow: bool = False) -> Drawing:
+def with_labels(
+    board: Drawing, labels: Sequence[Label], size: float, gap: float = _GAP, narrow: bool = False
+) -> Drawing:
     """`size` is that of the type. For a `narrow` picture, wide labels rather stand above or below."""
     seats = _seats(board, labels, size, narrow)
     items: list[Item] = []
@@ -85,7 +87,9 @@ def _seats(board: Drawing, labels: Sequence[Label], size: float, narrow: bool) -
         along = np.array([x, x, y, y])
         cost = np.array([y, board.height - y, x, board.width - x], float)
         cost[_LEFT:] += 2 * width if narrow and not label.is_round else 0
-        cost += np.maximum(needs - room, 0)[:, None] * (2 if narrow else 0.5)
+        overflow = np.maximum(needs - room, 0)[:, None]
+        cost[:_LEFT] += overflow[:_LEFT] * (2 if narrow else 0.5)
+        cost[_LEFT:] += overflow[_LEFT:] * 8
         cost += np.take_along_axis(taken, along.astype(int), axis=1) * (board.width + board.height)
         cost += np.abs(along - along.mean(axis=1, keepdims=True)) / 100
         side, index = divmod(int(cost.argmin()), len(x))

@@ -12,7 +12,7 @@ from reductions.boards.puzzle import Violation
 from reductions.constructions.base import WireGrid, Zone
 from reductions.constructions.tiled import Tiled
 from reductions.errors import listed
-from reductions.grid import Array, label
+from reductions.grid import Array, label, windows
 from reductions.layout.offers import role_of
 from reductions.layout.plan import CROSSING, WIRE
 from reductions.pictures.blame import rules_by_clause
@@ -58,9 +58,12 @@ class _Area(NamedTuple):
 
     @property
     def anchors(self) -> Array:
-        """The corners of cells along its rim, but for the ends of each side."""
-        sides = [np.linspace(line[:2], line[2:], np.abs(line[2:] - line[:2]).max() + 1) for line in self.lines]
-        return np.concatenate([side[1:-1] if len(side) > 2 else side for side in sides])
+        """The corners of cells inside it. If it is too thin for any, those on its rim."""
+        corners = np.array(windows(np.pad(self.mask, 1)))
+        inside = corners.all(axis=0)
+        rows, columns = np.nonzero(inside if inside.any() else corners.any(axis=0))
+        points: Array = np.stack([columns + self.x, rows + self.y], axis=1)
+        return points
 
 
 def _areas(zones: Sequence[Zone], header: int) -> list[_Area]:
@@ -191,7 +194,9 @@ class Overlay:
             # The lower right corner is on both of a cell's edges, and the others are as good for the cell itself.
             steps = [(1, 1)] if board.puzzle.answers().on_edges else [(0, 0), (0, 1), (1, 0), (1, 1)]
             anchors = np.concatenate([board.corners[own] + step for step in steps])
-            yield self.variable_label(variable, self.zone_anchors(variable) if board.signal.strips else anchors, assignment)
+            yield self.variable_label(
+                variable, self.zone_anchors(variable) if board.signal.strips else anchors, assignment
+            )
 
     def labelled(self, drawing: Drawing, labels: Sequence[Label], narrow: bool = False) -> Drawing:
         return with_labels(drawing, labels if len(labels) <= _MOST_LABELS else [], self.size, narrow=narrow)

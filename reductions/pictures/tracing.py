@@ -53,7 +53,7 @@ def _tree(points: Array) -> list[tuple[int, int]]:
 
 
 def _two_states(answers: Array, on_a_wire: Array) -> Array:
-    return np.stack([answers.min(axis=0), answers.max(axis=0)]) * on_a_wire
+    return np.where(on_a_wire, [answers.min(axis=0), answers.max(axis=0)], 0)
 
 
 class _Square:
@@ -62,7 +62,9 @@ class _Square:
     def __init__(self, tiled: Tiled, tile: Tile) -> None:
         kind = tiled.tiling.kind.answers()
         rows = np.array(list(product((0, 1), repeat=len(tile.ports))), int)
-        answers = np.array([kind.stacked(tiled.stamper.painted(tile, port_state(tile.ports, row))) for row in rows.tolist()])
+        answers = np.array(
+            [kind.stacked(tiled.stamper.painted(tile, port_state(tile.ports, row))) for row in rows.tolist()]
+        )
         allowed = np.array([tuple(row) in tile.rows for row in rows.tolist()])
         moving = (answers != answers[0]).any(axis=0)
 
@@ -133,7 +135,9 @@ def _trace_tiles(tiled: Tiled, owners: Owners, listed: list[Owner]) -> Signal:
         lines = list(squares[index[row, column]].lines)
         for side in map(SIDES.index, "ES"):
             if SIDES[side] in tiles[index[row, column]].ports:
-                lines.append((side, link(index[row, column], index[row + STEPS[side][0], column + STEPS[side][1]], side)))
+                lines.append(
+                    (side, link(index[row, column], index[row + STEPS[side][0], column + STEPS[side][1]], side))
+                )
         corner = np.tile(stamper.corner(row, column)[::-1], 2)
         for side, line in lines:
             paths[listed[by_side[side, row, column]]].append(tuple((corner + line).tolist()))

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import reduce
+from itertools import pairwise
+from operator import or_
 from typing import TypeVar
 
 from pysat.solvers import Solver
@@ -27,7 +30,12 @@ class Oracle:
         # Numbered afresh, since a model takes as long to read as its highest variable.
         self._number = {sign * old: sign * new for new, old in enumerate(variables, 1) for sign in (1, -1)}
         self._indices = {place: [self._number[level] - 1 for level in source.levels[place]] for place in self.places}
-        self._switch = {instance: new for new, instance in enumerate(instances, len(variables) + 1)}
+        switches = {instance: new for new, instance in enumerate(instances, len(variables) + 1)}
+        self._assumed: dict[Assumption, list[int]] = {instance: [switch] for instance, switch in switches.items()}
+        self._values = range(source.highest + 1)
+        self._first_bit = {place: index * len(self._values) for index, place in enumerate(self.places)}
+        self._excluded_bits: dict[Fact, int] = {}
+        self._models: dict[tuple[Instance, ...], list[int]] = {}
 
         clauses = [[TRUE]]
         for output in variables:
@@ -36,15 +44,16 @@ class Oracle:
                 clauses += [[-output, literal] for literal in inputs]
         for place in self.places:
             levels = source.levels[place]
-            clauses += [[lower, -higher] for lower, higher in zip(levels, levels[1:])]
+            clauses += [[lower, -higher] for lower, higher in pairwise(levels)]
         self._solver = Solver("glucose4", [[self._number[literal] for literal in clause] for clause in clauses])
-        for instance, switch in self._switch.items():
+        for instance, switch in switches.items():
             self._solver.append_formula([[-switch, self._number[literal]] for literal in instance.literals])
 
     def _literals(self, assumption: Assumption) -> list[int]:
-        if isinstance(assumption, Fact):
-            return [self._number[literal] for literal in self._source.literals(assumption)]
-        return [self._switch[assumption]]
+        if assumption not in self._assumed:
+            assert isinstance(assumption, Fact)
+            self._assumed[assumption] = [self._number[literal] for literal in self._source.literals(assumption)]
+        return self._assumed[assumption]
 
     def allows(self, assumptions: Sequence[Assumption]) -> bool:
         literals = [literal for assumption in assumptions for literal in self._literals(assumption)]
@@ -60,20 +69,42 @@ class Oracle:
     def exclude(self, values: dict[Place, int]) -> None:
         self._solver.add_clause([-self._literals(Fact(place, (value,)))[0] for place, value in values.items()])
 
-    def possible(self, assumptions: Sequence[Assumption], wanted: Sequence[Place]) -> list[Fact] | None:
-        """The values that some places can still have, or None if the assumptions contradict each other."""
-        if (first := self.example(assumptions)) is None:
+    def _bits(self, place: Place, values: Iterable[int]) -> int:
+        return sum(1 << value for value in values) << self._first_bit[place]
+
+    def possible(
+        self, instances: Sequence[Instance], facts: Sequence[Fact], wanted: Sequence[Place]
+    ) -> list[Fact] | None:
+        """The values that some places can still have, or None if there is a contradiction.
+
+        Most values are possible, and an earlier model shows it. So models are kept, as a bit for each value.
+        """
+        models = self._models.setdefault(tuple(instances), [])
+        excluded = sum(self._excluded(fact) for fact in facts)
+        seen = reduce(or_, (model for model in models if not model & excluded), 0)
+
+        def look_for(*more: Fact) -> bool:
+            nonlocal seen
+            if (values := self.example([*instances, *facts, *more])) is not None:
+                models.append(sum(1 << self._first_bit[place] + value for place, value in values.items()))
+                seen |= models[-1]
+            return values is not None
+
+        def seen_at(place: Place) -> Fact:
+            return Fact(place, tuple(value for value in self._values if seen >> self._first_bit[place] + value & 1))
+
+        if not (seen or look_for()):
             return None
-        examples = [first]
-        facts = []
         for place in wanted:
-            while True:
-                seen = Fact(place, tuple(sorted({example[place] for example in examples})))
-                if (other := self.example([*assumptions, self._source.opposite(seen)])) is None:
-                    break
-                examples.append(other)
-            facts.append(seen)
-        return facts
+            everything = self._bits(place, self._values) & ~excluded
+            while everything & ~seen and look_for(self._source.opposite(seen_at(place))):
+                pass
+        return list(map(seen_at, wanted))
+
+    def _excluded(self, fact: Fact) -> int:
+        if fact not in self._excluded_bits:
+            self._excluded_bits[fact] = self._bits(fact.place, self._source.opposite(fact).values)
+        return self._excluded_bits[fact]
 
     def needed(self, parts: Sequence[_Part], rest: Sequence[Assumption]) -> tuple[_Part, ...]:
         """A minimal core among parts that, with the rest, are unsatisfiable. The last parts are dropped first."""

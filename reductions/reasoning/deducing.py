@@ -29,7 +29,7 @@ class Reasoner:
         for instance, places in self._reads.items():
             for place in places:
                 self._at[place].append(instance)
-        self._oracles = {spot: Oracle(source, spot) for spot in map(self._spot_of, self.instances)}
+        self._oracles = {spot: Oracle(source, spot) for spot in dict.fromkeys(map(self._spot_of, self.instances))}
         self._whole = Oracle(source, self.instances, source.places)
         self._found: dict[tuple[Spot, tuple[Fact, ...]], list[Deduction]] = {}
 
@@ -85,7 +85,7 @@ class Reasoner:
     def _deductions(self, spot: Spot, facts: Sequence[Fact]) -> Iterator[Deduction]:
         oracle = self._oracles[spot]
         decided = {fact.place for fact in facts if fact.decides}
-        possible = oracle.possible([*spot, *facts], [place for place in oracle.places if place not in decided])
+        possible = oracle.possible(spot, facts, [place for place in oracle.places if place not in decided])
         if possible is None:
             yield Deduction(*_core(oracle, facts, spot, []), ())
         by_core: dict[tuple[tuple[Fact, ...], Spot, int], list[Fact]] = defaultdict(list)
@@ -102,7 +102,7 @@ class Reasoner:
             found = []
             for place in self._open(knowledge):
                 near = self._near(place, reach, knowledge)
-                possible = self._whole.possible([*near, *facts], [place]) or []
+                possible = self._whole.possible(near, facts, [place]) or []
                 if all(fact.decides for fact in possible):
                     denial = list(map(self.source.opposite, possible))
                     core = self._whole.needed(near, [*facts, *denial])

@@ -52,7 +52,9 @@ class Instances:
 
     def _value_literals(self, levels: list[int]) -> list[int]:
         """For each value, the literal that a place has it."""
-        equal: list[int] = self.circuit.all_of(np.array([[TRUE, *levels], [*(-level for level in levels), TRUE]])).tolist()
+        equal: list[int] = self.circuit.all_of(
+            np.array([[TRUE, *levels], [*(-level for level in levels), TRUE]])
+        ).tolist()
         return equal
 
     def literals(self, fact: Fact) -> list[int]:

@@ -76,7 +76,9 @@ class Words:
         rule = self._rules[instance.rule]
         phrase = rule.guilty.otherwise if isinstance(rule.guilty, Stated) else ""
         phrase = phrase or f"the rule {rule.name} would be broken at {{at}}"
-        clues = [f"the {self._numbers[cell]} at {self.cell(cell)}" for cell in instance.cells if self._numbers[cell] >= 0]
+        clues = [
+            f"the {self._numbers[cell]} at {self.cell(cell)}" for cell in instance.cells if self._numbers[cell] >= 0
+        ]
         at = self._span(instance.cells)
         return phrase.replace("{at}", at).replace("{clue}", clues[0] if clues else at)
 

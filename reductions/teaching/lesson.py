@@ -92,14 +92,18 @@ def _signal_picture(overlay: Overlay, board: SignalBoard, assignment: list[int])
     """Without its moving places, which the page fills in."""
     drawing = board.draw([], under=list(overlay.shades()), period=overlay.reduction.stats.get("pitch", 0))
     drawing.items += [*overlay.outlines(), Group("over", [])]
-    return overlay.labelled(drawing, [*overlay.variable_labels(board, assignment), *overlay.gadget_labels({})], narrow=True)
+    return overlay.labelled(
+        drawing, [*overlay.variable_labels(board, assignment), *overlay.gadget_labels({})], narrow=True
+    )
 
 
 def _formula_data(owners: Owners, assignments: list[list[int]], painted: Array) -> _Json:
     """For each assignment, `broken` has the failing clauses, each with the rules that it breaks and their boxes."""
     formula, puzzle = owners.reduction.formula, owners.reduction.puzzle
     progress.report("checking every assignment")
-    blamed = [rules_by_clause(owners, formula.broken(it), puzzle.violations(cells)) for it, cells in zip(assignments, painted)]
+    blamed = [
+        rules_by_clause(owners, formula.broken(it), puzzle.violations(cells)) for it, cells in zip(assignments, painted)
+    ]
     return {
         "variables": [{"name": formula.name(v), "colour": colour_of(v)} for v in range(1, formula.variables + 1)],
         "clauses": [formula.clause_pieces(index, IN_FULL) for index in range(len(formula.clauses))],
@@ -111,7 +115,8 @@ def _gadget_data(owners: Owners, assignments: list[list[int]], looks: Looks) -> 
     reduction = owners.reduction
     diagram = reduction.plan and diagram_of(owners)
     numbers: dict[Hashable, int] = {}
-    panels, spots = [], []
+    panels: list[_Json] = []
+    spots = []
     for spot in spots_of(owners):
         if spot.key not in numbers:
             numbers[spot.key] = len(panels)

@@ -100,8 +100,12 @@ def _tile_spots(tiled: Tiled, roles: _Roles) -> Iterator[Spot]:
             role = roles.of_relation(part)
         else:
             role = roles.of_wire(role_of(code), literals)
-        specimen = partial(specimens.tile_specimen, tiled.tiling, tiled.tiles.tiles[code], roles.owners.reduction.without)
-        yield Spot(Zone(*tiled.stamper.corner(row, column), pitch, pitch), *role, literals, code, specimen, (row, column))
+        specimen = partial(
+            specimens.tile_specimen, tiled.tiling, tiled.tiles.tiles[code], roles.owners.reduction.without
+        )
+        yield Spot(
+            Zone(*tiled.stamper.corner(row, column), pitch, pitch), *role, literals, code, specimen, (row, column)
+        )
 
 
 def _compact_spots(compact: Compact, roles: _Roles) -> Iterator[Spot]:
@@ -125,7 +129,9 @@ def _other_spots(roles: _Roles) -> Iterator[Spot]:
             literals = construction.grid.clauses[construction.relations.index(zone.relation)]
         negated = tuple(literal < 0 for literal in literals)
         if isinstance(construction, Paper):
-            specimen = partial(specimens.paper_specimen, construction.grid.pieces, negated, reduction.kind, reduction.without)
+            specimen = partial(
+                specimens.paper_specimen, construction.grid.pieces, negated, reduction.kind, reduction.without
+            )
         elif isinstance(construction, TripleRows):
             specimen = partial(specimens.column_specimen, len(literals), reduction.kind)
         else:

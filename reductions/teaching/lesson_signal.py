@@ -37,7 +37,9 @@ class Looks:
         return self.families.setdefault(looks, len(self.families))
 
     def markup(self) -> str:
-        return definitions({f"look{n}": state_items(self.puzzle, state, "currentColor") for state, n in self._states.items()})
+        return definitions(
+            {f"look{n}": state_items(self.puzzle, state, "currentColor") for state, n in self._states.items()}
+        )
 
 
 def spelt(values: Array) -> str:
@@ -76,7 +78,9 @@ def _arrival(board: SignalBoard) -> Array:
         ways = np.abs(points[own] - start).sum(axis=1)
         if tuple(start) in graph:
             for first, second, edge in graph.edges(data=True):
-                edge["weight"] = np.hypot(*np.subtract(first, second)) * (1 if edge["owner"] == owner else _OFF_THE_WIRE)
+                edge["weight"] = np.hypot(*np.subtract(first, second)) * (
+                    1 if edge["owner"] == owner else _OFF_THE_WIRE
+                )
             lengths = nx.single_source_dijkstra_path_length(graph, tuple(start))
             ways = np.array([lengths.get(tuple(point), way) for point, way in zip(points[own], ways)])
         arrival[own] = 0.9 * ways.argsort(kind="stable").argsort() / max(len(ways) - 1, 1)

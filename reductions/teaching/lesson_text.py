@@ -100,7 +100,8 @@ def _wiring(owners: Owners) -> Iterator[str]:
     if reduction.plan is None:
         yield "Each variable becomes a band across the board. Each clause becomes a gadget that reads its variables."
     else:
-        yield "The graph is redrawn on a grid. A variable becomes a tree of wire. A ¬ turns a value round, as does a bubble."
+        yield "The graph is redrawn on a grid. A variable becomes a tree of wire."
+        yield "A ¬ turns a value round, as does a bubble."
     placed = {number: owners.relations[number] for number, relation in relations.items() if relation.kind != "free"}
     parts = Counter(placed.values())
     if any(count > 1 for owner, count in parts.items() if owner.clause >= 0):
@@ -109,6 +110,7 @@ def _wiring(owners: Owners) -> Iterator[str]:
         yield "An OR gate puts out, on its thick side, the OR of its inputs."
     if composed := [number for number, owner in placed.items() if owner.crossing >= 0 and parts[owner] > 1]:
         size = parts[placed[composed[0]]]
-        yield f"No tile here is a crossing, so {size} boxes marked “cross” make one: each value comes out as it went in."
+        yield f"No tile here is a crossing, so {size} boxes marked “cross” make one."
+        yield "Each value comes out as it went in."
     elif reduction.plan is not None and reduction.stats["crossings"]:
         yield "Where two wires cross, one more gadget passes both values on."

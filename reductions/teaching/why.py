@@ -39,13 +39,14 @@ class Explainer:
         header = specimen.puzzle.header()
         size = np.add(specimen.puzzle.shape, header)
         if not specimen.is_tile:
-            return 0, 0, *size.tolist()
+            return 0, 0, int(size[0]), int(size[1])
         cited = [cell for instance in self.reasoner.instances for cell in instance.cells]
         cited += [cell for place in self.reasoner.source.places for cell in cells_of(place, specimen.puzzle)]
         cells = np.array([*np.argwhere(specimen.inside), *cited]) + header
         first = np.maximum(cells.min(axis=0) - 1, 0)
         end = np.minimum(cells.max(axis=0) + 2, size)
-        return *first.tolist(), *(end - first).tolist()
+        top, left, height, width = np.r_[first, end - first].tolist()
+        return top, left, height, width
 
     @cached_property
     def words(self) -> Words:
@@ -123,7 +124,9 @@ class Explanation(NamedTuple):
             if self.given[port] is None and len({row[port] for row in rows}) == 1
         ]
         if len(rows) == 1:
-            return " ".join([*forced, "Every cell of the gadget is settled, and no rule is broken: it has one filling."])
+            return " ".join(
+                [*forced, "Every cell of the gadget is settled, and no rule is broken: it has one filling."]
+            )
         return " ".join([*forced, f"Nothing more follows: {plural(len(rows), 'filling')} are left."])
 
     def cells(self, step: Step) -> list[Cell]:

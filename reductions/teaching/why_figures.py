@@ -76,7 +76,7 @@ class GadgetFigure:
             yield from guilty(self.cells_mask([cell for instance in step.instances for cell in instance.cells]))
         if step and step.conclusions:
             side = 0.7 if self.board.puzzle.answers().on_edges else 1
-            frames = [outline(*(centre - side / 2), side, side) for centre in self._centres(step.conclusions)]
+            frames = [outline(x, y, side, side) for x, y in self._centres(step.conclusions) - side / 2]
             yield Lines(np.reshape(frames, (-1, 4)), INK, WIDEST_LINE)
 
     def panel(self, values: Array | None, over: Sequence[Item] = (), ports: Sequence[str] = ()) -> Drawing:
@@ -140,7 +140,7 @@ def draw_steps(explanation: Explanation, title: str, colour: bool = True) -> Dra
     for step, known, text in zip([None, *explanation.steps], explanation.known(), texts):
         panel = figure.panel(figure.values(known), list(figure.emphasis(step, known)), _port_names(explanation))
         panels.append(with_paragraph(panel, text, 1.1 * figure.size))
-    key = "Faded cells are the same in every filling. A box marks where a rule would break, and a black frame what follows."
+    key = "Faded cells are fixed. A tinted box marks where a rule would break, and a black frame what follows."
     whole = with_paragraph(in_rows(panels, _COLUMNS, 2 * figure.size), key, 1.1 * figure.size, GREY)
     return _finished(whole, title, colour)
 

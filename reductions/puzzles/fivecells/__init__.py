@@ -48,7 +48,11 @@ class FiveCells(Puzzle):
     def _no_dead_ends(self, board: Grid, walls: Walls) -> Mask:
         return walls.inside(walls.areas())
 
-    @rule("wall-count", "A clue is the number of walls round its cell, the frame included.", otherwise="{clue} would count wrong")
+    @rule(
+        "wall-count",
+        "A clue is the number of walls round its cell, the frame included.",
+        otherwise="{clue} would count wrong",
+    )
     def _wall_count(self, board: Grid, walls: Walls) -> Mask:
         return board.clues.differ_from(walls.count())
 

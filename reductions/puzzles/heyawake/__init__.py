@@ -47,16 +47,29 @@ class Heyawake(Puzzle):
     def _no_adjacent(self, board: Grid, shaded: Mask) -> Mask:
         return shaded & (shaded.around() > 0)
 
-    @rule("connected", "The white cells are connected.", optional=True, otherwise="the white cells in {at} would be cut off")
+    @rule(
+        "connected",
+        "The white cells are connected.",
+        optional=True,
+        otherwise="the white cells in {at} would be cut off",
+    )
     def _connected(self, board: Grid, shaded: Mask) -> Mask:
         return (~shaded).cut_off()
 
-    @rule("room-count", "A numbered room has that many shaded cells.", otherwise="the room in {at} would not meet its number")
+    @rule(
+        "room-count",
+        "A numbered room has that many shaded cells.",
+        otherwise="the room in {at} would not meet its number",
+    )
     def _room_count(self, board: Grid, shaded: Mask) -> Mask:
         rooms = board.regions
         return rooms.any(board.clues.given) & (rooms.total(shaded) != rooms.largest(board.clues.value))
 
-    @rule("one-border", "A straight line of white cells crosses at most one room border.", otherwise="a white line through {at} would cross two borders")
+    @rule(
+        "one-border",
+        "A straight line of white cells crosses at most one room border.",
+        otherwise="a white line through {at} would cross two borders",
+    )
     def _one_border(self, board: Grid, shaded: Mask) -> Mask:
         """Guilty is a white stretch through a whole room, with the cell before it and the cell after it."""
         white = ~shaded

@@ -35,7 +35,11 @@ class Lits(RegionPuzzle):
         "next.",
     )
 
-    @rule("tetromino", "The shaded cells of each region form one L, I, T or S.", otherwise="the region in {at} would hold no L, I, T or S")
+    @rule(
+        "tetromino",
+        "The shaded cells of each region form one L, I, T or S.",
+        otherwise="the region in {at} would hold no L, I, T or S",
+    )
     def _tetromino(self, board: Grid, shaded: Mask) -> Mask:
         return ~any_of(_letters(board, shaded))
 
@@ -43,7 +47,11 @@ class Lits(RegionPuzzle):
     def _no_pools(self, board: Grid, shaded: Mask) -> Mask:
         return in_square(shaded)
 
-    @rule("no-twins", "Tetrominoes of the same shape do not share an edge.", otherwise="two equal shapes would touch at {at}")
+    @rule(
+        "no-twins",
+        "Tetrominoes of the same shape do not share an edge.",
+        otherwise="two equal shapes would touch at {at}",
+    )
     def _no_twins(self, board: Grid, shaded: Mask) -> Mask:
         pieces = [shaded & letter for letter in _letters(board, shaded)]
         return any_of(piece & piece.at(side) & ~board.regions.together(side) for piece in pieces for side in SIDES)

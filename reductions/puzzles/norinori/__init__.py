@@ -23,11 +23,19 @@ class Norinori(RegionPuzzle):
         "other.",
     )
 
-    @rule("two-per-region", "Every region has exactly two shaded cells.", otherwise="the region in {at} would not have two shaded cells")
+    @rule(
+        "two-per-region",
+        "Every region has exactly two shaded cells.",
+        otherwise="the region in {at} would not have two shaded cells",
+    )
     def _two_per_region(self, board: Grid, shaded: Mask) -> Mask:
         return board.regions.total(shaded) != 2
 
-    @rule("dominoes", "Every shaded cell has exactly one shaded neighbour.", otherwise="{at} would be shaded but not half of a domino")
+    @rule(
+        "dominoes",
+        "Every shaded cell has exactly one shaded neighbour.",
+        otherwise="{at} would be shaded but not half of a domino",
+    )
     def _dominoes(self, board: Grid, shaded: Mask) -> Mask:
         return shaded & (shaded.around() != 1)
 

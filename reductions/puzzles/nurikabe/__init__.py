@@ -31,12 +31,20 @@ class Nurikabe(Puzzle):
     def takes_answer(self, board: Grid) -> Mask:
         return ~board.clues.given & ~board.question_marks
 
-    @rule("one-clue", "Every clue is white, and every island holds exactly one clue.", otherwise="the island at {at} would not hold exactly one clue")
+    @rule(
+        "one-clue",
+        "Every clue is white, and every island holds exactly one clue.",
+        otherwise="the island at {at} would not hold exactly one clue",
+    )
     def _one_clue(self, board: Grid, sea: Mask) -> Mask:
         clued = ~self.takes_answer(board)
         return sea & clued | ~sea & ((~sea).areas().total(clued) != 1)
 
-    @rule("island-size", "An island has as many cells as its clue says.", otherwise="the island of {clue} would have the wrong size")
+    @rule(
+        "island-size",
+        "An island has as many cells as its clue says.",
+        otherwise="the island of {clue} would have the wrong size",
+    )
     def _island_size(self, board: Grid, sea: Mask) -> Mask:
         islands = (~sea).areas()
         wrong = islands.any(board.clues.differ_from(islands.size))
@@ -49,7 +57,9 @@ class Nurikabe(Puzzle):
     def _connected(self, board: Grid, sea: Mask) -> Mask:
         return sea.cut_off()
 
-    @rule("no-2x2", "No 2x2 block is wholly shaded.", optional=True, otherwise="a 2x2 block in {at} would be all shaded")
+    @rule(
+        "no-2x2", "No 2x2 block is wholly shaded.", optional=True, otherwise="a 2x2 block in {at} would be all shaded"
+    )
     def _no_pools(self, board: Grid, sea: Mask) -> Mask:
         return in_square(sea)
 

@@ -47,11 +47,17 @@ class Tilepaint(Puzzle):
     def takes_answer(self, board: Grid) -> Mask:
         return ~board.blocks
 
-    @rule("whole-tiles", "A tile is painted wholly or not at all.", otherwise="the tile in {at} would be partly painted")
+    @rule(
+        "whole-tiles", "A tile is painted wholly or not at all.", otherwise="the tile in {at} would be partly painted"
+    )
     def _whole_tiles(self, board: Grid, painted: Mask) -> Mask:
         return board.regions.any(painted) & board.regions.any(~painted) | painted & board.blocks
 
-    @rule("line-count", "A number counts the painted cells in its row or column.", otherwise="the line {at} would not meet its number")
+    @rule(
+        "line-count",
+        "A number counts the painted cells in its row or column.",
+        otherwise="the line {at} would not meet its number",
+    )
     def _line_count(self, board: Grid, painted: Mask) -> Mask:
         return any_of(line.sum.differ_from(line.cells.total(painted)) for line in board.runs())
 
