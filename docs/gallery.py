@@ -14,6 +14,10 @@ from reductions.pictures.probes import draw_rows
 from reductions.pictures.tiles import draw_gadgets
 from reductions.proof.probing import probe
 from reductions.puzzles import PUZZLES
+from reductions.teaching.catalogue import specimen_called
+from reductions.teaching.slide import ON_A_SLIDE, draw_slide
+from reductions.teaching.why import Explainer
+from reductions.teaching.why_figures import draw_overview
 
 DOCS = Path(__file__).parent
 TILES = {
@@ -36,14 +40,23 @@ def save(name: str, drawing: Drawing) -> None:
     (DOCS / "pictures" / f"{name}.svg").write_bytes(picture(drawing, "svg"))
 
 
-def side_by_side(drawings: dict[str, Drawing], height: float) -> Drawing:
-    panels = []
-    for caption, drawing in drawings.items():
-        scale = height / drawing.height
-        panels.append(
-            captioned(Drawing(drawing.width * scale, height, [Placed(drawing, [(0, 0)], scale)]), caption, 0.7)
-        )
-    return in_rows(panels, len(panels), 1).padded(0.3)
+def scaled(drawing: Drawing, height: float) -> Drawing:
+    scale = height / drawing.height
+    return Drawing(drawing.width * scale, height, [Placed(drawing, [(0, 0)], scale)])
+
+
+def stages(reduction: reductions.Reduction, board: Drawing) -> Drawing:
+    before = {"the formula": draw(reduction.formula), "its layout": draw(reduction, view="layout")}
+    column = in_rows([captioned(scaled(drawing, 11), caption, 0.75) for caption, drawing in before.items()], 1, 1)
+    return in_rows([column, scaled(board, column.height)], 2, 0.8).padded(0.3)
+
+
+def explained() -> None:
+    specimens = [specimen_called(gadgets.load("nurikabe12"), word)[1] for word in ON_A_SLIDE]
+    save("slide", draw_slide(specimens, "Gadgets for Nurikabe"))
+    save("why", draw_overview(Explainer(specimens[-1]).explain((0, 0, 0)), "Why a false clause has no filling"))
+    adder = reductions.reduce(reductions.read(DOCS.parent / "formulas/examples/half-adder.cnf"), "kakuro")
+    save("half-adder", draw(adder, adder.encode([1, 2, -3, 4]), tint=True))
 
 
 def main() -> None:
@@ -53,8 +66,8 @@ def main() -> None:
         reduction = reductions.reduce(cube, name)
         save(f"cube-{name}", board := draw(reduction, reduction.encode([1, -2, -3, 4]), tint=True))
         if name == "nurikabe":
-            stages = {"formula": draw(cube), "layout": draw(reduction, view="layout"), "solved Nurikabe": board}
-            save("stages", side_by_side(stages, 15))
+            save("stages", stages(reduction, board))
+    explained()
     for name, labels in TILES.items():
         tiles = gadgets.load(name)
         save(f"tiles-{name}", draw_gadgets(tiles, [tiles[label] for label in labels]).padded(0.5))

@@ -224,6 +224,6 @@ def test_a_panel_names_its_ports_marks_the_row_and_steps_through_why(opened, to)
         page.keyboard.press("ArrowRight")
         frames.append((page.inner_text("#why-text"), page.inner_html("#why-picture .emphasis")))
     assert page.inner_text("#why-count") == f"Step {len(frames)} of {len(frames)}"
-    assert len(set(frames)) == len(frames) > 1
+    assert len(set(frames)) == len(frames)
     page.click("#truth tr[tabindex]:not(.forbidden)")
     assert "it has one filling" in page.inner_text("#why-text")

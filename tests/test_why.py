@@ -121,12 +121,13 @@ class Referee:
                 left = stack[-1].get(self.place(wrong), set(range(self.highest + 1))) - set(wrong["values"])
                 assert (fact["at"], set(fact["values"])) == (wrong["at"], left)
             else:
-                assert self.follows(step), step
-                assert all(self.survives_the_checker(step, rng) for _ in range(2)), step
+                claim = step | {"conclusions": []} if step["kind"] == "contradiction" else step
+                assert self.follows(claim), step
+                assert all(self.survives_the_checker(claim, rng) for _ in range(2)), step
                 cited = [name for fact in step["premises"] + step["conclusions"] for name in fact["at"]]
                 assert set(step["cells"]) == {*cited, *(name for cells in step["rule_cells"] for name in cells)}
             stack[-1] |= {self.place(fact): set(fact["values"]) for fact in step["conclusions"]}
-            refuted = not step["conclusions"]
+            refuted = step["kind"] == "contradiction"
         assert len(stack) == 1
         return None if refuted else stack[0]
 

@@ -15,7 +15,6 @@ from reductions.errors import InputError, listed
 from reductions.puzzles import entry_of, puzzle_type
 from reductions.tilesets import is_shipped, no_tiles_error
 
-_ON_A_SLIDE = ("wire", "not", "orgate", "splitter", "clause")
 _MOST_ON_A_SLIDE = 8
 
 
@@ -76,22 +75,22 @@ def why(
 def slide(name: str, labels: tuple[str, ...], files: tuple[str, ...], title: str | None, monochrome: bool) -> None:
     """Draw a slide: by default with wire, NOT, OR gate, splitter and clause."""
     from reductions.teaching.catalogue import specimen_called
-    from reductions.teaching.slide import draw_slide
+    from reductions.teaching.slide import ON_A_SLIDE, draw_slide
 
     guard_pictures(files, name)
     if len(labels) > _MOST_ON_A_SLIDE:
         raise InputError(f"a slide has room for {_MOST_ON_A_SLIDE} gadgets")
     source = _source(name)
     found = {}
-    for label in labels or _ON_A_SLIDE:
+    for label in labels or ON_A_SLIDE:
         try:
             found[label] = specimen_called(source, label)[1]
         except (TileError, InputError):
             if labels:
                 raise
     if not found:
-        raise InputError(f"{source.name} has none of {listed(_ON_A_SLIDE)}; name the tiles to show")
-    if lacking := [label for label in labels or _ON_A_SLIDE if label not in found]:
+        raise InputError(f"{source.name} has none of {listed(ON_A_SLIDE)}; name the tiles to show")
+    if lacking := [label for label in labels or ON_A_SLIDE if label not in found]:
         note(f"{source.name} has no gadget for {listed(lacking, 'or')}")
     specimens = list(found.values())
     write_pictures(draw_slide(specimens, title or f"Gadgets for {specimens[0].puzzle.title}", not monochrome), files)

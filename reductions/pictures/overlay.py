@@ -54,7 +54,8 @@ class _Area(NamedTuple):
 
     @property
     def lines(self) -> Array:
-        return rim(self.mask) + np.tile((self.x, self.y), 2)
+        lines: Array = rim(self.mask) + np.tile((self.x, self.y), 2)
+        return lines
 
     @property
     def anchors(self) -> Array:

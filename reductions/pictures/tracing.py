@@ -18,6 +18,7 @@ from reductions.constructions.specimens import Specimen, follow
 from reductions.constructions.tiled import Tiled
 from reductions.formula.network import Network
 from reductions.grid import STEPS, Array
+from reductions.layout.plan import CROSSING
 from reductions.pictures.owners import Owner, Owners
 
 FIXED = -1
@@ -104,10 +105,11 @@ def _trace_tiles(tiled: Tiled, owners: Owners, listed: list[Owner]) -> Signal:
     tiles, index = stamper.used(tiled.codes)
     squares = [_Square(tiled, tile) for tile in tiles]
     number = {owner: index for index, owner in enumerate(listed)}
-    of_variable = np.array([number.get(owner, FIXED) for owner in owners.variables])
-    of_relation = np.array([number.get(owner, FIXED) for owner in owners.relations] + [FIXED] * 2)
+    of_variable = np.array([FIXED, *(number[owner] for owner in owners.variables[1:])])
     by_side = of_variable[np.abs(tiled.plan.ports())]
-    inner = np.where(of_relation[tiled.plan.part] != FIXED, of_relation[tiled.plan.part], by_side.max(axis=0))
+    part = tiled.plan.part
+    inner = np.where(part == CROSSING, number[Owner()], by_side.max(axis=0))
+    inner[part >= 0] = [number[owners.relations[relation]] for relation in part[part >= 0].tolist()]
     by_side = np.concatenate([by_side, [inner], [np.full_like(inner, FIXED)]])
 
     def pasted(blocks: Sequence[Array]) -> Array:
@@ -203,7 +205,7 @@ def trace(owners: Owners) -> Signal:
     listed = list(dict.fromkeys([*owners.zones, *owners.variables]))
     construction = owners.reduction.construction
     if isinstance(construction, Tiled):
-        return _trace_tiles(construction, owners, [owner for owner in listed if owner != Owner()])
+        return _trace_tiles(construction, owners, listed)
     return _trace_by_sampling(owners, listed)
 
 

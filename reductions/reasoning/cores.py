@@ -37,7 +37,7 @@ class Oracle:
         self._excluded_bits: dict[Fact, int] = {}
         self._models: dict[tuple[Instance, ...], list[int]] = {}
 
-        clauses = [[TRUE]]
+        clauses = [[TRUE], [variables[-1], -variables[-1]]]  # a place that no rule reads must be in the model too
         for output in variables:
             if inputs := source.gates.get(output):
                 clauses.append([output, *(-literal for literal in inputs)])

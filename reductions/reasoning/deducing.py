@@ -125,8 +125,11 @@ class Reasoner:
 
     def _case(self, knowledge: Knowledge, left: Sequence[Values]) -> Case:
         """The shortest refutation of a value that no solution has. Cases nest only where they must."""
-        tried = {fact: self._supposing(fact, knowledge) for fact in self._false_values(knowledge, left)}
-        if not any(inner.refuted for inner in tried.values()):
+        tried = {fact: Knowledge([*knowledge.latest.values(), fact]) for fact in self._false_values(knowledge, left)}
+        going = list(tried.values())
+        while going and not any(inner.refuted for inner in going):  # side by side, so that the shortest ends it
+            going = list(filter(self._advance, going))
+        if not going:
             furthest = max(tried.values(), key=lambda inner: len(inner.made))
             while not furthest.refuted:
                 furthest.add(self._next(furthest, []))
@@ -151,12 +154,10 @@ class Reasoner:
         fewest = min(count for count, _ in false)
         return [fact for count, fact in false if count == fewest]
 
-    def _supposing(self, supposition: Fact, knowledge: Knowledge) -> Knowledge:
-        """All that follows from a supposition, spot by spot."""
-        inner = Knowledge([*knowledge.latest.values(), supposition])
-        while not inner.refuted and (deduction := self._at_one_spot(inner)):
-            inner.add(deduction)
-        return inner
+    def _advance(self, knowledge: Knowledge) -> bool:
+        if deduction := self._at_one_spot(knowledge):
+            knowledge.add(deduction)
+        return deduction is not None
 
 
 def _core(oracle: Oracle, facts: Sequence[Fact], spot: Spot, denial: list[Fact]) -> tuple[tuple[Fact, ...], Spot]:

@@ -15,6 +15,7 @@ from reductions.proof.relations import describe
 from reductions.teaching.why import Explainer
 from reductions.teaching.why_figures import GadgetFigure, guilty
 
+ON_A_SLIDE = ("wire", "not", "orgate", "splitter", "clause")
 WIDTH, HEIGHT = 64, 36  # 1280 by 720 pixels
 _MARGIN, _TOP, _PANEL_HEIGHT = 1.0, 7.2, 13.2
 

@@ -126,6 +126,17 @@ def _numbered(explanation: Explanation) -> list[str]:
     return [f"{number}. {explanation.explainer.words.step(step)}" for number, step in enumerate(explanation.steps, 1)]
 
 
+def _key(figure: GadgetFigure) -> str:
+    puzzle = figure.board.puzzle
+    if puzzle.answer_kind != "shading":
+        known = "Bold edges are walls, and edges with dots as dark are not. " if puzzle.answer_kind == "walls" else ""
+    elif puzzle.mark:
+        known = f"A solid cell has a {puzzle.mark.icon or 'mark'}, and one with a ring has none. "
+    else:
+        known = f"A solid cell is {puzzle.shaded_word}, and one with a ring is white. "
+    return f"What is faded is fixed. {known}A tinted box marks where a rule would break."
+
+
 def _finished(drawing: Drawing, title: str, colour: bool) -> Drawing:
     drawing = drawing.padded(0.5)
     drawing.title = title
@@ -140,7 +151,7 @@ def draw_steps(explanation: Explanation, title: str, colour: bool = True) -> Dra
     for step, known, text in zip([None, *explanation.steps], explanation.known(), texts):
         panel = figure.panel(figure.values(known), list(figure.emphasis(step, known)), _port_names(explanation))
         panels.append(with_paragraph(panel, text, 1.1 * figure.size))
-    key = "Faded cells are fixed. A tinted box marks where a rule would break, and a black frame what follows."
+    key = f"{_key(figure)} A black frame marks what follows."
     whole = with_paragraph(in_rows(panels, _COLUMNS, 2 * figure.size), key, 1.1 * figure.size, GREY)
     return _finished(whole, title, colour)
 
@@ -153,4 +164,5 @@ def draw_overview(explanation: Explanation, title: str, colour: bool = True) -> 
     words = Drawing(1.4 * board.width, 0)
     for text in explanation.opening, *_numbered(explanation), explanation.closing:
         words = with_paragraph(words, text, 0.9 * figure.size)
+    board = with_paragraph(board, _key(figure), 0.75 * figure.size, GREY)
     return _finished(in_rows([board, words], 2, figure.size), title, colour)

@@ -1,0 +1,36 @@
+"""How long a clause's argument is, and what a lesson costs: python -m benchmarks.explain"""
+
+from __future__ import annotations
+
+import argparse
+import json
+import tempfile
+from pathlib import Path
+
+import gadgets
+from benchmarks.measure import ROOT, head, reduce, row
+from reductions.puzzles import PUZZLES
+
+
+def explanations(names: list[str], scratch: Path) -> None:
+    head("Puzzle", "Steps for a clause's forbidden row", "Rule instances in a step", "The cube's lesson", "Size")
+    for name in names:
+        sets = gadgets.SETS.get(name, (name,))
+        runs = [reduce("gadgets", "why", tiles, "clause", "--json") for tiles in sets]
+        arguments = [json.loads(run.output)["steps"] for run in runs]
+        counts = ", ".join(f"{len(steps)} (`{tiles}`)" for tiles, steps in zip(sets, arguments))
+        most = max(len(step["rules"]) for steps in arguments for step in steps)
+        lesson = reduce("explain", "--to", name, ROOT / "formulas/small/cube.cnf", "-o", page := scratch / "cube.html")
+        row([PUZZLES[name].title, counts, f"at most {most}", lesson, f"{page.stat().st_size / 1e6:.1f} MB"])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--quick", action="store_true", help="only one puzzle")
+    names = list(PUZZLES)[-1:] if parser.parse_args().quick else list(PUZZLES)
+    with tempfile.TemporaryDirectory() as folder:
+        explanations(names, Path(folder))
+
+
+if __name__ == "__main__":
+    main()
