@@ -73,7 +73,7 @@ def test_decoding_names_triples_and_variables(run):
         ("--to heyawake f.cnf --tiles paper --without connected", "exact only with all rules"),
         ("--to lits f.cnf --max-cells 5", "over the size limit of 5"),
         ("--to lits f.cnf --effort nan", "not a number"),
-        ("--to lits f.cnf --model 1 --solved", "not both"),
+        ("--to lits f.cnf --model 1 --solved", "only one of"),
         ("verfy --to lits f.cnf", "did you mean 'verify'"),
         ("solve f.cnf", "f.cnf, line 1: this is not a board"),
         ("solve https://puzz.link/p?sudoku/9/9/", "'sudoku' is not one of"),
