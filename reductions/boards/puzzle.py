@@ -78,7 +78,6 @@ class Puzzle(Drawable):
     answer_kind: ClassVar[Literal["shading", "digits", "walls"]] = "shading"
     mark: ClassVar[Look | None] = None  # how a marked cell is drawn, if it is not shaded
     shaded_word: ClassVar[str] = "shaded"
-    transposable: ClassVar[bool] = False  # whether a worksheet may swap rows and columns, to fit the page
     story: ClassVar[Story]
     tile_file: ClassVar[str | None] = None  # of a plug-in, beside its source
     spelling: ClassVar[Spelling] = ClueSpelling()
@@ -107,7 +106,7 @@ class Puzzle(Drawable):
         if not isinstance(cls.name, str) or not re.fullmatch("[a-z][a-z0-9]*", cls.name):
             raise TypeError(f"a puzzle's name is one word of small letters and digits, unlike {cls.name!r}")
         title = vars(cls).get("title", cls.name.title())
-        own = {"title": title, "aliases": (), "story": Story.plain(title), "transposable": False}
+        own = {"title": title, "aliases": (), "story": Story.plain(title)}
         own |= {"tile_file": None, "pzpr_name": None}
         for attribute, default in own.items():
             setattr(cls, attribute, vars(cls).get(attribute, default))

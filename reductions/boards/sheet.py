@@ -66,11 +66,6 @@ class Sheet(NamedTuple):
     def cropped(self, top: int, left: int, height: int, width: int) -> Sheet:
         return Sheet(*(layer[top : top + height, left : left + width] for layer in self))
 
-    def transposed(self) -> Sheet:
-        """The mirror image in the diagonal."""
-        swapped = self._replace(right=self.below, below=self.right, across=self.down, down=self.across)
-        return Sheet(*(layer.T for layer in swapped))
-
     def wall_off(self, regions: Array) -> None:
         """Draw a thick line between any two neighbours with different numbers."""
         self.right[:, :-1][regions[:, 1:] != regions[:, :-1]] = 1

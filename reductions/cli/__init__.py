@@ -12,7 +12,7 @@ import click
 
 from gadgets import TileError
 from reductions import plugins
-from reductions.cli import boards, compiling, gadgets, searching, table, teaching, why
+from reductions.cli import boards, compiling, gadgets, homework, searching, table, teaching, why
 from reductions.cli.options import plugin_option
 from reductions.cli.terminal import complain, showing_progress
 from reductions.errors import InputWarning, ReductionsError
@@ -54,7 +54,7 @@ command_line = _Commands(
     "reduce",
     [
         *(compiling.compile_, compiling.verify, boards.solve, boards.check, boards.decode, boards.audit, boards.export),
-        *(gadgets.gadgets_, teaching.explain, teaching.worksheet, boards.generate, boards.sparse),
+        *(gadgets.gadgets_, teaching.explain, homework.worksheet, homework.mark, boards.generate, boards.sparse),
     ],
     help=_HELP,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},

@@ -32,7 +32,11 @@ def _flag(ink: str) -> list[Item]:
 
 def _mine(ink: str) -> list[Item]:
     spikes = [(*_on_circle(0.31, eighths / 8), *_on_circle(-0.31, eighths / 8)) for eighths in range(4)]
-    return [Lines(spikes, ink, 0.06), Lines([(0.5, 0.5, 0.5, 0.5)], ink, 0.43), Rects([(0.39, 0.39, 0.1, 0.1)], PAPER)]
+    return [
+        Lines(spikes, ink, 0.06),
+        Lines([(0.495, 0.5, 0.505, 0.5)], ink, 0.43),
+        Rects([(0.39, 0.39, 0.1, 0.1)], PAPER),
+    ]
 
 
 def _star(ink: str) -> list[Item]:

@@ -195,6 +195,9 @@ class Overlay:
             # The lower right corner is on both of a cell's edges, and the others are as good for the cell itself.
             steps = [(1, 1)] if board.puzzle.answers().on_edges else [(0, 0), (0, 1), (1, 0), (1, 1)]
             anchors = np.concatenate([board.corners[own] + step for step in steps])
+            if not own.any():  # it is a count that two clauses share, and no single cell shows it
+                lines = np.reshape(board.signal.paths.get(Owner(variable), []), (-1, 2, 2))
+                anchors = (lines.mean(axis=1) + board.offset).round()
             yield self.variable_label(
                 variable, self.zone_anchors(variable) if board.signal.strips else anchors, assignment
             )

@@ -34,7 +34,19 @@ from reductions.rules import DOWN, RIGHT
 UNKNOWN = -1
 Window = tuple[int, int, int, int]
 """Top, left, height and width, in the printed board."""
-_FILL_STRENGTH, _MARK_STRENGTH = 0.2, 0.33
+
+
+class Fading(NamedTuple):
+    """The share of its ink that is left to what is fixed."""
+
+    fills: float
+    marks: float
+    live_fills: float
+    live_walls: float
+
+
+BEHIND_THE_SIGNAL = Fading(0.2, 0.33, 0.7, 0.6)
+ON_PAPER = Fading(0.42, 0.8, 0.8, 1)
 
 
 class State(NamedTuple):
@@ -47,15 +59,22 @@ class State(NamedTuple):
 
 
 def state_items(puzzle: Puzzle, state: State, colour: str) -> list[Item]:
-    """On one cell. What is there is solid, and what could be there is a ring, a dotted line or a small digit."""
+    """On one cell. What is there is solid, and what could be there is a ring or a small digit."""
     if puzzle.answer_kind == "walls":
         start, end = np.array([1 - state.plane, state.plane]), np.ones(2)
         if state.value == 1:
             return [Lines([(*start, *end)], colour, 0.3)]
         dots = [np.tile(start + share * (end - start), 2) for share in (0.2, 0.5, 0.8)]
-        return [Lines(dots, colour if state.value == 0 else GRID, 0.17)]
+        if state.value == UNKNOWN:
+            return [Lines(dots, colour, 0.15)]
+        x, y = (start + end) / 2
+        return [Badge(x, y, 0.26, 0.26, 0.13, PAPER, colour, 0.08)]
     if state.value == UNKNOWN:
-        return [Badge(0.5, 0.5, 0.84, 0.84, 0.1, PAPER, colour, 0.06), Rects([(0.1, 0.1, 0.8, 0.8)], colour, 0.15)]
+        frame = Badge(0.5, 0.5, 0.8, 0.8, 0.18, PAPER, colour, 0.06)
+        tint = (
+            [] if colour == INK else [Rects([(0.14, 0.14, 0.72, 0.72)], colour, 0.15)]
+        )  # in grey it would look shaded
+        return [Rects([(0.02, 0.02, 0.96, 0.96)], PAPER), frame, *tint]
     if puzzle.answer_kind == "digits":
         hint = [Texts([(0.8, 0.76)], [str(state.other)], 0.34, PAPER)] if state.other else []
         digit = Texts([(0.42 if hint else 0.5, 0.5)], [str(state.value)], 0.78, PAPER, bold=True)
@@ -71,13 +90,24 @@ def state_items(puzzle: Puzzle, state: State, colour: str) -> list[Item]:
     return items
 
 
+def states_text(puzzle: Puzzle) -> str:
+    """What the looks of the moving places mean in one answer."""
+    if puzzle.answer_kind == "digits":
+        return "The cells that can change are dark."
+    if puzzle.answer_kind == "walls":
+        return "A bold edge is a wall, and one with a ring is not."
+    if puzzle.mark:
+        return f"A solid cell has a {puzzle.mark.icon or 'mark'}, and one with a ring has none."
+    return f"A solid cell is {puzzle.shaded_word}, and one with a ring is white."
+
+
 def key_text(puzzle: Puzzle, filled: bool) -> str:
     """How to read the picture."""
     if not filled:
         moving = "Dotted edges" if puzzle.answer_kind == "walls" else "Framed cells"
         return f"{moving} move with the variables. The answer is the same everywhere else."
     if puzzle.answer_kind == "walls":
-        moving = "Bold: a wall now. Dotted: a wall for other values."
+        moving = "Bold: a wall now. Ring: a wall for other values."
     elif puzzle.answer_kind == "digits":
         moving = "Solid cells move. The small digit is the one for the wire's other value."
     else:
@@ -86,16 +116,27 @@ def key_text(puzzle: Puzzle, filled: bool) -> str:
     return f"{moving} All else never changes."
 
 
-def _walls_paler(item: Item) -> Item:
-    if isinstance(item, Placed):
-        return item._replace(drawing=replace(item.drawing, items=list(map(_walls_paler, item.drawing.items))))
-    return item._replace(colour=paler(item.colour, 0.6)) if isinstance(item, Lines) else item
+def _walls_paler(items: Sequence[Item], strength: float) -> list[Item]:
+    changed = []
+    for item in items:
+        if isinstance(item, Placed):
+            item = item._replace(drawing=replace(item.drawing, items=_walls_paler(item.drawing.items, strength)))
+        changed.append(item._replace(colour=paler(item.colour, strength)) if isinstance(item, Lines) else item)
+    return changed
 
 
 class SignalBoard:
     """Draws a window on a board, or all of it. `fixed` is any answer, of which the moving places are not used."""
 
-    def __init__(self, puzzle: Puzzle, signal: Signal, fixed: Array | None, window: Window | None = None) -> None:
+    def __init__(
+        self,
+        puzzle: Puzzle,
+        signal: Signal,
+        fixed: Array | None,
+        window: Window | None = None,
+        fading: Fading = BEHIND_THE_SIGNAL,
+    ) -> None:
+        self.fading = fading
         self.puzzle = puzzle
         self.signal = signal
         self.header = puzzle.header()
@@ -105,8 +146,8 @@ class SignalBoard:
         self.offset = np.array([self.header - self.window[1], self.header - self.window[0]])  # to x and y
         self.corners = self.places[:, :0:-1] + self.offset
         kind = puzzle.answers()
-        self._fixed = kind.stacked(np.zeros(puzzle.shape, np.uint8) if fixed is None else fixed) * ~self.moving
-        self._sheet = puzzle.sheet(kind.unstacked(self._fixed))
+        self.fixed = kind.stacked(np.zeros(puzzle.shape, np.uint8) if fixed is None else fixed) * ~self.moving
+        self._sheet = puzzle.sheet(kind.unstacked(self.fixed))
 
     def states(self, values: Array) -> Array:
         """A row of `State` for each moving place, given its value."""
@@ -144,7 +185,7 @@ class SignalBoard:
         local = [node for node in rules if node.operation != "cut_off"]
         live = np.zeros(puzzle.shape, bool)
         for value in 0, 1:
-            for guilty in puzzle.evaluate(local, kind.unstacked(np.where(self.moving, value, self._fixed))):
+            for guilty in puzzle.evaluate(local, kind.unstacked(np.where(self.moving, value, self.fixed))):
                 live |= guilty
         live = np.pad(live, (self.header, 0))
         beside, above = shifted(live, RIGHT), shifted(live, DOWN)
@@ -181,14 +222,14 @@ class SignalBoard:
         fills, marks = fills_and_marks(self._sheet.cropped(*self.window), period)
         live_fills, live_marks = fills_and_marks(self._live.cropped(*self.window), period)
         items: list[Item] = [
-            *recoloured(fills, partial(paler, strength=_FILL_STRENGTH)),
+            *recoloured(fills, partial(paler, strength=self.fading.fills)),
             *under,
-            *recoloured(live_fills, partial(paler, strength=0.7)),
+            *recoloured(live_fills, partial(paler, strength=self.fading.live_fills)),
             *self._wires(colour),
             Lines(grid_lines(width, height), paler(GRID, 0.4), THIN),
-            Group("clues", recoloured(marks, partial(paler, strength=_MARK_STRENGTH))),
+            Group("clues", recoloured(marks, partial(paler, strength=self.fading.marks))),
             Group("moving", moving),
-            Group("clues", list(map(_walls_paler, live_marks))),
+            Group("clues", _walls_paler(live_marks, self.fading.live_walls)),
             *self._taps(colour),
         ]
         if self._sheet.fill.shape == (height, width):

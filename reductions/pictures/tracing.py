@@ -38,6 +38,11 @@ class Signal(NamedTuple):
     tags: Callable[[Owner], str] = attrgetter("tag")
 
 
+def plain_signal(moving: Array) -> Signal:
+    """Some places, with no word of what they belong to."""
+    return Signal([Owner(1)], np.where(moving, 0, FIXED), np.zeros((2, *moving.shape), np.uint8), {}, {})
+
+
 def centres(places: Array, on_edges: bool) -> Array:
     """The points, as x and y, of rows of plane, row and column."""
     to_edge = np.eye(2)[places[:, 0]] / 2 if on_edges else 0

@@ -27,7 +27,6 @@ class Akari(SymbolPuzzle):
     open = "."
     looks: ClassVar = {"#01234": BLACK}
     mark = Look(icon="bulb", ink="#f0c000")
-    transposable = True
     story = Story(
         source="McPhail, Light Up is NP-complete",
         theorem="Akari is NP-complete.",

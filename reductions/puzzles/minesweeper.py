@@ -24,11 +24,10 @@ class Minesweeper(SymbolPuzzle):
         **{str(number): Look(ink=ink) for number, ink in enumerate(_NUMBER_INKS)},
     }
     mark = Look(icon="flag", ink="#e00000")
-    transposable = True
     story = Story(
         source="Kaye, Minesweeper is NP-complete",
         theorem="Whether the numbers of a Minesweeper board can all be right is NP-complete.",
-        task="Flag those of the grey, covered cells that hide a mine. The mines that are shown count too.",
+        task="Flag those of the covered cells that hide a mine. The mines that are shown count too.",
         signal="A number that lacks one mine, and has two covered neighbours, passes a value from one to the other.",
     )
 

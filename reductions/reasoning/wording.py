@@ -54,11 +54,11 @@ class Words:
         places: dict[tuple[int, ...], list[str]] = {}
         for place, values in sorted(facts):
             places.setdefault(values, []).append("|".join(map(self.cell, cells_of(place, self.puzzle))))
-        phrases = [f"{listed(names)} {self._state(values, len(names) > 1)}" for values, names in places.items()]
+        phrases = [f"{listed(names)} {self.state(values, len(names) > 1)}" for values, names in places.items()]
         joined = any(" and " in phrase or " or " in phrase for phrase in phrases)
         return ", and ".join(phrases) if joined else listed(phrases)
 
-    def _state(self, values: tuple[int, ...], many: bool) -> str:
+    def state(self, values: tuple[int, ...], many: bool) -> str:
         be, have = ("are", "have") if many else ("is", "has")
         if self.puzzle.answer_kind == "digits":
             others = [value for value in range(1, 10) if value not in values]

@@ -2,12 +2,9 @@
 
 from __future__ import annotations
 
-import json
 import warnings
 from collections.abc import Hashable
 from html import escape
-from importlib.resources import files
-from string import Template
 from typing import Any
 
 import numpy as np
@@ -19,25 +16,24 @@ from reductions.formula.model import IN_FULL, Formula
 from reductions.formula.network import extend
 from reductions.grid import Array
 from reductions.pictures.blame import rules_by_clause
-from reductions.pictures.boards import draw_board
 from reductions.pictures.drawing import Drawing, Group, colour_of
 from reductions.pictures.graphs import draw_graph
 from reductions.pictures.layouts import diagram_of, draw_layout
 from reductions.pictures.overlay import Overlay
 from reductions.pictures.owners import Owners
-from reductions.pictures.signals import SignalBoard
+from reductions.pictures.signals import ON_PAPER, SignalBoard
 from reductions.pictures.svg import UNIT, svg
-from reductions.pictures.tracing import trace
+from reductions.pictures.tracing import plain_signal, trace
 from reductions.reduction import Reduction
 from reductions.teaching.lesson_gadgets import panel_data, port_data, spots_of
 from reductions.teaching.lesson_signal import Looks, signal_data, spelt
 from reductions.teaching.lesson_text import puzzle_name, reading_notes, sentences
-from reductions.teaching.page_rules import puzzle_data
+from reductions.teaching.page_rules import play_data
+from reductions.teaching.pages import filled_page
 
 MOST_VARIABLES = 10
 MOST_CLAUSES = 30
 MOST_CELLS = 120_000
-_SCRIPTS = ("checker.js", "viewport.js", "board.js", "signal.js", "gadget.js", "play.js", "lesson.js")
 _INSTEAD = "For a picture of a larger one, use reduce --tint -o board.svg"
 _Json = dict[str, Any]
 
@@ -63,29 +59,33 @@ def lesson_page(reduction: Reduction, title: str | None = None, expression: str 
     progress.report("painting every assignment")
     painted = np.array([reduction.paint(assignment).cells for assignment in assignments])
     board = SignalBoard(reduction.puzzle, trace(overlay.owners), painted[0])
+    to_play = SignalBoard(reduction.puzzle, plain_signal(board.moving), painted[0], fading=ON_PAPER)
     looks = Looks(reduction.puzzle)
     data = {
         **_formula_data(overlay.owners, assignments, painted),
         **_gadget_data(overlay.owners, assignments, looks),
-        **_play_data(reduction, painted),
+        "play": play_data(to_play, looks),
+        "link": _link(reduction),
         "signal": signal_data(board, painted, looks),
         "families": list(looks.families),
         "unit": UNIT,
     }
+    markup = {
+        "notes": "".join(f"<p>{escape(note)}</p>" for note in reading_notes(reduction.formula, expression)),
+        "looks": looks.markup(),
+        "graph": svg(draw_graph(reduction.formula), "g"),
+        "layout": svg(draw_layout(reduction), "l"),
+        "board": svg(_signal_picture(overlay, board, assignments[0]), "b"),
+        "sheet": svg(_play_picture(to_play, reduction.stats.get("pitch", 0)), "p"),
+    }
     texts = {"title": title or f"Why {puzzle_name(reduction)} is NP-complete", **sentences(overlay.owners)}
-    page = files(__package__) / "page"
-    return Template((page / "lesson.html").read_text("utf-8")).substitute(
-        {key: escape(text) for key, text in texts.items()},
-        notes="".join(f"<p>{escape(note)}</p>" for note in reading_notes(reduction.formula, expression)),
-        looks=looks.markup(),
-        graph=svg(draw_graph(reduction.formula), "g"),
-        layout=svg(draw_layout(reduction), "l"),
-        board=svg(_signal_picture(overlay, board, assignments[0]), "b"),
-        sheet=svg(draw_board(reduction.puzzle, period=reduction.stats.get("pitch", 0)), "p"),
-        data=json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"),
-        style=(page / "lesson.css").read_text("utf-8"),
-        script="\n".join((page / name).read_text("utf-8") for name in _SCRIPTS),
-    )
+    return filled_page("lesson", texts, markup, data, ["gadget.js", "lesson.js"])
+
+
+def _play_picture(board: SignalBoard, period: int) -> Drawing:
+    drawing = board.draw([], under=[Group("glow", [])], period=period)
+    drawing.items.append(Group("over", []))
+    return drawing
 
 
 def _signal_picture(overlay: Overlay, board: SignalBoard, assignment: list[int]) -> Drawing:
@@ -135,19 +135,6 @@ def _gadget_data(owners: Owners, assignments: list[list[int]], looks: Looks) -> 
         )
     wires = np.array([extend(reduction.formula.values(assignment), reduction.steps) for assignment in assignments])
     return {"spots": spots, "panels": panels, "wires": list(map(spelt, wires.T))}
-
-
-def _play_data(reduction: Reduction, painted: Array) -> _Json:
-    """Few cells behave differently from all the others, so each names one of a few patterns of values."""
-    patterns: dict[bytes, int] = {}
-    columns = np.ascontiguousarray(painted.reshape(len(painted), -1).T) + ord("0")
-    cells = [patterns.setdefault(column.tobytes(), len(patterns)) for column in columns]
-    return {
-        "puzzle": puzzle_data(reduction.puzzle),
-        "patterns": [pattern.decode() for pattern in patterns],
-        "cells": cells,
-        "link": _link(reduction),
-    }
 
 
 def _link(reduction: Reduction) -> str | None:

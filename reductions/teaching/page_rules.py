@@ -1,4 +1,4 @@
-"""A board and its rules as data, for the checker in the lesson's page."""
+"""A board and its rules as data, for the checker and the play mode of a page."""
 
 from __future__ import annotations
 
@@ -7,42 +7,59 @@ from typing import Any
 import numpy as np
 
 from reductions.boards.puzzle import Puzzle
-from reductions.pictures import svg
-from reductions.pictures.boards import look_items
-from reductions.pictures.drawing import Item, Rects
+from reductions.grid import Array
+from reductions.pictures.signals import SignalBoard
+from reductions.pictures.tracing import centres
+from reductions.reasoning.wording import Words
 from reductions.rules.recording import program
-
-_CELL_VALUES = np.arange(10)
+from reductions.rules.splitting import Split
+from reductions.teaching.lesson_signal import Looks
+from reductions.teaching.pages import with_id
 
 
 def puzzle_data(puzzle: Puzzle) -> dict[str, Any]:
     answers = puzzle.answers()
     implied = answers.completed(np.zeros(puzzle.shape, np.uint8), puzzle.open_cells)
-    readings = {
-        plane: {
-            "reading": reading.astype(int).tolist(),
-            "implied": np.trim_zeros(implied[plane].ravel() * 1, "b").tolist(),
-        }
-        for plane, reading in answers.planes(_CELL_VALUES).items()
+    planes = {
+        name: {"index": index, "implied": np.trim_zeros(implied[name].ravel() * 1, "b").tolist()}
+        for index, name in enumerate(answers.highest)
     }
     roots = list(puzzle.statements(puzzle.without).values())
     glow = puzzle.glow(puzzle.grid(), answers.view())
-    lines, results = program(roots if glow is None else [*roots, glow.node], puzzle.planes, readings)
+    lines, results = program(roots if glow is None else [*roots, glow.node], puzzle.planes, planes)
     return {
         "answer": puzzle.answer_kind,
+        "highest": max(answers.highest.values()),
+        "noun": "edge" if answers.on_edges else "cell",
         "height": puzzle.shape[0],
         "width": puzzle.shape[1],
         "header": puzzle.header(),
-        "open": answers.cells(answers.open_places(puzzle.open_cells)).ravel().tolist(),
-        "mark": _mark(puzzle),
         "program": lines,
         "rules": [{"name": rule.name, "text": rule.text, "line": line} for rule, line in zip(puzzle.rules, results)],
         "glow": None if glow is None else results[-1],
     }
 
 
-def _mark(puzzle: Puzzle) -> str | None:
-    if puzzle.mark is None:
-        return None
-    fill: list[Item] = [Rects([(0, 0, 1, 1)], puzzle.mark.fill)] if puzzle.mark.fill else []
-    return svg.fragment(fill + look_items(puzzle.mark, np.zeros((1, 2))))
+def _alike(board: SignalBoard) -> Array:
+    """A number for each open place. A rule says that those with the same number are filled in together."""
+    puzzle = board.puzzle
+    groups = Split(puzzle.statements(puzzle.without), puzzle.planes, puzzle.shape).alike
+    return groups[0][board.moving[0]] if groups else np.arange(len(board.places))
+
+
+def play_data(board: SignalBoard, looks: Looks) -> dict[str, Any]:
+    """For a board whose moving places are the open ones. It says nothing of their values."""
+    puzzle = board.puzzle
+    rules = puzzle_data(puzzle)
+    words = Words(puzzle, (0, 0))
+    data = {
+        "puzzle": rules,
+        "fixed": board.fixed.ravel().tolist(),
+        "offset": board.offset.tolist(),
+        "places": looks.places(board),
+        "index": np.flatnonzero(board.moving).tolist(),
+        "centres": (centres(board.places, puzzle.answers().on_edges) + board.offset).tolist(),
+        "alike": _alike(board).tolist(),
+        "states": [words.state((value,), many=False) for value in range(rules["highest"] + 1)],
+    }
+    return with_id(data)

@@ -13,7 +13,7 @@ from reductions.pictures.signals import key_text
 from reductions.pictures.tracing import trace_specimen
 from reductions.proof.relations import describe
 from reductions.teaching.why import Explainer
-from reductions.teaching.why_figures import GadgetFigure, guilty
+from reductions.teaching.why_figures import GadgetFigure, board_of, guilty
 
 ON_A_SLIDE = ("wire", "not", "orgate", "splitter", "clause")
 WIDTH, HEIGHT = 64, 36  # 1280 by 720 pixels
@@ -56,7 +56,8 @@ def draw_slide(specimens: Sequence[Specimen], title: str, colour: bool = True) -
         if len(specimen.allowed) == 2:  # one value runs through it
             lines = [line for path in signal.paths.values() for line in path]
             signal = signal._replace(owners=[Owner(1)] * len(signal.owners), paths={Owner(1): lines} if lines else {})
-        figure = GadgetFigure(Explainer(specimen), colour, signal)
+        explainer = Explainer(specimen)
+        figure = GadgetFigure(explainer, colour, board_of(explainer, signal))
         figure.size = max(figure.width, figure.height) / 15
         for place, row in enumerate(_two_rows(specimen)):
             panel = _panel(figure, row)

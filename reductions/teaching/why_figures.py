@@ -25,7 +25,7 @@ from reductions.pictures.drawing import (
     with_paragraph,
 )
 from reductions.pictures.margins import WIDEST_LINE, Label, with_labels
-from reductions.pictures.signals import UNKNOWN, SignalBoard
+from reductions.pictures.signals import UNKNOWN, SignalBoard, states_text
 from reductions.pictures.tracing import Signal, centres, trace_specimen
 from reductions.reasoning.facts import Fact, Place, Step
 from reductions.reasoning.wording import column_name
@@ -37,18 +37,30 @@ _COLUMNS = 4
 _NUMBERS = {"shading": ((0.22, 0.22), 0.4), "digits": ((0.3, -0.3), 0.26), "walls": ((0, 0), 0.36)}
 
 
+def board_of(explainer: Explainer, signal: Signal) -> SignalBoard:
+    specimen = explainer.specimen
+    return SignalBoard(specimen.puzzle, signal, next(iter(specimen.painted.values())), explainer.window)
+
+
+def with_coordinates(drawing: Drawing, colour: str) -> Drawing:
+    """The names of a board's columns and rows, in a margin of one cell."""
+    width, height = int(drawing.width), int(drawing.height)
+    points = [*((x + 0.5, -0.45) for x in range(width)), *((-0.55, y + 0.5) for y in range(height))]
+    names = [*map(column_name, range(width)), *map(str, range(1, height + 1))]
+    return Drawing(width, height, [*drawing.items, Texts(points, names, 0.55, colour)]).padded(1)
+
+
 class GadgetFigure:
     """The part of a specimen that is explained. By default no band joins its places, as it would hide fixed cells."""
 
-    def __init__(self, explainer: Explainer, colour: bool = True, signal: Signal | None = None) -> None:
+    def __init__(self, explainer: Explainer, colour: bool = True, board: SignalBoard | None = None) -> None:
         specimen = explainer.specimen
         self.explainer = explainer
         self.colour = colour
-        fixed = next(iter(specimen.painted.values()))
-        signal = signal or trace_specimen(specimen)._replace(paths={})
-        self.board = SignalBoard(specimen.puzzle, signal, fixed, explainer.window)
+        self.board: SignalBoard = board or board_of(explainer, trace_specimen(specimen)._replace(paths={}))
         self.places: list[Place] = [(plane, row, column) for plane, row, column in self.board.places.tolist()]
-        *_, self.height, self.width = explainer.window
+        self.height: int = self.board.window[2]
+        self.width: int = self.board.window[3]
         self.size = max(self.width / 24, self.height / 32, 0.42)
 
     def values(self, known: Mapping[Place, Fact]) -> Array:
@@ -81,12 +93,8 @@ class GadgetFigure:
 
     def panel(self, values: Array | None, over: Sequence[Item] = (), ports: Sequence[str] = ()) -> Drawing:
         """With the names of its rows and columns, and of its ports. Without values, the moving places are left out."""
-        drawing = self.plain(values, over)
-        columns = [(x + 0.5, -0.45) for x in range(self.width)]
-        rows = [(-0.55, y + 0.5) for y in range(self.height)]
-        names = [*map(column_name, range(self.width)), *map(str, range(1, self.height + 1))]
-        drawing.items.append(Texts(columns + rows, names, 0.55, GREY))
-        return self.with_ports(drawing.padded(1), ports or self.explainer.ports, margin=1)
+        drawing = with_coordinates(self.plain(values, over), GREY)
+        return self.with_ports(drawing, ports or self.explainer.ports, margin=1)
 
     def plain(self, values: Array | None, over: Sequence[Item] = ()) -> Drawing:
         moving = [] if values is None else self.board.moving_items(values, self.colour)
@@ -127,14 +135,7 @@ def _numbered(explanation: Explanation) -> list[str]:
 
 
 def _key(figure: GadgetFigure) -> str:
-    puzzle = figure.board.puzzle
-    if puzzle.answer_kind != "shading":
-        known = "Bold edges are walls, and edges with dots as dark are not. " if puzzle.answer_kind == "walls" else ""
-    elif puzzle.mark:
-        known = f"A solid cell has a {puzzle.mark.icon or 'mark'}, and one with a ring has none. "
-    else:
-        known = f"A solid cell is {puzzle.shaded_word}, and one with a ring is white. "
-    return f"What is faded is fixed. {known}A tinted box marks where a rule would break."
+    return f"What is faded is fixed. {states_text(figure.board.puzzle)} A tinted box marks where a rule would break."
 
 
 def _finished(drawing: Drawing, title: str, colour: bool) -> Drawing:

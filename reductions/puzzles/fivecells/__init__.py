@@ -29,7 +29,6 @@ class FiveCells(Puzzle):
     title = "Five Cells"
     layer_names = ("clues", "blocks")
     answer_kind = "walls"
-    transposable = True
     story = Story(
         source="Iwamoto and Ide, Five Cells and Tilepaint are NP-Complete, Theorem 1",
         theorem="Five Cells is NP-complete.",

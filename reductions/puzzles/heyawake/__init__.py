@@ -22,7 +22,6 @@ from reductions.sat import Sat
 class Heyawake(Puzzle):
     name = pzpr_name = "heyawake"
     layer_names = ("regions", "clues")
-    transposable = True
     story = Story(
         source="Holzer and Ruepp, The Troubles of Interior Design: A Complexity Analysis of the Game Heyawake, "
         "Theorems 1 and 2",

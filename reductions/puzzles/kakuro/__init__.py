@@ -27,7 +27,6 @@ class Kakuro(Puzzle):
     layer_names = ("blocks", "across", "down")
     answer_kind = "digits"
     spelling = SumSpelling(digits=True)
-    transposable = True
     story = Story(
         source="Ruepp and Holzer, The Computational Complexity of the Kakuro Puzzle, Revisited, Theorem 1",
         theorem="Kakuro is NP-complete, even if no run is longer than 4.",

@@ -26,7 +26,6 @@ def _letters(board: Grid, shaded: Mask) -> list[Mask]:
 class Lits(RegionPuzzle):
     name = pzpr_name = "lits"
     title = "LITS"
-    transposable = True
     story = Story(
         source="Biro and Schmidt, Computational complexity and bounds for Norinori and LITS, Theorem 2",
         theorem="LITS is NP-complete, and counting its solutions is #P-complete.",

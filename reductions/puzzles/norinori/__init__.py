@@ -14,7 +14,6 @@ from reductions.sat import Sat
 
 class Norinori(RegionPuzzle):
     name = pzpr_name = "norinori"
-    transposable = True
     story = Story(
         source="Biro and Schmidt, Computational complexity and bounds for Norinori and LITS, Theorem 1",
         theorem="Norinori is NP-complete, and counting its solutions is #P-complete.",

@@ -19,7 +19,6 @@ from reductions.sat import Sat
 class Nurikabe(Puzzle):
     name = pzpr_name = "nurikabe"
     layer_names = ("clues",)
-    transposable = True
     story = Story(
         source="Holzer, Klein and Kutrib, On the NP-Completeness of the Nurikabe Pencil Puzzle and Variants Thereof, "
         "Theorems 1 to 3",

@@ -29,7 +29,6 @@ class Tilepaint(Puzzle):
     layer_names = ("regions", "blocks", "across", "down")
     spelling = SumSpelling(digits=False)
     shaded_word = "painted"
-    transposable = True
     story = Story(
         source="Iwamoto and Ide, Five Cells and Tilepaint are NP-Complete, Theorem 1",
         theorem="Tilepaint is NP-complete.",

@@ -1,12 +1,23 @@
-// Runs a puzzle's recorded rules on an answer. `rules/expressions.py` lists the operations.
-// An array has a number for each cell, in reading order.
+// Runs a puzzle's recorded rules on an answer that may be unfinished. `rules/expressions.py` lists the operations.
+//
+// An answer has a number for each place, plane after plane, with UNKNOWN where nothing is filled in. Each line of the
+// program gives two arrays: the least and the most that each cell can have, however the answer is finished.
 
-function runProgram({ program, width, height }, answer) {
-  const each = (value) => Int32Array.from(answer, (_, cell) => value(cell));
+const UNKNOWN = -1;
+
+function runProgram({ program, width, height, highest }, answer) {
+  const size = width * height;
+
+  function each(value) {
+    const values = new Int32Array(size);
+    for (let cell = 0; cell < size; cell++) values[cell] = value(cell);
+    return values;
+  }
 
   function shift(values, [down, right], beyond = 0) {
     return each((cell) => {
-      const [row, column] = [Math.floor(cell / width) + down, (cell % width) + right];
+      const row = Math.floor(cell / width) + down;
+      const column = (cell % width) + right;
       return row >= 0 && row < height && column >= 0 && column < width ? values[row * width + column] : beyond;
     });
   }
@@ -18,19 +29,16 @@ function runProgram({ program, width, height }, answer) {
       while (parent[cell] !== cell) cell = parent[cell] = parent[parent[cell]];
       return cell;
     };
-    const join = (...cells) => {
-      const roots = cells.map(root);
-      parent[Math.max(...roots)] = Math.min(...roots);
-    };
-    answer.forEach((_, cell) => {
-      if (right[cell] && (cell + 1) % width) join(cell, cell + 1);
-      if (below[cell] && cell + width < answer.length) join(cell, cell + width);
-    });
+    const join = (first, second) => (parent[Math.max(first, second)] = Math.min(first, second));
+    for (let cell = 0; cell < size; cell++) {
+      if (right[cell] && (cell + 1) % width) join(root(cell), root(cell + 1));
+      if (below[cell] && cell + width < size) join(root(cell), root(cell + width));
+    }
     return each(root);
   }
 
   function gather(group, values, combine) {
-    const results = each(() => 0);
+    const results = new Int32Array(size);
     values.forEach((value, cell) => (results[group[cell]] = combine(results[group[cell]], value)));
     return each((cell) => results[group[cell]]);
   }
@@ -38,30 +46,51 @@ function runProgram({ program, width, height }, answer) {
   const total = (group, values) => gather(group, values, (sum, value) => sum + value);
   const pairwise = (combine) => (first, second) => each((cell) => combine(first[cell], second[cell]));
   const and = pairwise((value, kept) => (kept ? value : 0));
+  const or = pairwise((a, b) => a | b);
+  const not = (mask) => each((cell) => !mask[cell]);
+  const lessThan = pairwise((a, b) => a < b);
+  const less = (a, b) => [lessThan(a[1], b[0]), lessThan(a[0], b[1])];
+  const exactly = (values) => [values, values];
 
-  function cutOff(mask) {
-    const group = groups(and(mask, shift(mask, [0, 1])), and(mask, shift(mask, [1, 0])));
-    const sizes = total(group, mask);
+  // For an operation whose result grows with each input.
+  const rising = (operation) => (...inputs) => {
+    const detail = inputs.pop();
+    const bound = (end) => operation(...inputs.map((input) => input[end]), detail);
+    return inputs.every(([least, most]) => least === most) ? exactly(bound(0)) : [bound(0), bound(1)];
+  };
+
+  // Surely cut off are the cells that not even the unknown ones could join to the most others.
+  function cutOff([sure, possible]) {
+    const group = groups(and(possible, shift(possible, [0, 1])), and(possible, shift(possible, [1, 0])));
+    const sizes = total(group, sure);
     const main = group[sizes.indexOf(sizes.reduce((a, b) => Math.max(a, b)))];
-    return each((cell) => mask[cell] && group[cell] !== main);
+    return [each((cell) => sure[cell] && group[cell] !== main), possible];
+  }
+
+  function plane({ index, implied }) {
+    const read = (unknown) => each((cell) => {
+      const value = answer[index * size + cell];
+      return implied[cell] || (value === UNKNOWN ? unknown : value);
+    });
+    return [read(highest > 1 ? 1 : 0), read(highest)];
   }
 
   const operations = {
-    constant: (value) => each(() => value),
-    given: (values) => values,
-    answer: ({ reading, implied }) => each((cell) => implied[cell] || reading[answer[cell]]),
-    not: (mask) => each((cell) => !mask[cell]),
-    and,
-    or: pairwise((a, b) => a | b),
-    add: pairwise((a, b) => a + b),
-    less: pairwise((a, b) => a < b),
-    differ: pairwise((a, b) => a !== b),
-    shift,
-    groups,
-    size: (group) => total(group, each(() => 1)),
-    total,
-    largest: (group, values) => gather(group, values, Math.max),
-    together: (group, step) => pairwise((a, b) => a === b)(group, shift(group, step, -1)),
+    constant: (value) => exactly(each(() => value)),
+    given: exactly,
+    answer: plane,
+    not: ([least, most]) => (least === most ? exactly(not(least)) : [not(most), not(least)]),
+    and: rising(and),
+    or: rising(or),
+    add: rising(pairwise((a, b) => a + b)),
+    less,
+    differ: (a, b) => operations.or(less(a, b), less(b, a), null),
+    shift: rising(shift),
+    groups: rising(groups),
+    size: rising((group) => total(group, each(() => 1))),
+    total: rising(total),
+    largest: rising((group, values) => gather(group, values, Math.max)),
+    together: rising((group, step) => pairwise((a, b) => a === b)(group, shift(group, step, -1))),
     cut_off: cutOff,
   };
 
@@ -69,10 +98,12 @@ function runProgram({ program, width, height }, answer) {
   for (const [operation, inputs, detail] of program) {
     lines.push(operations[operation](...inputs.map((line) => lines[line]), detail));
   }
-  return (line) => [...answer.keys()].filter((cell) => lines[line][cell]);
+  return (line) => [...Array(size).keys()].filter((cell) => lines[line][0][cell]);
 }
 
+// The rules that are broken however the answer is finished, each with its number and its cells.
 function violations(puzzle, answer) {
   const cellsOf = runProgram(puzzle, answer);
-  return puzzle.rules.map((rule) => ({ ...rule, cells: cellsOf(rule.line) })).filter(({ cells }) => cells.length);
+  const judged = puzzle.rules.map((rule, index) => ({ ...rule, number: index + 1, cells: cellsOf(rule.line) }));
+  return judged.filter(({ cells }) => cells.length);
 }

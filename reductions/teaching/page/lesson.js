@@ -2,29 +2,22 @@
 
 const STEPS = ["formula", "graph", "layout", "puzzle", "play"];
 const VIEWS = { formula: [], graph: ["graph"], layout: ["layout", "graph"], puzzle: ["board", "graph", "layout"], play: ["sheet"] };
-const FIGURES = ["graph", "layout", "board", "sheet"];
-const ARROWS = { arrowleft: [-1, 0], arrowright: [1, 0], arrowup: [0, -1], arrowdown: [0, 1] };
 const OWNER = /^[vcx]\d+$/;
 const ASSIGNMENTS_SHOWN = 64;
 
-const byId = (id) => document.getElementById(id);
-const every = (selector, root = document) => [...root.querySelectorAll(selector)];
-
-function element(name, text = "", className = "") {
-  return Object.assign(document.createElement(name), { textContent: text, className });
-}
-
 const lesson = JSON.parse(byId("data").textContent);
-const painted = (number) => Uint8Array.from(lesson.cells, (index) => lesson.patterns[index][number]);
+const valuesUnder = (number) => lesson.signal.patternOf.map((pattern) => lesson.signal.patterns[pattern][number]).join("");
 const failingUnder = (number) => Object.keys(lesson.broken[number]).map(Number);
 const models = [...lesson.broken.keys()].filter((number) => !failingUnder(number).length);
 const bits = (number) => lesson.variables.map((_, index) => (number >> index) & 1);
-const viewports = Object.fromEntries(FIGURES.map((id) => [id, new Viewport(byId(id), tapped)]));
+const viewports = Object.fromEntries(["graph", "layout", "board"].map((id) => [id, new Viewport(byId(id), tapped)]));
 const signal = new Signal(viewports.board.svg, lesson.signal.places, lesson.signal.owners, lesson);
 const over = viewports.board.svg.querySelector(".over");
 const blamed = shape("path", "blamed", over);
-const board = new Board(viewports.sheet.svg, lesson.puzzle, lesson.unit);
-const play = new Play(lesson, board, viewports.sheet, painted);
+const { puzzle } = lesson.play;
+const solutions = models.map(valuesUnder);
+const play = new Play({ data: lesson.play, page: lesson, figure: byId("sheet"), controls: byId("play"), key: "lesson", solved, solutions });
+viewports.sheet = play.viewport;
 const panel = new GadgetPanel(lesson);
 let step = null;
 let assignment = null;
@@ -70,7 +63,6 @@ function showStep(next) {
     byId(id).className = VIEWS[step][0] === id ? "main" : VIEWS[step].includes(id) ? "aside" : "";
     viewport.fit();
   }
-  if (step === "play") play.changed();
 }
 
 function assign(number) {
@@ -93,11 +85,17 @@ function showAssignment(number, travels = false) {
   for (const button of every("#assignments button")) button.ariaCurrent = +button.value === number ? "true" : null;
   showFailures(failingUnder(number));
 
-  const { patterns, patternOf, arrival } = lesson.signal;
-  const places = patternOf.map((pattern) => patterns[pattern][number]);
-  travels ? signal.send(places, arrival) : signal.show(places);
-  const guilty = violations(lesson.puzzle, painted(number)).flatMap(({ cells }) => cells);
-  blamed.setAttribute("d", board.squares([...new Set(guilty)]));
+  const places = valuesUnder(number);
+  travels ? signal.send(places, lesson.signal.arrival) : signal.show(places);
+  const guilty = play.work.broken(places).flatMap(({ cells }) => cells);
+  blamed.setAttribute("d", play.squares([...new Set(guilty)]));
+}
+
+// Each solution is the filling of exactly one assignment: that is the point of the reduction.
+function solved(values) {
+  const model = bits(models[solutions.indexOf(values)]);
+  const names = lesson.variables.map(({ name }, index) => `${name} = ${model[index]}`);
+  return `Your board decodes to ${names.join(", ")}, which satisfies the formula.`;
 }
 
 function showFailures(failing) {
@@ -120,7 +118,7 @@ function showFailures(failing) {
 }
 
 function ruleButton(name, box) {
-  const { text } = lesson.puzzle.rules.find((rule) => rule.name === name);
+  const { text } = puzzle.rules.find((rule) => rule.name === name);
   const button = element("button", `Zoom to the broken rule: ${text}`, "rule");
   button.onclick = () => {
     const marker = shape("rect", "", over, onBoard(box));
@@ -136,7 +134,7 @@ function inPixels(box) {
 }
 
 function onBoard([x, y, width, height]) {
-  return inPixels([x + lesson.puzzle.header, y + lesson.puzzle.header, width, height]);
+  return inPixels([x + puzzle.header, y + puzzle.header, width, height]);
 }
 
 function highlight(target) {
@@ -148,8 +146,7 @@ function highlight(target) {
   document.body.classList.toggle("pointing", tags.length > 0);
 }
 
-function tapped(event, point) {
-  if (step === "play") return play.tap(point);
+function tapped(event) {
   const node = event.target.closest(".owned, .spot");
   const tag = [...(node?.classList ?? [])].find((name) => OWNER.test(name)) ?? "";
   const spot = node?.dataset.spot ?? lesson.spots.findIndex(({ tags }) => tags.includes(tag));
@@ -158,19 +155,21 @@ function tapped(event, point) {
 }
 
 // Says whether the key meant something here.
-function keyPressed({ target }, key) {
+function keyPressed(event) {
+  const key = event.key.toLowerCase();
+  if (step === "play" && play.pressed(event)) return true;
+  if (event.ctrlKey || event.metaKey || event.altKey) return false;
   if (panel.dialog.open) return panel.key(key);
   const viewport = viewports[VIEWS[step][0]];
   const turn = { n: 1, pagedown: 1, p: -1, pageup: -1 }[key];
   const variable = "1234567890".indexOf(key);
-  const pressesButton = key === " " && target.matches("button");
   if (turn) go(STEPS[STEPS.indexOf(step) + turn] ?? step);
   else if (viewport && "+=-".includes(key)) viewport.zoom(key === "-" ? 1 / 1.5 : 1.5);
   else if (viewport && key === "f") viewport.fit();
-  else if (target.matches("select") && ARROWS[key]) return false;
-  else if (viewport && ARROWS[key]) step === "play" ? play.move(...ARROWS[key]) : viewport.pan(...ARROWS[key]);
-  else if (step !== "play" && lesson.variables[variable]) assign(assignment ^ (1 << variable));
-  else return step === "play" && !pressesButton && play.key(key);
+  else if (step === "play" || (event.target.matches("select") && ARROWS[key])) return false;
+  else if (viewport && ARROWS[key]) viewport.pan(...ARROWS[key]);
+  else if (lesson.variables[variable]) assign(assignment ^ (1 << variable));
+  else return false;
   return true;
 }
 
@@ -231,18 +230,13 @@ for (const node of every("[class]")) {
 }
 if (lesson.link) Object.assign(byId("link"), { href: lesson.link, hidden: false });
 for (const button of every("[data-go]")) button.onclick = () => go(button.dataset.go);
-for (const button of every("[data-zoom]")) {
-  button.onclick = () => {
-    const viewport = viewports[VIEWS[step][0]];
-    Number(button.dataset.zoom) ? viewport.zoom(Number(button.dataset.zoom)) : viewport.fit();
-  };
-}
+for (const button of every("[data-zoom]")) button.onclick = () => viewports[VIEWS[step][0]].step(Number(button.dataset.zoom));
+byId("rules").append(...puzzle.rules.map(({ text }) => element("li", text)));
+byId("fill-key").textContent = puzzle.highest > 1 ? "a digit fills in, 0 rubs out" : "Space fills in";
 addEventListener("pointerover", ({ target }) => highlight(target));
 addEventListener("pointerout", ({ relatedTarget }) => highlight(relatedTarget));
 addEventListener("focusin", ({ target }) => target.matches(":focus-visible") && highlight(target));
-addEventListener("keydown", (event) => {
-  if (!event.ctrlKey && !event.metaKey && !event.altKey && keyPressed(event, event.key.toLowerCase())) event.preventDefault();
-});
+addEventListener("keydown", (event) => keyPressed(event) && event.preventDefault());
 addEventListener("popstate", followAddress);
 panel.dialog.addEventListener("close", panelClosed);
 followAddress();

@@ -1,97 +1,177 @@
-// Play mode: the reader's own answer, checked by the rules and then read as an assignment.
+// A board to play: taps and keys change the work, and Check says which rules are broken, and where.
 
 const HOW = {
-  shading: "Tap a cell to shade it. On the board, the arrows move and Space shades.",
-  marks: "Tap a cell to mark it. On the board, the arrows move and Space marks.",
-  digits: "Tap a cell, then a digit. On the board, the arrows move and 0 rubs out.",
-  walls: "Tap a line to draw a wall. On the board, the arrows move, R draws on the right and B below.",
+  shading: "A tap on a framed cell fills it in, a second rings it as empty, a third clears it.",
+  digits: "Tap a framed cell, then a digit.",
+  walls: "A tap on a dotted edge draws a wall, a second marks it as none, a third clears it.",
 };
+const ARROWS = { arrowleft: [-1, 0], arrowright: [1, 0], arrowup: [0, -1], arrowdown: [0, 1] };
+const NEXT_VALUE = { "?": "1", 1: "0", 0: "?" };
+const RULE_COLOURS = ["#b04a00", "#6a3d9a", "#007a58", "#c2007a"];
+const TAP_REACH = 0.75; // cells
 
 class Play {
-  constructor(lesson, board, viewport, painted) {
-    Object.assign(this, { lesson, board, viewport, painted, puzzle: lesson.puzzle, cell: 0 });
-    this.answer = new Uint8Array(lesson.cells.length);
-    byId("how").textContent = HOW[this.puzzle.mark ? "marks" : this.puzzle.answer];
-    byId("rules").append(...this.puzzle.rules.map(({ text }) => element("li", text)));
-    byId("check").onclick = () => this.check();
-    byId("clear").onclick = () => this.changed(this.answer.fill(0));
-    byId("forced").onclick = () => this.fillFixed();
-    for (const digit of this.puzzle.answer === "digits" ? "1234567890" : "") {
-      const button = element("button", digit === "0" ? "Rub out" : digit);
-      button.onclick = () => this.key(digit);
-      byId("pad").append(button);
+  // `solved` words the verdict for a solution's values. With `solutions` there are hints.
+  constructor({ data, page, figure, controls, key, solved, solutions }) {
+    Object.assign(this, { data, figure, controls, solved, solutions, unit: page.unit, cursor: 0 });
+    this.work = new Work(data, key);
+    this.viewport = new Viewport(figure, (event) => this.tap(event));
+    const { svg } = this.viewport;
+    this.signal = new Signal(svg, data.places, [{ tags: "", colour: "#0072b2" }], page);
+    this.glow = shape("path", "", svg.querySelector(".glow"));
+    this.over = svg.querySelector(".over");
+    this.marks = shape("g", "marks", this.over);
+    this.frame = shape("rect", "cursor", this.over, { width: this.unit, height: this.unit });
+    this.buildControls();
+    addEventListener("storage", ({ key: changed }) => changed === this.work.key && this.show(this.work.reload()));
+    this.show();
+  }
+
+  buildControls() {
+    const { controls, work } = this;
+    const add = (parent, text, name, action) => {
+      const button = parent.appendChild(element("button", text, name));
+      button.onclick = ({ detail: byPointer }) => {
+        if (byPointer) this.figure.focus({ preventScroll: true }); // or Space would press it again
+        action();
+      };
+    };
+    const pad = controls.appendChild(element("div", "", "pad buttons"));
+    for (const digit of this.data.puzzle.highest > 1 ? "1234567890" : "") {
+      add(pad, digit === "0" ? "Rub out" : digit, "", () => this.key(digit));
     }
+    const buttons = controls.appendChild(element("div", "", "buttons"));
+    add(buttons, "Check", "check", () => this.check());
+    if (this.solutions) add(buttons, "Hint", "next", () => this.hint());
+    add(buttons, "Undo", "undo", () => this.show(work.move(-1)));
+    add(buttons, "Redo", "redo", () => this.show(work.move(1)));
+    add(buttons, "Clear", "clear", () => this.show(work.become(work.blank)));
+    this.verdict = controls.appendChild(element("div", "", "verdict"));
+    this.verdict.role = "status";
+    controls.append(element("p", `${HOW[this.data.puzzle.answer]} All else is fixed.`, "hint"));
   }
 
-  changed() {
-    this.board.paint(this.answer);
-    this.board.shine(this.answer);
-    this.board.blame([]);
-    this.board.point(this.cell);
-    byId("verdict").textContent = "";
+  show() {
+    const { work, data } = this;
+    this.signal.show(work.values);
+    if (data.puzzle.glow !== null) this.glow.setAttribute("d", this.squares(runProgram(data.puzzle, work.answer())(data.puzzle.glow)));
+    this.controls.querySelector(".undo").disabled = !work.canMove(-1);
+    this.controls.querySelector(".redo").disabled = !work.canMove(1);
+    this.say("");
+    this.point(this.cursor);
   }
 
-  fillFixed() {
-    const fixed = this.lesson.patterns.map((pattern) => new Set(pattern).size === 1);
-    this.lesson.cells.forEach((index, cell) => {
-      if (fixed[index]) this.answer[cell] = this.lesson.patterns[index][0];
-    });
-    this.changed();
+  squares(cells) {
+    const { unit } = this;
+    return cells.map((cell) => `M${this.corner(cell).join(" ")}h${unit}v${unit}h${-unit}z`).join("");
   }
 
-  tap(point) {
-    const { width, height, header } = this.puzzle;
-    const [x, y] = [point.x / this.lesson.unit - header, point.y / this.lesson.unit - header];
-    if (x < 0 || y < 0 || x >= width || y >= height) return;
-    if (this.puzzle.answer !== "walls") {
-      this.cell = Math.floor(y) * width + Math.floor(x);
-      this.key(" ");
-    } else if (Math.abs(x - Math.round(x)) < Math.abs(y - Math.round(y))) {
-      if (x < 0.5) return;
-      this.cell = Math.floor(y) * width + Math.round(x) - 1;
-      this.key("r");
-    } else if (y >= 0.5) {
-      this.cell = (Math.round(y) - 1) * width + Math.floor(x);
-      this.key("b");
-    }
-    this.changed();
+  corner(cell) {
+    const { offset, puzzle } = this.data;
+    return [(cell % puzzle.width) + offset[0], Math.floor(cell / puzzle.width) + offset[1]].map((length) => length * this.unit);
   }
 
+  point(place) {
+    this.cursor = place;
+    const [x, y] = this.data.centres[place] ?? [-9, -9];
+    this.frame.setAttribute("x", (x - 0.5) * this.unit);
+    this.frame.setAttribute("y", (y - 0.5) * this.unit);
+  }
+
+  // The place that is least far by some measure of the step to it.
+  nearest([x, y], measure, reach) {
+    const gaps = this.data.centres.map(([otherX, otherY]) => measure(otherX - x, otherY - y));
+    const least = gaps.reduce((a, b) => Math.min(a, b), Infinity);
+    return least < reach ? gaps.indexOf(least) : null;
+  }
+
+  tap({ clientX, clientY }) {
+    const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(this.over.getScreenCTM().inverse());
+    const onEdges = this.data.puzzle.answer === "walls";
+    const measure = onEdges ? Math.hypot : (right, down) => Math.max(Math.abs(right), Math.abs(down));
+    const place = this.nearest([x / this.unit, y / this.unit], measure, onEdges ? TAP_REACH : 0.501);
+    this.figure.focus({ preventScroll: true });
+    if (place === null) return;
+    this.point(place);
+    this.key(" ");
+  }
+
+  // To the next open place in a direction.
   move(right, down) {
-    const { width, height } = this.puzzle;
-    const within = (value, size) => Math.min(Math.max(value, 0), size - 1);
-    this.cell = within(Math.floor(this.cell / width) + down, height) * width + within((this.cell % width) + right, width);
-    this.board.point(this.cell);
-    this.viewport.reveal(this.board.corner(this.cell));
+    const measure = (x, y) => (x * right + y * down > 0 ? x * right + y * down + 2 * Math.abs(x * down + y * right) : Infinity);
+    this.point(this.nearest(this.data.centres[this.cursor], measure, Infinity) ?? this.cursor);
+    this.figure.focus({ preventScroll: true });
+    this.viewport.reveal(this.frame);
   }
 
   // Says whether the key meant something here.
-  key(key) {
-    const { answer, cell, puzzle } = this;
-    const open = puzzle.open[cell]; // for walls, a bit for each edge
-    if (!open) return false;
-    if (puzzle.answer === "shading" && key === " ") answer[cell] ^= 1;
-    else if (puzzle.answer === "digits" && /^(\d|backspace|delete)$/.test(key)) answer[cell] = Number(key) || 0;
-    else if (puzzle.answer === "walls" && key === "r" && open & 1) answer[cell] ^= 1;
-    else if (puzzle.answer === "walls" && key === "b" && open & 2) answer[cell] ^= 2;
-    else return false;
-    this.changed();
+  pressed(event) {
+    const key = event.key.toLowerCase();
+    if (event.altKey || event.target.matches("input, textarea, select")) return false;
+    if (key === "z" || key === "y") this.show(this.work.move(key === "y" || event.shiftKey ? 1 : -1));
+    else if (event.ctrlKey || event.metaKey || !this.data.centres.length) return false;
+    else if (ARROWS[key]) this.move(...ARROWS[key]);
+    else if (key === "c") this.check();
+    else if (key === "h" && this.solutions) this.hint();
+    else return !(key === " " && event.target.matches("button")) && this.key(key);
     return true;
   }
 
-  check() {
-    const broken = violations(this.puzzle, this.answer);
-    const verdict = byId("verdict");
-    this.board.blame(broken);
-    verdict.classList.toggle("fails", broken.length > 0);
-    if (broken.length) {
-      verdict.textContent = ["✗ Not solved yet.", ...broken.map(({ text }) => text)].join("\n");
-      return;
+  key(key) {
+    const isDigit = this.data.puzzle.highest > 1;
+    let value;
+    if (key === "backspace" || key === "delete" || (isDigit && key === "0")) value = "?";
+    else if (isDigit ? /^\d$/.test(key) : key === " ") value = isDigit ? key : NEXT_VALUE[this.work.values[this.cursor]];
+    else return key === " ";
+    this.show(this.work.become(this.work.changed(this.cursor, value)));
+    return true;
+  }
+
+  // Each rule has a number and a colour, in the verdict and on its cells.
+  say(text, rules = [], word = "", fails = false) {
+    const { verdict } = this;
+    verdict.style.minHeight = `${verdict.offsetHeight}px`; // if it shrank, a scrolled page would jump
+    verdict.classList.toggle("fails", fails);
+    verdict.replaceChildren(element("p", text));
+    this.marks.replaceChildren();
+    for (const { number, text: demand, cells } of rules) {
+      const colour = RULE_COLOURS[(number - 1) % RULE_COLOURS.length];
+      const mark = shape("g", "mark", this.marks, { color: colour });
+      shape("path", "", mark, { d: this.squares(cells) });
+      const [x, y] = this.corner(cells[0]);
+      const badge = shape("circle", "", mark, { cx: x, cy: y, r: 0.3 * this.unit });
+      shape("text", "", mark, { x, y: y + 0.16 * this.unit }).textContent = number;
+      const button = verdict.appendChild(element("button", `Rule ${number}${word}: ${demand}`, "rule"));
+      button.style.color = colour;
+      button.onclick = () => this.viewport.frame(badge);
     }
-    // Each solution is the filling of exactly one assignment: that is the point of the reduction.
-    const same = (number) => this.painted(number).every((value, cell) => value === this.answer[cell]);
-    const number = this.lesson.broken.findIndex((failing, number) => !Object.keys(failing).length && same(number));
-    const values = this.lesson.variables.map(({ name }, index) => `${name} = ${(number >> index) & 1}`);
-    verdict.textContent = `✓ Solved. Your board decodes to ${values.join(", ")}, which satisfies the formula.`;
+    if (text) verdict.scrollIntoView({ block: "nearest" });
+  }
+
+  // Says whether there is more to fill in, and nothing wrong.
+  check() {
+    const { work } = this;
+    const broken = work.broken();
+    const finished = work.values.replaceAll("?", "0"); // not everyone marks what stays empty
+    const left = [...work.values].filter((value) => value === "?").length;
+    if (broken.length) {
+      this.say("✗ There is a mistake.", broken, " is broken", true);
+      this.viewport.reveal(this.marks.querySelector("circle"));
+    } else if (!work.broken(finished).length) {
+      this.say(`✓ Solved. ${this.solved(finished)}`);
+    } else {
+      this.say(`No rule is broken so far. Left to fill in: ${left} ${this.data.puzzle.noun}${left > 1 ? "s" : ""}.`);
+      return true;
+    }
+    return false;
+  }
+
+  hint() {
+    if (!this.check()) return;
+    const { text, place, reasons } = hint(this.work, this.solutions, this.data.places[this.cursor]);
+    this.say(text, reasons);
+    if (place === undefined) return;
+    this.point(place);
+    this.viewport.reveal(this.frame);
   }
 }

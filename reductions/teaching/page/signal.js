@@ -23,9 +23,9 @@ class Signal {
     this.advance(Infinity);
     this.wanted = values;
     this.arrival = arrival;
-    const start = performance.now();
+    const start = (this.start = performance.now());
     const frame = () => {
-      if (this.wanted === values && this.advance((performance.now() - start) / TRAVEL_TIME)) requestAnimationFrame(frame);
+      if (this.start === start && this.advance((performance.now() - start) / TRAVEL_TIME)) requestAnimationFrame(frame);
     };
     frame();
   }

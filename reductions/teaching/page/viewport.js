@@ -29,11 +29,11 @@ class Viewport {
       else if (travelled > TAP_SLACK) this.slide(this.point(event), this.point(before));
     });
     addEventListener("pointerup", (event) => {
-      if (pointers.delete(event.pointerId) && travelled <= TAP_SLACK) onTap(event, this.point(event));
+      if (pointers.delete(event.pointerId) && travelled <= TAP_SLACK) onTap(event);
     });
     addEventListener("pointercancel", (event) => pointers.delete(event.pointerId));
     figure.addEventListener("wheel", (event) => {
-      if (!figure.classList.contains("main")) return;
+      if (!figure.classList.contains("main") || (this.wheelScrolls && !event.ctrlKey)) return;
       event.preventDefault();
       this.zoom(Math.exp(-event.deltaY / 400), this.point(event));
     }, { passive: false });
@@ -76,11 +76,20 @@ class Viewport {
     this.slide({ x: 0, y: 0 }, { x: right * step, y: down * step });
   }
 
-  reveal(point) {
+  // Brings a shape of the picture onto the screen.
+  reveal(node) {
+    const { left, top, right, bottom } = node.getBoundingClientRect();
+    const point = this.point({ clientX: (left + right) / 2, clientY: (top + bottom) / 2 });
     const [x, y, width, height] = this.box;
     if (point.x < x || point.y < y || point.x > x + width || point.y > y + height) {
       this.slide({ x: x + width / 2, y: y + height / 2 }, point);
     }
+    this.figure.scrollIntoView({ block: "nearest" });
+  }
+
+  // For a zoom button. A factor of 0 fits the picture.
+  step(factor) {
+    factor ? this.zoom(factor) : this.fit();
   }
 
   zoom(factor, centre) {

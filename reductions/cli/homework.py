@@ -1,0 +1,125 @@
+"""`reduce worksheet` and `reduce mark`."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from reductions.cli import options
+from reductions.cli.options import count
+from reductions.cli.terminal import emit, note
+from reductions.errors import InputError, listed, plural
+from reductions.files import write_files
+from reductions.formula.model import Formula
+
+if TYPE_CHECKING:
+    from reductions.homework.sheets import Worksheet
+
+_EXERCISES = "read,count,solve,recover,why"
+
+
+def _writer(path: Path, is_key: bool) -> Callable[[Sequence[Worksheet], bool], bytes]:
+    from reductions.homework import marking, printing, webpage
+    from reductions.pictures.convert import require_extra
+
+    own = {".csv": marking.key_table} if is_key else {".html": webpage.as_html}
+    writers = {".pdf": printing.as_pdf, ".tex": printing.as_latex, **own}
+    if (suffix := path.suffix.lower()) not in writers:
+        raise InputError(f"a {'key' if is_key else 'worksheet'} is written as {listed(list(writers), 'or')}", str(path))
+    if suffix == ".pdf":
+        require_extra()
+    return writers[suffix]
+
+
+def _key_files(sheets: list[Path], named: list[Path]) -> list[Path]:
+    """Beside each sheet goes a key of its kind, unless one is named: on paper for paper, and a table for a page."""
+    has_table = any(path.suffix.lower() == ".csv" for path in named)
+    has_paper = any(path.suffix.lower() != ".csv" for path in named)
+    keys = list(named)
+    for path in sheets:
+        is_page = path.suffix.lower() == ".html"
+        if not (has_table if is_page else has_paper):
+            keys.append(path.with_name(f"{path.stem}-key{'.csv' if is_page else path.suffix}"))
+    return keys
+
+
+def _own_formula(path: str | None, expression: str | None) -> Formula | None:
+    from reductions.formula.dimacs import read
+    from reductions.formula.expression import parse
+
+    if path is not None and expression is not None:
+        raise click.UsageError("give either a file or -e EXPRESSION", click.get_current_context())
+    if path is not None:
+        return read(path)
+    return None if expression is None else parse(expression)
+
+
+@click.command()
+@click.argument("path", metavar="[INPUT]", required=False)
+@options.to_option
+@click.option("-e", "--expression", metavar="EXPR", help="Your own formula, in place of INPUT.")
+@options.seed_option
+@click.option("--students", type=count(1, 500), default=1, metavar="N", help="Make N different sheets; default 1.")
+@click.option("--exercises", metavar="KINDS", default=_EXERCISES, help=f"Some of {_EXERCISES}.")
+@click.option(
+    "--difficulty",
+    type=click.Choice(["easy", "medium", "hard"], case_sensitive=False),
+    default="easy",
+    help="Default easy.",
+)
+@click.option("--title", metavar="TEXT", help="The sheet's heading.")
+@click.option("-o", "--output", "files", multiple=True, required=True, metavar="FILE", help=".pdf, .tex or .html.")
+@click.option("--key", multiple=True, metavar="FILE", help="A .csv, .pdf or .tex key; default FILE-key beside FILE.")
+def worksheet(
+    path: str | None,
+    to: str,
+    expression: str | None,
+    seed: int,
+    students: int,
+    exercises: str,
+    difficulty: str,
+    title: str | None,
+    files: tuple[str, ...],
+    key: tuple[str, ...],
+) -> None:
+    """Write exercises, and a separate answer key.
+
+    With INPUT or -e, the boards to read and to solve are those of your formula.
+    """
+    from reductions.homework.sheets import make_sheets
+
+    sheets = list(map(Path, files))
+    writers = {file: _writer(file, is_key=False) for file in sheets}
+    keys = _key_files(sheets, list(map(Path, key)))
+    if {file.resolve() for file in sheets} & {file.resolve() for file in keys}:
+        raise InputError("the answer key needs a file of its own")
+    writers |= {file: _writer(file, is_key=True) for file in keys}
+    options.guard(writers, [path])
+    kinds = exercises.replace(",", " ").split()
+    made = make_sheets(to, range(seed, seed + students), kinds, title, difficulty, _own_formula(path, expression))
+    write_files({file: [write(made, file in keys)] for file, write in writers.items()})
+    note(f"wrote {', '.join(files)}, and the answers to {', '.join(map(str, keys))}")
+
+
+@click.command()
+@click.argument("key", metavar="KEY.csv")
+@click.argument("answers", metavar="ANSWERS.csv...", nargs=-1, required=True)
+@click.option("-o", "--output", "file", metavar="FILE", help="The .csv file to write; default standard output.")
+def mark(key: str, answers: tuple[str, ...], file: str | None) -> None:
+    """Mark answers to a worksheet, and say why each wrong one is wrong."""
+    from reductions.homework import marking, tables
+
+    options.guard([file] if file else [], [key, *answers])
+    marks = marking.mark(key, answers)
+    table = tables.written([marking.Mark._fields, *marks])
+    if file:
+        write_files({Path(file): [tables.as_file(table)]})
+    else:
+        emit([table.encode(errors="replace")])
+    verdicts = Counter(it.verdict for it in marks)
+    counts = ", ".join(f"{verdicts[verdict]} {verdict}" for verdict in ("right", "wrong", "blank", "unreadable"))
+    note(f"marked {plural(len({it[:2] for it in marks}), 'sheet')}: {counts}" + (f"; wrote {file}" if file else ""))

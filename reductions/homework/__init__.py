@@ -1,0 +1,1 @@
+"""Homework: sheets of exercises, their keys, and the marking of answers."""

@@ -1,0 +1,75 @@
+"""A sheet of exercises for each student."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from random import Random
+from string import ascii_lowercase
+from typing import NamedTuple
+
+from reductions import progress
+from reductions.errors import InputError, quoted, warn
+from reductions.formula.model import Formula
+from reductions.homework.exercises import DIFFICULTIES, Exercise, Variants
+from reductions.homework.from_formulas import read_exercises, solve_exercises
+from reductions.homework.from_gadgets import count_exercises, recover_exercises, why_exercises
+from reductions.homework.questions import Question
+from reductions.puzzles import puzzle_type
+from reductions.teaching.lesson import MOST_CLAUSES, MOST_VARIABLES
+
+KINDS = {
+    "read": read_exercises,
+    "count": count_exercises,
+    "solve": solve_exercises,
+    "recover": recover_exercises,
+    "why": why_exercises,
+}
+
+
+class Worksheet(NamedTuple):
+    title: str
+    seed: int
+    rules: str
+    exercises: list[Exercise]
+
+    def questions(self) -> Iterator[tuple[int, str, Question]]:
+        """Each with the number of its exercise, and its own label."""
+        for number, exercise in enumerate(self.exercises, 1):
+            for letter, question in zip(ascii_lowercase, exercise.questions):
+                yield number, f"{number}{letter if exercise.questions[1:] else ''}", question
+
+
+def make_sheets(
+    to: str,
+    seeds: Sequence[int],
+    kinds: Sequence[str],
+    title: str | None = None,
+    difficulty: str = "easy",
+    formula: Formula | None = None,
+) -> list[Worksheet]:
+    """A sheet for each seed. It depends on its own seed alone, so one sheet can be made again by itself."""
+    puzzle = puzzle_type(to)
+    if unknown := [kind for kind in kinds or [""] if kind not in KINDS]:
+        raise InputError(f"{quoted(unknown[0])} is not one of the exercises {', '.join(KINDS)}")
+    if formula and (formula.variables > MOST_VARIABLES or len(formula.clauses) > MOST_CLAUSES):
+        raise InputError(f"a formula on a worksheet has at most {MOST_VARIABLES} variables and {MOST_CLAUSES} clauses")
+    variants = {
+        kind: Variants(make(puzzle.name, DIFFICULTIES[difficulty], formula, Random(f"{kind} {difficulty}")), stride)
+        for stride, (kind, make) in enumerate(KINDS.items())
+        if kind in kinds
+    }
+    rules = " ".join([puzzle.story.task, *(rule.text for rule in puzzle.all_rules)])
+    sheets = []
+    for seed in seeds:
+        progress.report(f"making sheet {seed}")
+        exercises = []
+        for kind, pool in variants.items():
+            if (exercise := pool.get(seed)) is None:
+                raise InputError(
+                    f"no {difficulty} `{kind}` exercise fits on a page; try another --difficulty or --exercises"
+                )
+            exercises.append(exercise)
+        sheets.append(Worksheet(title or f"{puzzle.title} and SAT", seed, rules, exercises))
+    if (distinct := len({tuple(map(id, sheet.exercises)) for sheet in sheets})) < len(sheets):
+        warn(f"only {distinct} of the {len(sheets)} sheets differ; more kinds of exercise would give more")
+    return sheets

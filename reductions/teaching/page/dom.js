@@ -1,0 +1,25 @@
+// Small helpers that both pages use.
+
+const byId = (id) => document.getElementById(id);
+const every = (selector, root = document) => [...root.querySelectorAll(selector)];
+
+function element(name, text = "", className = "") {
+  return Object.assign(document.createElement(name), { textContent: text, className });
+}
+
+function shape(name, className, parent, attributes = {}) {
+  const node = document.createElementNS("http://www.w3.org/2000/svg", name);
+  node.setAttribute("class", className);
+  for (const [key, value] of Object.entries(attributes)) node.setAttribute(key, value);
+  parent.append(node);
+  return node;
+}
+
+// A browser may refuse to store. Work then lasts only while the page is open.
+function stored(key, value) {
+  try {
+    return value === undefined ? JSON.parse(localStorage.getItem(key)) : localStorage.setItem(key, JSON.stringify(value));
+  } catch {
+    return null;
+  }
+}

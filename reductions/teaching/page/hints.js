@@ -1,0 +1,41 @@
+// The next deduction: a place at which all values but one break a rule.
+
+const PLACES_TRIED = 120;
+
+// Those nearest to what is filled in come first.
+function openPlaces({ values, data }, cursor) {
+  const filled = data.places.filter((_, place) => values[place] !== "?");
+  const gap = ([x, y], [otherX, otherY]) => Math.abs(x - otherX) + Math.abs(y - otherY);
+  const rank = (point) => filled.reduce((least, other) => Math.min(least, gap(point, other)), 99) + gap(point, cursor) / 1e4;
+  const open = data.places.map((point, place) => [rank(point), place]).filter(([, place]) => values[place] === "?");
+  return open.sort((a, b) => a[0] - b[0]).map(([, place]) => place);
+}
+
+function deduction(work, places) {
+  const choices = work.data.puzzle.highest > 1 ? "123456789" : "01";
+  for (const place of places.slice(0, PLACES_TRIED)) {
+    const reasons = new Map();
+    const left = [];
+    for (const value of choices) {
+      const [broken] = work.broken(work.changed(place, value));
+      if (!broken && left.push(value) > 1) break;
+      if (broken && !reasons.has(broken.number)) reasons.set(broken.number, broken);
+    }
+    if (left.length === 1) return { place, value: left[0], reasons: [...reasons.values()] };
+  }
+}
+
+// `solutions` has the values of each. They say what no single look at the rules shows.
+function hint(work, solutions, cursor) {
+  const { values, data } = work;
+  const left = solutions.filter((solution) => [...values].every((value, place) => value === "?" || value === solution[place]));
+  const places = openPlaces(work, cursor);
+  const found = deduction(work, places);
+  const noun = data.puzzle.noun;
+  if (found) return { ...found, text: `The framed ${noun} ${data.states[found.value]}. Otherwise this would be broken:` };
+  if (!left.length) return { text: "No rule is broken yet, but this cannot be completed." + (values === work.blank ? "" : " Undo some of it.") };
+  const place = places.find((open) => left.every((solution) => solution[open] === left[0][open]));
+  if (place === undefined) return { place: places[0], text: `Nothing is forced: ${left.length} solutions are left. Choose for the framed ${noun}.` };
+  const value = left[0][place];
+  return { place, value, text: `The framed ${noun} ${data.states[value]}. One look does not show it: try otherwise, and follow the rules.` };
+}
