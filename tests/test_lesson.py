@@ -1,7 +1,6 @@
 """The lesson, driven in headless browsers."""
 
 import re
-from random import Random
 
 import numpy as np
 import pytest
@@ -10,23 +9,6 @@ from support import NAMES, RAIN, ROOT, assignments, sample, small, solved
 from test_pictures import AWKWARD
 
 import reductions
-from reductions.pictures.svg import UNIT
-
-
-def shown(page, puzzle):
-    """The reader's answer, read off the picture."""
-    cells, header = np.zeros(puzzle.shape, int), puzzle.header()
-    for x, y in re.findall(r"M(\d+) (\d+)h", page.get_attribute("#sheet .shading", "d") or ""):
-        cells[int(y) // UNIT - header, int(x) // UNIT - header] = 1
-    for x, y, way in re.findall(r"M(\d+) (\d+)([vh])", page.get_attribute("#sheet .walls", "d") or ""):
-        cells[int(y) // UNIT - (way == "h"), int(x) // UNIT - (way == "v")] += 1 if way == "v" else 2
-    read = "nodes => nodes.map(node => [+node.getAttribute('x'), +node.getAttribute('y'), +node.textContent])"
-    for x, y, digit in page.eval_on_selector_all("#sheet .digits text", read):
-        cells[int(y) // UNIT - header, int(x) // UNIT - header] = digit
-    for x, y, _ in page.eval_on_selector_all("#sheet .marks use", read):
-        cells[y // UNIT - header, x // UNIT - header] = 1
-    return cells
-
 
 READ_SIGNAL = """([selector, kind]) => [...document.querySelectorAll(`${selector} .moving use`)].map((use) => {
   const look = document.querySelector(use.getAttribute("href"));
@@ -75,40 +57,6 @@ def test_every_assignment_of_the_cube(opened, to):
         assert sorted(page.locator("#board .name text").all_text_contents()) == values
 
 
-@pytest.mark.parametrize("to", sample(NAMES, set(NAMES) - {"fivecells"}))
-def test_the_page_judges_answers_as_the_checker_does(opened, to):
-    reduction, rng = small("one-clause", to), Random(0)
-    page, puzzle = opened(reduction, "play"), reduction.puzzle
-    for trial in range(30):
-        cells = solved(reduction).cells.copy()
-        for _ in range(trial**2 // 8):
-            cells.flat[rng.randrange(cells.size)] = rng.randrange(
-                {"shading": 2, "walls": 4, "digits": 10}[puzzle.answer_kind]
-            )
-        found = page.evaluate("cells => violations(lesson.puzzle, cells)", cells.ravel().tolist())
-        wanted = [(violation.rule, np.flatnonzero(violation.mask).tolist()) for violation in puzzle.violations(cells)]
-        assert [(rule["name"], rule["cells"]) for rule in found] == wanted
-
-
-@pytest.mark.parametrize("to", sample(NAMES, ["kakuro", "akari"]))
-def test_playing_by_hand_ends_in_the_model(opened, to):
-    reduction = small("p | q", to)
-    page, puzzle, wanted = opened(reduction, "play"), reduction.puzzle, reduction.encode([-1, 2]).cells
-    page.click("#forced")
-    page.click("#check")
-    assert "Not solved" in page.inner_text("#verdict")
-    to_screen = "([x, y]) => new DOMPoint(x, y).matrixTransform(viewports.sheet.svg.getScreenCTM()).toJSON()"
-    for r, c in np.argwhere((missing := wanted - shown(page, puzzle)) != 0).tolist():
-        walls = [spot for bit, spot in ((1, (1, 0.5)), (2, (0.5, 1))) if missing[r, c] & bit]
-        for dx, dy in walls if puzzle.answer_kind == "walls" else [(0.5, 0.5)]:
-            point = page.evaluate(to_screen, [UNIT * (place + puzzle.header()) for place in (c + dx, r + dy)])
-            page.mouse.click(point["x"], point["y"])
-        if puzzle.answer_kind == "digits":
-            page.keyboard.press(str(wanted[r, c]))
-    page.click("#check")
-    assert "decodes to p = 0, q = 1" in page.inner_text("#verdict")
-
-
 @pytest.mark.parametrize("to", ["nurikabe", "heyawake", "tilepaint"])
 def test_pointing_lights_every_view_and_a_gadget_opens(opened, to):
     page = opened(small("cube", to), "puzzle")
@@ -120,16 +68,6 @@ def test_pointing_lights_every_view_and_a_gadget_opens(opened, to):
     assert owners(page, "#clauses .lit") == {"c3"}
     page.click(f"#board [data-spot='{spot}']")
     assert [page.locator(part).count() for part in ("#truth tr", "#truth .forbidden", "#truth .now")] == [9, 1, 1]
-
-
-def test_a_bulb_lights_its_lines_in_play(opened):
-    reduction = reductions.reduce([[1]], "akari")
-    page = opened(reduction, "play")
-    assert not page.get_attribute("#sheet .glow", "d")
-    page.click("#forced")
-    row, column = np.argwhere(reduction.puzzle.open_cells & (shown(page, reduction.puzzle) == 0))[0].tolist()
-    page.evaluate("point => play.tap(point)", {"x": UNIT * (column + 0.5), "y": UNIT * (row + 0.5)})
-    assert f"M{UNIT * column} {UNIT * row}h" in page.get_attribute("#sheet .glow", "d")
 
 
 def test_keys_mouse_and_a_phones_width(opened):

@@ -96,9 +96,14 @@ def test_every_generated_board_is_as_the_manifest_says(run, to):
             answer["model"] for answer in entry["answers"]
         ]
         assert reductions.read_board(entry["url"]) == puzzle if to in LINKED else entry["url"] is None
-        assert entry["near_misses"] or not found
+        if found:
+            assert {miss["rule"] for miss in entry["near_misses"]} == {rule.name for rule in puzzle.rules} - {
+                "open-cells"
+            }
         for miss in entry["near_misses"]:
-            assert [v.rule for v in reductions.read_board(f"set/{miss['file']}").violations()] == [miss["rule"]]
+            answer = reductions.read_board(f"set/{miss['file']}")
+            assert [violation.rule for violation in answer.violations()] == [miss["rule"]]
+            assert (answer.puzzle == puzzle) == miss["same_board"]
 
 
 def test_a_board_depends_on_its_seed_alone(run):
@@ -106,3 +111,20 @@ def test_a_board_depends_on_its_seed_alone(run):
         run(f"generate --to tilepaint {options} -o {folder}")
     a, b, c = (Path(folder, "tilepaint-2-001.pzprv3").read_text() for folder in "abc")
     assert a == b != c
+
+
+def test_no_board_comes_twice_or_is_too_large(run):
+    assert run("generate --to minesweeper --solutions 1,2 --count 8 --size 3 --max-side 17 -o set").status == 0
+    entries = [json.loads(line) for line in Path("set/manifest.jsonl").read_text().splitlines()]
+    boards = {reductions.read_board(f"set/{entry['file']}") for entry in entries}
+    assert len(boards) == 16
+    assert max(max(board.shape) for board in boards) <= 17
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [("--size 1 --count 4", "different board"), ("--size 3 --max-side 5", "sides of at most 5 cells")],
+)
+def test_a_set_that_cannot_be_made_is_refused(run, options, message):
+    status, _, err = run(f"generate --to tilepaint {options} -o set")
+    assert (status, message in err, list(Path().iterdir())) == (2, True, [])

@@ -85,6 +85,7 @@ class Puzzle(Drawable):
 
     all_rules: ClassVar[tuple[Rule, ...]] = ()
     optional_rules: ClassVar[tuple[str, ...]] = ()
+    clue_rules: ClassVar[tuple[str, ...]] = ()
 
     clues: Array
     regions: Array
@@ -245,6 +246,10 @@ class Puzzle(Drawable):
             if mask.any():
                 found.append(Violation(name, text, mask))
         return found
+
+    def refitted(self, cells: Array) -> Self:
+        """The board with its clues changed so that an answer keeps the `clue_rules`. It serves to make near misses."""
+        return self
 
     def search(self, sat: Sat) -> Iterator[Array]:
         """A tuned solver: every answer that keeps the rules, once each. No puzzle needs one."""

@@ -146,17 +146,28 @@ def _counts(ctx: click.Context, param: click.Parameter, text: str) -> list[int]:
 @click.option("--solutions", "counts", default="0,1,2", callback=_counts, metavar="K,...", help="Default 0,1,2.")
 @click.option("--count", "each", type=count(1, 10_000), default=1, metavar="N", help="Boards for each K; default 1.")
 @click.option("--size", type=count(1, 1000), default=6, metavar="N", help="Variables of each formula; default 6.")
+@click.option("--max-side", type=count(), metavar="N", help="No board has more than N rows or columns.")
 @options.seed_option
 @options.without_option
 @options.tiles_option
 @click.option("-o", "--output", "folder", required=True, metavar="DIR", help="The folder to write to.")
 def generate(
-    to: str, counts: list[int], each: int, size: int, seed: int, without: list[str], tiles: str | None, folder: str
+    to: str,
+    counts: list[int],
+    each: int,
+    size: int,
+    max_side: int | None,
+    seed: int,
+    without: list[str],
+    tiles: str | None,
+    folder: str,
 ) -> None:
     """Write boards with known numbers of solutions, and a manifest."""
     from reductions.generating.generate import MANIFEST, write_set
 
-    written = write_set(Path(folder), to, counts, each, size=size, seed=seed, without=without, tiles=tiles)
+    written = write_set(
+        Path(folder), to, counts, each, size=size, seed=seed, without=without, tiles=tiles, max_side=max_side
+    )
     note(f"wrote {plural(written, 'board')}, listed in {Path(folder) / MANIFEST}")
 
 

@@ -9,28 +9,96 @@ from random import Random
 import numpy as np
 
 from reductions.boards.answers import WALL_BELOW, WALL_RIGHT
-from reductions.boards.puzzle import Solution
-from reductions.grid import Array
+from reductions.boards.puzzle import Puzzle, Solution, Stated
+from reductions.grid import Array, neighbours
+from reductions.reasoning.cores import Oracle
+from reductions.reasoning.facts import Instance
+from reductions.reasoning.instances import Instances
 from reductions.reduction import Reduction
+from reductions.sat import FALSE, TRUE
 
 _CELLS_CHECKED = 1_000_000  # over all the tries for one board
 _TRIES = range(20, 400)
+_WINDOWS, _WINDOWS_UNCHANGED = 24, 2
+_REACH = 3  # cells from a window's centre
+_ANSWERS = 30  # for each window and rule
+_NEVER_IN_A_FILE = frozenset({"open-cells"})
 
 
 def near_misses(reduction: Reduction, found: list[list[int]], rng: Random) -> dict[str, Solution]:
-    """For as many rules as a bounded search can manage, an answer that breaks that rule alone."""
-    puzzle, variables, misses = reduction.puzzle, range(1, reduction.formula.variables + 1), dict[str, Solution]()
+    """For each rule, an answer that breaks that rule alone, as far as a bounded search can manage.
+
+    Some rules follow from the others on our boards. Their near miss is on a board with a few clues changed.
+    """
+    puzzle = reduction.puzzle
+    variables = range(1, reduction.formula.variables + 1)
     tries = min(max(_CELLS_CHECKED // (puzzle.shape[0] * puzzle.shape[1]), _TRIES.start), _TRIES.stop)
     # First the subtlest: the fillings of assignments that are no models, which are right nearly everywhere.
     assignments = [[rng.choice((v, -v)) for v in variables] for _ in range(8)]
     painted = [reduction.paint(assignment).cells for assignment in assignments]
     base = reduction.encode(found[0]).cells if found else painted[0]
     lively = (np.array(painted) != base).any(axis=0)  # the cells that carry signals have the fewest clues
+
+    misses: dict[str, Solution] = {}
+
+    def keep(answer: Solution) -> None:
+        broken = answer.violations()
+        if len(broken) == 1 and _fits_files(answer):
+            misses.setdefault(broken[0].rule, answer)
+
     for cells in chain(painted, _edits(base, lively, puzzle.answer_kind, tries, rng)):
-        broken = puzzle.violations(cells)
-        if len(broken) == 1 and _fits_files(Solution(puzzle, cells)):
-            misses.setdefault(broken[0].rule, Solution(puzzle, cells))
+        keep(Solution(puzzle, cells))
+    if not found or not all(isinstance(rule.guilty, Stated) for rule in puzzle.rules):
+        return misses
+    places = np.argwhere(lively if lively.any() else puzzle.open_cells).tolist()
+    for attempt in range(_WINDOWS):
+        if not (missing := [rule.name for rule in puzzle.rules if rule.name not in misses.keys() | _NEVER_IN_A_FILE]):
+            break
+        window = _Window(puzzle, base, rng.choice(places))
+        for rule in missing:
+            refit = attempt >= _WINDOWS_UNCHANGED and bool(puzzle.clue_rules) and rule not in puzzle.clue_rules
+            for answer in window.breaking(rule, refit):
+                keep(answer)
+                if rule in misses:
+                    break
     return misses
+
+
+class _Window:
+    """A solution with the cells round one left open, for a SAT solver to fill in wrongly."""
+
+    def __init__(self, puzzle: Puzzle, base: Array, centre: list[int]) -> None:
+        self.puzzle = puzzle
+        kind = puzzle.answers()
+        rows, columns = np.indices(puzzle.shape)
+        self.inside = np.maximum(abs(rows - centre[0]), abs(columns - centre[1])) <= _REACH
+        is_open = np.array(list(kind.open_places(puzzle.open_cells).values())) & self.inside
+        self.source = Instances(puzzle, kind.stacked(base), is_open)
+
+    def _fault(self, rule: str, refit: bool) -> int:
+        """A literal that the rule is broken. For connectivity: that a cell is alone, or else no demand."""
+        circuit = self.source.circuit
+        if (mask := self.source.connected.get(rule)) is None:
+            return circuit.some(
+                -np.array([TRUE, *(x for it in self.source.local if it.rule == rule for x in it.literals)])
+            )
+        alone = circuit.all_of(np.array([mask, *(-beside for beside in neighbours(mask, FALSE))]))
+        return circuit.some(alone[self.inside]) if refit else TRUE
+
+    def breaking(self, rule: str, refit: bool) -> Iterator[Solution]:
+        """Some answers that keep the other local rules; with `refit`, by changing the clues."""
+        source = self.source
+        waived = {rule, *(self.puzzle.clue_rules if refit else ())}
+        demands = [instance for instance in source.local if instance.rule not in waived]
+        demands.append(Instance(rule, (), (self._fault(rule, refit),)))
+        source.gates = source.circuit.gates()
+        oracle = Oracle(source, demands, source.places)
+        for _ in range(_ANSWERS):
+            if (values := oracle.example(demands)) is None:
+                return
+            oracle.exclude(values)
+            cells = source.cells_with(values)
+            yield Solution(self.puzzle.refitted(cells) if refit else self.puzzle, cells)
 
 
 def _fits_files(answer: Solution) -> bool:

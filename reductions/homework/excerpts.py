@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -56,8 +57,10 @@ class Excerpt:
         return replace(self, window=(top, left, bottom - top, right - left))
 
     def on_a_page(self, cells: Sequence[Cell]) -> Excerpt | None:
-        """Itself if it fits, or else as much round some cells as does."""
-        options = self, *(self.around(cells, margin) for margin in _MARGINS)
+        """What lies round some cells; or all, if that fits and is not much more."""
+        options = [self.around(cells, margin) for margin in _MARGINS]
+        if math.prod(self.window[2:]) < 2 * math.prod(options[0].window[2:]):
+            options.insert(0, self)
         return next((option for option in options if option.fits(writing=True)), None)
 
     def fits(self, writing: bool) -> bool:

@@ -180,9 +180,11 @@ def _length(argument: Argument) -> int:
 
 
 def _part(board: _Board, size: int, rng: Random) -> Array:
-    """The moving places nearest to one in a clause."""
+    """The moving places nearest to one of them, which is most often in a clause."""
     inner = np.isin(board.signal.owner, [n for n, owner in enumerate(board.signal.owners) if owner.clause >= 0])
-    centre = np.array(_some_place(inner if inner.any() else board.moving, rng)[1:]) + rng.random()
+    centre = (
+        np.array(_some_place(inner if inner.any() and rng.random() < 0.7 else board.moving, rng)[1:]) + rng.random()
+    )
     places = np.argwhere(board.moving)
     nearest = places[np.linalg.norm(places[:, 1:] - centre, axis=1).argsort(kind="stable")[:size]]
     part = np.zeros_like(board.moving)
@@ -236,17 +238,19 @@ def _chains(to: str, difficulty: Difficulty, variables: int, rng: Random) -> Ite
 
 
 def _generated(to: str, difficulty: Difficulty, rng: Random) -> Iterator[Exercise]:
-    """Whole boards, with as many variables as leave them small enough. If three are too many, parts of boards."""
+    """Whole boards, with as many variables as leave them small enough. Where that is too few for variety, parts."""
+    fewest = 3 + 2 * bool(difficulty.depth)
 
     def is_small(board: _Board) -> bool:
         return bool(board.moving.sum() <= difficulty.most_open)
 
     def are_small(variables: int) -> bool:
-        return sum(map(is_small, islice(_chains(to, difficulty, variables, rng), 10))) >= 3
+        small = filter(is_small, islice(_chains(to, difficulty, variables, rng), 10))
+        return len(list(islice(small, 3))) == 3
 
-    possible = list(takewhile(are_small, range(3, _MOST_VARIABLES + 1)))
+    possible = list(takewhile(are_small, range(fewest, _MOST_VARIABLES + 1)))
     size = difficulty.most_open if possible else int(_PART * difficulty.most_open)
-    for board in _chains(to, difficulty, max(possible, default=3), rng):
+    for board in _chains(to, difficulty, max(possible, default=3 + difficulty.depth), rng):
         (model,) = models(board.reduction.formula)
         if is_small(board) or not possible:
             for exercise in _solving(board, model, _part(board, size, rng)):

@@ -32,7 +32,7 @@ _MARGIN = 3  # cells round the gadget
 def _gadgets(to: str, width: int) -> list[Specimen]:
     """Those with so many ports, but for the largest, whose deductions are long."""
     kind, nothing = puzzle_type(to), frozenset[str]()
-    sets = tile_sets(kind, nothing, None)
+    sets = sorted(tile_sets(kind, nothing, None), key=lambda tiles: tiles.pitch)
     if not sets:
         signs = product((False, True), repeat=width)
         return [specimens.equation_specimen(it, negated, kind) for negated in signs for it in ("or", "one", "xor")]

@@ -103,7 +103,7 @@ def _assignment(question: Question, text: str) -> str:
 
 def _yes_or_no(question: Question, text: str) -> str:
     word = re.split(r"[\s,;:!.]", text)[0].lower()
-    if word not in _TRUTHS:
+    if word not in _TRUTHS or re.match(r"\w+ or ", text):
         raise UnreadableError("it is neither yes nor no")
     return "" if _TRUTHS[word] == _truth(question.answer) else question.because
 

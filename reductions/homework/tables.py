@@ -45,14 +45,20 @@ def read(path: FilePath, needed: Sequence[str]) -> list[Record]:
         raise InputError("save the spreadsheet as CSV first", source)
     text = read_text(path, _LIMIT)
     for delimiter in _DELIMITERS:
-        reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=delimiter != "\t")
-        try:
-            rows = [(reader.line_num, row) for row in reader if any(map(str.strip, row))]
-        except csv.Error as error:
-            raise InputError(f"this is not CSV: {error}", source, reader.line_num) from None
-        if any(set(needed) <= set(_names(row)) and row[1:] for _, row in rows):
-            return _records(rows, needed, source)
-    raise InputError(f"no row names the columns, which must include {listed(needed)}", source)
+        heads = (_names(line.replace('"', "").split(delimiter)) for line in text.splitlines())
+        if any(set(needed) <= set(names) and names[1:] for names in heads):
+            break
+    else:
+        raise InputError(f"no row names the columns, which must include {listed(needed)}", source)
+    lines = (f"{line.rstrip(' ')}\n" for line in text.split("\n"))
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=delimiter != "\t", strict=True)
+    try:
+        rows = [(reader.line_num, row) for row in reader if any(map(str.strip, row))]
+    except csv.Error as error:
+        raise InputError(f"this is not CSV: {error}", source, reader.line_num) from None
+    if not (records := _records(rows, needed, source)):
+        raise InputError("it has no answers below the names of its columns", source)
+    return records
 
 
 def _records(rows: Sequence[tuple[int, list[str]]], needed: Sequence[str], source: str) -> list[Record]:

@@ -219,7 +219,11 @@ class SignalBoard:
     ) -> Drawing:
         """`moving` are the moving places, and `under` goes below the wires."""
         *_, height, width = self.window
-        fills, marks = fills_and_marks(self._sheet.cropped(*self.window), period)
+        sheet = self._sheet.cropped(*self.window)
+        fills, _ = fills_and_marks(sheet, period)
+        _, marks = fills_and_marks(
+            sheet._replace(fill=np.full_like(sheet.fill, NOTHING)), period
+        )  # dark on a faded cell
         live_fills, live_marks = fills_and_marks(self._live.cropped(*self.window), period)
         items: list[Item] = [
             *recoloured(fills, partial(paler, strength=self.fading.fills)),

@@ -38,7 +38,7 @@ class Instances:
 
         scene = Scene.of_board(self.circuit, puzzle.planes, self._answer(), puzzle.shape)
         demands = Demands.of(puzzle.statements(puzzle.without), scene)
-        self._connected = {rule: mask.surely for rule, mask in demands.connected.items()}
+        self.connected = {rule: mask.surely for rule, mask in demands.connected.items()}
         self.gates = self.circuit.gates()
         self.local = [found for rule, mask in demands.guilty.items() for found in self._split(rule, mask.surely)]
 
@@ -101,15 +101,19 @@ class Instances:
     def places_in(self, variables: Iterable[int]) -> list[Place]:
         return sorted({self._place_of[variable] for variable in variables if variable in self._place_of})
 
-    def left_out(self, values: dict[Place, int]) -> list[Instance]:
-        """Instances against an answer that keeps the local ones, and yet breaks a rule. None if it is a solution."""
+    def cells_with(self, values: dict[Place, int]) -> Array:
+        """The whole answer."""
         stacked = self.fixed.copy()
         for place, value in values.items():
             stacked[place] = value
-        cells = self.puzzle.answers().unstacked(stacked)
+        return self.puzzle.answers().unstacked(stacked)
+
+    def left_out(self, values: dict[Place, int]) -> list[Instance]:
+        """Instances against an answer that keeps the local ones, and yet breaks a rule. None if it is a solution."""
+        cells = self.cells_with(values)
         found: list[Instance] = []
         for violation in self.puzzle.violations(cells):
-            if violation.rule in self._connected:
+            if violation.rule in self.connected:
                 found += self._fences(violation.rule, violation.mask, cells)
             else:  # an area too large for the circuit
                 differs = [-self._equal[place][value] for place, value in values.items()]
@@ -119,7 +123,7 @@ class Instances:
 
     def _fences(self, rule: str, stray: Array, cells: Array) -> Iterator[Instance]:
         """For each part that is cut off: it is empty, or the main part is, or a cell round it joins it."""
-        literals = self._connected[rule]
+        literals = self.connected[rule]
         (mask,) = self.puzzle.evaluate([self.puzzle.statements()[rule].inputs[0]], cells)
         main = self.circuit.some(literals[mask & ~stray])
         parts, count = label(stray)

@@ -21,7 +21,7 @@ from reductions.pictures.graphs import draw_graph
 from reductions.pictures.layouts import diagram_of, draw_layout
 from reductions.pictures.overlay import Overlay
 from reductions.pictures.owners import Owners
-from reductions.pictures.signals import ON_PAPER, SignalBoard
+from reductions.pictures.signals import Fading, SignalBoard
 from reductions.pictures.svg import UNIT, svg
 from reductions.pictures.tracing import plain_signal, trace
 from reductions.reduction import Reduction
@@ -34,6 +34,7 @@ from reductions.teaching.pages import filled_page
 MOST_VARIABLES = 10
 MOST_CLAUSES = 30
 MOST_CELLS = 120_000
+_IN_PLAY = Fading(fills=0.25, marks=0.45, live_fills=0.8, live_walls=0.9)
 _INSTEAD = "For a picture of a larger one, use reduce --tint -o board.svg"
 _Json = dict[str, Any]
 
@@ -59,7 +60,7 @@ def lesson_page(reduction: Reduction, title: str | None = None, expression: str 
     progress.report("painting every assignment")
     painted = np.array([reduction.paint(assignment).cells for assignment in assignments])
     board = SignalBoard(reduction.puzzle, trace(overlay.owners), painted[0])
-    to_play = SignalBoard(reduction.puzzle, plain_signal(board.moving), painted[0], fading=ON_PAPER)
+    to_play = SignalBoard(reduction.puzzle, plain_signal(board.moving), painted[0], fading=_IN_PLAY)
     looks = Looks(reduction.puzzle)
     data = {
         **_formula_data(overlay.owners, assignments, painted),

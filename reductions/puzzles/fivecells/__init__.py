@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import Self
 
 import numpy as np
 
@@ -29,6 +30,7 @@ class FiveCells(Puzzle):
     title = "Five Cells"
     layer_names = ("clues", "blocks")
     answer_kind = "walls"
+    clue_rules = ("wall-count",)
     story = Story(
         source="Iwamoto and Ide, Five Cells and Tilepaint are NP-Complete, Theorem 1",
         theorem="Five Cells is NP-complete.",
@@ -54,6 +56,11 @@ class FiveCells(Puzzle):
     )
     def _wall_count(self, board: Grid, walls: Walls) -> Mask:
         return board.clues.differ_from(walls.count())
+
+    def refitted(self, cells: Array) -> Self:
+        (walls,) = self.evaluate([WALLS.view().count().node], cells)
+        clues = np.where(self.clues == NO_CLUE, NO_CLUE, walls.astype(int))
+        return type(self)(without=self.without, clues=clues, blocks=self.blocks)
 
     def search(self, sat: Sat) -> Iterator[Array]:
         return solver.search(self.clues, self.blocks, sat)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -22,6 +23,7 @@ from reductions.sat import Sat
 class Heyawake(Puzzle):
     name = pzpr_name = "heyawake"
     layer_names = ("regions", "clues")
+    clue_rules = ("room-count",)
     story = Story(
         source="Holzer and Ruepp, The Troubles of Interior Design: A Complexity Analysis of the Game Heyawake, "
         "Theorems 1 and 2",
@@ -80,6 +82,11 @@ class Heyawake(Puzzle):
             through = stretches.any(leaves) & stretches.any(leaves.at(back))
             guilty.append(through | leaves & through.at(forth) | (leaves & through).at(back))
         return guilty[0] | guilty[1]
+
+    def refitted(self, cells: Array) -> Self:
+        counts = np.bincount(self.regions[cells > 0], minlength=len(self.numbers))
+        clues = np.where(self.clues == NO_CLUE, NO_CLUE, counts[self.regions])
+        return type(self)(without=self.without, regions=self.regions, clues=clues)
 
     def search(self, sat: Sat) -> Iterator[Array]:
         return solver.search(self.regions, self.numbers, self.without, sat)

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import Self
 
 import numpy as np
 
 from reductions.boards import links, pzprv3
 from reductions.boards.puzzle import Puzzle
 from reductions.boards.story import Story
-from reductions.grid import Array
+from reductions.grid import Array, label
 from reductions.puzzles.nurikabe import solver
 from reductions.rules import Grid, Mask, in_square, rule
 from reductions.rules.reading import NO_CLUE
@@ -19,6 +20,7 @@ from reductions.sat import Sat
 class Nurikabe(Puzzle):
     name = pzpr_name = "nurikabe"
     layer_names = ("clues",)
+    clue_rules = ("one-clue", "island-size")
     story = Story(
         source="Holzer, Klein and Kutrib, On the NP-Completeness of the Nurikabe Pencil Puzzle and Variants Thereof, "
         "Theorems 1 to 3",
@@ -61,6 +63,15 @@ class Nurikabe(Puzzle):
     )
     def _no_pools(self, board: Grid, sea: Mask) -> Mask:
         return in_square(sea)
+
+    def refitted(self, cells: Array) -> Self:
+        islands, count = label(cells == 0)
+        # Each island's size goes where it had a clue, or else on its first cell.
+        order = np.argsort(self.clues.ravel() == NO_CLUE, kind="stable")
+        numbers, firsts = np.unique(islands.ravel()[order], return_index=True)
+        clues = np.full(self.shape, NO_CLUE)
+        clues.flat[order[firsts[numbers > 0]]] = np.bincount(islands.ravel(), minlength=count + 1)[1:]
+        return type(self)(without=self.without, clues=clues)
 
     def search(self, sat: Sat) -> Iterator[Array]:
         return solver.search(self.clues, self.without, sat)

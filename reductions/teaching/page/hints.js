@@ -32,10 +32,10 @@ function hint(work, solutions, cursor) {
   const places = openPlaces(work, cursor);
   const found = deduction(work, places);
   const noun = data.puzzle.noun;
-  if (found) return { ...found, text: `The framed ${noun} ${data.states[found.value]}. Otherwise this would be broken:` };
+  if (found) return { ...found, text: `The ${noun} in the black frame ${data.states[found.value]}. Otherwise this would be broken:` };
   if (!left.length) return { text: "No rule is broken yet, but this cannot be completed." + (values === work.blank ? "" : " Undo some of it.") };
   const place = places.find((open) => left.every((solution) => solution[open] === left[0][open]));
-  if (place === undefined) return { place: places[0], text: `Nothing is forced: ${left.length} solutions are left. Choose for the framed ${noun}.` };
+  if (place === undefined) return { place: places[0], text: `Nothing is forced: ${left.length} solutions are left. Choose for the ${noun} in the black frame.` };
   const value = left[0][place];
-  return { place, value, text: `The framed ${noun} ${data.states[value]}. One look does not show it: try otherwise, and follow the rules.` };
+  return { place, value, text: `The ${noun} in the black frame ${data.states[value]}. One look does not show it: try otherwise, and follow the rules.` };
 }

@@ -21,7 +21,8 @@ class Play {
     this.glow = shape("path", "", svg.querySelector(".glow"));
     this.over = svg.querySelector(".over");
     this.marks = shape("g", "marks", this.over);
-    this.frame = shape("rect", "cursor", this.over, { width: this.unit, height: this.unit });
+    this.frameSide = data.puzzle.answer === "walls" ? 0.45 : 1;
+    this.frame = shape("rect", "cursor", this.over, { width: this.frameSide * this.unit, height: this.frameSide * this.unit });
     this.buildControls();
     addEventListener("storage", ({ key: changed }) => changed === this.work.key && this.show(this.work.reload()));
     this.show();
@@ -74,8 +75,8 @@ class Play {
   point(place) {
     this.cursor = place;
     const [x, y] = this.data.centres[place] ?? [-9, -9];
-    this.frame.setAttribute("x", (x - 0.5) * this.unit);
-    this.frame.setAttribute("y", (y - 0.5) * this.unit);
+    this.frame.setAttribute("x", (x - this.frameSide / 2) * this.unit);
+    this.frame.setAttribute("y", (y - this.frameSide / 2) * this.unit);
   }
 
   // The place that is least far by some measure of the step to it.
@@ -138,7 +139,8 @@ class Play {
       const colour = RULE_COLOURS[(number - 1) % RULE_COLOURS.length];
       const mark = shape("g", "mark", this.marks, { color: colour });
       shape("path", "", mark, { d: this.squares(cells) });
-      const [x, y] = this.corner(cells[0]);
+      const [left, y] = this.corner(cells[0]);
+      const x = left + 0.6 * this.unit * (this.marks.children.length - 1); // several may start on one cell
       const badge = shape("circle", "", mark, { cx: x, cy: y, r: 0.3 * this.unit });
       shape("text", "", mark, { x, y: y + 0.16 * this.unit }).textContent = number;
       const button = verdict.appendChild(element("button", `Rule ${number}${word}: ${demand}`, "rule"));
@@ -148,7 +150,7 @@ class Play {
     if (text) verdict.scrollIntoView({ block: "nearest" });
   }
 
-  // Says whether there is more to fill in, and nothing wrong.
+  // Returns true if nothing is wrong, and there is more to fill in.
   check() {
     const { work } = this;
     const broken = work.broken();
