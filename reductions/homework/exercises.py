@@ -13,7 +13,6 @@ from reductions.reduction import Reduction
 
 MOST_VARIANTS = 60
 _SAMPLE = 7  # exercises that show how much work is usual
-_PATIENCE = 30  # candidates in a row that are of no use
 _SPREAD = 1.22  # either way, which makes a factor of just under 1.5
 
 
@@ -38,10 +37,12 @@ class Exercise(NamedTuple):
     depth: int = 0
 
 
-def of_equal_work(candidates: Iterable[Exercise], quantile: float = 0.5, depth: int = 0) -> Iterator[Exercise]:
+def of_equal_work(
+    candidates: Iterable[Exercise], quantile: float = 0.5, depth: int = 0, patience: int = 300
+) -> Iterator[Exercise]:
     """Those that differ from each other, and in every measure lie near a quantile of the first few.
 
-    They are no deeper than asked, unless most of the first few are.
+    They are no deeper than asked, unless most of the first few are. `patience` is how many in a row may be of no use.
     """
     rest = iter(candidates)
     sample = list(islice(rest, _SAMPLE))
@@ -64,7 +65,7 @@ def of_equal_work(candidates: Iterable[Exercise], quantile: float = 0.5, depth: 
             else:
                 look_alikes.append(exercise)
             seen.update(exercise.identity)
-        if useless > _PATIENCE:
+        if useless > patience:
             break
     yield from look_alikes
 

@@ -194,4 +194,4 @@ def why_exercises(to: str, difficulty: Difficulty, own: Formula | None, rng: Ran
     others = [specimen for specimen in gadgets if specimen not in _to_recover(gadgets)] or gadgets
     cases = [(specimen, row) for specimen in others for row in _forbidden(specimen)]
     exercises = (_explaining(*case) for case in _shuffled(cases, rng))
-    return of_equal_work((it for it in exercises if it.excerpts[0].is_open.any()), (0.2, 0.55, 0.9)[difficulty.depth])
+    return of_equal_work((it for it in exercises if it.excerpts[0].is_open.any()), (0.2, 0.5, 0.75)[difficulty.depth])

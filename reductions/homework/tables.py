@@ -35,7 +35,7 @@ def as_file(table: str) -> bytes:
 
 
 def _names(cells: Sequence[str]) -> list[str]:
-    return [cell.strip().lower() for cell in cells]
+    return [" ".join(cell.split()).lower() for cell in cells]
 
 
 def read(path: FilePath, needed: Sequence[str]) -> list[Record]:
@@ -74,6 +74,6 @@ def _records(rows: Sequence[tuple[int, list[str]]], needed: Sequence[str], sourc
                 raise InputError(
                     "this row has more cells than there are columns; an answer with a comma needs quotes", source, line
                 )
-            cells = [cell.strip().removeprefix("'") for cell in row]
+            cells = [" ".join(cell.split()).removeprefix("'") for cell in row]
             records.append(Record(line, dict.fromkeys(names, "") | dict(zip(names, cells))))
     return records
