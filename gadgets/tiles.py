@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gadgets.naming import relation_name
+from gadgets.showing import Shown
 
 Array = NDArray[Any]
 Picture = tuple[str, ...]
@@ -49,15 +50,6 @@ def characters(picture: Picture) -> Array:
 
 def picture_of(chars: Array) -> Picture:
     return tuple(row.tobytes().decode("ascii") for row in chars.astype(np.uint8))
-
-
-class Shown:
-    """Draws itself in Jupyter, once a package that can draw has supplied a painter."""
-
-    painter: ClassVar[Callable[[object], str | None] | None] = None
-
-    def _repr_svg_(self) -> str | None:
-        return Shown.painter(self) if Shown.painter else None
 
 
 @dataclass(frozen=True)

@@ -8,13 +8,15 @@ equal: 4 models, 4 solutions, matched one to one
 
 from __future__ import annotations
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import lazy_loader
 
-from gadgets.tiles import Shown
-from reductions.files import FilePath
+from gadgets.showing import Shown
 from reductions.hooks import hooks
+
+if TYPE_CHECKING:
+    from reductions.files import FilePath
 
 # The names of __init__.pyi are imported on first use, so that a small job does not pay for a large one's libraries.
 __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -12,9 +12,9 @@ from .errors import RejectedError as RejectedError
 from .errors import UndecidedError as UndecidedError
 from .formats.boards import read_board as read_board
 from .formats.saved import load as load
-from .formula.dimacs import read as read
 from .formula.expression import parse as parse
 from .formula.model import Formula as Formula
+from .formula.reading import read as read
 from .formula.solving import models as models
 from .output import write as write
 from .proof.audit import audit as audit

@@ -5,12 +5,13 @@ from __future__ import annotations
 import math
 import os
 from collections.abc import Iterable, Iterator
+from numbers import Real
 from typing import TYPE_CHECKING
 
 from gadgets.tiles import TileSet
 from reductions.constructions.base import Built
 from reductions.constructions.tiled import Tiled
-from reductions.errors import InputError, TooLargeError
+from reductions.errors import InputError, TooLargeError, require_type
 from reductions.files import FilePath
 from reductions.formula import lowering
 from reductions.formula.model import Formula
@@ -50,6 +51,9 @@ def reduce(
 
     if isinstance(formula, str | os.PathLike):
         raise InputError("expected a formula; `read` makes one from a file, and `parse` from an expression")
+    require_type(to, str, "the puzzle's name")
+    require_type(effort, Real, "the effort")
+    require_type(max_cells, Real, "max_cells")
     if not 0 <= effort <= MAX_EFFORT:
         raise InputError(f"the effort must be between 0 and {MAX_EFFORT}")
     formula = formula if isinstance(formula, Formula) else Formula(formula)

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import re
 import warnings
 from collections.abc import Sequence
 from decimal import Decimal
+
+_CONTROLS = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 class ReductionsError(Exception):
@@ -22,6 +25,10 @@ class InputError(ReductionsError, ValueError):
 
 class TooLargeError(InputError):
     """The input or the board is over a stated limit."""
+
+
+class WrongTypeError(InputError, TypeError):
+    """A function of the API was given the wrong kind of thing."""
 
 
 class NotPlanarError(InputError):
@@ -51,6 +58,18 @@ def located(cause: str, source: str = "", line: int = 0, column: int = 0) -> str
 
 def warn(cause: str, source: str = "", line: int = 0) -> None:
     warnings.warn(located(cause, source, line), InputWarning, stacklevel=2)
+
+
+def require_type(value: object, kind: type, what: str, hint: str = "") -> None:
+    if not isinstance(value, kind):
+        name = {"Integral": "whole number", "Real": "number", "str": "string"}.get(kind.__name__, kind.__name__)
+        cause = f"{what} must be a {name}, not {'None' if value is None else f'a {type(value).__name__}'}"
+        raise WrongTypeError(f"{cause}; {hint}" if hint else cause)
+
+
+def printable(text: str) -> str:
+    """With each control character spelt out, but for line ends. A terminal would obey them."""
+    return _CONTROLS.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
 def plural(count: int, noun: str) -> str:

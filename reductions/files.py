@@ -4,20 +4,34 @@ from __future__ import annotations
 
 import importlib
 import io
-import json
 import lzma
 import os
+import shutil
 import sys
 import zlib
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import IO
 
-from reductions.errors import InputError, TooLargeError
+from reductions.errors import InputError, TooLargeError, WrongTypeError, quoted
 
 FilePath = str | os.PathLike[str]
 MIB = 1 << 20
+_ENCODINGS = (
+    "ascii",
+    "utf-8",
+    "utf-8-sig",
+    "cp1252",
+    *(f"utf-{n}{order}" for n in (16, 32) for order in ("", "-le", "-be")),
+)
+# Colour codes, a bell and the end mark of DOS occur in texts, but a few of them make a short one look binary.
+_CONTROLS_AS_SPACES = bytes.maketrans(b"\x07\x08\x1a\x1b", b"    ")
 _COMPRESSORS = {b"\x1f\x8b": "gzip", b"BZh": "bz2", b"\xfd7zXZ\x00": "lzma"}
+
+
+def require_path(path: object) -> None:
+    if not isinstance(path, str | os.PathLike) or "\0" in str(path):
+        raise WrongTypeError(f"expected the path of a file, not {quoted(repr(path), 40)[1:-1]}")
 
 
 def source_name(path: FilePath) -> str:
@@ -31,9 +45,12 @@ def is_file(text: str) -> bool:
 
 def read_text(path: FilePath, limit: int) -> str:
     """The text of a file or of `-`, unpacked and decoded, with Unix line ends. `limit` is in bytes."""
+    require_path(path)
     source = source_name(path)
     try:
         if path == "-":
+            if sys.stdin is None:
+                raise InputError("cannot read it: it is closed", source)
             data = _read_at_most(sys.stdin.buffer, limit, source)
         else:
             with Path(path).open("rb") as file:
@@ -41,7 +58,7 @@ def read_text(path: FilePath, limit: int) -> str:
     except OSError as error:
         raise InputError(f"cannot read it: {error.strerror}", source) from None
     text = _decode(_unpack(data, limit, source))
-    if "\0" in text:
+    if text is None or "\0" in text:
         raise InputError("this is not a text file (gzip, bzip2 and xz are the archives that can be read)", source)
     if not text.strip():
         raise InputError("the file is empty", source)
@@ -69,11 +86,11 @@ def _unpack(data: bytes, limit: int, source: str) -> bytes:
     return data
 
 
-def _decode(data: bytes) -> str:
-    try:
-        return data.decode(json.detect_encoding(data))
-    except UnicodeDecodeError:
-        return data.decode("cp1252", errors="replace")
+def _decode(data: bytes) -> str | None:
+    import chardet
+
+    found = chardet.detect(data.translate(_CONTROLS_AS_SPACES), include_encodings=_ENCODINGS, max_bytes=len(data) + 1)
+    return found["encoding"] and data.decode(found["encoding"], errors="replace")
 
 
 def write_files(contents: Mapping[Path, Iterable[bytes]]) -> None:
@@ -90,6 +107,8 @@ def write_files(contents: Mapping[Path, Iterable[bytes]]) -> None:
             if not direct:
                 drafts[target] = target.with_name(f".{target.name[:100]}.{os.getpid()}.part")
             with (path if direct else drafts[target]).open("wb") as file:
+                if not direct and target.exists():
+                    shutil.copymode(target, drafts[target])
                 file.writelines(chunks)
         for path, draft in drafts.items():
             draft.replace(path)

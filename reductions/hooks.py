@@ -7,9 +7,10 @@ these hooks in.
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from reductions.files import FilePath
+if TYPE_CHECKING:
+    from reductions.files import FilePath
 
 
 class Hooks:

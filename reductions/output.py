@@ -7,11 +7,13 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from gadgets.showing import Shown
 from reductions.boards.puzzle import Board, Puzzle, Solution
-from reductions.errors import InputError, quoted, warn
-from reductions.files import FilePath, write_files
+from reductions.errors import InputError, WrongTypeError, quoted, require_type, warn
+from reductions.files import FilePath, require_path, write_files
 from reductions.formats import pzprv3, text, url
 from reductions.formula.assignment import model_of
+from reductions.hooks import Drawable
 from reductions.reduction import Reduction
 
 if TYPE_CHECKING:
@@ -48,6 +50,7 @@ def write(
     board in, `view` may be "layout" or "graph" in its place, and `tint` draws the signal. In place of a solution,
     `assignment` fills it in for any values, and a picture then marks what fails.
     """
+    require_path(path)
     style: dict[str, Any] = {"view": view, "tint": tint, "colour": colour}
     write_files({Path(path): render(thing, format_of(path), solution=solution, assignment=assignment, **style)})
 
@@ -63,7 +66,9 @@ def render(
     assignment: Iterable[int] | None = None,
 ) -> Iterable[bytes]:
     if view not in VIEWS:
-        raise InputError(f"the view must be one of {', '.join(VIEWS)}, not {quoted(view)}")
+        raise InputError(f"the view must be one of {', '.join(VIEWS)}, not {quoted(str(view))}")
+    if solution is not None:
+        require_type(solution, Solution, "the solution", "`encode` makes one from a model")
     if form == "stats":
         return [json.dumps(_stats(thing)).encode() + b"\n"]
     literals = None
@@ -101,6 +106,8 @@ def picture(drawing: Drawing, form: str) -> bytes:
 
 def board_of(thing: object, solution: Solution | None = None) -> Board:
     if not isinstance(thing, Reduction | Puzzle | Solution):
+        if not isinstance(thing, Drawable | Shown):
+            raise WrongTypeError(f"a {type(thing).__name__} cannot be written; give a reduction, a board or a solution")
         raise InputError(f"a {type(thing).__name__} can be written only as a picture: .svg, .tex, .png or .pdf")
     return Board.of(solution or (thing.puzzle if isinstance(thing, Reduction) else thing))
 

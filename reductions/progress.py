@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
+
+from reductions.errors import UndecidedError
 
 Listener = Callable[[str], None]
 _listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
@@ -20,6 +23,19 @@ def showing(status: str) -> AbstractContextManager[None]:
     report(status)
     outer = _listener.get()
     return listening(outer and (lambda _: outer(status)))
+
+
+def within(seconds: float | None, what: str) -> AbstractContextManager[None]:
+    """Stop a job at its first report after so many seconds. The clock never steers it."""
+    outer, start = _listener.get(), time.monotonic()
+
+    def listener(status: str) -> None:
+        if seconds is not None and time.monotonic() - start > seconds:
+            raise UndecidedError(f"undecided after {seconds:g} s, while {what}")
+        if outer:
+            outer(status)
+
+    return listening(listener)
 
 
 @contextmanager

@@ -12,7 +12,7 @@ from reductions.constructions.base import Construction
 from reductions.errors import InputError, RejectedError, plural
 from reductions.files import FilePath
 from reductions.formula.assignment import model_of
-from reductions.formula.model import Formula
+from reductions.formula.model import Formula, literals_in
 from reductions.formula.network import Network, Step, extend
 from reductions.hooks import Drawable, hooks
 from reductions.layout.plan import Plan
@@ -69,7 +69,7 @@ class Reduction(Drawable):
 
     def encode(self, model: Iterable[int]) -> Solution:
         """The solution for a model, which is one literal for each variable. No solver runs."""
-        model = list(model)
+        model = literals_in(model)
         self.formula.require_model(model)
         return self.paint(model)
 

@@ -32,6 +32,7 @@ class Layer:
     name: str
     header: ClassVar[int] = 0  # rows and columns that it has in front of the board
     walled: ClassVar[bool] = False  # whether it shows as thick lines
+    blank: ClassVar[object] = np.int8(NO_CLUE)
 
     def checked(self, values: ArrayLike) -> Array:
         """The layer in its one normal form."""
@@ -108,6 +109,8 @@ class _Regions(Layer):
 
 class _Blocks(Layer):
     """True on cells that take no answer: black cells, clue blocks, holes."""
+
+    blank = False
 
     def checked(self, values: ArrayLike) -> Array:
         return super().checked(values).astype(bool, copy=False)

@@ -8,8 +8,9 @@ from string import ascii_lowercase, digits
 import numpy as np
 
 from reductions.boards.tokens import spelled, squeezed
+from reductions.boards.walls import edges_of, layers_within
 from reductions.errors import InputError, quoted
-from reductions.grid import Array, patches
+from reductions.grid import Array
 from reductions.rules.reading import NO_CLUE, QUESTION_MARK
 
 _BASE32 = digits + ascii_lowercase[:22]
@@ -31,11 +32,11 @@ def require(fits: bool, what: str) -> None:
         raise InputError(f"a puzz.link URL cannot hold {what}; write a pzprv3 file instead")
 
 
-def borders(regions: Array) -> str:
+def borders(regions: Array, inner_walls: Array | None = None) -> str:
     """A bit for each inner edge: the upright ones, and then the level ones."""
     signs = np.frombuffer(_BASE32.encode(), np.uint8)
     text = ""
-    for bits in regions[:, 1:] != regions[:, :-1], regions[1:] != regions[:-1]:
+    for bits in edges_of(regions, inner_walls):
         groups = np.pad(bits.ravel(), (0, -bits.size % _BITS_PER_SIGN)).reshape(-1, _BITS_PER_SIGN)
         values = np.packbits(groups, axis=1)[:, 0] >> 8 - _BITS_PER_SIGN
         text += signs[values].tobytes().decode()
@@ -85,8 +86,9 @@ def small_numbers(keys: Array) -> str:
 class LinkReader:
     """A cursor over the data part of a URL."""
 
-    def __init__(self, text: str, source: str, offset: int, shape: tuple[int, int]) -> None:
+    def __init__(self, text: str, source: str, offset: int, shape: tuple[int, int], flags: str = "") -> None:
         self.text = text
+        self.flags = flags
         self.source = source
         self.offset = offset
         self.shape = shape
@@ -121,8 +123,12 @@ class LinkReader:
         return QUESTION_MARK if value < 0 else value
 
     def regions(self) -> Array:
+        return self.walled()["regions"]
+
+    def walled(self) -> dict[str, Array]:
+        """The regions, and the walls inside them."""
         height, width = self.shape
-        return patches(~self._bits(height, width - 1), ~self._bits(height - 1, width))
+        return layers_within(self._bits(height, width - 1), self._bits(height - 1, width))
 
     def _bits(self, height: int, width: int) -> Array:
         count = height * width

@@ -11,14 +11,15 @@ from typing import Any, ClassVar, Literal, NamedTuple, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from reductions.boards.answers import ANSWERS, AnswerKind
+from reductions.boards.answers import ANSWERS, WALLS, AnswerKind
 from reductions.boards.layers import LAYERS, Layer, integer_grid
 from reductions.boards.links import LinkReader
 from reductions.boards.pzprv3 import FileReader
 from reductions.boards.sheet import Look, Sheet
 from reductions.boards.spelling import ClueSpelling, Spelling
 from reductions.boards.story import Story
-from reductions.errors import InputError, plural, quoted
+from reductions.boards.walls import only_inner
+from reductions.errors import InputError, plural, quoted, require_type
 from reductions.grid import Array, Cell
 from reductions.hooks import Drawable
 from reductions.rules import booleans
@@ -28,6 +29,7 @@ from reductions.rules.reading import Grid
 from reductions.sat import Sat
 
 _CELLS_NAMED = 8
+_LARGEST_ANSWER = 255
 
 
 class Rule(NamedTuple):
@@ -93,6 +95,7 @@ class Puzzle(Drawable):
     across: Array
     down: Array
     symbols: Array
+    inner_walls: Array | None = None  # a board with regions may have these too; see `boards/walls.py`
 
     def __init_subclass__(cls) -> None:
         if "name" in vars(cls):
@@ -189,6 +192,7 @@ class Puzzle(Drawable):
 
     def __init__(self, *, without: Iterable[str] = (), **layers: ArrayLike) -> None:
         self.without = self.dropped(without)
+        walls = layers.pop("inner_walls", None) if "regions" in self.layer_names else None
         if set(layers) != set(self.layer_names):
             raise InputError(f"a {self.title} board consists of {' and '.join(self.layer_names)}")
         arrays = {layer: layer.checked(layers[layer.name]) for layer in self.layer_kinds()}
@@ -199,10 +203,13 @@ class Puzzle(Drawable):
             if shape != self.shape:
                 raise InputError(f"the board's {name} do not fit its size of {height} by {width}")
         vars(self).update({layer.name: array for layer, array in arrays.items()})
+        if walls is not None:
+            self.inner_walls = only_inner(walls, self.regions)
 
     @property
     def layers(self) -> dict[str, Array]:
-        return {name: getattr(self, name) for name in self.layer_names}
+        walls = {} if self.inner_walls is None else {"inner_walls": self.inner_walls}
+        return {name: getattr(self, name) for name in self.layer_names} | walls
 
     @property
     def planes(self) -> dict[str, Array]:
@@ -210,6 +217,8 @@ class Puzzle(Drawable):
         planes: dict[str, Array] = {}
         for layer in self.layer_kinds():
             planes |= layer.planes(self.layers[layer.name])
+        if self.inner_walls is not None:
+            planes |= {f"wall_{side}": walls for side, walls in WALLS.planes(self.inner_walls).items()}
         return planes
 
     @property
@@ -264,6 +273,9 @@ class Puzzle(Drawable):
             layer.draw(self.layers[layer.name], sheet, header)
         body = sheet.cropped(header, header, *self.shape)
         cells = np.zeros(self.shape, np.uint8) if cells is None else cells
+        if self.inner_walls is not None:
+            for side, walls in WALLS.planes(self.inner_walls).items():
+                getattr(body, side)[walls] = 1
         if self.mark:
             body.mark[cells > 0] = self.mark.number
         else:
@@ -277,6 +289,11 @@ class Puzzle(Drawable):
     @classmethod
     def read_link(cls, link: LinkReader) -> dict[str, Array]:
         raise NotImplementedError
+
+    @classmethod
+    def blank_layers(cls, shape: tuple[int, int]) -> dict[str, Array]:
+        """The board of a link that has a size and no data."""
+        return {it.name: np.full(np.add(shape, it.header), it.blank) for it in cls.layer_kinds()}
 
     def write_pzprv3(self, answer: Array) -> Iterator[bytes]:
         """What follows the board's size in a pzprv3 file."""
@@ -292,7 +309,9 @@ class Puzzle(Drawable):
         return solution.cells if solution.puzzle.same_board(self) else None
 
     def same_board(self, other: Puzzle) -> bool:
-        return type(self) is type(other) and all(map(np.array_equal, self.layers.values(), other.layers.values()))
+        if type(self) is not type(other) or self.layers.keys() != other.layers.keys():
+            return False
+        return all(map(np.array_equal, self.layers.values(), other.layers.values()))
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Puzzle) and self.same_board(other) and self.without == other.without
@@ -315,7 +334,12 @@ class Solution(Drawable):
     cells: Array
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "cells", integer_grid(self.cells, "answers").astype(np.uint8, copy=False))
+        require_type(self.puzzle, Puzzle, "the board of a Solution")
+        cells = integer_grid(self.cells, "answers")
+        if cells.dtype != np.uint8 and not 0 <= cells.min() <= cells.max() <= _LARGEST_ANSWER:
+            row, column = np.argwhere((cells < 0) | (cells > _LARGEST_ANSWER))[0]
+            raise InputError(f"cell ({row}, {column}) of the answer holds {cells[row, column]}, which no cell can")
+        object.__setattr__(self, "cells", cells.astype(np.uint8, copy=False))
         if self.cells.shape != self.puzzle.shape:
             raise InputError(f"an answer of shape {self.cells.shape} does not fit a board of {self.puzzle.shape}")
 
@@ -341,6 +365,16 @@ class Board(NamedTuple):
     @classmethod
     def of(cls, thing: Puzzle | Solution) -> Board:
         return cls(thing.puzzle, thing.cells) if isinstance(thing, Solution) else cls(thing)
+
+    @classmethod
+    def read(
+        cls, kind: type[Puzzle], layers: Mapping[str, Array], answer: Array, source: str, without: Iterable[str] = ()
+    ) -> Board:
+        """From what a reader found. An answer with nothing in it is none."""
+        try:
+            return cls(kind(without=without, **layers), answer.astype(np.uint8) if answer.any() else None)
+        except InputError as error:
+            raise InputError(str(error), source) from None
 
     @property
     def answer(self) -> Array:

@@ -9,7 +9,8 @@ import numpy as np
 
 from reductions.boards.sums import OPEN, sum_key, sum_keys, sum_layers, sums_of
 from reductions.boards.tokens import Lines, Words, grid_lines, natural
-from reductions.grid import Array, patches
+from reductions.boards.walls import edges_of, layers_within
+from reductions.grid import Array
 from reductions.rules.reading import NO_CLUE, QUESTION_MARK
 
 MARKED = -3
@@ -27,6 +28,15 @@ def region_lines(regions: Array) -> Iterator[bytes]:
     """Their count, and each cell's region. A cell in no region is -1."""
     yield f"{regions.max() + 1}\n".encode()
     yield from grid_lines(regions, str) if regions.min() >= 0 else clue_lines(regions)
+
+
+def walled_lines(regions: Array, inner_walls: Array | None) -> Iterator[bytes]:
+    """Only version 3.1, which lists the borders, can hold a wall inside a region."""
+    if inner_walls is None:
+        yield from region_lines(regions)
+        return
+    for walls in edges_of(regions, inner_walls):
+        yield from grid_lines(walls.astype(np.uint8), str)
 
 
 def shading_lines(answer: Array) -> Iterator[bytes]:
@@ -67,20 +77,33 @@ class FileReader:
         return self.cells(words, what)
 
     def shading(self) -> Array:
-        return self.cells(Words("one of # . +", {"#": 1, ".": 0, "+": 0}), "the shading")
+        return self.cells(Words("one of # . + -", {"#": 1, ".": 0, "+": 0, "-": 0}), "the shading")
 
     def numbered_regions(self) -> Array:
         self.lines.integer("the number of regions")
         return self.cells(Words("a region's number", {".": NO_CLUE}, natural), "the regions")
 
     def regions(self) -> Array:
-        """Version 3.1 gives their borders in place of their numbers."""
+        return self.walled()["regions"]
+
+    def walled(self) -> dict[str, Array]:
+        """The regions. Version 3.1 gives their borders in place of their numbers, and so the walls inside them too."""
         if self.version != "pzprv3.1":
-            return self.numbered_regions()
+            return {"regions": self.numbered_regions()}
         bits = Words("0 or 1", {"0": 0, "1": 1})
         right = self.lines.grid(self.height, self.width - 1, bits, "the borders")
         below = self.lines.grid(self.height - 1, self.width, bits, "the borders")
-        return patches(right == 0, below == 0)
+        return layers_within(right > 0, below > 0)
+
+    def skip_helper_marks(self) -> None:
+        """After the answer, pzprjs may save crosses on edges, or dashes on cells. They are the solver's own notes."""
+        words = self.lines.peek().split()
+        if words and set(words) <= {"0", "-1"}:
+            crosses = Words("0, or -1 for a cross", {"0": 0, "-1": 0})
+            self.lines.grid(self.height, self.width - 1, crosses, "the crosses")
+            self.lines.grid(self.height - 1, self.width, crosses, "the crosses")
+        elif words and set(words) <= set(".-+") and len(self.lines) >= self.height:
+            self.cells(Words("one of . - +", dict.fromkeys(".-+", 0)), "the helper marks")
 
     def sums(self, least: int) -> dict[str, Array]:
         lines = self.lines

@@ -13,16 +13,16 @@ class RegionPuzzle(Puzzle):
     layer_names = ("regions",)
 
     def write_link(self) -> str:
-        return links.sized(self.shape, links.borders(self.regions))
+        return links.sized(self.shape, links.borders(self.regions, self.inner_walls))
 
     @classmethod
     def read_link(cls, link: links.LinkReader) -> dict[str, Array]:
-        return {"regions": link.regions()}
+        return link.walled()
 
     def write_pzprv3(self, answer: Array) -> Iterator[bytes]:
-        yield from pzprv3.region_lines(self.regions)
+        yield from pzprv3.walled_lines(self.regions, self.inner_walls)
         yield from pzprv3.shading_lines(answer)
 
     @classmethod
     def read_pzprv3(cls, file: pzprv3.FileReader) -> tuple[dict[str, Array], Array]:
-        return {"regions": file.regions()}, file.shading()
+        return file.walled(), file.shading()

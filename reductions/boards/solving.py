@@ -10,6 +10,7 @@ import numpy as np
 from reductions.boards.answers import AnswerKind
 from reductions.boards.connectivity import cut_apart
 from reductions.boards.puzzle import Puzzle, Solution, Stated
+from reductions.errors import require_type
 from reductions.grid import Array
 from reductions.rules import literals
 from reductions.rules.circuit import Circuit, Unary, constants
@@ -20,6 +21,11 @@ from reductions.sat import Sat, Values
 
 def solutions(puzzle: Puzzle, *, timeout: float | None = None) -> Iterator[Solution]:
     """Every solution of a board, from its rules alone. Raises `UndecidedError` after `timeout` seconds."""
+    require_type(puzzle, Puzzle, "what `solutions` takes", "a reduction and a solution each have one, as `puzzle`")
+    return _solutions(puzzle, timeout)
+
+
+def _solutions(puzzle: Puzzle, timeout: float | None) -> Iterator[Solution]:
     with Sat(timeout) as sat:
         for cells in best_search(puzzle, sat):
             yield Solution(puzzle, cells)

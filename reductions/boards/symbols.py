@@ -53,6 +53,10 @@ class SymbolPuzzle(Puzzle):
         return Grid(cls.layer_names, cls.alphabet)
 
     @classmethod
+    def blank_layers(cls, shape: tuple[int, int]) -> dict[str, Array]:
+        return {"symbols": np.full(shape, cls.open[0])}
+
+    @classmethod
     def look_of(cls, symbol: str) -> Look:
         looks = {"#": BLACK} | dict.fromkeys(cls.open, Look())
         looks |= {char: look for chars, look in cls.looks.items() for char in chars}

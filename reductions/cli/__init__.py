@@ -76,7 +76,8 @@ def main(args: Sequence[str] | None = None) -> int:
             warnings.simplefilter("always", InputWarning)
             warnings.showwarning = lambda message, *_, **__: complain("warning", str(message))
             result = command_line.main(args, "reduce", standalone_mode=False)
-            sys.stdout.flush()
+            if sys.stdout:
+                sys.stdout.flush()
         return int(result or 0)
     except click.UsageError as error:
         hint = f" (see '{error.ctx.command_path} --help')" if error.ctx else ""
@@ -94,5 +95,10 @@ def main(args: Sequence[str] | None = None) -> int:
         return 2
     except OSError as error:
         complain("error", f"cannot write the output: {error.strerror}")
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python tries again as it exits
+        if sys.stdout:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python tries again as it exits
         return 2
+    except (ImportError, RuntimeError) as error:  # what a library's import makes of Ctrl-C
+        if not isinstance(error.__cause__ or error.__context__, KeyboardInterrupt):
+            raise
+        return _INTERRUPTED

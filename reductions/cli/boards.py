@@ -16,6 +16,7 @@ from reductions.errors import InputError, RejectedError, UndecidedError, plural,
 from reductions.files import write_files
 from reductions.formats.boards import open_board
 from reductions.formula.assignment import model_text
+from reductions.generating.sparse import MOST_CELLS, sparse_board
 
 
 @click.command()
@@ -24,18 +25,25 @@ from reductions.formula.assignment import model_text
 @click.option("--limit", type=count(), metavar="N", help="Stop at N solutions; default 2, or none with --count.")
 @options.timeout_option
 @options.without_option
+@options.puzzle_option
 @options.target_options
 def solve(
-    board: str, counting: bool, limit: int | None, timeout: float | None, without: list[str], target: Target
+    board: str,
+    kind: str | None,
+    counting: bool,
+    limit: int | None,
+    timeout: float | None,
+    without: list[str],
+    target: Target,
 ) -> int:
     """Solve a board from its rules alone.
 
-    BOARD is a puzz.link URL, or a file: pzprv3, text, a saved reduction, or - for standard input.
+    BOARD is a puzz.link URL, or a file: pzprv3, text, a plain grid, a saved reduction, or - for standard input.
     """
     if counting and target.form:
         raise click.UsageError("--count prints a number, so --format does not apply", click.get_current_context())
     target.guard([board])
-    puzzle, most = open_board(board).puzzle.dropping(without), limit or (math.inf if counting else 2)
+    puzzle, most = open_board(board, kind).puzzle.dropping(without), limit or (math.inf if counting else 2)
     target.require_codec(type(puzzle))
     first, found, undecided = None, 0, None
     try:
@@ -63,8 +71,8 @@ def _how_many(found: int, complete: bool) -> str:
     return ("the solution is unique" if complete else "solved; uniqueness was not checked") if found else "no solution"
 
 
-def _filled(board: str) -> Solution:
-    opened = open_board(board)
+def _filled(board: str, kind: str | None = None) -> Solution:
+    opened = open_board(board, kind)
     if opened.cells is None and opened.puzzle.violations(opened.answer):
         note("nothing is filled in on this board")
     return Solution(opened.puzzle, opened.answer)
@@ -73,9 +81,10 @@ def _filled(board: str) -> Solution:
 @click.command()
 @click.argument("board")
 @options.without_option
-def check(board: str, without: list[str]) -> int:
+@options.puzzle_option
+def check(board: str, kind: str | None, without: list[str]) -> int:
     """Judge a filled board, and name each rule that it breaks."""
-    filled = _filled(board)
+    filled = _filled(board, kind)
     puzzle = filled.puzzle.dropping(without)
     broken = puzzle.violations(filled.cells)
     say("\n".join(map(str, broken)) or f"solved: the board keeps the rules {', '.join(r.name for r in puzzle.rules)}")
@@ -119,12 +128,13 @@ def audit(saved: str) -> int:
 @click.argument("board")
 @options.without_option
 @click.option("-o", "--output", "file", metavar="FILE", help="The file to write; default standard output.")
-def export(board: str, without: list[str], file: str | None) -> None:
+@options.puzzle_option
+def export(board: str, kind: str | None, without: list[str], file: str | None) -> None:
     """Write a board's rules as DIMACS, for any SAT solver or model counter."""
     from reductions.formats.export import export
 
     options.guard([file] if file else [], [board])
-    chunks, caveats = export(open_board(board).puzzle.dropping(without))
+    chunks, caveats = export(open_board(board, kind).puzzle.dropping(without))
     for caveat in caveats:
         warn(caveat)
     if file:
@@ -175,12 +185,11 @@ def generate(
 @click.argument("puzzle", metavar="norinori|lits")
 @click.argument("width", type=count())
 @click.argument("height", type=count())
+@click.option("--max-cells", type=count(), default=MOST_CELLS, metavar="N", help="Refuse a larger board.")
 @options.target_options
-def sparse(puzzle: str, width: int, height: int, target: Target) -> None:
+def sparse(puzzle: str, width: int, height: int, max_cells: int, target: Target) -> None:
     """Make a uniquely solvable board with very few regions."""
-    from reductions.generating.sparse import sparse_board
-
     target.guard()
-    board: Puzzle = sparse_board(puzzle, width, height)
+    board: Puzzle = sparse_board(puzzle, width, height, max_cells)
     note(f"{repr(board)[1:-1]}, {plural(int(board.regions.max()) + 1, 'region')}")
     target.deliver(board)

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import json
 import sys
+import time
 
 import click
 
+from reductions import progress
 from reductions.cli.options import Job, Target, count, job_options, target_options, timeout_option
 from reductions.cli.terminal import note, say
 from reductions.constructions.tiled import Tiled
-from reductions.errors import RejectedError, listed, plural
+from reductions.errors import RejectedError, UndecidedError, listed, plural
 from reductions.files import MIB, is_file, read_text, source_name
 from reductions.formula.assignment import parse_model
 from reductions.formula.model import Formula
@@ -102,14 +104,28 @@ def summary(reduction: Reduction) -> str:
 def verify(job: Job, limit: int, counting: bool, timeout: float | None, as_json: bool) -> int:
     """Solve the formula and its board, and compare the two."""
     from reductions.proof import counter
-    from reductions.proof.counting import compare_counts
-    from reductions.proof.verify import verify
+    from reductions.proof.counting import Counts, compare_counts
+    from reductions.proof.verify import Report, add_exact_count, compare
 
     if counting:
         counter.require_extra()
-    reduction = job.reduce(job.formula())
-    note(summary(reduction))
-    report = compare_counts(reduction, timeout=timeout) if counting else verify(reduction, limit=limit, timeout=timeout)
     sys.set_int_max_str_digits(0)  # a count can be that long
-    say(json.dumps(report.to_json()) if as_json else str(report))
+    deadline = None if timeout is None else time.monotonic() + timeout
+    try:
+        with progress.within(timeout, "compiling"):
+            reduction = job.reduce(job.formula())
+    except UndecidedError as error:
+        say(json.dumps((Counts(stopped=str(error)) if counting else Report()).to_json()) if as_json else str(error))
+        return error.status
+    note(summary(reduction))
+    left = None if deadline is None else max(round(deadline - time.monotonic(), 2), 0)
+    report = compare_counts(reduction, timeout=left) if counting else compare(reduction, limit, left)
+    if not as_json:
+        say(str(report))
+    if isinstance(report, Report):  # the count may be slow, so the verdict does not wait for it
+        add_exact_count(report, reduction, deadline)
+        if report.count_text and not as_json:
+            say(report.count_text)
+    if as_json:
+        say(json.dumps(report.to_json()))
     return _VERDICTS[report.verdict]

@@ -48,8 +48,8 @@ def _key_files(sheets: list[Path], named: list[Path]) -> list[Path]:
 
 
 def _own_formula(path: str | None, expression: str | None) -> Formula | None:
-    from reductions.formula.dimacs import read
     from reductions.formula.expression import parse
+    from reductions.formula.reading import read
 
     if path is not None and expression is not None:
         raise click.UsageError("give either a file or -e EXPRESSION", click.get_current_context())

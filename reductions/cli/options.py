@@ -69,6 +69,9 @@ to_option = click.option("--to", required=True, metavar="PUZZLE", help=f"One of 
 without_option = click.option(
     "--without", multiple=True, metavar="RULE", callback=_rules, help="Drop a rule, such as 'connected'."
 )
+puzzle_option = click.option(
+    "--puzzle", "kind", metavar="PUZZLE", help="The type of a plain grid, which does not say it."
+)
 tiles_option = click.option("--tiles", metavar="NAME", help="A tile set, by name or file. Default: the smallest board.")
 timeout_option = click.option("--timeout", type=_Number(0), metavar="S", help="Give up after S seconds.")
 seed_option = click.option("--seed", type=count(0), default=0, metavar="N", help="The same seed gives the same result.")
@@ -112,7 +115,7 @@ class Job:
         return [self.path, self.tiles]
 
     def formula(self) -> Formula:
-        from reductions.formula import dimacs, expression
+        from reductions.formula import expression, reading
 
         if (self.path is None) == (self.expression is None):
             raise click.UsageError("give either a file or -e EXPRESSION", click.get_current_context())
@@ -121,7 +124,7 @@ class Job:
                 warnings.simplefilter("error", InputWarning)
             if self.path is None:
                 return expression.parse(self.expression or "", one_in_three=self.one_in_three)
-            return dimacs.read(self.path, one_in_three=self.one_in_three)
+            return reading.read(self.path, one_in_three=self.one_in_three)
 
     def reduce(self, formula: Formula) -> Reduction:
         limits: dict[str, Any] = {"planar": self.planar, "effort": self.effort, "max_cells": self.max_cells}
@@ -151,6 +154,7 @@ job_options = _bundle(
 def guard(outputs: Iterable[str | Path], inputs: Iterable[str | None] = ()) -> None:
     """Refuse, before any work is done, an output that would replace an input or that has no folder."""
     sources = [path for path in (*inputs, *map(str, plugins.files)) if path and is_file(path)]
+    sources = [path for path in sources if path != "-" or sys.stdin]
     for path in map(str, outputs):
         if not is_file(os.path.dirname(path) or "."):  # noqa: PTH120
             raise InputError("cannot write it: its folder does not exist", path)
@@ -190,7 +194,7 @@ class Target:
         write_files({Path(path): rendered(output.format_of(path)) for path in self.files})
         if self.files:
             note(f"wrote {', '.join(self.files)}")
-        if shown == "text" and sys.stdout.isatty():
+        if shown == "text" and sys.stdout and sys.stdout.isatty():
             if isinstance(thing, Reduction) and style.get("assignment") is not None:
                 solution = thing.paint(style["assignment"])
             board, room = output.board_of(thing, solution), shutil.get_terminal_size().columns

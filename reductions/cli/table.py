@@ -48,8 +48,9 @@ def _sides(ctx: click.Context, param: click.Parameter, text: str) -> str:
 @click.option("--json", "as_json", is_flag=True, help="Print the table as JSON.")
 @picture_option
 @options.monochrome_option
+@options.puzzle_option
 def table(
-    board: str, probes: dict[str, Cell], open_sides: str, without: list[str],
+    board: str, kind: str | None, probes: dict[str, Cell], open_sides: str, without: list[str],
     limit: int, timeout: float | None, as_json: bool, files: tuple[str, ...], monochrome: bool,
 ) -> None:  # fmt: skip
     """Count a board's solutions for each combination of values on some cells.
@@ -59,7 +60,7 @@ def table(
     from reductions.proof.probing import probe
 
     guard_pictures(files, board)
-    puzzle = open_board(board).puzzle.dropping(without)
+    puzzle = open_board(board, kind).puzzle.dropping(without)
     found = probe(puzzle, probes, open_sides, limit, timeout)
     say(json.dumps(found.to_json()) if as_json else str(found))
     if files:

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 import click
 
 from reductions import progress
+from reductions.errors import InputError, printable
 
 if TYPE_CHECKING:
     from rich.status import Status
@@ -29,12 +30,13 @@ class _Spinner:
 
     def update(self, text: str) -> None:
         if self.status:
-            self.status.update(text)
+            self.status.update(printable(text).replace("[", "\\["))  # a name is no markup
         elif time.monotonic() - self.since > _QUIET_SECONDS:
             from rich.console import Console
 
-            self.status = Console(stderr=True).status(text)
+            self.status = Console(stderr=True).status("")
             self.status.start()
+            self.update(text)
 
     def clear(self) -> None:
         if self.status:
@@ -49,7 +51,7 @@ _spinner = _Spinner()
 def showing_progress() -> Iterator[None]:
     _spinner.clear()
     try:
-        with progress.listening(_spinner.update if sys.stderr.isatty() else lambda _: None):
+        with progress.listening(_spinner.update if sys.stderr and sys.stderr.isatty() else lambda _: None):
             yield
     finally:
         _spinner.clear()
@@ -57,20 +59,24 @@ def showing_progress() -> Iterator[None]:
 
 def complain(level: str, message: str) -> None:
     prefix = click.style(f"{level}: ", fg=_COLOURS[level], bold=True) if level else ""
-    note(prefix + message)
+    note(message, prefix)
 
 
-def note(message: str) -> None:
+def note(message: str, prefix: str = "") -> None:
     _spinner.clear()
-    click.echo(message, err=True, color=False if os.environ.get("NO_COLOR") else None)
+    click.echo(prefix + printable(message), err=True, color=False if os.environ.get("NO_COLOR") else None)
 
 
 def say(text: str) -> None:
-    emit([text.encode(errors="replace") + b"\n"])
+    emit([printable(text).encode(errors="replace") + b"\n"])
 
 
 def emit(chunks: Iterable[bytes]) -> None:
     _spinner.clear()
+    if sys.stdout is None:
+        if any(chunks):
+            raise InputError("cannot write the output: standard output is closed")
+        return
     try:
         sys.stdout.buffer.writelines(chunks)
         sys.stdout.buffer.flush()

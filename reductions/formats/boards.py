@@ -7,24 +7,42 @@ import re
 
 from reductions.boards.puzzle import Board, Puzzle, Solution
 from reductions.boards.tokens import MAX_BYTES
-from reductions.errors import InputError
-from reductions.files import FilePath, is_file, read_text, source_name
-from reductions.formats import pzprv3, text, url
+from reductions.errors import InputError, require_type
+from reductions.files import FilePath, is_file, read_text, require_path, source_name
+from reductions.formats import grids, pencilbox, pzprv3, text, url
+from reductions.puzzles import puzzle_type
+
+_SHORTCUT = re.compile(r"\[InternetShortcut\].*?^URL=", re.DOTALL | re.MULTILINE)
+_PENCILBOX = re.compile(r"\s*[0-9]+ *\n\s*[0-9]+ *\n(\s*[0-9]+ *\n)?\s*\S+ +\S")
 
 
-def read_board(where: FilePath) -> Puzzle | Solution:
-    """Read a puzz.link URL, or a file with a URL, pzprv3, text or a saved reduction. A filled board is a `Solution`."""
-    puzzle, cells = open_board(where)
-    return puzzle if cells is None else Solution(puzzle, cells)
+def read_board(where: FilePath, *, puzzle: str | None = None) -> Puzzle | Solution:
+    """Read a link, or a file with a link, pzprv3, text or a saved reduction. A filled board is a `Solution`.
+
+    A plain grid does not say which `puzzle` it is.
+    """
+    found, cells = open_board(where, puzzle)
+    return found if cells is None else Solution(found, cells)
 
 
-def open_board(where: FilePath) -> Board:
+def open_board(where: FilePath, puzzle: str | None = None) -> Board:
+    require_path(where)
+    if puzzle is not None:
+        require_type(puzzle, str, "the puzzle's name")
+    kind = None if puzzle is None else puzzle_type(puzzle)
     name = os.fspath(where)
-    if "?" in name and not is_file(name):
-        return Board(url.read(name))
-    content, source = read_text(where, MAX_BYTES), source_name(where)
+    if not is_file(name) and (url.is_link(name.strip()) or "?" in name):
+        board, source = url.open_link(name), "the URL"
+    else:
+        board = _in_text(read_text(where, MAX_BYTES), source := source_name(where), kind)
+    if kind and type(board.puzzle) is not kind:
+        raise InputError(f"this is a board of {board.puzzle.title}, not of {kind.title}", source)
+    return board
+
+
+def _in_text(content: str, source: str, kind: type[Puzzle] | None) -> Board:
     start = content[:4096].lstrip().lower()
-    if start.startswith("pzprv3"):
+    if start.startswith("pzprv3") and "%20" not in start:
         return pzprv3.read(content, source)
     if start.startswith("reductions"):
         return text.read(content, source)
@@ -32,8 +50,12 @@ def open_board(where: FilePath) -> Board:
         from reductions.formats import saved
 
         return saved.read(content, source)[1]
-    if link := re.match(r"\s*(?:\[InternetShortcut\]\s*URL=)?(\S*\?\S+)", content):
-        return Board(url.read(link[1], source))
-    raise InputError(
-        "this is not a board: expected pzprv3, a puzz.link URL, the text format or a saved reduction", source, 1
-    )
+    if start.startswith(("<?xml", "<puzzle")):
+        return pencilbox.read_xml(content, source)
+    first_line = _SHORTCUT.sub("", content, 1).lstrip().partition("\n")[0].strip()
+    if url.is_link(first_line) and re.search("[a-z].*/", first_line, re.IGNORECASE):
+        return url.open_link(first_line if "pzprv3" in first_line else first_line.split()[0], source)
+    if kind:
+        return (pencilbox.read if _PENCILBOX.match(content) else grids.read)(content, kind, source)
+    cause = "this is not a board: expected pzprv3, a puzz.link URL, the text format or a saved reduction"
+    raise InputError(f"{cause}. For a plain grid or a PencilBox file, give its type with --puzzle", source, 1)

@@ -6,8 +6,6 @@ import re
 from collections.abc import Iterator
 from itertools import chain
 
-import numpy as np
-
 from reductions.boards.puzzle import Board, Puzzle
 from reductions.boards.pzprv3 import FileReader
 from reductions.boards.tokens import Lines, check_size
@@ -24,7 +22,8 @@ def write(board: Board) -> Iterator[bytes]:
     puzzle = board.puzzle
     require_codec(type(puzzle), "pzprv3 file")
     height, width = puzzle.shape
-    return chain([f"pzprv3\n{puzzle.pzpr_name}\n{height}\n{width}\n".encode()], puzzle.write_pzprv3(board.answer))
+    version = "pzprv3" if puzzle.inner_walls is None else "pzprv3.1"
+    return chain([f"{version}\n{puzzle.pzpr_name}\n{height}\n{width}\n".encode()], puzzle.write_pzprv3(board.answer))
 
 
 def read(text: str, source: str) -> Board:
@@ -38,11 +37,10 @@ def read(text: str, source: str) -> Board:
     height = lines.integer("the height")
     width = lines.integer("the width")
     check_size(height, width, source, lines.number)
-    layers, answer = kind.read_pzprv3(FileReader(lines, version, (height, width)))
+    file = FileReader(lines, version, (height, width))
+    layers, answer = kind.read_pzprv3(file)
+    file.skip_helper_marks()
     if re.match(r"[-0-9.#+*]+(\s|$)", lines.peek()):  # pzprjs may append its history, but never more rows
         lines.take("")
         raise lines.error("the board has more rows than its height says")
-    try:
-        return Board(kind(without=(), **layers), answer.astype(np.uint8) if answer.any() else None)
-    except InputError as error:
-        raise InputError(str(error), source) from None
+    return Board.read(kind, layers, answer, source)

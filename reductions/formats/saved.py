@@ -18,17 +18,19 @@ from reductions.boards.layers import integer_grid
 from reductions.boards.puzzle import Board, Puzzle, Solution
 from reductions.boards.tokens import MAX_BYTES, grid_lines
 from reductions.errors import InputError
-from reductions.files import FilePath, read_text, source_name, write_files
+from reductions.files import FilePath, read_text, require_path, source_name, write_files
 from reductions.formats import schema
 from reductions.formats.certificate import restored
 from reductions.formula.network import Step
 from reductions.puzzles import puzzle_type
 from reductions.reduction import Reduction
 
-FORMATS = (1, 2)
+FORMATS = (1, 2, 3)
+_WITH_INNER_WALLS = 3
 
 
 def save(reduction: Reduction, path: FilePath) -> None:
+    require_path(path)
     write_files({Path(path): write(Board(reduction.puzzle), reduction)})
 
 
@@ -40,8 +42,12 @@ def write(board: Board, reduction: Reduction | None = None) -> Iterator[bytes]:
     """Without a reduction, the file holds the board alone."""
     puzzle, answer = board
     layers = {layer.name: layer.to_json(puzzle.layers[layer.name]) for layer in puzzle.layer_kinds()}
+    version = _format_for(reduction) if reduction else 1
+    if puzzle.inner_walls is not None:
+        version = _WITH_INNER_WALLS
+        layers["inner_walls"] = puzzle.inner_walls
     document = {
-        "format": _format_for(reduction) if reduction else 1,
+        "format": version,
         "puzzle": puzzle.name,
         "without": sorted(puzzle.without),
         **(_certificate(reduction) if reduction else {}),
@@ -105,24 +111,27 @@ def read(text: str, source: str) -> tuple[Reduction | None, Board]:
         ) from None
     try:
         if (version := msgspec.convert(document, schema.Version).format) not in FORMATS:
-            raise InputError(f"format {version} needs a newer release; this one reads formats 1 and 2", source)
+            raise InputError(f"format {version} needs a newer release; this one reads formats 1 to 3", source)
         saved = msgspec.convert(document, schema.Board)
     except msgspec.ValidationError as error:
         raise InputError(f"this is not a saved reduction: {error}", source) from None
     kind = puzzle_type(saved.puzzle, source)
     try:
-        puzzle = kind(without=saved.without, **_layers(saved, kind))
+        puzzle = kind(without=saved.without, **_layers(saved, kind, version))
         answer = None if saved.solution is None else Solution(puzzle, integer_grid(saved.solution, "answers")).cells
         reduction = None
         if document.keys() & {"formula", "construction"}:
+            if puzzle.inner_walls is not None:
+                raise InputError("no construction has a wall inside a region")
             reduction = restored(msgspec.convert(document, schema.Certificate, str_keys=True), puzzle)
     except (msgspec.ValidationError, InputError, TileError) as error:
         raise InputError(f"the saved reduction is damaged: {error}", source) from None
     return reduction, Board(puzzle, answer)
 
 
-def _layers(saved: schema.Board, kind: type[Puzzle]) -> dict[str, Any]:
-    layers = msgspec.defstruct("Layers", [(name, schema.Layer) for name in kind.layer_names])
+def _layers(saved: schema.Board, kind: type[Puzzle], version: int) -> dict[str, Any]:
+    names = [*kind.layer_names, "inner_walls"] if version == _WITH_INNER_WALLS else kind.layer_names
+    layers = msgspec.defstruct("Layers", [(name, schema.Layer) for name in names])
     try:
         return msgspec.structs.asdict(msgspec.convert(saved.board, layers))
     except msgspec.ValidationError as error:

@@ -1,4 +1,4 @@
-"""The shape of a saved reduction, in formats 1 and 2. msgspec checks a file against it, and says where it differs."""
+"""The shape of a saved reduction, in formats 1 to 3. msgspec checks a file against it, and says where it differs."""
 
 from __future__ import annotations
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from reductions.boards.puzzle import Board, Puzzle
 from reductions.boards.tokens import Lines, Words, check_size, grid_lines, spelled
-from reductions.errors import InputError
+from reductions.boards.walls import edges_of, layers_within
 from reductions.grid import Array
 from reductions.puzzles import puzzle_type
 
@@ -63,8 +63,9 @@ def _walls(board: Board) -> tuple[Array, Array]:
     if puzzle.answers().on_edges:
         drawn = puzzle.answers().planes(board.answer)
         return drawn["right"][:, :-1], drawn["below"][:-1]
-    regions = np.pad(puzzle.regions, (puzzle.header(), 0), constant_values=-1)
-    return regions[:, 1:] != regions[:, :-1], regions[1:] != regions[:-1]
+    margin = puzzle.header(), 0
+    inner_walls = None if puzzle.inner_walls is None else np.pad(puzzle.inner_walls, margin)
+    return edges_of(np.pad(puzzle.regions, margin, constant_values=-1), inner_walls)
 
 
 def _walled(words: Array, upright: Array, level: Array) -> bytes:
@@ -94,11 +95,7 @@ def read(text: str, source: str) -> Board:
     if len(lines):
         lines.take("")
         raise lines.error("the board has more rows than its header says")
-    try:
-        puzzle = kind(without=header[5].split(" and ") if header[5] else (), **layers)
-    except InputError as error:
-        raise InputError(str(error), source) from None
-    return Board(puzzle, answer.astype(np.uint8) if answer.any() else None)
+    return Board.read(kind, layers, answer, source, header[5].split(" and ") if header[5] else ())
 
 
 def _read_cells(lines: Lines, kind: type[Puzzle], height: int, width: int) -> tuple[dict[str, Array], Array]:
@@ -110,12 +107,14 @@ def _read_cells(lines: Lines, kind: type[Puzzle], height: int, width: int) -> tu
         return {name: found[name] for name in kind.layer_names}, answer
     keys, right, below = _read_walled(lines, height + margin, width + margin, words)
     found, answer = kind.spelling.parted(keys)
-    joins = {"joined_right": ~right[margin:, margin:], "joined_below": ~below[margin:, margin:]}
-    found |= {layer.name: layer.from_planes(joins) for layer in kind.layer_kinds() if layer.walled}
+    layers = {name: found[name] for name in kind.layer_names if name != "regions"}
+    if "regions" in kind.layer_names:
+        layers |= layers_within(right[margin:, margin:-1], below[margin:-1, margin:])
     if kind.answers().on_edges:
         right[:, -1] = below[-1] = False  # the frame is no part of an answer
         answer = kind.answers().cells({"right": right, "below": below})
-    return {name: found[name] for name in kind.layer_names}, answer
+        layers.pop("inner_walls", None)
+    return layers, answer
 
 
 def _read_walled(lines: Lines, height: int, width: int, words: Words) -> tuple[Array, Array, Array]:

@@ -5,25 +5,50 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
-from reductions.errors import InputError, RejectedError, quoted
+from reductions.errors import InputError, RejectedError, listed, quoted, warn
 from reductions.formula.grammar import plain
 from reductions.formula.model import Formula
+from reductions.formula.network import source_relations
 
 _TRUTH = {"1": 1, "true": 1, "t": 1, "0": -1, "false": -1, "f": -1}
 _PAIR = re.compile(r"\s*([^=]+?)\s*=\s*(\w+)\s*[,;]?")
-_CHATTER = re.compile(r"(c|s)(\s+[^=\s].*)?|(un)?sat(isfiable)?", re.IGNORECASE)
+_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
+_STATUS = re.compile(r"(?:s\s+)?((?:un)?sat(?:isfiable)?|unknown|indet(?:erminate)?)", re.IGNORECASE)
+_VALUES = re.compile(r"[vV](\s+[-+]?[0-9]+)+")
+_UNUSED_NAMED = 5
+
+
+def _is_comment(line: str) -> bool:
+    """`c = 1` is none."""
+    pairs = _PAIR.findall(line)
+    is_values = pairs and not _PAIR.sub("", line).strip() and re.match(r"[cs]\s*=\s*\w", line)
+    return bool(re.match(r"[cs](\s|$)", line, re.IGNORECASE)) and not is_values
+
+
+def _telling_lines(text: str, source: str) -> list[tuple[int, str]]:
+    """Those that hold values. In a solver's log, these are the `v` lines, and all else is its chatter."""
+    lines = list(enumerate(map(str.strip, plain(_COLOUR.sub("", text)).splitlines()), 1))
+    statuses = {found[1].lower() for _, line in lines if (found := _STATUS.fullmatch(line))}
+    if statuses & {"unsat", "unsatisfiable"}:
+        raise RejectedError(f"{source}: the solver reports that there is no model")
+    if statuses - {"sat", "satisfiable"}:
+        raise InputError("the solver stopped before it found a model", source)
+    if statuses and any(_VALUES.fullmatch(line) for _, line in lines):
+        return [(number, line) for number, line in lines if re.match(r"[vV]\s", line)]
+    if statuses and any(line.startswith(("restarts", "|")) for _, line in lines):
+        raise InputError(
+            "this is MiniSat's log, which has no model; give the file that it writes the result to", source
+        )
+    return [(number, line) for number, line in lines if not _STATUS.fullmatch(line) and not _is_comment(line)]
 
 
 def parse_model(text: str, formula: Formula, source: str = "the model") -> list[int]:
     """The literals in `text`, one for each variable of the formula."""
-    numbers = {formula.name(variable): variable for variable in range(1, formula.variables + 1)}
+    numbers = {plain(formula.name(variable)): variable for variable in range(1, formula.variables + 1)}
     literals = []
-    for number, line in enumerate(map(str.strip, text.splitlines()), 1):
+    for number, line in _telling_lines(text, source):
         place = number * ("\n" in text.strip())
-        if _CHATTER.fullmatch(line):
-            if not line.lower().startswith("c") and "unsat" in line.lower():
-                raise RejectedError(f"{source}: the solver reports that there is no model")
-        elif "=" in line:
+        if "=" in line:
             if rest := _PAIR.sub("", line).strip():
                 raise InputError(f"expected NAME=0 or NAME=1, found {quoted(rest)}", source, place)
             for name, value in _PAIR.findall(line):
@@ -33,12 +58,24 @@ def parse_model(text: str, formula: Formula, source: str = "the model") -> list[
                     raise InputError(f"the value of {name} must be 0 or 1, found {quoted(value)}", source, place)
                 literals.append(numbers[name] * _TRUTH[value.lower()])
         else:
-            for word in re.findall(r"[^\s,;\[\]]+", re.sub(r"^[vV]\b", "", plain(line))):
+            for word in re.findall(r"[^\s,;\[\]]+", re.sub(r"^[vV]\b", "", line)):
                 if not re.fullmatch(r"[-+]?[0-9]{1,18}", word):
                     hint = "" if place or text.strip() != word else " (and no file has that name)"
                     raise InputError(f"expected a literal, found {quoted(word)}{hint}", source, place)
                 literals.append(int(word))
-    return model_of(formula.values(filter(None, literals)), formula.variables)
+    unused = _left_out(formula, literals)
+    model = model_of(formula.values([*filter(None, literals), *(-variable for variable in unused)]), formula.variables)
+    if unused:
+        names = [*map(formula.name, unused[:_UNUSED_NAMED]), *(["others"] if unused[_UNUSED_NAMED:] else [])]
+        verb = "are" if unused[1:] else "is"
+        warn(f"{listed(names)} {verb} in no clause and {verb} set to false", source)
+    return model
+
+
+def _left_out(formula: Formula, literals: list[int]) -> list[int]:
+    """The variables that are in no clause and have no value. MiniSat does not name those."""
+    known = {abs(literal) for relation in source_relations(formula) for literal in relation.literals}
+    return sorted(set(range(1, formula.variables + 1)) - known - set(map(abs, literals)))
 
 
 def model_of(values: Iterable[int], variables: int) -> list[int]:

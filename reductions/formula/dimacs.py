@@ -10,11 +10,9 @@ from typing import NamedTuple
 from lark import Token, UnexpectedInput
 
 from reductions.errors import InputError, TooLargeError, plural, quoted, warn
-from reductions.files import MIB, FilePath, read_text, source_name
 from reductions.formula.grammar import parser, plain, word_at
 from reductions.formula.model import Clause, Formula, Matching, check_variable_limit
 
-MAX_BYTES = 16 * MIB
 MAX_CLAUSES = 500_000
 MAX_LITERALS = 2_000_000
 
@@ -25,6 +23,8 @@ _OTHER_HEADERS = {"wcnf": _WCNF, "edge": _GRAPH, "edges": _GRAPH, "col": _GRAPH,
 _OTHER_LINES = {"h": _WCNF, "a": _QDIMACS, "e": _QDIMACS}
 _NAME = re.compile(r"c\s+varname\s+([0-9]{1,9})\s+(\S.*?)\s*$", re.IGNORECASE)
 _PROJECTION = re.compile(r"c\s+(p\s+show|ind)(\s+[0-9]+)+\s*$", re.IGNORECASE)
+_WEIGHT = re.compile(r"(c\s+p\s+weight|c\s+weights?|w)\s+[-+]?[0-9.]+\s+[-+]?[0-9.]", re.IGNORECASE)
+_END = re.compile(r"^[^\S\n]*%[^\S\n]*0?[^\S\n]*$", re.MULTILINE)
 
 
 class _Header(NamedTuple):
@@ -48,19 +48,15 @@ class _Scan:
     header: _Header | None = None
     rows: list[_Row] = field(default_factory=list)
     names: dict[int, str] = field(default_factory=dict)
-    projection: int = 0
+    projection: int = 0  # the first line that has one
+    weights: int = 0
 
     def error(self, cause: str, line: int = 0, column: int = 0) -> InputError:
         return InputError(cause, self.source, line, column)
 
 
-def read(path: FilePath, *, one_in_three: bool = False) -> Formula:
-    """Read a DIMACS CNF or 3DM file, compressed or not; `-` is standard input."""
-    return parse_dimacs(read_text(path, MAX_BYTES), source_name(path), one_in_three=one_in_three)
-
-
 def parse_dimacs(text: str, source: str = "", *, one_in_three: bool = False) -> Formula:
-    scan = _scan(text + "\n", source)
+    scan = _scan(_END.split(text, 1)[0] + "\n", source)
     if scan.header and scan.header.kind == "3dm":
         return _matching(scan, scan.header)
     if not scan.header and not scan.rows:
@@ -69,6 +65,8 @@ def parse_dimacs(text: str, source: str = "", *, one_in_three: bool = False) -> 
     variables = _variable_count(scan, clauses)
     if scan.projection:
         warn("the projection is ignored: whole models are counted, over all variables", source, scan.projection)
+    if scan.weights:
+        warn("the weights are ignored: each model counts once", source, scan.weights)
     names = {variable: name for variable, name in scan.names.items() if 0 < variable <= variables}
     return Formula(clauses, variables, names=names, one_in_three=one_in_three)
 
@@ -88,14 +86,14 @@ def _tokens(text: str, scan: _Scan) -> Iterator[Token]:
 
 
 def _scan(text: str, source: str) -> _Scan:
-    scan, xor_line, room = _Scan(source), 0, MAX_LITERALS + MAX_CLAUSES
+    scan, xor_line, room = _Scan(source), 0, MAX_LITERALS
     if text.count("\n") > 2 * MAX_CLAUSES:
         raise TooLargeError(f"the file is over the size limit of {2 * MAX_CLAUSES:,} lines", source)
     for token in _tokens(text, scan):
         line = token.line or 0
         if token.type == "NUMBERS":
-            words = token.split(maxsplit=room)
-            if (room := room - len(words)) < 0:
+            words = token.split(maxsplit=room + MAX_CLAUSES)
+            if (room := room - len(words) + words.count("0")) < 0:
                 raise TooLargeError(f"the formula is over the size limit of {MAX_LITERALS:,} literals", source, line)
             scan.rows.append(_Row([_integer(word, scan, line) for word in words], xor_line == line, line))
         elif token.type == "XOR":
@@ -106,6 +104,8 @@ def _scan(text: str, source: str) -> _Scan:
             scan.names[int(name[1])] = name[2]
         elif _PROJECTION.match(token):
             scan.projection = scan.projection or line
+        elif _WEIGHT.match(token):
+            scan.weights = scan.weights or line
     return scan
 
 

@@ -7,13 +7,12 @@ from typing import NamedTuple
 
 from lark import Token, Tree, UnexpectedInput, UnexpectedToken
 
-from reductions.errors import InputError, TooLargeError, quoted
+from reductions.errors import InputError, TooLargeError, quoted, require_type
 from reductions.formula.grammar import parser, plain, word_at
 from reductions.formula.model import Clause, Formula, Helper
 
 MAX_LENGTH = 1_000_000
 MAX_NESTING = 50
-_SOURCE = "the expression"
 
 
 class _Gate(NamedTuple):
@@ -30,8 +29,13 @@ def parse(text: str, *, one_in_three: bool = False) -> Formula:
     >>> print(parse("(a | ~b) & (b -> c) & (a ^ c)"))
     (a ∨ ¬b) ∧ (¬b ∨ c) ∧ (a ⊕ c)
     """
+    require_type(text, str, "an expression", "`read` takes a file, and `Formula` a list of clauses")
+    return parse_named(text, "the expression", one_in_three)
+
+
+def parse_named(text: str, source: str, one_in_three: bool) -> Formula:
     numbers: dict[str, int] = {}
-    term = _term(_tree(text), text, numbers)
+    term = _term(_tree(text, source), text, numbers)
     clauses: list[Clause] = []
     helpers: list[Helper] = []
 
@@ -46,27 +50,27 @@ def parse(text: str, *, one_in_three: bool = False) -> Formula:
         kind, terms = ("or", (conjunct,)) if isinstance(conjunct, int) else conjunct[:2]
         clauses.append(Clause(tuple(map(literal_of, terms)), kind))
     if one_in_three and helpers:
-        raise InputError("with one-in-three it must be an 'and' of clauses, each an 'or' of literals", _SOURCE)
+        raise InputError("with one-in-three it must be an 'and' of clauses, each an 'or' of literals", source)
     names = {number: name for name, number in numbers.items()}
     return Formula(clauses, len(numbers), names=names, helpers=helpers, one_in_three=one_in_three)
 
 
-def _tree(text: str) -> Tree[Token]:
+def _tree(text: str, source: str) -> Tree[Token]:
     if len(text) > MAX_LENGTH:
-        raise TooLargeError(f"it is over the size limit of {MAX_LENGTH:,} characters", _SOURCE)
+        raise TooLargeError(f"it is over the size limit of {MAX_LENGTH:,} characters", source)
     if not text.strip():
-        raise InputError("it is empty", _SOURCE)
+        raise InputError("it is empty", source)
     for column, depth in enumerate(accumulate((char == "(") - (char == ")") for char in text), 1):
         if depth > MAX_NESTING:
-            raise TooLargeError(f"brackets are nested past the limit of {MAX_NESTING}", _SOURCE, column=column)
+            raise TooLargeError(f"brackets are nested past the limit of {MAX_NESTING}", source, column=column)
     try:
         return parser("expression").parse(plain(text))
     except UnexpectedInput as error:
         if isinstance(error, UnexpectedToken) and error.token.type == "$END":
             missing = "a variable" if "NAME" in error.expected else "a closing bracket"
-            raise InputError(f"it ends where {missing} should follow", _SOURCE, column=len(text) + 1) from None
+            raise InputError(f"it ends where {missing} should follow", source, column=len(text) + 1) from None
         found = quoted(word_at(text, error.pos_in_stream or 0))
-        raise InputError(f"did not expect {found}", _SOURCE, error.line * ("\n" in text), error.column) from None
+        raise InputError(f"did not expect {found}", source, error.line * ("\n" in text), error.column) from None
 
 
 def _term(tree: Tree[Token], text: str, numbers: dict[str, int]) -> int | _Gate:

@@ -5,9 +5,19 @@ from __future__ import annotations
 import operator
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from numbers import Integral
 from typing import Any, NamedTuple
 
-from reductions.errors import InputError, RejectedError, TooLargeError, plural
+from reductions.errors import (
+    InputError,
+    RejectedError,
+    TooLargeError,
+    WrongTypeError,
+    plural,
+    printable,
+    quoted,
+    require_type,
+)
 from reductions.hooks import Drawable
 
 MAX_VARIABLES = 1_000_000
@@ -95,6 +105,12 @@ class Formula(Drawable):
     ) -> None:
         if getattr(clauses, "atmosts", None) or hasattr(clauses, "soft"):
             raise InputError("weighted and cardinality constraints are not supported; give a plain CNF")
+        if isinstance(clauses, str | bytes | Mapping) or not isinstance(clauses, Iterable):
+            raise WrongTypeError(
+                f"a formula is a list of clauses, such as [[1, -2], [2, 3]], not a {type(clauses).__name__}"
+            )
+        if variables is not None:
+            require_type(variables, Integral, "the number of variables")
         made = tuple(_clause(clause, number, one_in_three) for number, clause in enumerate(clauses, 1))
         helpers = tuple(helpers)
         highest = max((abs(literal) for clause in made for literal in clause.literals), default=0)
@@ -114,7 +130,7 @@ class Formula(Drawable):
     def name(self, literal: int) -> str:
         variable = abs(literal)
         default = f"x{variable}" if variable <= self.variables else f"h{variable - self.variables}"
-        return "¬" * (literal < 0) + self.names.get(variable, default)
+        return "¬" * (literal < 0) + printable(self.names.get(variable, default))
 
     def clause_text(self, index: int, most: int = 12) -> str:
         """A clause in symbols, with helpers written out as far as `most` literals go."""
@@ -147,7 +163,7 @@ class Formula(Drawable):
     def values(self, assignment: Iterable[int]) -> list[int]:
         """The truth of every variable and helper, indexed by variable, from one literal per variable."""
         values = [0] + [-1] * self.variables
-        for literal in map(int, assignment):
+        for literal in literals_in(assignment):
             if not 0 < abs(literal) <= self.variables:
                 raise InputError(f"the model has {literal}, but the formula has {plural(self.variables, 'variable')}")
             if values[abs(literal)] == (literal < 0):
@@ -177,6 +193,18 @@ class Formula(Drawable):
 
     def __repr__(self) -> str:
         return f"<Formula: {plural(self.variables, 'variable')}, {plural(len(self.clauses), 'clause')}>"
+
+
+def literals_in(assignment: Any) -> list[int]:
+    """A mapping would pass for its keys, and True for 1, so both are refused."""
+    wanted = "an assignment is a list of literals, such as [1, -2, 3]"
+    if isinstance(assignment, Mapping | str | bytes) or not isinstance(assignment, Iterable):
+        raise WrongTypeError(f"{wanted}, not {'None' if assignment is None else f'a {type(assignment).__name__}'}")
+    literals = list(assignment)
+    for literal in literals:
+        if type(literal) is not int and (isinstance(literal, bool) or not isinstance(literal, Integral)):
+            raise WrongTypeError(f"{wanted}, and cannot hold {quoted(repr(literal))[1:-1]}")
+    return list(map(int, literals))
 
 
 def check_variable_limit(count: int, source: str = "", line: int = 0) -> None:

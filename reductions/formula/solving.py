@@ -7,6 +7,7 @@ from itertools import count
 
 import numpy as np
 
+from reductions.errors import require_type
 from reductions.formula.model import Formula
 from reductions.formula.network import source_relations
 from reductions.sat import Sat
@@ -36,6 +37,11 @@ def models(formula: Formula, *, timeout: float | None = None) -> Iterator[list[i
     >>> sorted(models(Formula([[1, 2], [-1, -2]])))
     [[-1, 2], [1, -2]]
     """
+    require_type(formula, Formula, "what `models` takes", "`read`, `parse` and `Formula` make one")
+    return _models(formula, timeout)
+
+
+def _models(formula: Formula, timeout: float | None) -> Iterator[list[int]]:
     clauses, variables = plain_clauses(formula)
     with Sat(timeout) as sat:
         literals = sat.new(variables)

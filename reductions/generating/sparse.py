@@ -10,14 +10,15 @@ import numpy as np
 from gadgets.tiles import characters
 from reductions.boards.puzzle import Puzzle
 from reductions.boards.tokens import check_size
-from reductions.errors import InputError
+from reductions.errors import InputError, TooLargeError
 from reductions.grid import Array
 from reductions.puzzles import puzzle_type
 
+MOST_CELLS = 50_000_000  # which take just under 1 GB
 _REST = ord(".")
 
 
-def sparse_board(puzzle: str, width: int, height: int) -> Puzzle:
+def sparse_board(puzzle: str, width: int, height: int, max_cells: int = MOST_CELLS) -> Puzzle:
     """A Norinori or LITS board with one solution.
 
     >>> int(sparse_board("norinori", 40, 30).regions.max()) + 1
@@ -27,6 +28,8 @@ def sparse_board(puzzle: str, width: int, height: int) -> Puzzle:
     if kind.name not in ("norinori", "lits"):
         raise InputError(f"sparse boards are made for norinori and lits, not for {kind.name}")
     check_size(height, width, "")
+    if height * width > max_cells:
+        raise TooLargeError(f"{height * width:,} cells are over the size limit of {max_cells:,}; --max-cells raises it")
     regions = (_norinori if kind.name == "norinori" else _lits)(max(width, height), min(width, height))
     return kind(without=(), regions=regions if width >= height else regions.T)
 

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from reductions.errors import InputError, listed
+from reductions.errors import InputError, listed, printable
 from reductions.files import MIB, FilePath, read_text, source_name
 
 _DELIMITERS = ",;\t"
@@ -74,6 +74,6 @@ def _records(rows: Sequence[tuple[int, list[str]]], needed: Sequence[str], sourc
                 raise InputError(
                     "this row has more cells than there are columns; an answer with a comma needs quotes", source, line
                 )
-            cells = [" ".join(cell.split()).removeprefix("'") for cell in row]
+            cells = [printable(" ".join(cell.split())).removeprefix("'") for cell in row]
             records.append(Record(line, dict.fromkeys(names, "") | dict(zip(names, cells))))
     return records

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import time
 from dataclasses import dataclass
+from numbers import Real
 from typing import Any, Literal
 
 from reductions.boards.puzzle import Puzzle
 from reductions.boards.solving import best_search
-from reductions.errors import UndecidedError, plural
+from reductions.errors import UndecidedError, plural, require_type
 from reductions.formula.model import Formula
 from reductions.formula.solving import plain_clauses
 from reductions.proof import counter
@@ -76,6 +77,9 @@ def count_solutions(puzzle: Puzzle, deadline: float | None) -> tuple[int, str | 
 
 def compare_counts(reduction: Reduction, *, timeout: float | None = None) -> Counts:
     """Count the formula's models and the board's solutions. It needs the `count` extra."""
+    require_type(reduction, Reduction, "what `compare_counts` takes", "`reduce` and `load` make one")
+    if timeout is not None:
+        require_type(timeout, Real, "the timeout")
     counter.require_extra()
     deadline = None if timeout is None else time.monotonic() + timeout
     counts = Counts()

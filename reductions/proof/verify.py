@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
+from numbers import Integral
 from typing import Any, Literal
 
 from reductions.boards.puzzle import Solution
 from reductions.boards.solving import solutions
-from reductions.errors import InputError, UndecidedError, plural
+from reductions.errors import InputError, UndecidedError, plural, require_type
 from reductions.formula.solving import models
 from reductions.proof import counter
 from reductions.proof.counting import count_models
@@ -57,12 +59,15 @@ class Report:
             return f"different: {self.witness}"
         if self:
             return f"equal: {models}, {solutions}, matched one to one"
-        count = "" if self.exact_count is None else f" The formula has exactly {plural(self.exact_count, 'model')}."
         return (
             f"undecided: stopped after {models} ({'all' if self.all_models else 'not all'}) and {solutions} "
             f"({'all' if self.all_solutions else 'not all'}). Each of these models encodes to a solution, and each "
-            f"of these solutions decodes to a model of its own.{count}"
+            f"of these solutions decodes to a model of its own. {self.count_text}".rstrip()
         )
+
+    @property
+    def count_text(self) -> str:
+        return "" if self.exact_count is None else f"The formula has exactly {plural(self.exact_count, 'model')}."
 
     def to_json(self) -> dict[str, Any]:
         witness = self.witness and {"reason": self.witness.reason, "assignment": self.witness.assignment}
@@ -71,6 +76,22 @@ class Report:
 
 def verify(reduction: Reduction, *, limit: int = DEFAULT_LIMIT, timeout: float | None = None) -> Report:
     """Compare up to `limit` models and solutions, for at most about `timeout` seconds."""
+    start = time.monotonic()
+    report = compare(reduction, limit, timeout)
+    add_exact_count(report, reduction, None if timeout is None else start + timeout)
+    return report
+
+
+def add_exact_count(report: Report, reduction: Reduction, deadline: float | None) -> None:
+    """To an undecided report, if the counter is there and is quick enough."""
+    if report.verdict == "undecided" and counter.is_installed():
+        with suppress(UndecidedError):
+            report.exact_count = count_models(reduction.formula, deadline or time.monotonic() + _COUNTING_SECONDS)
+
+
+def compare(reduction: Reduction, limit: int, timeout: float | None) -> Report:
+    require_type(reduction, Reduction, "what `verify` takes", "`reduce` and `load` make one")
+    require_type(limit, Integral, "the limit")
     if limit < 1:
         raise InputError("the limit must be at least 1")
     report, start = Report(), time.monotonic()
@@ -82,9 +103,6 @@ def verify(reduction: Reduction, *, limit: int = DEFAULT_LIMIT, timeout: float |
         if not report.witness:
             left = None if timeout is None else max(timeout - (time.monotonic() - start), 0)
             report.witness = _compare(reduction, solutions(reduction.puzzle, timeout=left), limit, encoded, report)
-        if report.verdict == "undecided" and counter.is_installed():
-            deadline = time.monotonic() + _COUNTING_SECONDS if timeout is None else start + timeout
-            report.exact_count = count_models(reduction.formula, deadline)
     except UndecidedError:
         pass
     return report

@@ -21,7 +21,7 @@ class Akari(SymbolPuzzle):
     """`.` is white, `#` is black, and a digit is black with a number."""
 
     name = "akari"
-    aliases = ("lightup",)
+    aliases = ("lightup", "bijutsukan")
     pzpr_name = "lightup"
     alphabet = "#.01234"
     open = "."

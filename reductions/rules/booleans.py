@@ -41,7 +41,7 @@ def _apply(
             is_mask = node.detail < 2
             result = np.broadcast_to(np.array(node.detail, bool if is_mask else np.min_scalar_type(node.detail)), shape)
         case "given", []:
-            result = node.detail.of(planes[node.detail.plane])
+            result = node.detail.read(planes, shape)
         case "answer", []:
             result = answer[node.detail]
         case "not", [mask]:

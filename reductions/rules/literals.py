@@ -94,6 +94,8 @@ class _Run:
     def _highest(self, leaf: Node) -> int:
         if leaf.operation == "answer":
             return len(self.scene.answer[leaf.detail])
+        if leaf.detail.is_absent(self.scene.planes):
+            return 0
         return int(self._readings(leaf)[0].max())
 
     def _constant(self, value: int) -> Unary:

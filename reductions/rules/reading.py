@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Container, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from reductions.grid import Array
-from reductions.rules.expressions import DOWN, LEFT, RIGHT, UP, Groups, Mask, Node, Number, node
+from reductions.rules.expressions import DOWN, LEFT, RIGHT, UP, Groups, Mask, Node, Number, Step, node
 
 NO_CLUE = -1
 QUESTION_MARK = -2
+_INNER_WALLS = {RIGHT: "wall_right", DOWN: "wall_below"}
 
 
 class Reading(NamedTuple):
@@ -20,6 +21,13 @@ class Reading(NamedTuple):
 
     plane: str
     of: Callable[[Array], Array]
+
+    def is_absent(self, planes: Container[str]) -> bool:
+        """Few boards have inner walls, and no tile has. All others leave those planes out, and they are read as 0."""
+        return self.plane in _INNER_WALLS.values() and self.plane not in planes
+
+    def read(self, planes: Mapping[str, Array], shape: tuple[int, ...]) -> Array:
+        return np.broadcast_to(False, shape) if self.is_absent(planes) else self.of(planes[self.plane])
 
 
 @dataclass(frozen=True)
@@ -106,6 +114,12 @@ class Grid:
     def regions(self) -> Groups:
         self._require("regions")
         return REGIONS
+
+    def joined(self, side: Step) -> Mask:
+        """Whether a cell and its neighbour on a side are in one region, with no wall between them."""
+        forwards = (abs(side[0]), abs(side[1]))
+        wall = Mask(_given(_INNER_WALLS[forwards], _is_true))
+        return self.regions.together(side) & ~(wall if side == forwards else wall.at(side))
 
     @property
     def blocks(self) -> Mask:

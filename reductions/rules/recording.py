@@ -22,7 +22,7 @@ def program(
     for node in numbers:
         detail = node.detail
         if node.operation == "given":
-            detail = detail.of(planes[detail.plane]).astype(int).ravel().tolist()
+            detail = detail.read(planes, next(iter(planes.values())).shape).astype(int).ravel().tolist()
         elif node.operation == "answer":
             detail = answer[detail]
         lines.append([node.operation, [numbers[part] for part in node.inputs], detail])

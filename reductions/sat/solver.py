@@ -12,12 +12,13 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from itertools import pairwise
 from math import inf, prod
+from numbers import Real
 from typing import Any, Self
 
 import numpy as np
 
 from reductions import progress
-from reductions.errors import UndecidedError, plural
+from reductions.errors import UndecidedError, plural, require_type
 from reductions.garbage import no_collection
 from reductions.grid import Array
 from reductions.sat.cardinality import Counts
@@ -35,6 +36,8 @@ class Sat:
 
     def __init__(self, timeout: float | None = None, light: bool = False) -> None:
         """A `light` solver is Glucose, which answers many small questions about one formula three times as fast."""
+        if timeout is not None:
+            require_type(timeout, Real, "the timeout")
         self._light = light
         self.decides_early_variables_first = False  # a search may set this before its first clause
         self._timeout = timeout

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from reductions.constructions.tilepaint import TripleRows
-from reductions.errors import listed
+from reductions.errors import listed, printable
 from reductions.formula.model import Formula
 from reductions.pictures.graphs import has_plane_drawing
 from reductions.pictures.owners import Owners
@@ -69,7 +69,7 @@ def reading_notes(formula: Formula, expression: str | None) -> Iterator[str]:
         yield f"Each triple is a variable, which is 1 if it is chosen: {', '.join(triples) or 'there is none'}."
         yield "Each element is a clause, which lists the triples that hold it: first those of X, then Y, then Z."
     if expression:
-        yield f"The formula was given as: {expression}"
+        yield f"The formula was given as: {printable(' '.join(expression.split()))}"
         yield (
             "It is rewritten as clauses that must all hold. For that, a → b becomes ¬a ∨ b, a ↔ b becomes a ⊕ ¬b, "
             "¬(a ∧ b) becomes ¬a ∨ ¬b, and ¬(a ∨ b) becomes ¬a ∧ ¬b."

@@ -14,7 +14,7 @@ from reductions import progress
 from reductions.boards.puzzle import Puzzle
 from reductions.constructions.base import Probed, WireGrid
 from reductions.constructions.tiled import Tiled
-from reductions.errors import plural, rules_text
+from reductions.errors import plural, require_type, rules_text
 from reductions.formula.model import Formula
 from reductions.proof.audit import squares
 from reductions.proof.audit.claims import claim_of
@@ -50,6 +50,7 @@ class Audit:
 
 def audit(reduction: Reduction) -> Audit:
     """Check the certificate that a reduction carries. It trusts nothing that the lowering or the layout did."""
+    require_type(reduction, Reduction, "what `audit` takes", "`reduce` and `load` make one")
     result = Audit()
     try:
         for line in _checks(reduction, result):

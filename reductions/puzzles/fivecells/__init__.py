@@ -74,6 +74,14 @@ class FiveCells(Puzzle):
     def read_link(cls, link: links.LinkReader) -> dict[str, Array]:
         return _layers(link.cells("a", link.number), _HOLE_IN_LINK)
 
+    @classmethod
+    def blank_layers(cls, shape: tuple[int, int]) -> dict[str, Array]:
+        """pzprjs starts with a hole in as many corners as make the number of cells a multiple of five."""
+        layers = super().blank_layers(shape)
+        for corner in [(0, 0), (0, -1), (-1, 0), (-1, -1)][: shape[0] * shape[1] % 5]:
+            layers["blocks"][corner] = True
+        return layers
+
     def write_pzprv3(self, answer: Array) -> Iterator[bytes]:
         """The file has the frame's edges too."""
         walls = WALLS.planes(answer)
@@ -84,7 +92,7 @@ class FiveCells(Puzzle):
     @classmethod
     def read_pzprv3(cls, file: pzprv3.FileReader) -> tuple[dict[str, Array], Array]:
         layers = _layers(file.clues(".-*"), pzprv3.HOLE)
-        bits = Words("0, 1 or -1", {"0": 0, "1": 1, "-1": 0})
+        bits = Words("0, 1, 2 or -1", {"0": 0, "1": 1, "2": 1, "-1": 0})  # the last two have a helper line
         right = file.lines.grid(file.height, file.width + 1, bits, "the upright walls")[:, 1:]
         below = file.lines.grid(file.height + 1, file.width, bits, "the level walls")[1:]
         inner = WALLS.open_places(~layers["blocks"])

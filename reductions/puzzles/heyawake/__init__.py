@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from reductions.boards import links, pzprv3
 from reductions.boards.puzzle import Puzzle
 from reductions.boards.sheet import Sheet
+from reductions.boards.solving import search_by_rules
 from reductions.boards.story import Story
 from reductions.errors import InputError
 from reductions.grid import Array, first_cells
@@ -22,6 +23,7 @@ from reductions.sat import Sat
 
 class Heyawake(Puzzle):
     name = pzpr_name = "heyawake"
+    aliases = ("heyawacky",)
     layer_names = ("regions", "clues")
     clue_rules = ("room-count",)
     story = Story(
@@ -76,7 +78,7 @@ class Heyawake(Puzzle):
         white = ~shaded
         guilty = []
         for back, forth in (LEFT, RIGHT), (UP, DOWN):
-            stays = white & white.at(forth) & board.regions.together(forth)
+            stays = white & white.at(forth) & board.joined(forth)
             leaves = white & white.at(forth) & ~stays
             stretches = Groups(right=stays) if forth == RIGHT else Groups(below=stays)
             through = stretches.any(leaves) & stretches.any(leaves.at(back))
@@ -86,9 +88,11 @@ class Heyawake(Puzzle):
     def refitted(self, cells: Array) -> Self:
         counts = np.bincount(self.regions[cells > 0], minlength=len(self.numbers))
         clues = np.where(self.clues == NO_CLUE, NO_CLUE, counts[self.regions])
-        return type(self)(without=self.without, regions=self.regions, clues=clues)
+        return type(self)(without=self.without, **self.layers | {"clues": clues})
 
     def search(self, sat: Sat) -> Iterator[Array]:
+        if self.inner_walls is not None:
+            return search_by_rules(self, sat)
         return solver.search(self.regions, self.numbers, self.without, sat)
 
     def sheet(self, cells: Array | None = None) -> Sheet:
@@ -96,21 +100,23 @@ class Heyawake(Puzzle):
         return sheet._replace(corner=sheet.clue, clue=sheet.corner)
 
     def write_link(self) -> str:
-        return links.sized(self.shape, links.borders(self.regions) + links.sparse(self.numbers, "g", links.number))
+        return links.sized(
+            self.shape, links.borders(self.regions, self.inner_walls) + links.sparse(self.numbers, "g", links.number)
+        )
 
     @classmethod
     def read_link(cls, link: links.LinkReader) -> dict[str, Array]:
-        regions = link.regions()
-        rooms = first_cells(regions)
+        walled = link.walled()
+        rooms = first_cells(walled["regions"])
         clues = np.full(link.shape, NO_CLUE)
         clues.flat[rooms] = link.sparse(len(rooms), "g", link.number)
-        return {"regions": regions, "clues": clues}
+        return {**walled, "clues": clues}
 
     def write_pzprv3(self, answer: Array) -> Iterator[bytes]:
-        yield from pzprv3.region_lines(self.regions)
+        yield from pzprv3.walled_lines(self.regions, self.inner_walls)
         yield from pzprv3.clue_lines(self.clues)
         yield from pzprv3.shading_lines(answer)
 
     @classmethod
     def read_pzprv3(cls, file: pzprv3.FileReader) -> tuple[dict[str, Array], Array]:
-        return {"regions": file.regions(), "clues": file.clues(".-")}, file.shading()
+        return {**file.walled(), "clues": file.clues(".-")}, file.shading()

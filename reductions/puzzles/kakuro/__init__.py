@@ -87,7 +87,8 @@ class Kakuro(Puzzle):
     @classmethod
     def read_pzprv3(cls, file: pzprv3.FileReader) -> tuple[dict[str, Array], Array]:
         def digit(word: str) -> int | None:
-            number = natural(re.sub(r"\[.*\]$", "", word).replace(".", "0"))  # pencil marks stand in brackets
+            bare = re.sub(r"\[.*\]$", "", word)  # pencil marks stand in brackets, and other notes are signs
+            number = 0 if bare in ("", *".+-=%") else natural(bare)
             return number and min(number, 255)
 
         return file.sums(least=1), file.cells(Words("a digit or a dot", {}, digit), "the answer")

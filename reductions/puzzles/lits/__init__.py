@@ -2,9 +2,14 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 
+import numpy as np
+
+from reductions.boards.links import LinkReader
 from reductions.boards.regions import RegionPuzzle
+from reductions.boards.solving import search_by_rules
 from reductions.boards.story import Story
 from reductions.grid import Array
 from reductions.puzzles.lits import solver
@@ -15,7 +20,7 @@ from reductions.sat import Sat
 def _letters(board: Grid, shaded: Mask) -> list[Mask]:
     """The regions that hold an L, an I, a T and an S."""
     regions = board.regions
-    linked = {side: shaded & shaded.at(side) & regions.together(side) for side in SIDES}
+    linked = {side: shaded & shaded.at(side) & board.joined(side) for side in SIDES}
     # Four cells with three links between them are one piece, and are not the square.
     tetromino = (regions.total(shaded) == 4) & (regions.total(linked[RIGHT] + linked[DOWN]) == 3)
     forked = regions.any(linked[UP] + linked[RIGHT] + linked[DOWN] + linked[LEFT] == 3)
@@ -60,4 +65,11 @@ class Lits(RegionPuzzle):
         return shaded.cut_off()
 
     def search(self, sat: Sat) -> Iterator[Array]:
-        return solver.search(self.regions, sat)
+        return solver.search(self.regions, sat) if self.inner_walls is None else search_by_rules(self, sat)
+
+    @classmethod
+    def read_link(cls, link: LinkReader) -> dict[str, Array]:
+        if "d" not in link.flags:
+            return link.walled()
+        signs = link.take(math.prod(link.shape))  # old links have a sign for each cell's region
+        return {"regions": np.array(list(map(ord, signs))).reshape(link.shape)}

@@ -42,6 +42,7 @@ class Tilepaint(Puzzle):
         if self.blocks.any():
             apart = -1 - np.arange(self.blocks.size).reshape(self.shape)
             self.regions = LAYERS["regions"].checked(np.where(self.blocks, apart, self.regions))
+        self.inner_walls = None  # no rule sees one, and a pzprv3 file could not hold it
 
     def takes_answer(self, board: Grid) -> Mask:
         return ~board.blocks
@@ -105,6 +106,12 @@ class Tilepaint(Puzzle):
         if height > 1 and not keys[0].any() and (keys[1] != OPEN).all():  # a clue row, as `write_link` makes it
             return {"regions": regions[1:], **sum_layers(keys[1:], least=0)}
         return {"regions": regions, **sum_layers(keys, least=0)}
+
+    @classmethod
+    def blank_layers(cls, shape: tuple[int, int]) -> dict[str, Array]:
+        layers = super().blank_layers(shape)
+        layers["across"][1:, 0] = layers["down"][0, 1:] = 0
+        return layers
 
     def write_pzprv3(self, answer: Array) -> Iterator[bytes]:
         tiles = self.regions

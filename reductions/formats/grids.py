@@ -1,0 +1,154 @@
+"""Plain grids, as people type them and as puzzlekit's data set has them. They do not say which puzzle they are."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+
+import numpy as np
+
+from reductions.boards.puzzle import Board, Puzzle
+from reductions.boards.sums import OPEN, sum_layers
+from reductions.boards.symbols import SymbolPuzzle
+from reductions.boards.tokens import Lines, Words, check_size, natural
+from reductions.errors import InputError, plural, warn
+from reductions.grid import Array
+from reductions.rules.reading import NO_CLUE, QUESTION_MARK
+
+_Layers = dict[str, Array]
+_EMPTY = ".-_·–"
+_DARK = "#xX"
+_SHADED, _HOLE = -3, -4
+
+
+class _Grid:
+    """Rows of words. A first line with the number of rows and of columns is checked, and is no row."""
+
+    def __init__(self, text: str, source: str, kind: type[Puzzle]) -> None:
+        parting = r"[\s;|]+" if kind.answer_kind == "digits" else r"[\s,;|]+"  # a comma also stands between two sums
+        numbered = [(n, line.strip()) for n, line in enumerate(text.split("\n"), 1) if line.strip()]
+        self.rows = [(number, [*filter(None, re.split(parting, line))]) for number, line in numbered]
+        if any(re.search(r"^\s*[,;]|[,;]\s*[,;]", line) for _, line in numbered) and kind.answer_kind != "digits":
+            self.rows = [(n, [word.strip() or "." for word in re.split("[,;]", line)]) for n, line in numbered]
+        self.lines = Lines([], source)
+        self.size = self._size()
+        if all(len(words) == 1 for _, words in self.rows) and (not self.size or self.size[1] > 1):
+            self.rows = [(number, list(words[0])) for number, words in self.rows]  # typed with no spaces
+        self.width = self.size[1] if self.size else len(self.rows[0][1])
+
+    def _size(self) -> list[int]:
+        (_, first), *rest = self.rows
+        numbers = [number for word in first if (number := natural(word)) is not None]
+        if not rest or len(numbers) != len(first) or len(first) not in (2, 3):
+            return []
+        # On a board as narrow as this line, it is the size only if that is right.
+        is_right = numbers[1] == len(rest[0][1]) and len(rest) in (numbers[0], 2 * numbers[0], numbers[0] + 2)
+        if len(first) == len(rest[0][1]) and not is_right:
+            return []
+        check_size(numbers[0], numbers[1], self.lines.source, self.rows[0][0])
+        self.rows = rest
+        return numbers
+
+    def height(self, grids: int) -> int:
+        """Of each of the grids that are left."""
+        height = self.size[0] if self.size else len(self.rows) // grids
+        if not height or len(self.rows) != grids * height:
+            what = plural(grids * height, "row") if self.size else "the numbers, and then as many rows of regions"
+            raise InputError(f"expected {what}, found {plural(len(self.rows), 'row')}", self.lines.source)
+        return height
+
+    def row(self, width: int | None, words: Words) -> Array:
+        if not self.rows:
+            raise self.lines.error("the file ends before the board does; it may be cut short")
+        self.lines.number, entries = self.rows.pop(0)
+        return self.lines.row(entries, width or len(entries), words)
+
+    def cells(self, height: int, words: Words) -> Array:
+        return np.array([self.row(self.width, words) for _ in range(height)])
+
+    def numbers(self, height: int, signs: Mapping[str, int]) -> Array:
+        known = {**dict.fromkeys(_EMPTY, NO_CLUE), **signs}
+        return self.cells(height, Words(f"a number or one of . - {' '.join(signs)}", known, natural))
+
+    def regions(self, height: int) -> Array:
+        labels: dict[str, int] = {}
+
+        def number(word: str) -> int | None:
+            return labels.setdefault(word, len(labels)) if word.isalnum() else None
+
+        return self.cells(height, Words("a region's number or letter", {}, number))
+
+
+def _numbers(grid: _Grid, kind: type[Puzzle]) -> tuple[_Layers, Array]:
+    """Where there are holes, a dark cell is one. Where a 0 can be no clue, it is an empty cell."""
+    has_holes, has_rooms = "blocks" in kind.layer_names, "regions" in kind.layer_names
+    height = grid.height(1 + has_rooms)
+    signs = {"?": QUESTION_MARK} | (dict.fromkeys(f"{_DARK}*", _HOLE) if has_holes else dict.fromkeys(_DARK, _SHADED))
+    keys = grid.numbers(height, signs if has_holes or has_rooms else signs | {"0": NO_CLUE})
+    layers = {"clues": np.where(keys <= _SHADED, NO_CLUE, keys), "blocks": keys == _HOLE}
+    if has_rooms:
+        layers["regions"] = grid.regions(height)
+    return {name: layers[name] for name in kind.layer_names}, keys == _SHADED
+
+
+def _regions(grid: _Grid, kind: type[Puzzle]) -> tuple[_Layers, Array]:
+    return {"regions": grid.regions(grid.height(1))}, np.zeros(0)
+
+
+def _sums(grid: _Grid, kind: type[Puzzle]) -> tuple[_Layers, Array]:
+    """A block is `DOWN,ACROSS` or `DOWN\\ACROSS`. With commas or 0s, as in puzzlekit, a dash is a block too."""
+    dashes_are_blocks = grid.rows[0][1][0] == "-"
+    blocks = dict.fromkeys([*_DARK, "*", *("-" if dashes_are_blocks else "")], 0)
+
+    def key(word: str) -> int | None:
+        return kind.spelling.key(re.sub(r"[-xX]?[,/\\][-xX]?", r"\\", word))
+
+    keys = grid.cells(
+        grid.height(1),
+        Words("a block such as 12,7, or 0 or . for a white cell", dict.fromkeys(_EMPTY, OPEN) | blocks, key),
+    )
+    if (keys[0] < 0).any() or (keys[:, 0] < 0).any() or min(keys.shape) < 2:
+        raise InputError("the first row and the first column must be blocks", grid.lines.source)
+    return kind.spelling.parted(keys)
+
+
+def _tiles(grid: _Grid, kind: type[Puzzle]) -> tuple[_Layers, Array]:
+    """A line with the columns' numbers, one with the rows', and then the tiles."""
+    numbers = Words("a number or -", dict.fromkeys(_EMPTY, NO_CLUE), natural)
+    columns = grid.row(grid.width, numbers)
+    rows = grid.row(grid.size[0] if grid.size else None, numbers)
+    grid.size = [len(rows), grid.width]
+    regions = grid.regions(grid.height(1))
+    layers = sum_layers(np.pad(np.full(regions.shape, OPEN), (1, 0)), least=0)
+    layers["down"][0, 1:] = columns
+    layers["across"][1:, 0] = rows
+    return {"regions": regions, **layers}, np.zeros(0)
+
+
+def _symbols(grid: _Grid, kind: type[Puzzle]) -> tuple[_Layers, Array]:
+    assert issubclass(kind, SymbolPuzzle)
+    if grid.size[2:]:
+        warn(f"the total of {grid.size[2]} is ignored: {kind.title} has no rule for it here", grid.lines.source)
+    others = dict.fromkeys(_EMPTY, kind.open[0]) | dict.fromkeys(_DARK, "#") | dict.fromkeys("oO", "@")
+
+    def key(word: str) -> int | None:
+        return kind.spelling.key(word) or kind.spelling.key(others.get(word, word))
+
+    return kind.spelling.parted(grid.cells(grid.height(1), Words(kind.spelling.wanted, {}, key)))
+
+
+_READERS = {
+    ("clues",): _numbers,
+    ("clues", "blocks"): _numbers,
+    ("regions", "clues"): _numbers,
+    ("regions",): _regions,
+    ("blocks", "across", "down"): _sums,
+    ("regions", "blocks", "across", "down"): _tiles,
+    ("symbols",): _symbols,
+}
+
+
+def read(text: str, kind: type[Puzzle], source: str) -> Board:
+    if kind.layer_names not in _READERS:
+        raise InputError(f"{kind.title} has no plain grid; its boards are kept as .txt or .json", source)
+    return Board.read(kind, *_READERS[kind.layer_names](_Grid(text, source, kind), kind), source)
