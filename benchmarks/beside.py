@@ -82,7 +82,7 @@ def verifying(beside: Beside, path: Path) -> None:
         if not all(run.output.startswith("equal") for run in pairs[-1]):
             sys.exit(f"{kind.title} was not verified: {pairs[-1]}")
         row([kind.title, *pairs[-1].cells()])
-    totals = (Run(sum(run.seconds for run in runs), max(run.megabytes for run in runs), "") for runs in zip(*pairs))
+    totals = (Run(sum(run.seconds for run in runs), max(run.megabytes for run in runs), "", 0) for runs in zip(*pairs))
     row(["Together", *Pair(*totals).cells()])
 
 

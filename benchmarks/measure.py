@@ -16,11 +16,12 @@ _LAUNCHER = """
 import json, resource, subprocess, sys, time
 start = time.perf_counter()
 try:
-    output = subprocess.run(sys.argv[2:], capture_output=True, text=True, timeout=float(sys.argv[1])).stdout
+    done = subprocess.run(sys.argv[2:], capture_output=True, text=True, timeout=float(sys.argv[1]))
+    output, status = done.stdout, done.returncode
 except subprocess.TimeoutExpired:
-    output = ""
+    output, status = "", None
 peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-print(json.dumps([time.perf_counter() - start, peak, output]))
+print(json.dumps([time.perf_counter() - start, peak, output, status]))
 """
 
 
@@ -28,6 +29,7 @@ class Run(NamedTuple):
     seconds: float
     megabytes: float
     output: str
+    status: int | None  # None if it ran out of time
 
     def __str__(self) -> str:
         return f"{self.seconds:.{1 if self.seconds >= 1 else 2}f} s, {self.megabytes:,.0f} MB"

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 
 DEFAULT_MAX_CELLS = 200_000_000
 MAX_EFFORT = 1000
+_SMALL = 100  # relations; so few are laid out even when over the limit, so that the refusal gives the exact size
 
 
 def reduce(
@@ -77,20 +78,32 @@ def _too_large(size: str, max_cells: int) -> TooLargeError:
     return TooLargeError(f"the board would have {size}, over the size limit of {max_cells:,}; --max-cells raises it")
 
 
+def _require_room(source: Source, offers: dict[TileSet, Offers], max_cells: int) -> None:
+    """Refuse at once what no set can fit. The cheaper estimate goes first."""
+    from reductions.layout.engine import least_squares
+
+    least = len(source.tidy.relations) // 3 * min(tiles.pitch for tiles in offers) ** 2  # a gate is three clauses
+    if least <= max_cells:
+        least = min(least_squares(source, offered) * tiles.pitch**2 for tiles, offered in offers.items())
+    if least > max_cells:
+        raise _too_large(f"more than {least:,} cells", max_cells)
+
+
 def _tiled(source: Source, sets: list[TileSet], effort: float, max_cells: int) -> Iterator[Built]:
     """A layout on each set that has a chance. The likeliest goes first, and its size cuts the others short."""
     from reductions.layout.engine import NoRoomError, lay_out
 
+    offers = {tiles: Offers.of(tiles.tiles) for tiles in sets}
+    if len(source.tidy.relations) > _SMALL:
+        _require_room(source, offers, max_cells)
     needs = {(kind, len(literals)) for kind, literals, _ in source.narrow.relations.values()}
     if any(lowering.gate_steps(source.narrow)):
         needs.add(("gate", 3))
     if source.rotation is None:
         needs |= {("cross", 4), ("xor", 3), ("one", 3)}
-    offers = {tiles: Offers.of(tiles.tiles) for tiles in sets}
     native = {tiles: {need for need in needs if offers[tiles].has(*need)} for tiles in sets}
     # A set of larger pitch can win only through a relation that the smaller lacks.
     sets = [s for s in sets if not any(t.pitch < s.pitch and native[t] >= native[s] for t in sets)]
-    # Small boards are finished even when over the limit, so that the refusal can give their exact size.
     room, estimates = max(max_cells, DEFAULT_MAX_CELLS), []
     for tiles in sorted(sets, key=lambda tiles: -len(native[tiles])):
         try:

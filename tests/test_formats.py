@@ -94,7 +94,7 @@ def test_the_saved_board_is_plain_json(tmp_path):
     document = json.loads((tmp_path / "s.json").read_text())
     assert document["format"] == 1
     assert np.array_equal(document["board"]["clues"], small("cube").puzzle.clues)
-    (tmp_path / "s.json").write_text(json.dumps(document | {"format": 3}))
+    (tmp_path / "s.json").write_text(json.dumps(document | {"format": 4}))
     with pytest.raises(InputError, match="newer release"):
         reductions.load(tmp_path / "s.json")
 

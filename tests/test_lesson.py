@@ -15,8 +15,8 @@ READ_SIGNAL = """([selector, kind]) => [...document.querySelectorAll(`${selector
   const [x, y] = ["x", "y"].map((name) => use.getAttribute(name) / lesson.unit);
   if (kind === "digits") return [x, y, 0, Number(look.querySelector("text")?.textContent ?? 0)];
   if (kind === "shading") return [x, y, 0, Number(Boolean(look.querySelector("rect[fill=currentColor]")))];
-  const [x1, y1, x2, y2] = look.firstChild.getAttribute("d").match(/[0-9.]+/g).map(Number);
-  return [x, y, Number(x1 < lesson.unit), Number(x1 !== x2 || y1 !== y2)];
+  const box = look.firstChild.getBBox();
+  return [x, y, Number(box.x + box.width / 2 < 0.75 * lesson.unit), Number(look.firstChild.matches("path"))];
 })"""
 
 

@@ -2,23 +2,33 @@
 
 import json
 import subprocess
+from itertools import islice
 from random import Random
 
+import numpy as np
 import pytest
 from support import LINKED, ROOT, program, require, small, solved
 
 import reductions
 from reductions.boards.puzzle import Board
+from reductions.boards.walls import edges_of
 from reductions.formats import pzprv3, url
+from reductions.formats.boards import open_board
 from reductions.generating.misses import near_misses
 
 
 @pytest.fixture(scope="module")
-def judge():
+def pzprjs():
     node = program("node")
     require(subprocess.run([node, "-e", "require('pzpr')"], capture_output=True).returncode == 0, "pzpr on NODE_PATH")
-    script = ROOT / "tests" / "pzpr_judge.js"
-    return lambda *texts: json.loads(subprocess.check_output([node, script], input=json.dumps(texts), text=True))
+    return lambda script, jobs: json.loads(
+        subprocess.check_output([node, ROOT / "tests" / script], input=json.dumps(jobs), text=True)
+    )
+
+
+@pytest.fixture(scope="module")
+def judge(pzprjs):
+    return lambda *texts: pzprjs("pzpr_judge.js", texts)
 
 
 def file_of(thing):
@@ -58,3 +68,81 @@ def test_a_column_clue_of_16_or_more(judge):
     (solution,) = reductions.solutions(opened)
     assert reduction.decode(solution) == [1, *range(-2, -21, -1)]
     assert judge(file_of(solution))[0]["verdict"] == "complete"
+
+
+SEEDS = range(40)
+IN_PENCILBOX = {"nurikabe", "kakuro", "lits", "norinori", "heyawake", "akari"}
+
+
+def answers_to_try(puzzle, rng):
+    """Solutions of the board, and of the board without its inner walls, and each with one place changed."""
+    boards = [puzzle] if puzzle.inner_walls is None else [puzzle, without_inner_walls(puzzle)]
+    found = [solution.cells for board in boards for solution in islice(reductions.solutions(board), 6)]
+    is_open = ~np.asarray(puzzle.layers.get("blocks", np.zeros(puzzle.shape)), bool)
+    is_open &= puzzle.clues == -1 if puzzle.name == "nurikabe" else True
+    is_open &= puzzle.symbols == "." if puzzle.name == "akari" else True
+    values = {"digits": range(1, 10), "walls": range(4)}.get(puzzle.answer_kind, range(2))
+    for cells in found[:4] or [np.zeros(puzzle.shape, np.uint8)] * 2:
+        changed = cells.copy()
+        for place in rng.sample(np.flatnonzero(is_open).tolist(), min(is_open.sum(), 1 if found else 4)):
+            changed.flat[place] = rng.choice(values)
+        found.append(changed)
+    return [cells for cells in found if cells.any()]
+
+
+def without_inner_walls(puzzle):
+    return type(puzzle)(without=(), **{name: puzzle.layers[name] for name in puzzle.layer_names})
+
+
+def what_it_holds(form, puzzle):
+    """pzprjs writes each form for each type, even one that cannot hold the board."""
+    if form == "URL_PZPRV3" or (form == "URL_KANPENP" and puzzle.name in IN_PENCILBOX):
+        return puzzle
+    if form != "FILE_PZPR":
+        if puzzle.name not in IN_PENCILBOX or (form == "URL_HEYAAPP" and puzzle.name != "heyawake"):
+            return None
+        if puzzle.name == "heyawake" and not is_boxed(puzzle):
+            return None
+        if puzzle.name == "nurikabe" and (puzzle.clues == -2).any():
+            return None
+    return puzzle if (form, puzzle.name) == ("URL_KANPEN", "lits") else without_inner_walls(puzzle)
+
+
+def is_boxed(puzzle):
+    rooms = [np.argwhere(puzzle.regions == room) for room in np.unique(puzzle.regions)]
+    return all(len(room) == np.prod(np.ptp(room, axis=0) + 1) for room in rooms)
+
+
+@pytest.mark.parametrize("name", LINKED)
+def test_what_it_draws_we_read_in_every_form_and_judge_alike(pzprjs, tmp_path, name):
+    def read(text):
+        (tmp_path / "board").write_text(text)
+        return open_board(tmp_path / "board", name)
+
+    empty = pzprjs("pzpr_draw.js", [(name, seed, []) for seed in SEEDS])
+    puzzles = [read(drawn["links"]["URL_PZPRV3"]).puzzle for drawn in empty]
+    answers = [answers_to_try(puzzle, Random(seed)) for seed, puzzle in enumerate(puzzles)]
+    jobs = [(name, seed, [cells.ravel().tolist() for cells in answers[seed]]) for seed in SEEDS]
+    verdicts, forms = set(), set()
+    for puzzle, drawn in zip(puzzles, pzprjs("pzpr_draw.js", jobs)):
+        if name in ("lits", "heyawake", "norinori"):
+            assert sum(walls.sum() for walls in edges_of(puzzle.regions, puzzle.inner_walls)) == drawn["walls"]
+        for form, link in drawn["links"].items():
+            if held := what_it_holds(form, puzzle):
+                assert reductions.read_board(link) == held, (form, link)
+                forms.add(form)
+        for tried in drawn["tried"]:
+            own = read(tried["files"]["FILE_PZPR"])
+            solution = reductions.Solution(puzzle, np.zeros(puzzle.shape, int) if own.cells is None else own.cells)
+            assert (not solution.violations()) == tried["solved"], tried["files"]["FILE_PZPR"]
+            verdicts.add(tried["solved"])
+            for form, text in tried["files"].items():
+                if held := what_it_holds(form, puzzle):
+                    found = read(text)
+                    assert found.puzzle == held, (form, text)
+                    assert np.array_equal(found.cells, own.cells), (form, text)
+                    forms.add(form)
+    assert verdicts == {True, False}
+    assert forms >= {"URL_PZPRV3", "FILE_PZPR"}
+    assert name not in IN_PENCILBOX or forms >= {"URL_KANPEN", "FILE_PBOX", "FILE_PBOX_XML"}
+    assert name not in ("lits", "heyawake") or any(puzzle.inner_walls is not None for puzzle in puzzles)

@@ -13,7 +13,8 @@ from support import CUBE, DATA, SMALL, assignments
 import reductions
 from reductions import Formula, InputError, InputWarning
 from reductions.formula.assignment import parse_model
-from reductions.formula.dimacs import MAX_BYTES, parse_dimacs
+from reductions.formula.dimacs import parse_dimacs
+from reductions.formula.reading import MAX_BYTES
 
 TYPED = DATA / "typed-input"
 with (TYPED / "EXPECTED.tsv").open() as file:

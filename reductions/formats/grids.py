@@ -43,7 +43,7 @@ class _Grid:
             return []
         # On a board as narrow as this line, it is the size only if that is right.
         is_right = numbers[1] == len(rest[0][1]) and len(rest) in (numbers[0], 2 * numbers[0], numbers[0] + 2)
-        if len(first) == len(rest[0][1]) and not is_right:
+        if len(first) == len(rest[-1][1]) and not is_right:
             return []
         check_size(numbers[0], numbers[1], self.lines.source, self.rows[0][0])
         self.rows = rest

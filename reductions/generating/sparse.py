@@ -14,7 +14,7 @@ from reductions.errors import InputError, TooLargeError
 from reductions.grid import Array
 from reductions.puzzles import puzzle_type
 
-MOST_CELLS = 50_000_000  # which take just under 1 GB
+MOST_CELLS = 50_000_000  # which take under 1 GB
 _REST = ord(".")
 
 

@@ -31,6 +31,7 @@ class Compactor:
         self.work = 0
 
     def _squeezer(self, plan: Plan, axis: int) -> Squeeze:
+        progress.report(f"compacting: {plan.shape[0]:,} by {plan.shape[1]:,} squares")
         self.work += 100 + plan.part.size // 8 + 2 * plan.shape[axis]
         return Squeeze(plan.transposed() if axis else plan, self.offers.four_way)
 
@@ -64,7 +65,6 @@ class Compactor:
         """Each plan on the way, until the steps are spent."""
         limit = self.work + steps
         while self.work < limit:
-            progress.report(f"compacting: {plan.shape[0]:,} by {plan.shape[1]:,} squares")
             before = plan.shape
             yield (plan := self.rerouted(plan, limit))
             for axis in self.rng.sample((0, 1), 2):

@@ -28,6 +28,7 @@ _SHRINK = 12
 _SHARES = (0.5, 1.0, 0.7, 0.3, 0.5, 1.0)  # of the outer face that the poles take, try by try
 _POOR = 40  # squares for each node; a sketch that takes more is worth further tries at any effort
 _SQUARES_PER_RELATION = 3  # fewer than any network with crossings takes
+_CROSSINGS_PER_CUT = 3  # times the square of the least cut; docs/benchmarks.md has the margin
 
 
 class NoRoomError(Exception):
@@ -106,7 +107,16 @@ def _use_gates(network: Network, offers: Offers) -> None:
         network.apply(*lowering.gate_steps(network))
 
 
+def least_squares(source: Source, offers: Offers) -> int:
+    """An estimate that takes no drawing, and that every plan we have measured exceeds by far."""
+    if source.rotation is not None:
+        return 0
+    return int(_CROSSINGS_PER_CUT * source.least_cut**2 * _squares_per_crossing(offers))
+
+
 def _squares_per_crossing(offers: Offers) -> int:
+    if offers.crossing:
+        return _SQUARES_PER_RELATION
     return _SQUARES_PER_RELATION * (
         3 if offers.has("xor", 3) else 6 if offers.has("one", 3) else 10 if offers.gates else 18
     )

@@ -9,6 +9,7 @@ from reductions.errors import NotPlanarError
 from reductions.formula import lowering
 from reductions.formula.model import CLAUSE_KINDS, Formula
 from reductions.formula.network import Network
+from reductions.layout import forecast
 from reductions.layout.embedding import Rotation, embed, incidences, obstruction
 from reductions.layout.offers import Offers
 
@@ -28,6 +29,10 @@ class Source:
     def narrow(self) -> Network:
         """The network with no relation wider than three, planar if the formula is."""
         return self._narrowed([])
+
+    @cached_property
+    def least_cut(self) -> float:
+        return forecast.least_cut(self.narrow)
 
     def narrow_for(self, offers: Offers) -> Network:
         """The same, but with four literals left to each kind of relation that has a tile with four ports."""

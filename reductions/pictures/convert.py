@@ -3,30 +3,56 @@
 from __future__ import annotations
 
 import io
-from collections.abc import Sequence
+import math
+from collections.abc import Callable, Sequence
+from functools import partial
 from importlib.util import find_spec
 from typing import Any
 
-from reductions.errors import InputError
+from reductions.errors import InputError, TooLargeError
 from reductions.pictures.drawing import Drawing
-from reductions.pictures.svg import UNIT, svg
+from reductions.pictures.svg import UNIT, elements, svg
 
 _LONGEST_SIDE = 8000  # pixels
 _SHARPNESS = 2  # pixels for each of the SVG's
+_MOST_ELEMENTS = 1_000_000  # the converter's own limit
+_MOST_PIXELS_IN_FULL_COLOUR = 4_000_000
+_PALETTE = 256
 
 
 def require_extra() -> None:
-    if not find_spec("vl_convert") or not find_spec("pypdf"):
+    if not all(map(find_spec, ("vl_convert", "pypdf", "PIL"))):
         command = 'python -m pip install ".[figures]"'
         raise InputError(f"PNG and PDF need the figures extra. In the project's folder, run: {command}")
+
+
+def _converted(drawing: Drawing, convert: Callable[[str], bytes]) -> bytes:
+    # Our count is a little low, so near the limit the converter has the last word.
+    if elements(drawing.items) <= _MOST_ELEMENTS:
+        try:
+            return convert(svg(drawing))
+        except (RuntimeError, ValueError) as error:
+            if "nodes limit" not in str(error):
+                raise
+    cause = f"the picture is over the limit of {_MOST_ELEMENTS:,} elements for PNG and PDF"
+    raise TooLargeError(f"{cause}; write it as .svg, or draw --view layout")
 
 
 def png(drawing: Drawing) -> bytes:
     require_extra()
     import vl_convert
+    from PIL import Image
 
-    scale = min(_SHARPNESS, _LONGEST_SIDE / UNIT / max(drawing.width, drawing.height))
-    return vl_convert.svg_to_png(svg(drawing), scale=scale)
+    # With whole pixels to a cell, equal cells look equal, and pack well.
+    cell = min(_SHARPNESS * UNIT, _LONGEST_SIDE / max(drawing.width, drawing.height))
+    cell = math.floor(cell) or cell
+    converted = _converted(drawing, partial(vl_convert.svg_to_png, scale=cell / UNIT))
+    if drawing.width * drawing.height * cell**2 <= _MOST_PIXELS_IN_FULL_COLOUR:
+        return converted
+    file = io.BytesIO()
+    image = Image.open(io.BytesIO(converted)).convert("RGB")
+    image.quantize(_PALETTE, Image.Quantize.FASTOCTREE).save(file, "PNG")
+    return file.getvalue()
 
 
 def pdf(pages: Sequence[Drawing]) -> bytes:
@@ -36,7 +62,7 @@ def pdf(pages: Sequence[Drawing]) -> bytes:
 
     writer, file = pypdf.PdfWriter(), io.BytesIO()
     for page in pages:
-        (converted,) = pypdf.PdfReader(io.BytesIO(vl_convert.svg_to_pdf(svg(page)))).pages
+        (converted,) = pypdf.PdfReader(io.BytesIO(_converted(page, vl_convert.svg_to_pdf))).pages
         _sort_keys(converted["/Resources"])
         writer.add_page(converted)
     writer.write(file)

@@ -44,6 +44,22 @@ def definitions(shapes: Mapping[str, Iterable[Item]]) -> str:
     return f'<svg width="0" height="0" aria-hidden="true" style="position:absolute"><defs>{groups}</defs></svg>'
 
 
+def elements(items: Iterable[Item]) -> int:
+    """How many nodes the SVG has, once each reference is replaced by what it names."""
+    count = 0
+    for item in items:
+        match item:
+            case Texts():
+                count += 1 + 2 * len(item.words)
+            case Group():
+                count += 1 + elements(item.items)
+            case Placed():
+                count += np.size(item.points) // 2 * (2 + elements(item.drawing.items))
+            case _:
+                count += 1
+    return count
+
+
 def _text(text: str) -> str:
     return escape(_NOT_XML.sub("\ufffd", text))
 

@@ -8,10 +8,13 @@ from functools import cache
 import numpy as np
 
 from reductions.boards.answers import WALL_BELOW, WALL_RIGHT
+from reductions.errors import TooLargeError
 from reductions.grid import STEPS, Array, around, polyominoes
 from reductions.sat import Sat
 
 MARGIN = 4
+_SPARE_PLACEMENTS = 1_000_000  # each takes about 500 bytes
+_PLACEMENTS_PER_CELL = 15  # a compiled board has far fewer, and an empty one 63
 _OUTSIDE = 9  # stands in for the clue of a hole or of the padding, and fits no cell of a block
 
 
@@ -28,10 +31,17 @@ def placements(clues: Array, inside: Array) -> tuple[Array, Array, int]:
     flat, width, found = padded.ravel(), padded.shape[1], []
     fits = [(flat < 0) | (flat == count) for count in range(4)]
     first, last = MARGIN * width, flat.size - MARGIN * width - MARGIN
+    room = most = _SPARE_PLACEMENTS + _PLACEMENTS_PER_CELL * clues.size
     for shape, walls in zip(*_shapes()):
         offsets = shape @ (width, 1)
         fitting = [fits[count][first + offset : last + offset] for offset, count in zip(offsets, walls.sum(axis=1))]
-        found.append(first + np.flatnonzero(np.logical_and.reduce(fitting))[:, None] + offsets)
+        starts = first + np.flatnonzero(np.logical_and.reduce(fitting))
+        room -= len(starts)
+        if room < 0:
+            raise TooLargeError(
+                f"the board has too few clues: its blocks fit in over {most:,} places, the solver's limit"
+            )
+        found.append(starts[:, None] + offsets)
     return np.concatenate(found), np.repeat(_shapes()[1], list(map(len, found)), axis=0), width
 
 
