@@ -169,7 +169,10 @@ class TestInEachBrowser:
         page = opened(small(RAIN, "kakuro"), "play", size=PHONE)
         for key in "1", "ArrowRight", "1", "c":
             page.keyboard.press(key)
-        page.evaluate("scrollTo(0, document.body.scrollHeight)")
+        # By the wheel: after a script's scroll, Firefox may go back to where Check had brought it.
+        page.mouse.move(100, PHONE["height"] - 20)
+        page.mouse.wheel(0, PHONE["height"])
+        page.wait_for_function("() => scrollY + innerHeight > document.documentElement.scrollHeight - 1")
         before = boxes(page, "#sheet")
         page.keyboard.press("2")
         assert page.inner_text(".verdict") == ""
