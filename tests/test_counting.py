@@ -62,6 +62,7 @@ def test_a_damaged_tile_is_different():
 
 
 @pytest.mark.usefixtures("_ganak")
+@thorough
 def test_a_count_of_many_digits(run):
     Path("free.cnf").write_text("p cnf 15000 0\n")
     out = run("verify --to minesweeper --effort 0 --limit 1 free.cnf").out
@@ -100,6 +101,7 @@ def answers_in(path, puzzle):
 
 @pytest.mark.parametrize(("expression", "count"), [("a | ~b", 3), ("a & ~a", 0)])
 @pytest.mark.parametrize("target", EXACT, ids=str)
+@thorough
 def test_minisat_finds_the_solutions_in_an_export(run, target, expression, count):
     reduction = target.reduce(reductions.parse(expression))
     reduction.save("s.json")

@@ -9,7 +9,7 @@ from random import Random
 import numpy as np
 import pytest
 from assembling import miscounted
-from support import CUBE, DATA, TILED, brute_models, decoded, sample, small
+from support import CUBE, DATA, TILED, brute_models, decoded, sample, small, thorough
 
 import gadgets
 import reductions
@@ -128,6 +128,7 @@ def test_the_cube_fits_a_page(to):
 
 
 @pytest.mark.parametrize("without", [[], ["connected"]], ids=["all rules", "without connected"])
+@thorough
 def test_a_heyawake_variable_needs_only_one_wire(without):
     """Every clause on three variables but one, so that each variable has both signs and each piece is used."""
     signs = list(product((1, -1), repeat=3))

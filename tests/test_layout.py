@@ -23,14 +23,14 @@ from reductions.puzzles import tiling_of
 
 # What docs/benchmarks.md gives for each mesh, and for a fresh one of its size.
 CLAIMED = {10: (28, 36), 30: (120, 100), 100: (494, 418), 300: (1368, 1443), 1000: (4830, 5402)}
-SIZES = sample(CLAIMED, [10, 30, 100])
+SIZES = sample(CLAIMED, [10, 30], slow=[1000])
 
 
 def squares(formula, **options):
     return reductions.reduce(formula, "nurikabe", tiles="nurikabe18", **options).stats["squares"]
 
 
-@pytest.mark.parametrize("seed", sample(range(6), [0, 1]))
+@pytest.mark.parametrize("seed", sample(range(6), [0], slow=[4, 5]))
 @pytest.mark.parametrize("name", SQUARE_SETS)
 def test_every_compaction_step_keeps_the_network(name, seed):
     rng, tiles = Random(f"{name} {seed}"), gadgets.load(name)
@@ -77,6 +77,7 @@ def test_satlib_boards_are_as_small_as_the_docs_say(to, cells):
 
 
 @pytest.mark.parametrize("clauses", [shapes.chain(20_000), shapes.hub(2000, 0)], ids=["chain", "hub"])
+@thorough
 def test_long_and_crowded_formulas_take_linear_area(clauses):
     assert squares(clauses, effort=0) <= 12 * len(clauses)
 
@@ -108,6 +109,7 @@ def test_the_size_limit_names_the_size_and_builds_nothing():
         small("cube", max_cells=100)
 
 
+@thorough
 def test_the_same_bytes_under_any_hash_seed():
     command = [sys.executable, "-m", "reductions", "--to", "kakuro", SMALL / "k33.cnf", "--solved", "--format", "json"]
     outputs = {subprocess.check_output(command, env=os.environ | {"PYTHONHASHSEED": seed}) for seed in "12"}

@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pytest
 from browsing import page_of
-from support import NAMES, RAIN, ROOT, assignments, sample, small, solved
+from support import NAMES, RAIN, ROOT, assignments, sample, small, solved, thorough
 from test_pictures import AWKWARD
 
 import reductions
@@ -33,7 +33,7 @@ def owners(page, selector):
     return {name for name in classes if re.fullmatch(r"[vc]\d+", name)}
 
 
-@pytest.mark.parametrize("to", sample(NAMES, ["nurikabe", "tilepaint", "akari"]))
+@pytest.mark.parametrize("to", sample(NAMES, ["akari"], slow=["kakuro", "fivecells"]))
 def test_every_assignment_of_the_cube(opened, to):
     reduction = small("cube", to)
     page = opened(reduction, "puzzle")
@@ -107,6 +107,7 @@ def test_names_stay_text(opened):
         ("iwamoto-ide", "tilepaint"),
     ],
 )
+@thorough
 def test_unusual_formulas(opened, name, to):
     reduction = small(name, to)
     page = opened(reduction, "puzzle")

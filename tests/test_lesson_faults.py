@@ -5,7 +5,7 @@ from itertools import combinations
 
 import pytest
 from browsing import PHONE, boxes, on_screen, overlap, within
-from support import RAIN, sample, small
+from support import RAIN, sample, small, thorough
 
 LONG_NAMES = RAIN.replace("rain", "MMMMWWWW").replace("wet", "wommbamm").replace("sun", "sunshine")
 NESTED = "((a & b) | (c & ~d)) & (a <-> c)"
@@ -117,6 +117,7 @@ def test_an_edge_is_dashed_as_its_literal_is_written(opened):
     }
 
 
+@thorough
 def test_a_wide_clause_has_panels_that_differ(opened):
     page = opened(small("wide", "tilepaint"), "puzzle&set=1111111")
     page.select_option("#gadgets", label="Clause C1")
@@ -158,6 +159,7 @@ def test_the_keys_work_after_the_gadget_list(opened):
 
 
 @pytest.mark.parametrize("name", ["hub", "all-eight"])
+@thorough
 def test_the_controls_are_above_the_fold_with_eight_clauses(opened, name):
     page = opened(small(name, "akari"), "layout")
     for step in "layout", "puzzle":

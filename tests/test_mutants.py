@@ -7,7 +7,7 @@ from random import Random
 
 import pytest
 from assembling import miscounted, random_plan
-from support import TILED, thorough
+from support import TILED, sample
 
 import gadgets
 from gadgets.tiles import TileError, end_code
@@ -80,8 +80,8 @@ def fails_on_a_board(tiles, tile, rng):
 
 
 @pytest.mark.timeout(3600)
-@pytest.mark.parametrize("count", [pytest.param(5, marks=thorough), pytest.param(200, marks=pytest.mark.slow)])
-@pytest.mark.parametrize("puzzle", TILED)
+@pytest.mark.parametrize("count", sample([5, 200], [], slow=[200]))
+@pytest.mark.parametrize("puzzle", sample(TILED, TILED, slow=["kakuro", "fivecells"]))
 def test_no_mutant_that_is_passed_miscounts(puzzle, count):
     outcomes = Counter()
     for seed in range(count):

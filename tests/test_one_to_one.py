@@ -16,6 +16,7 @@ from support import (
     decoded,
     outside,
     random_formula,
+    sample,
     small,
     thorough,
 )
@@ -25,12 +26,15 @@ from reductions.grid import runs
 
 PAPER = Target("heyawake", "paper")
 EXAMPLES = sorted(SMALL.iterdir())
+QUICK_EXAMPLES = {"cube", "k33", "all-eight", "unique", "empty-clause", "nothing"}
 SLOW_ON_PAPER = {"all-eight", "wide", "hub", "pigeons-3-2", "ring", "iwamoto-ide"}
 
 
 def case(target, path):
-    slow = target == PAPER and path.stem in SLOW_ON_PAPER
-    return pytest.param(target, path, id=f"{target}-{path.stem}", marks=[pytest.mark.slow] * slow)
+    marks = [] if path.stem in QUICK_EXAMPLES and target != PAPER else [thorough]
+    if target == PAPER and path.stem in SLOW_ON_PAPER:
+        marks = [pytest.mark.slow]
+    return pytest.param(target, path, id=f"{target}-{path.stem}", marks=marks)
 
 
 def assert_one_to_one(reduction):
@@ -68,7 +72,7 @@ def seeded_formulas(seed, planar):
 
 
 @pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in (1, 2, 3))])
-@pytest.mark.parametrize("planar", [True, False], ids=["planar", "crossed"])
+@pytest.mark.parametrize("planar", sample([True, False], [True]), ids=["planar", "crossed"])
 @pytest.mark.parametrize(
     "target", [pytest.param(it, marks=[thorough] * (it.to == "heyawake")) for it in TARGETS if it != PAPER], ids=str
 )
@@ -144,5 +148,6 @@ def test_heyawake_reuses_columns_only_where_cycles_are_allowed():
     ("to", "sets"), [("nurikabe", ["nurikabe12", "nurikabe18"]), ("norinori", ["norinori", "norinori8"])]
 )
 @pytest.mark.parametrize("name", ["cube", "all-eight"])
+@thorough
 def test_the_default_set_gives_the_smallest_board(to, sets, name):
     assert small(name, to).stats["cells"] == min(small(name, to, tiles=tiles).stats["cells"] for tiles in sets)

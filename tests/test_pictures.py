@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from support import CUBE, NAMES, ROOT, program, require, small, solved
+from support import CUBE, NAMES, ROOT, program, require, sample, small, solved
 
 import gadgets
 import reductions
@@ -52,7 +52,7 @@ def test_a_figure_can_be_input_in_a_paper(tmp_path):
     assert {"Before", "after", "U+65E5"} <= set(typeset(tmp_path / "paper.tex").split())
 
 
-@pytest.mark.parametrize("to", NAMES)
+@pytest.mark.parametrize("to", sample(NAMES, ["nurikabe", "kakuro", "heyawake"]))
 def test_every_board_is_drawn_in_every_format(run, to):
     files = "-o b.svg -o b.tex -o b.png -o c.pdf"
     assert run(f"--to {to} -e 'p | ~q' --solved --tint {files}").status == 0

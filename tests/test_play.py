@@ -37,7 +37,7 @@ def wanted(page, solution):
     return solution.puzzle.answers().stacked(solution.cells).ravel()[page.evaluate("lesson.play.index")].tolist()
 
 
-@pytest.mark.parametrize("to", sample(NAMES, set(NAMES) - {"fivecells"}))
+@pytest.mark.parametrize("to", sample(NAMES, ["norinori", "tilepaint", "akari"]))
 def test_the_page_judges_as_the_checker_does_and_blames_no_gap(opened, to):
     reduction, rng = small("one-clause", to), Random(0)
     page, puzzle, kind = opened(reduction, "play"), reduction.puzzle, reduction.puzzle.answers()

@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from support import CUBE
+from support import CUBE, thorough
 
 import gadgets
 
@@ -100,6 +100,7 @@ def test_an_installed_package_needs_no_option():
     assert subprocess.check_output(command, env=os.environ | {"PYTHONPATH": "."}) == b"6\n"
 
 
+@thorough
 def test_a_variant_with_a_tile_file_has_all_the_rest(run):
     Path("lamps").mkdir()
     Path("lamps/lamps.py").write_text(

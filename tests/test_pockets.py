@@ -4,6 +4,7 @@ from itertools import islice
 
 import numpy as np
 import pytest
+from support import thorough
 
 import reductions
 from reductions.boards.solving import search_by_rules
@@ -33,6 +34,7 @@ def listed(answers):
 
 
 @pytest.mark.parametrize("most_fillings", [2, 32], ids=["some pockets", "all pockets"])
+@thorough
 def test_damaged_boards_have_the_solutions_that_the_rules_give(monkeypatch, most_fillings):
     monkeypatch.setattr(pockets, "_MOST_FILLINGS", most_fillings)
     regions = reductions.reduce([[1, -2]], "lits", tiles="lits10").puzzle.regions

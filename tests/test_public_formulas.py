@@ -3,12 +3,12 @@
 import json
 
 import pytest
-from support import NAMES, outside, thorough
+from support import NAMES, outside, sample, thorough
 
 import reductions
 
 MOST_CELLS = {"heyawake": 130_000, "tilepaint": 250_000, "norinori": 2_000_000, "lits": 12_000_000}
-IN_CI = ("nurikabe", "norinori", "tilepaint", "akari")
+IN_CI = ("nurikabe", "tilepaint", "akari")
 slow = pytest.mark.slow
 OTHERS = "uf20-02 uuf50-01 hole6 par8-1-c ssa0432-003 aim-50-1_6-yes1-1 aim-50-1_6-no-1 dubois20 dubois100"
 
@@ -36,9 +36,7 @@ def test_uf20_in_squares():
 
 
 @pytest.mark.parametrize("effort", [pytest.param(0, marks=thorough), pytest.param(1, marks=slow)])
-@pytest.mark.parametrize(
-    "name", [pytest.param(name, marks=[slow] * (name == "ssa0432-003")) for name in OTHERS.split()]
-)
+@pytest.mark.parametrize("name", sample(OTHERS.split(), OTHERS.split(), slow=["ssa0432-003", "uuf50-01", "dubois100"]))
 def test_every_other_file_compiles(name, effort):
     assert reductions.audit(reductions.reduce(reductions.read(public(name)), "nurikabe", effort=effort))
 

@@ -7,7 +7,7 @@ from random import Random
 
 import numpy as np
 import pytest
-from support import LINKED, ROOT, program, require, small, solved
+from support import LINKED, ROOT, program, require, sample, small, solved, thorough
 
 import reductions
 from reductions.boards.puzzle import Board
@@ -43,6 +43,7 @@ CASES = [
 
 
 @pytest.mark.parametrize(("name", "to", "tiles"), CASES)
+@thorough
 def test_it_reads_our_boards_and_judges_them_as_we_do(judge, name, to, tiles):
     reduction = small(name, to, tiles=tiles)
     solution = solved(reduction)
@@ -113,7 +114,7 @@ def is_boxed(puzzle):
     return all(len(room) == np.prod(np.ptp(room, axis=0) + 1) for room in rooms)
 
 
-@pytest.mark.parametrize("name", LINKED)
+@pytest.mark.parametrize("name", sample(LINKED, ["nurikabe", "tilepaint"]))
 def test_what_it_draws_we_read_in_every_form_and_judge_alike(pzprjs, tmp_path, name):
     def read(text):
         (tmp_path / "board").write_text(text)

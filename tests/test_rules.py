@@ -6,7 +6,7 @@ from unittest.mock import patch
 
 import numpy as np
 import pytest
-from support import NAMES, outside, sample, small
+from support import NAMES, outside, sample, small, thorough
 
 import reductions
 from reductions.boards.solving import has_tuned_solver, search_by_rules
@@ -166,7 +166,7 @@ def as_a_large_board(puzzle):
         return by_solver(puzzle)
 
 
-@pytest.mark.parametrize("name", sample(NAMES, set(NAMES) - {"kakuro", "heyawake"}))
+@pytest.mark.parametrize("name", sample(NAMES, set(NAMES) - {"nurikabe", "kakuro", "heyawake", "tilepaint"}))
 def test_the_solver_agrees_with_brute_force(name):
     rng, counts = np.random.default_rng(len(name)), []
     for _ in range(14):
@@ -256,6 +256,7 @@ def test_a_million_cells():
 
 
 @pytest.mark.parametrize("name", [*(name for name in NAMES if has_tuned_solver(PUZZLES[name])), "kakuro by tables"])
+@thorough
 def test_published_puzzles_have_their_answers_and_no_other(name, monkeypatch):
     if name.endswith("tables"):
         monkeypatch.setattr(kakuro, "_TABLES_FROM", 0)

@@ -27,7 +27,7 @@ def goal_without_answer(name, relation, ports=""):
     [
         pytest.param("nurikabe12", "split", 2, marks=slow),
         pytest.param("norinori", "true", 1, marks=thorough),
-        ("akari", "clause", 7),
+        pytest.param("akari", "clause", 7, marks=thorough),
         ("minesweeper", "orgate SWN", 4),
         pytest.param("kakuro4", "split", 2, marks=slow),
         pytest.param("fivecells", "true", 1, marks=slow),
@@ -45,7 +45,7 @@ def test_a_tile_is_found_and_proved(name, relation, fillings):
     assert prove(goal.set_with(tile))
 
 
-@thorough
+@slow
 def test_the_lowest_seed_wins_on_any_number_of_cores():
     goal, steps = goal_without_answer("nurikabe12", "split"), 55
     first = next(seed for seed in range(40) if attempt(goal, proved_tile, seed, steps))
@@ -59,7 +59,11 @@ def test_the_lowest_seed_wins_on_any_number_of_cores():
 
 @pytest.mark.parametrize(
     ("name", "label", "row"),
-    [pytest.param("kakuro4", "or3:NSW", 2, marks=slow), ("nurikabe12", "wire:EW", 6), ("lits", "wire:EW", 8)],
+    [
+        pytest.param("kakuro4", "or3:NSW", 2, marks=slow),
+        ("nurikabe12", "wire:EW", 6),
+        pytest.param("lits", "wire:EW", 8, marks=thorough),
+    ],
 )
 def test_the_papers_way_fills_in_wildcards(name, label, row):
     tiles = gadgets.load(name)
@@ -84,8 +88,9 @@ def test_a_search_that_runs_out_is_undecided(run):
     assert "does not show that there is none" in err
 
 
-@pytest.mark.parametrize("seed", [pytest.param(0, marks=thorough), *(pytest.param(s, marks=slow) for s in range(1, 5))])
-@pytest.mark.parametrize(("puzzle", "pitch"), [("minesweeper", 4), pytest.param("akari", 5, marks=slow)])
+@slow  # CI discovers a set when it runs the commands of adding-a-puzzle.md
+@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize(("puzzle", "pitch"), [("minesweeper", 4), ("akari", 5)])
 def test_a_whole_set_is_discovered(run, puzzle, pitch, seed):
     status, out, _ = run(f"gadgets discover {puzzle} --seed {seed} -o found.txt")
     assert (status, out.endswith(f"at pitch {pitch}, proved\n")) == (0, True)

@@ -7,7 +7,7 @@ from random import Random
 
 import numpy as np
 import pytest
-from support import LINKED, NAMES, brute_models, sample
+from support import LINKED, NAMES, brute_models, sample, thorough
 
 import reductions
 from reductions.generating.planted import formula_with
@@ -82,7 +82,7 @@ def test_a_planted_formula_has_its_count(count):
     assert len(brute_models(formula_with(count, 4 + count % 3, Random(count)))) == count
 
 
-@pytest.mark.parametrize("to", sample(NAMES, ["nurikabe", "tilepaint", "minesweeper"]))
+@pytest.mark.parametrize("to", sample(NAMES, ["minesweeper"], slow=["kakuro", "lits", "heyawake", "fivecells"]))
 def test_every_generated_board_is_as_the_manifest_says(run, to):
     assert run(f"generate --to {to} --solutions 0,1,2,5 --count 2 --size 4 --seed 7 -o set").status == 0
     entries = [json.loads(line) for line in Path("set/manifest.jsonl").read_text().splitlines()]
@@ -113,6 +113,7 @@ def test_a_board_depends_on_its_seed_alone(run):
     assert a == b != c
 
 
+@thorough
 def test_no_board_comes_twice_or_is_too_large(run):
     assert run("generate --to minesweeper --solutions 1,2 --count 8 --size 3 --max-side 17 -o set").status == 0
     entries = [json.loads(line) for line in Path("set/manifest.jsonl").read_text().splitlines()]

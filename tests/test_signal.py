@@ -55,7 +55,7 @@ def label_texts(drawing):
     return [" ".join(item.words) for item, _, tags in found if isinstance(item, Texts) and "label" in tags]
 
 
-@pytest.mark.parametrize("name", sample(FORMULAS, ["cube", "rain", "k33", "long"]))
+@pytest.mark.parametrize("name", sample(FORMULAS, ["rain", "long"]))
 @pytest.mark.parametrize("to", NAMES)
 def test_all_is_named_and_no_label_covers_anything(to, name):
     reduction = small(FORMULAS[name], to)
@@ -98,7 +98,7 @@ def test_a_place_moves_with_the_variable_whose_colour_it_has(to, name):
         assert np.array_equal(own != own[0], np.broadcast_to((models != models[0])[:, variable - 1, None], own.shape))
 
 
-@pytest.mark.parametrize("to", NAMES)
+@pytest.mark.parametrize("to", sample(NAMES, ["nurikabe", "heyawake", "tilepaint"]))
 def test_what_is_drawn_as_fixed_is_so_under_every_assignment(to):
     rng = Random(to)
     for _ in range(4):

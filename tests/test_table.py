@@ -7,7 +7,7 @@ from random import Random
 
 import numpy as np
 import pytest
-from support import NAMES, ROOT, small
+from support import NAMES, ROOT, small, thorough
 
 import reductions
 from reductions.boards import cutouts
@@ -86,6 +86,7 @@ def cut_out(puzzle, top, left, size):
 @pytest.mark.parametrize(
     "to", [pytest.param(to, marks=[pytest.mark.slow] * (to in ("kakuro", "nurikabe"))) for to in NAMES]
 )
+@thorough
 def test_a_cut_out_allows_what_the_whole_board_shows_there(to):
     reduction, rng = small("one-clause", to), Random(to)
     puzzle, size = reduction.puzzle, 2 if to == "kakuro" else 3

@@ -29,7 +29,7 @@ def test_every_shipped_set_is_proved(name, monkeypatch):
     assert gadgets.parse(gadgets.dump(tiles)) == tiles == proof.tiles
 
 
-@pytest.mark.parametrize("name", SQUARE_SETS)
+@pytest.mark.parametrize("name", sample(SQUARE_SETS, QUICK))
 def test_every_tile_has_its_rows_on_a_whole_board(name):
     tiling = tiling_of(gadgets.load(name))
     for tile, without in product(tiling.tiles.listed, tiling.tiles.variants):

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pypdf
 import pytest
-from support import CUBE, EXAMPLES, NAMES, RAIN, sample
+from support import CUBE, EXAMPLES, NAMES, RAIN, sample, thorough
 from test_pictures import typeset
 from test_signal import shapes
 
@@ -78,7 +78,7 @@ def check_print(exercise):
     assert min(sizes, default=1) * printing.cell_size(figure) >= 7 * POINT
 
 
-@pytest.mark.parametrize("to", sample(NAMES, ["nurikabe", "heyawake", "tilepaint", "akari"]))
+@pytest.mark.parametrize("to", sample(NAMES, ["heyawake", "tilepaint"], slow=["kakuro", "fivecells", "minesweeper"]))
 def test_each_key_agrees_with_the_solver(to):
     for sheet in sheets_of(to, 2):
         for exercise in sheet.exercises:
@@ -99,20 +99,12 @@ def check_fairness(sheets, most_open):
     assert Counter(exercise.questions[1].answer for exercise in read) == {"yes": 15, "no": 15}
 
 
-SLOW = [to for to in NAMES if to not in ("tilepaint", "heyawake", "nurikabe")]
-
-
-@pytest.mark.parametrize(
-    "to",
-    [
-        *sample(["tilepaint", "heyawake", "nurikabe"], ["tilepaint"]),
-        *(pytest.param(to, marks=pytest.mark.slow) for to in SLOW),
-    ],
-)
+@pytest.mark.parametrize("to", sample(NAMES, ["tilepaint"], slow=set(NAMES) - {"tilepaint", "heyawake"}))
 def test_thirty_students_get_different_sheets_of_equal_work(to):
     check_fairness(sheets_of(to, 30), most_open=30)
 
 
+@thorough
 def test_difficulty_sets_the_open_cells_and_the_depth():
     solve = [
         make_sheets("tilepaint", [0], ["solve"], difficulty=it)[0].exercises[0] for it in ("easy", "medium", "hard")
@@ -153,7 +145,7 @@ def test_a_formula_without_a_model_can_be_read_but_not_solved(run):
     assert run("worksheet --to akari -e 'a & ~a' --exercises read -o s.tex").status == 0
 
 
-@pytest.mark.parametrize("to", sample(["akari", "kakuro", "heyawake"], ["akari"]))
+@pytest.mark.parametrize("to", sample(["akari", "kakuro", "heyawake"], ["akari"], slow=["kakuro"]))
 def test_sheets_and_keys_as_pdf_and_latex(run, to):
     assert run(f"worksheet --to {to} -o s.pdf -o t.tex --key key.csv --title", r"\input{x} 5%").status == 0
     sheet, key = ([page.extract_text() for page in pypdf.PdfReader(name).pages] for name in ("s.pdf", "s-key.pdf"))
