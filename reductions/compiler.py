@@ -52,7 +52,6 @@ def reduce(
 
     if isinstance(formula, str | os.PathLike):
         raise InputError("expected a formula; `read` makes one from a file, and `parse` from an expression")
-    require_type(to, str, "the puzzle's name")
     require_type(effort, Real, "the effort")
     require_type(max_cells, Real, "max_cells")
     if not 0 <= effort <= MAX_EFFORT:

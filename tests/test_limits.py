@@ -93,6 +93,8 @@ def test_a_picture_of_too_many_elements(copies):
         lambda reduction: list(reductions.solutions(reduction)),
         lambda reduction: reductions.write("board", "board.txt"),
         lambda reduction: reductions.write(reduction, 3),
+        lambda reduction: reductions.reduce(reduction.formula, 3),
+        lambda reduction: reductions.read_board("nurikabe/3/3", puzzle=3),
     ],
 )
 def test_a_wrong_argument_is_refused(call):

@@ -79,9 +79,7 @@ def answers_to_try(puzzle, rng):
     """Solutions of the board, and of the board without its inner walls, and each with one place changed."""
     boards = [puzzle] if puzzle.inner_walls is None else [puzzle, without_inner_walls(puzzle)]
     found = [solution.cells for board in boards for solution in islice(reductions.solutions(board), 6)]
-    is_open = ~np.asarray(puzzle.layers.get("blocks", np.zeros(puzzle.shape)), bool)
-    is_open &= puzzle.clues == -1 if puzzle.name == "nurikabe" else True
-    is_open &= puzzle.symbols == "." if puzzle.name == "akari" else True
+    is_open = puzzle.open_cells
     values = {"digits": range(1, 10), "walls": range(4)}.get(puzzle.answer_kind, range(2))
     for cells in found[:4] or [np.zeros(puzzle.shape, np.uint8)] * 2:
         changed = cells.copy()

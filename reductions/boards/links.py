@@ -122,9 +122,6 @@ class LinkReader:
         value = base + self.hexadecimal(length, "" if length else first)
         return QUESTION_MARK if value < 0 else value
 
-    def regions(self) -> Array:
-        return self.walled()["regions"]
-
     def walled(self) -> dict[str, Array]:
         """The regions, and the walls inside them."""
         height, width = self.shape

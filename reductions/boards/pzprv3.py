@@ -83,9 +83,6 @@ class FileReader:
         self.lines.integer("the number of regions")
         return self.cells(Words("a region's number", {".": NO_CLUE}, natural), "the regions")
 
-    def regions(self) -> Array:
-        return self.walled()["regions"]
-
     def walled(self) -> dict[str, Array]:
         """The regions. Version 3.1 gives their borders in place of their numbers, and so the walls inside them too."""
         if self.version != "pzprv3.1":

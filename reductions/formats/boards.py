@@ -7,7 +7,7 @@ import re
 
 from reductions.boards.puzzle import Board, Puzzle, Solution
 from reductions.boards.tokens import MAX_BYTES
-from reductions.errors import InputError, require_type
+from reductions.errors import InputError
 from reductions.files import FilePath, is_file, read_text, require_path, source_name
 from reductions.formats import grids, pencilbox, pzprv3, text, url
 from reductions.puzzles import puzzle_type
@@ -27,8 +27,6 @@ def read_board(where: FilePath, *, puzzle: str | None = None) -> Puzzle | Soluti
 
 def open_board(where: FilePath, puzzle: str | None = None) -> Board:
     require_path(where)
-    if puzzle is not None:
-        require_type(puzzle, str, "the puzzle's name")
     kind = None if puzzle is None else puzzle_type(puzzle)
     name = os.fspath(where)
     if not is_file(name) and (url.is_link(name.strip()) or "?" in name):

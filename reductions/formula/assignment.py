@@ -46,8 +46,9 @@ def parse_model(text: str, formula: Formula, source: str = "the model") -> list[
     """The literals in `text`, one for each variable of the formula."""
     numbers = {plain(formula.name(variable)): variable for variable in range(1, formula.variables + 1)}
     literals = []
+    has_lines = "\n" in text.strip()
     for number, line in _telling_lines(text, source):
-        place = number * ("\n" in text.strip())
+        place = number * has_lines
         if "=" in line:
             if rest := _PAIR.sub("", line).strip():
                 raise InputError(f"expected NAME=0 or NAME=1, found {quoted(rest)}", source, place)

@@ -221,9 +221,8 @@ class SignalBoard:
         *_, height, width = self.window
         sheet = self._sheet.cropped(*self.window)
         fills, _ = fills_and_marks(sheet, period)
-        _, marks = fills_and_marks(
-            sheet._replace(fill=np.full_like(sheet.fill, NOTHING)), period
-        )  # dark on a faded cell
+        unfilled = sheet._replace(fill=np.full_like(sheet.fill, NOTHING))  # so that a mark is dark on a faded cell
+        _, marks = fills_and_marks(unfilled, period)
         live_fills, live_marks = fills_and_marks(self._live.cropped(*self.window), period)
         items: list[Item] = [
             *recoloured(fills, partial(paler, strength=self.fading.fills)),

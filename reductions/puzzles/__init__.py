@@ -21,7 +21,7 @@ from reductions import plugins
 from reductions.boards.puzzle import Puzzle
 from reductions.boards.symbols import SymbolPuzzle
 from reductions.constructions.tiling import Tiling
-from reductions.errors import InputError, quoted
+from reductions.errors import InputError, quoted, require_type
 from reductions.files import FilePath
 from reductions.puzzles.akari import Akari
 from reductions.puzzles.fivecells import FiveCells
@@ -154,6 +154,7 @@ def find_puzzle(name: str) -> type[Puzzle] | None:
 
 
 def puzzle_type(name: str, source: str = "", line: int = 0) -> type[Puzzle]:
+    require_type(name, str, "the puzzle's name")
     if kind := find_puzzle(name):
         return kind
     cause = f"{quoted(name)} is not one of the puzzles {', '.join(PUZZLES)}; --plugin FILE.py adds one"

@@ -99,7 +99,7 @@ class Tilepaint(Puzzle):
             return max(link.number(link.take()), NO_CLUE)
 
         height, width = link.shape
-        regions = link.regions()
+        regions = link.walled()["regions"]
         keys = np.pad(link.cells("g", block), (1, 0))
         keys[0, 1:] = [sum_key(NO_CLUE, in_header()) or 0 for _ in range(width)]
         keys[1:, 0] = [sum_key(in_header(), NO_CLUE) or 0 for _ in range(height)]
