@@ -31,9 +31,9 @@ TYPED = {
         "unreadable": ["not sure", "yes or no", "yes/no"],
     },
     Question("number", "7"): {
-        "right": ["7", "7.0", "7,00", "seven", "07", "7 ways"],
-        "wrong": ["8", "70", "none"],
-        "unreadable": ["7.5", "7 or 8", "-7", "many"],
+        "right": ["7", "7.0", "7,00", "seven", "07", "7 ways", "7E+00", "7,00E+00"],
+        "wrong": ["8", "70", "7E+01", "none"],
+        "unreadable": ["7.5", "7.5E+00", "7 or 8", "-7", "many"],
     },
     CLAUSE: {
         "right": ["~b | a", "(A ∨ ¬B)", "a v -b", "B -> A", "not (B and not A)", "A + !B", "{A, -B}"],

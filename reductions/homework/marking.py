@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from decimal import Decimal
 from typing import TYPE_CHECKING, NamedTuple
 from unicodedata import normalize
 
 from reductions.errors import InputError, listed, quoted
 from reductions.files import FilePath, source_name
 from reductions.homework import tables
-from reductions.homework.questions import JUDGES, Question, judge
+from reductions.homework.questions import JUDGES, Question, judge, plain_number
 
 if TYPE_CHECKING:
     from reductions.homework.sheets import Worksheet
@@ -43,9 +42,7 @@ def key_table(sheets: Sequence[Worksheet], key: bool = True) -> bytes:
 def _label(text: str) -> str:
     """Of a sheet or a question: `Q1 (a)` is `1a`, and `03` and `3.0` are `3`."""
     bare = re.sub(r"^(sheet|question|answer|q)\s*", "", normalize("NFKC", text).lower())
-    if re.fullmatch(r"[0-9]{1,18}([.,][0-9]+)?(e\+[0-9]{1,2})?", bare):
-        return f"{Decimal(bare.replace(',', '.')).normalize():f}"
-    return re.sub(r"[\s().]", "", bare)
+    return plain_number(bare) or re.sub(r"[\s().]", "", bare)
 
 
 def read_key(path: FilePath) -> Key:

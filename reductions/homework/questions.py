@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from decimal import Decimal
 from itertools import product
 from typing import NamedTuple
 
@@ -108,8 +109,16 @@ def _yes_or_no(question: Question, text: str) -> str:
     return "" if _TRUTHS[word] == _truth(question.answer) else question.because
 
 
+def plain_number(word: str) -> str | None:
+    """A number as a spreadsheet may write it: `03`, `3,0` and `3e+00` are `3`."""
+    if not re.fullmatch(r"[0-9]{1,18}([.,][0-9]+)?(e\+[0-9]{1,2})?", word):
+        return None
+    return f"{Decimal(word.replace(',', '.')).normalize():f}"
+
+
 def _number(question: Question, text: str) -> str:
     word = text.split()[0].lower()
+    word = plain_number(word) or word
     spelt = {name: str(number) for number, name in enumerate(_NUMBERS)} | {"none": "0"}
     if not (number := re.fullmatch(r"\+?0*([0-9]+)([.,]0+)?", spelt.get(word, word))) or re.search(r"\s.*\d", text):
         raise UnreadableError("it is not one whole number")
