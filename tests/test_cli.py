@@ -145,7 +145,8 @@ def on_a_terminal(*args, until=None, **env):
 @posix_only
 def test_a_terminal_gets_a_summary_of_a_wide_board_and_colour_unless_refused():
     status, seen = on_a_terminal("--to", "nurikabe", CUBE)
-    assert (status, seen.count("\n")) == (0, 3)
+    erased = seen.count("\x1b[1A\x1b[2K")  # on a busy machine the spinner shows, and then takes its line back
+    assert (status, seen.count("\n") - erased) == (0, 3)
     assert "-o board.svg" in seen
     assert "reductions text 1" in on_a_terminal("--to", "tilepaint", CUBE)[1]
     assert "\x1b[" in on_a_terminal("check", "missing")[1]
