@@ -27,7 +27,6 @@ TILES = {
     "kakuro3": ("wire",),
     "norinori": ("wire", "or3"),
     "lits10": ("wire", "or3"),
-    "lits": ("wire",),
     "fivecells": ("wire", "or3"),
     "minesweeper": ("wire", "or3"),
     "akari": ("wire", "or3"),

@@ -78,7 +78,10 @@ class RegionStamper(BlockStamper):
 
 
 class LitsStamper(Stamper):
-    """The regions E and S are ports. Dots join into faces, each of which must link up one pendant, `*`."""
+    """For saved reductions with the retired set `lits`, which nothing proves.
+
+    The regions E and S are ports. Dots join into faces, each of which must link up one pendant, `*`.
+    """
 
     alphabet = ascii_letters + ".*"
     origin = 1
@@ -115,11 +118,3 @@ class LitsStamper(Stamper):
 
 def lits_stamper(tiles: TileSet) -> Stamper:
     return LitsStamper(tiles) if tiles.contract == LitsStamper.contract else RegionStamper(tiles)
-
-
-def regions_of(picture: Picture) -> dict[str, set[tuple[int, int]]]:
-    regions: dict[str, set[tuple[int, int]]] = {}
-    for r, row in enumerate(picture):
-        for c, letter in enumerate(row):
-            regions.setdefault(letter, set()).add((r, c))
-    return regions

@@ -60,6 +60,13 @@ def warn(cause: str, source: str = "", line: int = 0) -> None:
     warnings.warn(located(cause, source, line), InputWarning, stacklevel=2)
 
 
+def refuse_unless(lenient: bool, cause: str, reading: str, source: str = "", line: int = 0) -> None:
+    """For input that would give another count than it means. `reading` says what a lenient reader makes of it."""
+    if not lenient:
+        raise InputError(f"{cause}. With --lenient, {reading}", source, line)
+    warn(f"{cause}; {reading}", source, line)
+
+
 def require_type(value: object, kind: type, what: str, hint: str = "") -> None:
     if not isinstance(value, kind):
         name = {"Integral": "whole number", "Real": "number", "str": "string"}.get(kind.__name__, kind.__name__)

@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
+import codecs
 import importlib
 import io
 import lzma
 import os
 import shutil
 import sys
+import warnings
 import zlib
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import IO
 
-from reductions.errors import InputError, TooLargeError, WrongTypeError, quoted
+from reductions.errors import InputError, TooLargeError, WrongTypeError, located, quoted, require_type
 
 FilePath = str | os.PathLike[str]
 MIB = 1 << 20
@@ -43,7 +45,7 @@ def is_file(text: str) -> bool:
     return text == "-" or os.path.exists(text)  # noqa: PTH110 (Path.exists raises on a long name)
 
 
-def read_text(path: FilePath, limit: int) -> str:
+def read_text(path: FilePath, limit: int, encoding: str | None = None) -> str:
     """The text of a file or of `-`, unpacked and decoded, with Unix line ends. `limit` is in bytes."""
     require_path(path)
     source = source_name(path)
@@ -57,7 +59,7 @@ def read_text(path: FilePath, limit: int) -> str:
                 data = _read_at_most(file, limit, source)
     except OSError as error:
         raise InputError(f"cannot read it: {error.strerror}", source) from None
-    text = _decode(_unpack(data, limit, source))
+    text = _decode(_unpack(data, limit, source), encoding, source)
     if text is None or "\0" in text:
         raise InputError("this is not a text file (gzip, bzip2 and xz are the archives that can be read)", source)
     if not text.strip():
@@ -86,11 +88,35 @@ def _unpack(data: bytes, limit: int, source: str) -> bytes:
     return data
 
 
-def _decode(data: bytes) -> str | None:
+def _decode(data: bytes, encoding: str | None, source: str) -> str | None:
+    if data.startswith(codecs.BOM_UTF8):  # the file's own word, which our keys and answers have beside a user's files
+        encoding = "utf-8-sig"
+    if encoding is not None:
+        return _decode_as(data, encoding, source)
     import chardet
 
     found = chardet.detect(data.translate(_CONTROLS_AS_SPACES), include_encodings=_ENCODINGS, max_bytes=len(data) + 1)
-    return found["encoding"] and data.decode(found["encoding"], errors="replace")
+    if (name := found["encoding"]) and codecs.lookup(name).name == "cp1252":
+        cause = "it is not Unicode, so Windows-1252 is assumed; --encoding names another, such as cp1250 or mac-roman"
+        warnings.warn(located(cause, source), UnicodeWarning, stacklevel=3)
+    return name and data.decode(name, errors="replace")
+
+
+def _decode_as(data: bytes, encoding: str, source: str) -> str:
+    require_type(encoding, str, "the encoding")
+    try:
+        return data.decode(encoding)
+    except UnicodeDecodeError as error:
+        cause = f"this is not {encoding.removesuffix('-sig')}; if files were joined, give each by itself"
+        raise InputError(cause, source, data.count(b"\n", 0, error.start) + 1) from None
+    except (LookupError, ValueError):
+        raise InputError(f"{quoted(encoding)} is not an encoding, as utf-8, cp1250 and mac-roman are") from None
+
+
+def refuse_to_replace(paths: Iterable[Path], force: bool) -> None:
+    """For files whose names we made up. The user may not know that they are at stake."""
+    for path in () if force else filter(os.path.lexists, paths):
+        raise InputError("it exists, and is not replaced without --force", str(path))
 
 
 def write_files(contents: Mapping[Path, Iterable[bytes]]) -> None:

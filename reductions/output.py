@@ -90,9 +90,6 @@ def render(
         from reductions.formats import saved
 
         return saved.write(board, thing if isinstance(thing, Reduction) else None)
-    if board.puzzle.without:
-        rules = " and ".join(sorted(board.puzzle.without))
-        warn(f"the {form} format cannot record that {rules} is dropped; whoever opens it will play with all rules")
     return pzprv3.write(board) if form == "pzprv3" else [_url(board).encode() + b"\n"]
 
 
@@ -113,11 +110,9 @@ def board_of(thing: object, solution: Solution | None = None) -> Board:
 
 
 def _url(board: Board) -> str:
-    link = url.write(board.puzzle)
+    link = url.write(*board)
     if len(link) > url.LONGEST_USABLE:
-        warn(f"the URL has {len(link):,} characters, and may not open past {url.LONGEST_USABLE:,}; use a .pzprv3 file")
-    if board.cells is not None:
-        warn("a URL holds the empty board only; a .pzprv3 file holds the solution too")
+        warn(f"the URL has {len(link):,} characters, and may not open past {url.LONGEST_USABLE:,}")
     return link
 
 

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import os
+import warnings
 
 import gadgets
 from gadgets import Tile, TileError, TileSet
+from gadgets.library import RETIRED
 from reductions import plugins
 from reductions.boards.puzzle import Puzzle
 from reductions.boards.symbols import SymbolPuzzle
@@ -22,10 +24,13 @@ def find_tiles(name: FilePath) -> TileSet:
     if isinstance(name, str) and name.lower() in SHIPPED:
         return gadgets.load(name.lower())
     if not is_file(os.fspath(name)):
+        if os.fspath(name).lower() == "lits":
+            raise InputError(RETIRED)
         raise InputError(
             f"{quoted(os.fspath(name), 200)} is neither a file nor one of the tile sets {', '.join(SHIPPED)}"
         )
-    text = read_text(name, 4 * MIB)
+    with warnings.catch_warnings(action="ignore", category=UnicodeWarning):  # only its comments can go beyond ASCII
+        text = read_text(name, 4 * MIB)
     try:
         tiles = gadgets.parse(text)
         tiling_of(tiles)
@@ -93,7 +98,7 @@ def _usable(kind: type[Puzzle], without: frozenset[str], tiles: TileSet, clauses
 
     proof = prove(tiles)
     if not proof:
-        raise InputError(f"the tile set {tiles.name} is faulty: {proof.faults[0]}")
+        raise InputError(proof.complaint)
     if lacking := Offers.of(proof.tiles.tiles).lacking(clauses):
         raise InputError(f"the tile set {tiles.name} lacks these tiles: {', '.join(lacking)}")
     return proof.tiles

@@ -50,7 +50,6 @@ TARGETS = [
     Target("norinori", "norinori"),
     Target("norinori", "norinori8"),
     Target("lits", "lits10"),
-    Target("lits", "lits"),
     Target("fivecells"),
     Target("heyawake", "compact"),
     Target("heyawake", "compact", ("connected",)),
@@ -61,7 +60,7 @@ TARGETS = [
     Target("akari", "akari6"),
 ]
 TILED = [name for name in NAMES if entry_of(PUZZLES[name]).stamper]
-LINKED = [name for name in NAMES if PUZZLES[name].pzpr_name]
+LINKED = [name for name in NAMES if name != "minesweeper"]  # its compiled boards have known mines
 SQUARE_SETS = [name for puzzle in TILED for name in gadgets.SETS[puzzle]]
 thorough = pytest.mark.thorough
 

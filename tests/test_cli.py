@@ -84,8 +84,6 @@ def test_decoding_names_triples_and_variables(run):
         ("gadgets find lits split", "needs a pattern"),
         ("gadgets discover kakuro -o set.txt", "needs a puzzle whose board is a grid of symbols"),
         ("gadgets discover akari --need nand -o set.txt", "'nand' is neither rows"),
-        ("--to minesweeper f.cnf --format url", "Minesweeper has no codec for a puzz.link URL"),
-        ("--to minesweeper f.cnf -o b.pzprv3", "Minesweeper has no codec for a pzprv3 file"),
         ("solve --plugin none.py f.cnf", "none.py: cannot read it"),
         ("gadgets find kakuro 01,1", "one value for each"),
         ("worksheet --to lits -o s.tex --key s.tex", "a file of its own"),
@@ -163,3 +161,12 @@ def test_progress_shows_and_ctrl_c_stops_the_solver(tmp_path):
     assert status in (130, -signal.SIGINT)  # a shell shows both as 130; Python picks the second during an import
     assert "interrupted" in seen
     assert "Traceback" not in seen
+
+
+def test_what_a_newcomer_types_first(run):
+    assert run("help") == run("--help")
+    assert "--probe" in run("help gadgets table").out
+    assert all(f"{name}: " in run("list").out for name in NAMES)
+    assert "run: reduce --to nurikabe 'my f.cnf'" in run("Nurikabe 'my f.cnf'").err
+    assert "one of nurikabe, kakuro" in run("verify -e a").err
+    assert run("help nothing").status == 2

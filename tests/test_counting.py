@@ -3,18 +3,23 @@
 import json
 import re
 import time
+from collections import Counter
 from importlib.util import find_spec
+from itertools import product
 from pathlib import Path
 
 import numpy as np
 import pytest
 from pysat.formula import CNF
 from pysat.solvers import Minisat22
+from scipy import ndimage
 from support import COUNTS, CUBE, NAMES, ROOT, SMALL, Target, require, small, thorough
 from test_verify import rebuilt
 
 import reductions
 from reductions.proof import counter
+from reductions.sat import TRUE, Sat
+from reductions.sat.connected import state_connected
 
 WITHOUT = {"nurikabe": ("connected",), "heyawake": ("connected",)}
 EXACT = [Target(name, None, WITHOUT.get(name, ())) for name in NAMES if name != "lits"]
@@ -81,6 +86,7 @@ def test_without_the_extra_the_message_has_the_command(run, monkeypatch):
     monkeypatch.setattr(counter, "is_installed", lambda: False)
     status, _, err = run("verify --count --to akari", CUBE)
     assert (status, 'pip install ".[count]"' in err) == (2, True)
+    assert "not for Windows, Intel Macs or Python 3.14" in err
 
 
 def answers_in(path, puzzle):
@@ -111,10 +117,33 @@ def test_minisat_finds_the_solutions_in_an_export(run, target, expression, count
 
 
 @pytest.mark.parametrize(
-    ("link", "options", "lacking"),
-    [("nurikabe/3/3/2k2h", "", "the rule connected"), ("nurikabe/4/3/7q", "--without connected", "small areas only")],
+    "link", ["nurikabe/3/3/2k2h", "nurikabe/4/4/k2k3j", "nurikabe/3/1/g1g", "heyawake/3/4/0000g", "lits/5/3/000v0"]
 )
-def test_an_export_says_what_it_lacks(run, link, options, lacking):
-    _, out, err = run(f"export https://puzz.link/p?{link} {options}")
-    assert lacking in out
-    assert lacking in err
+def test_an_export_holds_connected(run, link):
+    puzzle = reductions.read_board(link)
+    assert run("export -o board.cnf", link) == (0, "", "wrote board.cnf\n")
+    assert Counter(answers_in("board.cnf", puzzle)) == Counter(reductions.solutions(puzzle))
+
+
+def test_clauses_for_connected_allow_just_the_connected_masks():
+    rng = np.random.default_rng(0)
+    for _ in range(40):
+        kinds = rng.choice(3, (3, 4), p=[0.6, 0.15, 0.25])
+        with Sat() as sat:
+            cells = sat.cells((kinds == 1) & (rng.random() < 0.6), kinds == 2)
+            state_connected(sat, cells)
+            found = {values(cells).tobytes() for values in sat.models(cells)}
+        is_open, wanted = np.abs(cells) != TRUE, set()
+        for choice in product((False, True), repeat=is_open.sum()):
+            mask = cells == TRUE
+            mask[is_open] = choice
+            wanted |= {mask.tobytes()} if ndimage.label(mask)[1] <= 1 else set()
+        assert found == wanted
+
+
+def test_an_export_that_would_have_more_models_is_refused(run):
+    status, out, err = run("export nurikabe/4/3/7q")
+    assert (status, out, "--lenient" in err) == (2, "", True)
+    _, out, err = run("export nurikabe/4/3/7q --lenient")
+    assert "may have more models" in out
+    assert "may have more models" in err

@@ -13,6 +13,7 @@ from reductions.formats import url
 from reductions.proof.tiles import prove
 
 FORMAT_1 = DATA / "format-1"
+SAVED = sorted([*DATA.glob("format-*/*.json.gz"), *DATA.glob("release-2/*.json.gz")])
 
 
 @pytest.mark.parametrize(("to", "suffix"), each_format(["txt", "pzprv3", "json"]))
@@ -77,16 +78,69 @@ def test_no_edit_of_a_file_gives_a_traceback(run, to, suffix):
     assert statuses <= {0, 1, 2}
 
 
-def test_dropped_rules_are_recorded_or_warned_of(run):
-    err = run("--to nurikabe -e a --without no-2x2 --solved -o b.txt -o b.json -o b.pzprv3").err
-    assert err.count("cannot record that no-2x2 is dropped") == 1
-    assert [run(f"check b.{suffix}").status for suffix in ("txt", "json", "pzprv3")] == [0, 0, 1]
-    assert run("check b.pzprv3 --without no-2x2").status == 0
+def test_a_board_without_a_rule_never_opens_unmarked_as_another(run):
+    assert run("--to nurikabe -e a --without no-2x2 --solved -o b.txt -o b.json").status == 0
+    assert [run(f"check b.{suffix}").status for suffix in ("txt", "json")] == [0, 0]
+    for more in "-o b.pzprv3", "--solved -o b.url":
+        status, _, err = run(f"--to nurikabe -e a --without no-2x2 {more}")
+        assert (status, "cannot record that the board is played without no-2x2" in err) == (2, True)
+    link = run("--to nurikabe -e a --without no-2x2,connected --format url").out.strip()
+    assert link.startswith("https://puzz.link/p?nurikabe/v:without_connected_no-2x2/")
+    assert reductions.read_board(link).without == {"connected", "no-2x2"}
+    assert run("solve --count", link).out == "1\n"
+
+
+@pytest.mark.parametrize("to", LINKED)
+def test_a_link_of_a_solved_board_carries_its_answer(tmp_path, to):
+    solution = solved(small("one-clause", to))
+    reductions.write(solution, tmp_path / "board.url")
+    assert reductions.read_board((tmp_path / "board.url").read_text().strip()) == solution
+
+
+def test_an_answer_that_a_file_cannot_hold_is_not_dropped(tmp_path):
+    for link, cells in ("nurikabe/2/1/1g", [[1, 1]]), ("pzprv3/kakuro/1/2/0 -1 -1/-1 5,0 ./. ./", [[5, 3]]):
+        wrong = Solution(reductions.read_board(link), cells)
+        with pytest.raises(InputError, match="an answer on a cell that takes none"):
+            reductions.write(wrong, tmp_path / "board.pzprv3")
+        reductions.write(wrong, tmp_path / "board.txt")
+        assert reductions.read_board(tmp_path / "board.txt") == wrong
+
+
+def test_a_total_is_a_rule_and_is_kept(run):
+    Path("grid.txt").write_text("1 6 2\n- 1 - 1 - *\n")
+    assert run("solve grid.txt --puzzle mines -o b.txt -o b.json") == (
+        0,
+        "",
+        "wrote b.txt, b.json\nthe solution is unique\n",
+    )
+    assert [run(f"solve --count b.{suffix}").out for suffix in ("txt", "json")] == ["1\n", "1\n"]
+    assert "cannot hold a total" in run("solve b.txt --format url").err
+    Path("b.txt").write_text(Path("b.txt").read_text().replace("total 2", "total 3"))
+    assert run("check b.txt").out.startswith("total: ")
+    Path("grid.txt").write_text("1 4 2\n- 1 - -\n")
+    assert "--lenient" in run("solve grid.txt --puzzle akari").err
+
+
+def test_minesweeper_goes_to_and_from_puzz_link(run):
+    link = "https://puzz.link/p?mines/3/2/.2.i"
+    assert run("solve --count", link).out == "3\n"
+    assert url.write(reductions.read_board(link)) == link
+    assert run("solve -o b.pzprv3", link).status == 0
+    assert Path("b.pzprv3").read_text().startswith("pzprv3\nmines\n2\n3\n- 2 -\n. . .\n. . .\n")
+    assert run("check b.pzprv3").status == 0
+    assert "cannot hold a known mine" in run("--to minesweeper -e a --format url").err
+    assert "cannot record a known mine" in run("--to minesweeper -e a -o c.pzprv3").err
 
 
 def test_a_long_url_is_warned_of(tmp_path):
     with pytest.warns(reductions.InputWarning, match="may not open"):
-        reductions.write(small("all-eight", "lits", tiles="lits"), tmp_path / "board.url")
+        reductions.write(small("mesh-30"), tmp_path / "board.url")
+
+
+def test_save_writes_no_json_under_the_name_of_a_picture(tmp_path):
+    with pytest.raises(InputError, match="`save` writes JSON"):
+        small("cube").save(tmp_path / "r.svg")
+    assert not (tmp_path / "r.svg").exists()
 
 
 def test_the_saved_board_is_plain_json(tmp_path):
@@ -94,18 +148,37 @@ def test_the_saved_board_is_plain_json(tmp_path):
     document = json.loads((tmp_path / "s.json").read_text())
     assert document["format"] == 1
     assert np.array_equal(document["board"]["clues"], small("cube").puzzle.clues)
-    (tmp_path / "s.json").write_text(json.dumps(document | {"format": 4}))
+    (tmp_path / "s.json").write_text(json.dumps(document | {"format": 5}))
     with pytest.raises(InputError, match="newer release"):
         reductions.load(tmp_path / "s.json")
 
 
-@pytest.mark.parametrize("path", sorted(DATA.glob("format-*/*.json.gz")), ids=lambda path: str(path.relative_to(DATA)))
+@pytest.mark.parametrize("path", SAVED, ids=lambda path: str(path.relative_to(DATA)))
 def test_saved_reductions_of_each_format_open_whole(path):
     reduction = reductions.load(path)
-    assert reductions.audit(reduction)
+    has_faces = reduction.stats.get("tiles") == "lits"
+    audit = reductions.audit(reduction)
+    assert (bool(audit), audit.undecided) == (not has_faces, has_faces)
     assert reductions.verify(reduction)
     assert reduction.formula.helpers or decoded(reduction) == brute_models(reduction.formula)
     assert reduction.decode(reductions.read_board(path)) in decoded(reduction)
+
+
+@pytest.mark.parametrize("path", sorted(DATA.glob("release-2/*.txt.gz")), ids=lambda path: path.name)
+def test_released_text_boards_open_whole(path):
+    assert reductions.read_board(path) == reductions.read_board(str(path).replace(".txt", ".json"))
+
+
+@pytest.mark.parametrize("path", [FORMAT_1 / "lits.json.gz", DATA / "release-2" / "lits-faces.json.gz"])
+def test_the_retired_lits_tiles_draw_and_their_audit_points_to_verify(run, path):
+    reduction = reductions.load(path)
+    reductions.write(reduction, "board.svg", solution=solved(reduction), tint=True)
+    reduction.save("again.json")
+    assert run("decode again.json", path).status == 0
+    status, out, _ = run("audit again.json")
+    assert (status, out.startswith("undecided: "), "verify" in out) == (3, True, True)
+    assert "name lits10" in run("gadgets show lits").out
+    assert "retired" in run("--to lits --tiles lits -e a").err
 
 
 @thorough

@@ -111,10 +111,7 @@ def test_no_crossing_means_none(opened):
 
 def test_an_edge_is_dashed_as_its_literal_is_written(opened):
     page = opened(small(NESTED, "minesweeper"), "graph")
-    assert {(variable, clause) for variable, clause, path in edges(page) if "dasharray" in path} == {
-        ("v4", "c0"),
-        ("v3", "c1"),
-    }
+    assert {(variable, clause) for variable, clause, path in edges(page) if "dasharray" in path} == {("v4", "c0")}
 
 
 @thorough

@@ -2,14 +2,17 @@
 
 import csv
 import io
+import re
+from collections import Counter
 from itertools import product
 from pathlib import Path
 from random import Random
 
 import pytest
+from support import DATA
 from test_worksheets import all_rows, check_key, sheets_of
 
-from reductions.homework import marking
+from reductions.homework.keys import key_table
 from reductions.homework.questions import Question, judge, values_in
 
 VALUES = Question("assignment", "A=0, B=1, C=1")
@@ -19,6 +22,7 @@ TYPED = {
     VALUES: {
         "right": ["a=0,b=1,c=1", "C = 1; A = 0; B = 1.", "011", "11", "0 1 1", "(0, 1, 1)", "F T T",
                   "not A, B and C", "−A B C", "¬a ∧ b ∧ c", "A: false B: TRUE c is 1", "A0 B1 C1",
+                  "A' B C", "Ａ＝０，Ｂ＝１，Ｃ＝１",
                   "“A=0, B=1, C=1”", "A=0\u00a0B=1\nC=1"],
         "wrong": ["A=1, B=1, C=1", "110", "B=1, C=1", "A B C"],
         "unreadable": ["0011", "0 1", "A=0, B=1, D=1", "A=0, A=1, B=1, C=1", "A=2, B=1, C=1", "#NAME?",
@@ -26,19 +30,23 @@ TYPED = {
         "blank": ["", "  ", "-", "?"],
     },
     Question("yes-no", "no", "It breaks (A or B)."): {
-        "right": ["No", "NO.", "n", "FALSE", "0", "no, the first clause fails"],
-        "wrong": ["Yes", "TRUE"],
-        "unreadable": ["not sure", "yes or no", "yes/no"],
+        "right": ["No", "NO.", "n", "FALSE", "0", "no, the first clause fails", "No (A or B fails)"],
+        "wrong": ["Yes", "TRUE", "yes, no clause fails"],
+        "unreadable": ["not sure", "yes or no", "yes/no", "no idea", "No clue", "n.a.", "n/a", "no OR yes",
+                       "no, or yes", "no?", "no, I mean yes", "no answer", "f: who knows", "0 or 1"],
     },
     Question("number", "7"): {
-        "right": ["7", "7.0", "7,00", "seven", "07", "7 ways", "7E+00", "7,00E+00"],
+        "right": ["7", "7.0", "7,00", "seven", "07", "7 ways", "7E+00", "7,00E+00",
+                  "there are 7 fillings", "7: all but A=0"],
         "wrong": ["8", "70", "7E+01", "none"],
-        "unreadable": ["7.5", "7.5E+00", "7 or 8", "-7", "many"],
+        "unreadable": ["7.5", "7.5E+00", "7 or 8", "-7", "many", "seven or eight", "seven hundred", "7 1/2", "7, 8",
+                       "7 at least", "7, maybe", "7?"],
     },
     CLAUSE: {
-        "right": ["~b | a", "(A ∨ ¬B)", "a v -b", "B -> A", "not (B and not A)", "A + !B", "{A, -B}"],
+        "right": ["~b | a", "(A ∨ ¬B)", "a v -b", "B -> A", "not (B and not A)", "A + !B", "{A, -B}",
+                  "A + B'", "(A'*B)'", r"$A \lor \neg B$", "Or(a, Not(b))", "A ∨ B̄", "not A nand B", "'a or not b'"],
         "wrong": ["A or B", "A", "A and not B", "true"],
-        "unreadable": ["A or", "A or not C"],
+        "unreadable": ["A or", "A or not C", "~(~A ^ B)", "Av~B", "A=1; B=0", "A # or not B", "AB"],
     },
     SPLITTER: {
         "right": ["A or not B", "not C or A", "c -> a"],
@@ -73,7 +81,7 @@ def write_rows(name, rows, **dialect):
 @pytest.fixture
 def sheets(run):
     sheets = sheets_of("tilepaint", 30)[:12]
-    Path("key.csv").write_bytes(marking.key_table(sheets))
+    Path("key.csv").write_bytes(key_table(sheets))
     return sheets
 
 
@@ -160,9 +168,10 @@ def test_text_stays_text(run, sheets):
     [
         ("sheet,question,answer\n99,2,1\n", "a.csv, line 2: the key has no sheet '99'"),
         ("sheet,question,answer\n0,9,1\n", "line 2: sheet 0 has the questions 1a, 1b, 2, 3, 4 and 5, not '9'"),
-        ("sheet,question,answer\n0,2,1\n0,2,2\n", "line 3: sheet 0 has two answers to question 2"),
+        ("sheet,2,Q2\n0,1,2\n", "line 1: the columns '2' and 'Q2' may both be for question 2"),
+        ("sheet,1a,1b,2,3,4,last\n0,1,1,1,1,1,1\n", "no column is for question 5, and the key has no question 'last'"),
         ("sheet,question,answer\n0,3,A=1, B=0\n", "line 2: this row has more cells"),
-        ('sheet,question,answer\n0,3,"A=1\n0,2,1\n', "this is not CSV"),
+        ('sheet,question,answer\n0,3,"A=1\n', "line 2: this is not CSV"),
         ("sheet,question,answer\n", "it has no answers"),
         ("student,result\nx,1\n", "no row names the columns"),
         ("sheet,result\n0,1\n", "expected the columns question and answer"),
@@ -179,3 +188,148 @@ def test_the_files_in_the_wrong_order(run, sheets):
     assert "the key comes first" in run("mark a.csv key.csv").err
     assert "as CSV first" in run("mark key.csv a.xlsx").err
     assert "is an input" in run("mark key.csv a.csv -o a.csv").err
+
+
+KEY = DATA / "misread" / "marking" / "key.csv"
+RIGHT = {
+    "0": ["A=1, B=0, C=1", "no", "2", "A=1, B=1, C=1", "not A or not B", "not A or C"],
+    "1": ["A=0, B=0, C=1", "yes", "2", "A=0, B=1, C=1", "A or B", "A or B"],
+}
+LABELS = ["1a", "1b", "2", "3", "4", "5"]
+GUESSES = ["000", "yes", "5", "000", "A", "B"]
+
+
+def scores(run, *rows):
+    """The points of each student, and what was said of them."""
+    write_rows("a.csv", rows)
+    result = run("mark", KEY, "a.csv")
+    points = Counter()
+    for row in marked(result):
+        points[row["name"], row["id"]] += int(row["mark"]) if row["mark"] else 0.01
+    return {who: round(total, 2) for who, total in points.items()}, result.out + result.err
+
+
+def with_points(cells, points):
+    return [cell for answer in cells for cell in (answer, points)]
+
+
+def test_canvas_lists_the_later_attempt_first(run):
+    questions = [
+        f"{700 + n}: <p>{text}</p>" for n, text in enumerate(["Your sheet number", *map("Answer {}".format, LABELS)])
+    ]
+    points, said = scores(
+        run,
+        ["name", "id", "sis_id", "section", "submitted", "attempt", *with_points(questions, "2"), "n correct", "score"],
+        ["Kim Lee", "11", "", "A", "2026-10-02 09:00:00 UTC", "2", *with_points(["0", *RIGHT["0"]], "0.0"), "0", "0"],
+        ["Kim Lee", "11", "", "A", "2026-10-01 09:00:00 UTC", "1", *with_points(["0", *GUESSES], "0.0"), "0", "0"],
+        ["Kim Lee", "12", "", "A", "2026-10-01 09:00:00 UTC", "1", *with_points(["0", *GUESSES], "0.0"), "0", "0"],
+    )
+    assert points == {("Kim Lee", "11"): 6, ("Kim Lee", "12"): 0}
+    assert "the later one counts, on a.csv, line 2" in said
+    assert "a.csv, line 3 has 'yes'" in said
+
+
+@pytest.mark.parametrize("with_texts", [False, True])
+def test_moodle_numbers_its_responses(run, with_texts):
+    order = [6, 0, 1, 2, 3, 5, 4] if with_texts else range(7)
+    texts = ["Which sheet do you have?", *(f"{label}: your answer" for label in LABELS)]
+
+    def responses(answers):
+        return [cell for n in order for cell in [texts[n], answers[n], "*"][1 - with_texts : 2 + with_texts]]
+
+    kinds = ["Question", "Response", "Right answer"] if with_texts else ["Response"]
+    head = ["Surname", "First name", "Email address", "State", "Started on", "Completed", "Time taken", "Grade/10.00"]
+    ann = ["One", "Ann", "a@example.org"]
+    points, said = scores(
+        run,
+        [*head, *(f"{kind} {n}" for n in range(1, 8) for kind in kinds)],
+        [*ann, "Finished", "2 October 2026  9:00 AM", "-", "", "", *responses(["1", *RIGHT["1"]])],
+        [*ann, "Finished", "30 September 2026  11:00 PM", "-", "", "", *responses(["1", *GUESSES])],
+        [*ann, "In progress", "3 October 2026  9:00 AM", "-", "", "", *responses(["1", "000", *"-----"])],
+        ["Two", "Bo", "b@example.org", "-", "-", "-", "-", "-", *responses("-" * 7)],
+        ["Overall average", "", "", "", "", "", "", "0.00"],
+    )
+    assert points == {("Ann One", "a@example.org"): 6, ("Bo Two", "b@example.org"): 0.06}
+    assert ("are taken in the order 1a, 1b, 2" in said) != with_texts
+
+
+def test_google_forms_has_scores_beside_the_answers(run):
+    questions = [
+        "What is your name?",
+        "Sheet number",
+        "1 (a) Values",
+        "Q1b",
+        "2. How many?",
+        "Exercise 3",
+        "4 a clause",
+        "5)",
+    ]
+    head = [f"{question}{more}" for question in questions for more in ("", " [Score]", " [Feedback]")]
+
+    def row(time, *answers):
+        return [time, "0.00 / 0", *(cell for answer in answers for cell in (answer, "-- / 0", ""))]
+
+    points, said = scores(
+        run,
+        ["Timestamp", "Total score", *head],
+        row("13/10/2026 09:00:00", "Ann", "Sheet 1", *RIGHT["1"]),
+        row("30/09/2026 10:00:00", "Ann", "Sheet 1", *GUESSES),
+    )
+    assert (points, said.count("warning")) == ({("Ann", ""): 6}, 1)
+
+
+def test_a_bad_row_is_shown_and_does_not_stop_the_class(run):
+    lines = [
+        "0,Early,no,2",
+        "sheet,name,1b,2",
+        "9,Lost,no,2",
+        '0,Quote,"no,2',
+        '0,Fine,"no",2',
+        "0,Long,no,2,3",
+        "0,,no,2",
+        "0,,yes,2",
+    ]
+    Path("a.csv").write_text("\n".join(lines))
+    result = run("mark", KEY, "a.csv")
+    verdicts = [(row["name"], row["verdict"]) for row in marked(result) if row["question"] in ("", "1b")]
+    assert verdicts == [
+        *((name, "unmarked") for name in ("", "Lost", "Quote")),
+        *[("Fine", "right"), ("Long", "unmarked"), ("", "right"), ("", "wrong")],
+    ]
+    assert re.findall(r"line (\d): not marked", result.err) == ["1", "3", "4", "6"]
+    assert "no column is for questions 1a, 3, 4 and 5" in result.err
+
+
+def test_answers_from_another_worksheet_are_noticed(run, sheets):
+    other = sheets_of("akari", 2)[0]
+    assert other.code != sheets[0].code
+    answers = [question.answer for *_, question in sheets[0].questions()]
+    rows = [[0, "Here", *answers, sheets[0].code.lower()], [0, "There", *answers, other.code]]
+    write_rows("a.csv", [["sheet", "name", *LABELS, "code"], *rows])
+    result = run("mark key.csv a.csv")
+    assert {(row["name"], row["verdict"]) for row in marked(result)} == {("Here", "right"), ("There", "unmarked")}
+    assert "line 3: not marked: it is from another worksheet" in result.err
+
+
+def test_a_slip_in_the_sheets_number_is_noticed(run):
+    assert "fit sheet 1 better" in scores(run, ["sheet", "name", *LABELS], ["0", "Ann", *RIGHT["1"]])[1]
+
+
+def test_a_released_key_marks_itself(run):
+    key = DATA / "release-2" / "key.csv"
+    assert "marked 2 sheets: 12 right" in run("mark", key, key).err
+
+
+@pytest.mark.parametrize(
+    ("command", "unnamed"),
+    [
+        ("worksheet --to akari --exercises count -o s.html", "s-key.csv"),
+        ("generate --to akari --size 2 -o .", "manifest.jsonl"),
+    ],
+)
+def test_a_file_that_was_not_named_is_replaced_only_by_force(run, command, unnamed):
+    Path(unnamed).write_text("mine")
+    status, _, err = run(command)
+    assert (status, "--force" in err, [path.read_text() for path in Path().iterdir()]) == (2, True, ["mine"])
+    assert run(f"{command} --force").status == 0
+    assert Path(unnamed).read_text() != "mine"

@@ -104,7 +104,10 @@ def test_verify_gives_the_known_counts(run, path):
 
 @pytest.mark.parametrize(("name", "count"), {"mode0": 3, "freevars": 8, "units": 1, "projected": 4, "h": 1}.items())
 def test_verify_on_ganaks_files(run, name, count):
-    status, out, _ = run("verify --to nurikabe", outside(f"formulas/public/ganak-{name}.cnf"))
+    status, out, _ = run(
+        "verify --to nurikabe" + " --lenient" * (name in ("projected", "h")),
+        outside(f"formulas/public/ganak-{name}.cnf"),
+    )
     assert (status, out.split()[:2]) == (0, ["equal:", str(count)])
 
 

@@ -17,7 +17,7 @@ RESULTS = {
     "state-link.url": (0, "solved", ""),
     "link-prefix.url": (0, "1\n", ""),
     "heyawacky.url": (0, "4\n", ""),
-    "variant-flag.url": (1, "", "variant rules"),
+    "variant-flag.url": (1, "", "marked as a variant"),
     "cross-marks.pzprv3": (0, "solved", ""),
     "wall-with-line.pzprv3": (0, "solved", ""),
     "plain-grid.txt": (0, "1\n", ""),
@@ -98,7 +98,6 @@ def test_a_board_of_format_3_opens_whole():
     ("text", "name"),
     [
         ("aag 3 2 0 1 1\n2\n4\n6\n6 2 4\n", "AIGER"),
-        ("# c17\nINPUT(1)\nOUTPUT(2)\n2 = NOT(1)\n", ".bench"),
         ("(set-logic QF_UF)\n(declare-const a Bool)\n", "SMT-LIB"),
         ("+1 x1 +1 x2 >= 1 ;\n", "OPB"),
     ],
@@ -118,6 +117,7 @@ def test_an_expression_in_a_file(tmp_path, text):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
 @pytest.mark.parametrize("name", ["café", "Größe", "año"])
+@pytest.mark.filterwarnings("ignore::UnicodeWarning")
 def test_names_with_accents(tmp_path, encoding, name):
     (tmp_path / "f.cnf").write_text(f"c varname 1 {name}\np cnf 2 1\n1 -2 0\n", encoding)
     assert reductions.read(tmp_path / "f.cnf").name(1) == name

@@ -1,16 +1,20 @@
+import os
 import re
 import subprocess
+import sys
+import unicodedata
 from importlib.util import find_spec
 from pathlib import Path
 from xml.etree import ElementTree
 
 import numpy as np
+import pypdf
 import pytest
 from support import CUBE, NAMES, ROOT, program, require, sample, small, solved
 
 import gadgets
 import reductions
-from reductions.pictures import boards, convert, draw, notebook_svg
+from reductions.pictures import boards, convert, draw, latex, notebook_svg
 from reductions.pictures.svg import svg
 
 AWKWARD = ['<b>&"', "x_1%", r"\input{x}", "</script>", "$#^~--"]
@@ -129,3 +133,59 @@ def test_the_example_notebook_runs():
     notebook = nbclient.execute(nbformat.read(ROOT / "docs" / "tour.ipynb", as_version=4))
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", ())]
     assert sum("image/svg+xml" in output.get("data", {}) for output in outputs) >= 5
+
+
+def test_every_letter_that_we_give_to_pdflatex_is_printed(tmp_path):
+    letters = [*latex._MATHS, *latex._TEXT, *latex._IN_T1, *"ąęőűșțğİệǖčůḍ"]
+    names = ["Gödel’s Δ", "Søren", *("".join(letters[start : start + 12]) for start in range(0, len(letters), 12))]
+    formula = reductions.Formula([], len(names), names=dict(enumerate(names, 1)))
+    reductions.write(formula, tmp_path / "graph.tex")
+    printed = unicodedata.normalize("NFKC", typeset(tmp_path / "graph.tex")).replace("∆", "Δ")
+    assert ("Gödel’s Δ" in printed, "Søren" in printed, "U+" in printed) == (True, True, False)
+    with pytest.warns(reductions.InputWarning, match="no letter '中'"):
+        assert latex.escaped("中") == "U+4E2D"
+
+
+def test_the_signs_of_logic_need_no_font_of_the_machine(tmp_path):
+    (tmp_path / "fonts.conf").write_text("<fontconfig></fontconfig>")
+    command = [
+        sys.executable,
+        "-m",
+        "reductions",
+        "--to",
+        "akari",
+        "--tint",
+        "-e",
+        "(a | b) & (b xor c)",
+        "-o",
+        "b.pdf",
+    ]
+    subprocess.run(
+        command, cwd=tmp_path, env=os.environ | {"FONTCONFIG_FILE": str(tmp_path / "fonts.conf")}, check=True
+    )
+    (page,) = pypdf.PdfReader(tmp_path / "b.pdf").pages
+    assert {"∨", "⊕"} <= set(page.extract_text())
+
+
+class Mosaic(reductions.SymbolPuzzle):
+    name = "mosaic"
+    alphabet = open = "0123456789."
+
+
+class Starred(Mosaic):
+    name = "starred"
+    mark = reductions.Look(icon="star")
+
+
+def test_a_clue_under_an_answer_can_be_read():
+    shaded, starred = (svg(draw(reductions.Solution(kind(symbols=["47"]), [[1, 0]]))) for kind in (Mosaic, Starred))
+    assert re.search(r'fill="#ffffff"[^>]*><text x="10"[^>]*>4<', shaded)
+    assert re.search(r'fill="#111111"[^>]*><text x="30"[^>]*>7<', shaded)
+    assert re.search(r'<text x="3.8"[^>]*>4<', starred)
+
+
+def test_a_marked_cell_shows_its_own_symbol_in_text(tmp_path):
+    solution = reductions.Solution(reductions.register(Mosaic)(symbols=["0.0"]), [[1, 1, 0]])
+    reductions.write(solution, tmp_path / "s.txt")
+    assert (tmp_path / "s.txt").read_text().endswith("\n@0 @.  0\n")
+    assert reductions.read_board(tmp_path / "s.txt") == solution

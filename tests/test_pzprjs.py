@@ -50,7 +50,7 @@ def test_it_reads_our_boards_and_judges_them_as_we_do(judge, name, to, tiles):
     misses = near_misses(reduction, [reduction.decode(solution)], Random(0)).values()
     from_url, from_file, *spoiled = judge(url.write(reduction.puzzle), file_of(solution), *map(file_of, misses))
     assert pzprv3.read(from_url["file"], "pzprjs").puzzle == reduction.puzzle
-    assert url.read(from_url["url"]) == reduction.puzzle
+    assert reductions.read_board(from_url["url"]) == reduction.puzzle
     assert reductions.Solution(*pzprv3.read(from_file["file"], "pzprjs")) == solution
     assert from_file["verdict"] == "complete"
     assert spoiled
@@ -65,7 +65,7 @@ def test_a_column_clue_of_16_or_more(judge):
     from_url, from_file = judge(link, file_of(solved(reduction)))
     assert from_file["verdict"] == "complete"
     opened = pzprv3.read(from_url["file"], "pzprjs").puzzle
-    assert (opened, url.read(link)) == (reduction.puzzle.with_clue_row(), reduction.puzzle)
+    assert (opened, reductions.read_board(link)) == (reduction.puzzle.with_clue_row(), reduction.puzzle)
     (solution,) = reductions.solutions(opened)
     assert reduction.decode(solution) == [1, *range(-2, -21, -1)]
     assert judge(file_of(solution))[0]["verdict"] == "complete"

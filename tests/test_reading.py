@@ -3,12 +3,15 @@ import gzip
 import re
 import warnings
 from itertools import product
+from pathlib import Path
 
+import cnfgen
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from pysat.formula import CNF
-from support import CUBE, DATA, SMALL, assignments
+from pysat.formula import CNF, Atom
+from support import CUBE, DATA, SMALL
 
 import reductions
 from reductions import Formula, InputError, InputWarning
@@ -20,11 +23,11 @@ TYPED = DATA / "typed-input"
 with (TYPED / "EXPECTED.tsv").open() as file:
     EXPECTED = list(csv.reader(file, delimiter="\t"))[1:]
 MESSAGES = {
-    "header-too-few.cnf": "announces 2 clauses, the file has 3",
-    "header-too-many.cnf": "announces 5 clauses, the file has 3",
+    "header-too-few.cnf": "promises 2 clauses, the file has 3",
+    "header-too-many.cnf": "promises 5 clauses, the file has 3.*--lenient",
     "variable-past-header.cnf": "variable 4",
     "last-zero-missing.cnf": "no closing 0",
-    "projection.cnf": "whole models are counted",
+    "projection.cnf": "projected on 2 of its 4 variables.*--lenient",
     "cut-short.cnf": "line 3.*no closing 0.*cut short",
     "zeros-missing.cnf": "each clause must end with 0",
     "stray-word.cnf": r"line 3, column 4.*found '\w+'",
@@ -80,9 +83,9 @@ def test_bad_files_get_their_place(text, message):
         parse_dimacs(text, "f")
 
 
-def test_a_wrong_count_of_triples_is_a_warning():
-    with pytest.warns(InputWarning, match="2 triples, the file has 1"):
-        assert parse_dimacs("p 3dm 1 2\n1 1 1\n").variables == 1
+def test_more_triples_than_the_header_promises_are_read():
+    with pytest.warns(InputWarning, match="1 triple, the file has 2"):
+        assert parse_dimacs("p 3dm 1 1\n1 1 1\n1 1 1\n").variables == 2
 
 
 @given(st.text("pcnfx3dm 0123-\n%", max_size=40), st.text('ab()~&|^-<>" ', max_size=20))
@@ -93,53 +96,6 @@ def test_any_text_is_read_or_refused_cleanly(dimacs, expression):
                 assert isinstance(reader(text), Formula)
             except InputError as error:
                 assert "\n" not in str(error)
-
-
-OPERATORS = {
-    "&": "{} and {}", "∧": "{} and {}", "AND": "{} and {}", "|": "{} or {}", "or": "{} or {}",
-    "^": "{} != {}", "xor": "{} != {}", "->": "{} <= {}", "<->": "{} == {}",
-}  # fmt: skip
-expressions = st.recursive(
-    st.sampled_from([("a", "a"), ("b", "b"), ("c", "c"), ("true", "True"), ("false", "False")]),
-    lambda inner: (
-        st.builds(lambda sign, x: (sign + x[0], f"(not {x[1]})"), st.sampled_from(["~", "!", "¬", "not "]), inner)
-        | st.builds(
-            lambda op, x, y: (f"({x[0]} {op} {y[0]})", f"({OPERATORS[op].format(x[1], y[1])})"),
-            st.sampled_from(list(OPERATORS)),
-            inner,
-            inner,
-        )
-    ),
-    max_leaves=7,
-)
-
-
-@given(expressions)
-def test_an_expression_has_the_models_that_python_gives_it(pair):
-    formula = reductions.parse(pair[0])
-    wanted = [m for m in assignments(formula.variables) if eval(pair[1], {formula.name(abs(x)): x > 0 for x in m})]
-    assert sorted(reductions.models(formula)) == wanted
-    assert reductions.verify(reductions.reduce(formula, "tilepaint")).puzzle_solutions == len(wanted)
-
-
-def test_precedence():
-    assert reductions.parse("~a & b ^ c | d -> e -> f <-> g") == reductions.parse(
-        "((((~a & b) ^ c) | d) -> (e -> f)) <-> g"
-    )
-
-
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [
-        ("a &", "column 4.*a variable"),
-        ("(a", "closing bracket"),
-        ("a $ b", r"column 3.*'\$'"),
-        ("(" * 999, "limit of 50"),
-    ],
-)
-def test_bad_expressions_get_their_column(text, message):
-    with pytest.raises(InputError, match=message):
-        reductions.parse(text)
 
 
 @pytest.mark.parametrize("text", ["1 -2", "s SATISFIABLE\nv -2\nv 1 0\n", "a=1,b=0", "b = false; a = T", "1 −2 0"])
@@ -155,7 +111,79 @@ def test_bad_models(text, message):
         parse_model(text, reductions.parse("a | b"))
 
 
-def test_a_pysat_formula_keeps_its_unused_variables():
-    cnf = CNF(from_clauses=[[1, -2]])
-    cnf.nv = 3
-    assert reductions.verify(reductions.reduce(cnf, to="tilepaint")).puzzle_solutions == 6
+OTHER_COUNTS = {
+    "p cnf 2 3\n1 2 0\n-1 0\n": ("line 1: the header promises 3 clauses", 1),
+    "p 3dm 1 2\n1 1 1\n": ("line 1: the header promises 2 triples", 1),
+    "1 2 0\n%\n0\nc more\nx 1 2 0\n": ("line 5: clauses follow the % on line 2", 3),
+    "p cnf 2 1\n1 2 0\n%\n0 −1 0\n": ("line 4: clauses follow", 3),
+    "p cnf 3 1\nc ind 1 2 0\n1 2 3 0\n": ("line 2: .* projected on 2 of its 3", 7),
+    "p cnf 2 1\nc p show 0\n1 2 0\n": ("line 2: .* projected on 0", 3),
+    "p cnf 2 1 1\n1 2 0\n": ("line 1: .* projected on 1", 3),
+    "p pcnf 2 1 1\nvp 2 0\n1 2 0\n": ("line 2: .* projected on 1", 3),
+    "p cnf 2 1\nw 1 0.3\n1 2 0\n": ("line 2: .* weights", 3),
+    "p cnf 2 1\n1 2 0\nc MUST MULTIPLY BY 2**3\n": ("line 3: .* factor", 3),
+    "p cnf 2 1\n1 2 0\nc must multiply by 10 0\n": ("line 3: .* factor", 3),
+    "2 1\n1 -2 0\n": ("line 1: there is no header", 4),
+    "2\n1\n1 -2 0\n": ("line 1: there is no header", 4),
+    "cnf 3 1\n1 -2 0\n": ("line 1: there is no header", 3),
+    "p cnf 2 1\n1 2 0\n0\n": ("line 3: a 0 by itself is the empty clause", 0),
+    "p cnf 3 2\n1 2 0\n-1 2": ("line 3: the last clause has no closing 0, so it may be cut short", 4),
+}
+
+
+@pytest.mark.parametrize("text", OTHER_COUNTS)
+def test_what_means_another_count_is_refused_unless_lenient(tmp_path, text):
+    cause, count = OTHER_COUNTS[text]
+    (tmp_path / "f").write_text(text, "utf-8")
+    with pytest.raises(InputError, match=f"f, {cause}.*--lenient"):
+        reductions.read(tmp_path / "f")
+    with warnings.catch_warnings(record=True, action="always") as said:
+        assert len(list(reductions.models(reductions.read(tmp_path / "f", lenient=True)))) == count
+    assert re.search(cause, str(said[0].message))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "p cnf 2 1\nc p show 1 0\nc p show 2 0\n1 2 0\n",
+        "c t pmc\np cnf 2 1 2\nc p show 2 1 0\n1 2 0\nc MUST MULTIPLY BY 1 0\n",
+        "p cnf 2 1\n1 2 0\nc MUST MULTIPLY BY 2**0\n%\n0\n\nc the end\n",
+        "1\n2\n0\n",
+    ],
+)
+def test_what_leaves_the_count_alone_is_read_in_silence(tmp_path, text):
+    (tmp_path / "f").write_text(text)
+    with warnings.catch_warnings(action="error"):
+        assert len(list(reductions.models(reductions.read(tmp_path / "f")))) == 3
+
+
+def test_a_named_encoding_is_used_and_an_assumed_one_is_said(run):
+    Path("f.cnf").write_text("c varname 1 Łódź\np cnf 1 1\n1 0\n", "cp1250")
+    assert reductions.read("f.cnf", encoding="cp1250").name(1) == "Łódź"
+    status, _, err = run("--to akari f.cnf --strict")
+    assert (status, "f.cnf: it is not Unicode, so Windows-1252 is assumed" in err) == (0, True)
+    assert "assumed" not in run("--to akari f.cnf --encoding cp1250").err
+    assert "f.cnf, line 1: this is not utf-8" in run("--to akari f.cnf --encoding utf-8").err
+    for name in "klingon", "rot13", "":
+        assert "is not an encoding" in run("--to akari f.cnf --encoding", name).err
+
+
+def test_foreign_formulas_keep_their_unused_variables():
+    from_pysat, from_cnfgen = CNF(from_clauses=[[1, -2]]), cnfgen.CNF([[1, -2]])
+    from_pysat.nv = 3
+    from_cnfgen.update_variable_number(3)
+    for formula in from_pysat, from_cnfgen:
+        assert reductions.verify(reductions.reduce(formula, to="tilepaint")).puzzle_solutions == 6
+    for clauses in np.array([[1, -2]]), {frozenset({1, -2})}, iter([(1, -2)]), {"c": [1, -2]}.values():
+        assert len(list(reductions.models(Formula(clauses)))) == 3
+
+
+class Unknown:
+    def __iter__(self):
+        return iter([[1, 2]])
+
+
+@pytest.mark.parametrize("thing", [Atom("a") | Atom("b"), Unknown(), [[True, 2]], [{1: False}], [b"12"], [[1.0]]])
+def test_what_might_be_misread_is_refused(thing):
+    with pytest.raises(InputError):
+        reductions.reduce(thing, to="tilepaint")

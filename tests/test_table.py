@@ -12,6 +12,7 @@ from support import NAMES, ROOT, small, thorough
 import reductions
 from reductions.boards import cutouts
 from reductions.proof.relations import describe
+from reductions.rules import RIGHT, rule
 
 WIRE = ROOT / "docs/examples/wire.txt"
 PROBES = "--probe in=3,2 --probe out=3,8"
@@ -104,3 +105,28 @@ def test_a_cut_out_allows_what_the_whole_board_shows_there(to):
                 seen[:, -1] &= 2
                 seen[-1] &= 1
             assert seen.tobytes() in allowed
+
+
+BEYOND = {
+    "constant": (lambda clue, shaded: clue.at(RIGHT) >= 500, [500, 0]),
+    "sum": (lambda clue, shaded: clue.at(RIGHT) > clue + clue + clue + clue, [21, 0]),
+    "chain": (lambda clue, shaded: (clue.at((0, 2)) > clue.at(RIGHT)) & (clue.at(RIGHT) > clue + 5), [11, 12]),
+    "count": (lambda clue, shaded: clue.at(RIGHT) == sum([clue > 0] * 30), [30, 0]),
+}
+
+
+@pytest.mark.parametrize("name", BEYOND)
+def test_a_bound_holds_however_large_the_clues_beyond(name):
+    condition, beyond = BEYOND[name]
+
+    class Toy(reductions.Puzzle):
+        name = "toy"
+        layer_names = ("clues",)
+
+        @rule("shade", "A cell is shaded just when its condition holds.")
+        def shade(self, board, shaded):
+            return shaded ^ condition(board.clues.value, shaded)
+
+    (whole,) = reductions.solutions(Toy(clues=[[5, *beyond]]))
+    assert whole.cells[0, 0] == 1
+    assert [[1]] in [solution.cells.tolist() for solution in cutouts.fillings(Toy(clues=[[5]]), "E")]

@@ -15,7 +15,7 @@ from reductions.proof.tiles import prove
 from reductions.puzzles import tiling_of
 from reductions.tilesets import SHIPPED
 
-QUICK = ["nurikabe12", "norinori", "lits", "compact", "minesweeper", "akari", "akari6"]
+QUICK = ["nurikabe12", "norinori", "compact", "minesweeper", "akari", "akari6"]
 
 
 @pytest.mark.parametrize("name", sample(SHIPPED, QUICK))
@@ -24,7 +24,7 @@ def test_every_shipped_set_is_proved(name, monkeypatch):
     tiles = gadgets.load(name)
     proof = prove(tiles)
     assert proof.faults == []
-    assert bool(proof.argued) == (name in ("lits", "compact", "paper"))
+    assert bool(proof.argued) == (name in ("compact", "paper"))
     assert len(proof.tables) >= len(tiles.tiles) * len(tiles.variants) + (not tiles.listed)
     assert gadgets.parse(gadgets.dump(tiles)) == tiles == proof.tiles
 
@@ -121,7 +121,9 @@ def test_a_malformed_tile_file_gets_its_place(run, old, new, message):
         reductions.reduce([[1]], "nurikabe", tiles="own.txt")
 
 
-@pytest.mark.parametrize(("to", "argued"), [("akari", False), ("norinori", False), ("lits", True), ("tilepaint", True)])
+@pytest.mark.parametrize(
+    ("to", "argued"), [("akari", False), ("norinori", False), ("lits", False), ("tilepaint", True)]
+)
 def test_the_command_says_what_is_argument(run, to, argued):
     status, out, _ = run("gadgets prove", to)
     assert (status, "argued" in out) == (0, argued)

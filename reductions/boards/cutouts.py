@@ -11,10 +11,12 @@ from reductions.boards.puzzle import Puzzle, Solution
 from reductions.boards.solving import Demands, answer_cells, free_answer
 from reductions.grid import Array
 from reductions.rules.circuit import Circuit, Unary, constants
+from reductions.rules.expressions import in_order
 from reductions.rules.literals import Scene, as_choices
 from reductions.rules.shapes import LARGEST_AREA
 from reductions.sat import FALSE, Sat, Values
 
+_LARGEST_CONSTANT = 100
 _BEYOND_CLOSED = 2  # cells that are known to be off the board
 
 
@@ -71,17 +73,22 @@ def _scene(puzzle: Puzzle, frame: _Frame, chosen: dict[str, Unary], circuit: Cir
         for name, plane in as_choices(given).items()
     }
     regions = None
-    most = max(LARGEST_AREA + 1, *(layer.largest_number(puzzle.layers[layer.name]) for layer in puzzle.layer_kinds()))
-    if puzzle.header():
-        most = max(most, *puzzle.shape)
     if "regions" in given:
-        most = max(most, int(np.bincount(given["regions"].ravel()).max()))
         regions = np.where(
             frame.on_board,
             frame.around(given["regions"]),
             given["regions"].size + np.arange(unknown.size).reshape(unknown.shape),
         )
+    cap = _cap(puzzle)
     for layer in puzzle.layer_kinds():
-        for name, values in layer.values_beyond(most).items():
+        for name, values in layer.values_beyond(cap).items():
             planes[name] = dict.fromkeys(values, np.full(unknown.shape, FALSE)) | planes[name]
-    return Scene(circuit, planes, answer, constants(frame.on_board), frame.known, regions=regions)
+    caps = {layer.name: cap for layer in puzzle.layer_kinds() if layer.is_unbounded}
+    return Scene(circuit, planes, answer, constants(frame.on_board), frame.known, regions=regions, caps=caps)
+
+
+def _cap(puzzle: Puzzle) -> int:
+    """An unknown clue of this size stands for all larger ones. Any cap is sound; above these numbers, it is sharp."""
+    shown = [layer.largest_number(puzzle.layers[layer.name]) for layer in puzzle.layer_kinds()]
+    constants = [node.detail for node in in_order(puzzle.statements().values()) if node.operation == "constant"]
+    return 1 + max(LARGEST_AREA, *shown, min(max(constants, default=0), _LARGEST_CONSTANT))

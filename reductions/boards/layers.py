@@ -14,8 +14,6 @@ from reductions.errors import InputError
 from reductions.grid import Array, patches
 from reductions.rules.reading import NO_CLUE, QUESTION_MARK
 
-_LARGEST_RUN_SUM = 45
-
 
 def integer_grid(values: ArrayLike, name: str) -> Array:
     try:
@@ -27,11 +25,19 @@ def integer_grid(values: ArrayLike, name: str) -> Array:
     return array
 
 
+def checked_total(total: object) -> int:
+    number = np.asarray(total)
+    if number.ndim or number.dtype.kind not in "iu" or not 0 <= number < 10**9:
+        raise InputError("the board's total must be a whole number from 0")
+    return int(number)
+
+
 @dataclass(frozen=True, eq=False)
 class Layer:
     name: str
     header: ClassVar[int] = 0  # rows and columns that it has in front of the board
     walled: ClassVar[bool] = False  # whether it shows as thick lines
+    is_unbounded: ClassVar[bool] = False  # whether it holds numbers of any size
     blank: ClassVar[object] = np.int8(NO_CLUE)
 
     def checked(self, values: ArrayLike) -> Array:
@@ -65,6 +71,8 @@ class Layer:
 
 class _Clues(Layer):
     """A number for each cell; -1 for none and -2 for a question mark."""
+
+    is_unbounded = True
 
     def values_beyond(self, most: int) -> dict[str, Iterable[int]]:
         return {self.name: range(QUESTION_MARK, most + 1)}
@@ -125,9 +133,10 @@ class _Sums(Layer):
 
     before_each_cell: tuple[slice, slice]
     header = 1
+    is_unbounded = True
 
     def values_beyond(self, most: int) -> dict[str, Iterable[int]]:
-        return {self.name: range(NO_CLUE, max(most, _LARGEST_RUN_SUM) + 1)}
+        return {self.name: range(NO_CLUE, most + 1)}
 
     def planes(self, layer: Array) -> dict[str, Array]:
         return {self.name: layer[self.before_each_cell]}

@@ -50,7 +50,7 @@ def sparse(keys: Array, one_gap: str, spell: Callable[[int], str]) -> str:
     places = np.flatnonzero(keys != NO_CLUE)
     full, rest = np.divmod(np.diff(places, prepend=-1, append=len(keys)) - 1, longest)
     # Each gap is some z's, then its remainder; then comes the key, unless the board has ended.
-    items = np.stack([np.full(len(full), _GAPS - longest), _GAPS - rest, np.append(keys[places], 0)], axis=1)
+    items = np.stack([np.full(len(full), _GAPS - longest), _GAPS - rest, np.pad(keys[places], (0, 1))], axis=1)
     repeats = np.stack([full, rest > 0, np.arange(len(full)) < len(places)], axis=1)
 
     def word(key: int) -> str:

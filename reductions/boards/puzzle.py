@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from reductions.boards.answers import ANSWERS, WALLS, AnswerKind
-from reductions.boards.layers import LAYERS, Layer, integer_grid
+from reductions.boards.layers import LAYERS, Layer, checked_total, integer_grid
 from reductions.boards.links import LinkReader
 from reductions.boards.pzprv3 import FileReader
 from reductions.boards.sheet import Look, Sheet
@@ -84,8 +84,10 @@ class Puzzle(Drawable):
     tile_file: ClassVar[str | None] = None  # of a plug-in, beside its source
     spelling: ClassVar[Spelling] = ClueSpelling()
     pzpr_name: ClassVar[str | None] = None  # a puzzle with one has the four methods of the codec
+    link_name: ClassVar[str | None] = None  # if links do not use that
 
     all_rules: ClassVar[tuple[Rule, ...]] = ()
+    total_rules: ClassVar[tuple[Rule, ...]] = ()  # the further ones of a board that has a `total`
     optional_rules: ClassVar[tuple[str, ...]] = ()
     clue_rules: ClassVar[tuple[str, ...]] = ()
 
@@ -96,6 +98,7 @@ class Puzzle(Drawable):
     down: Array
     symbols: Array
     inner_walls: Array | None = None  # a board with regions may have these too; see `boards/walls.py`
+    total: int | None = None
 
     def __init_subclass__(cls) -> None:
         if "name" in vars(cls):
@@ -111,7 +114,7 @@ class Puzzle(Drawable):
             raise TypeError(f"a puzzle's name is one word of small letters and digits, unlike {cls.name!r}")
         title = vars(cls).get("title", cls.name.title())
         own = {"title": title, "aliases": (), "story": Story.plain(title)}
-        own |= {"tile_file": None, "pzpr_name": None}
+        own |= {"tile_file": None, "pzpr_name": None, "link_name": None}
         for attribute, default in own.items():
             setattr(cls, attribute, vars(cls).get(attribute, default))
 
@@ -132,7 +135,8 @@ class Puzzle(Drawable):
         """Record the rules of the class and of its parents. One with the name of an earlier one replaces it."""
         members = {name: member for parent in reversed(cls.__mro__) for name, member in vars(parent).items()}
         declared = {member.name: member for member in members.values() if isinstance(member, Declaration | Rule)}
-        cls.all_rules = tuple(map(cls._stated, declared.values()))
+        cls.all_rules = tuple(cls._stated(it) for it in declared.values() if not getattr(it, "needs", ""))
+        cls.total_rules = tuple(cls._stated(it) for it in declared.values() if getattr(it, "needs", ""))
         optional = [it.name for it in declared.values() if isinstance(it, Declaration) and it.optional]
         kept = [name for name in cls.optional_rules if isinstance(declared.get(name), Rule)]
         cls.optional_rules = (*kept, *optional)
@@ -193,6 +197,8 @@ class Puzzle(Drawable):
     def __init__(self, *, without: Iterable[str] = (), **layers: ArrayLike) -> None:
         self.without = self.dropped(without)
         walls = layers.pop("inner_walls", None) if "regions" in self.layer_names else None
+        if self.total_rules and (total := layers.pop("total", None)) is not None:
+            self.total = checked_total(total)
         if set(layers) != set(self.layer_names):
             raise InputError(f"a {self.title} board consists of {' and '.join(self.layer_names)}")
         arrays = {layer: layer.checked(layers[layer.name]) for layer in self.layer_kinds()}
@@ -208,8 +214,8 @@ class Puzzle(Drawable):
 
     @property
     def layers(self) -> dict[str, Array]:
-        walls = {} if self.inner_walls is None else {"inner_walls": self.inner_walls}
-        return {name: getattr(self, name) for name in self.layer_names} | walls
+        layers = {name: getattr(self, name) for name in (*self.layer_names, "inner_walls", "total")}
+        return {name: layer for name, layer in layers.items() if layer is not None}
 
     @property
     def planes(self) -> dict[str, Array]:
@@ -219,11 +225,14 @@ class Puzzle(Drawable):
             planes |= layer.planes(self.layers[layer.name])
         if self.inner_walls is not None:
             planes |= {f"wall_{side}": walls for side, walls in WALLS.planes(self.inner_walls).items()}
+        if self.total is not None:
+            planes["total"] = np.broadcast_to(self.total, self.shape)
         return planes
 
     @property
     def rules(self) -> list[Rule]:
-        return [rule for rule in self.all_rules if rule.name not in self.without]
+        rules = self.all_rules if self.total is None else self.all_rules + self.total_rules
+        return [rule for rule in rules if rule.name not in self.without]
 
     def dropping(self, without: Iterable[str]) -> Self:
         return type(self)(without=self.without | self.dropped(without), **self.layers)
@@ -281,6 +290,10 @@ class Puzzle(Drawable):
         else:
             self.answers().draw(cells, body)
         return sheet
+
+    def beyond_pzpr(self) -> str:
+        """What this board has that neither a link nor a pzprv3 file can hold, if anything."""
+        return ""
 
     def write_link(self) -> str:
         """What follows the puzzle's name in a puzz.link URL."""

@@ -24,6 +24,10 @@ class Spelling(ABC):
     wanted = "a cell"
 
     @abstractmethod
+    def holds(self, layers: Mapping[str, Array], answer: Array, is_digits: bool) -> bool:
+        """Whether the keys show all of these layers and this answer. Regions are drawn as walls, and are not given."""
+
+    @abstractmethod
     def keys(self, layers: Mapping[str, Array], answer: Array) -> Array: ...
 
     @abstractmethod
@@ -39,6 +43,10 @@ class Spelling(ABC):
 
 class ClueSpelling(Spelling):
     """A number, `?`, `*` for a hole or a dot, behind a `#` if shaded. The key is twice the clue, plus the shading."""
+
+    def holds(self, layers: Mapping[str, Array], answer: Array, is_digits: bool) -> bool:
+        on_blocks = layers.keys() == {"clues", "blocks"} and (layers["clues"][layers["blocks"]] != NO_CLUE).any()
+        return layers.keys() <= {"clues", "blocks"} and not on_blocks and not is_digits
 
     def keys(self, layers: Mapping[str, Array], answer: Array) -> Array:
         clues = layers.get("clues", np.full(answer.shape, NO_CLUE, np.int8))
@@ -67,6 +75,10 @@ class SumSpelling(Spelling):
 
     digits: bool  # or else shading. Digits cannot add up to 0
 
+    def holds(self, layers: Mapping[str, Array], answer: Array, is_digits: bool) -> bool:
+        fits = layers.keys() == {"blocks", "across", "down"} and is_digits == self.digits
+        return fits and not answer[layers["blocks"]].any()
+
     def keys(self, layers: Mapping[str, Array], answer: Array) -> Array:
         keys: Array = sum_keys(layers) - np.pad(answer, (1, 0))
         return keys
@@ -90,12 +102,15 @@ class SumSpelling(Spelling):
 
 
 class SymbolSpelling(Spelling):
-    """A symbol, behind an `@` if it is marked. On the usual open symbol, the `@` stands alone."""
+    """A symbol, behind an `@` if it is marked. Where only one symbol is open, the `@` stands for it too."""
 
-    def __init__(self, alphabet: str, usual: str) -> None:
+    def __init__(self, alphabet: str, open_symbols: str) -> None:
         self.wanted = f"one of {' '.join(alphabet)}, or {MARK} for a mark"
         self._alphabet = alphabet
-        self._usual = usual
+        self._open = open_symbols
+
+    def holds(self, layers: Mapping[str, Array], answer: Array, is_digits: bool) -> bool:
+        return layers.keys() == {"symbols"}
 
     def keys(self, layers: Mapping[str, Array], answer: Array) -> Array:
         keys: Array = 2 * layers["symbols"].view(np.int32) + (answer > 0)
@@ -103,10 +118,10 @@ class SymbolSpelling(Spelling):
 
     def word(self, key: int) -> str:
         code, marked = divmod(key, 2)
-        return MARK + chr(code).strip(self._usual) if marked else chr(code)
+        return MARK if marked and chr(code) == self._open else MARK * marked + chr(code)
 
     def key(self, word: str) -> int | None:
-        symbol = word.removeprefix(MARK) or self._usual
+        symbol = word.removeprefix(MARK) or self._open[0]
         return 2 * ord(symbol) + word.startswith(MARK) if symbol in set(self._alphabet) else None
 
     def parted(self, keys: Array) -> tuple[dict[str, Array], Array]:

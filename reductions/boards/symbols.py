@@ -30,6 +30,7 @@ class SymbolPuzzle(Puzzle):
     layer_names: ClassVar[tuple[str, ...]] = ("symbols",)
     alphabet: ClassVar[str]
     open: ClassVar[str]
+    not_in_tiles: ClassVar[str] = ""  # further symbols, which only published boards have
     looks: ClassVar[Mapping[str, Look]] = {}
 
     @classmethod
@@ -46,11 +47,15 @@ class SymbolPuzzle(Puzzle):
             raise TypeError(f"the `looks` of {cls.__name__} must map symbols to Look objects")
         if cls.answer_kind != "shading":
             raise TypeError(f"{cls.__name__} is a SymbolPuzzle, so its answer is a mark on some cells")
-        cls.spelling = SymbolSpelling(alphabet, cls.open[0])
+        cls.spelling = SymbolSpelling(cls.all_symbols(), cls.open)
+
+    @classmethod
+    def all_symbols(cls) -> str:
+        return cls.alphabet + cls.not_in_tiles
 
     @classmethod
     def grid(cls) -> Grid:
-        return Grid(cls.layer_names, cls.alphabet)
+        return Grid(cls.layer_names, cls.all_symbols())
 
     @classmethod
     def blank_layers(cls, shape: tuple[int, int]) -> dict[str, Array]:
@@ -65,11 +70,11 @@ class SymbolPuzzle(Puzzle):
 
     def __init__(self, *, without: Iterable[str] = (), **layers: ArrayLike) -> None:
         super().__init__(without=without, **layers)
-        if (strange := ~np.isin(self.symbols, list(self.alphabet))).any():
+        if (strange := ~np.isin(self.symbols, list(self.all_symbols()))).any():
             row, column = np.argwhere(strange)[0]
             found = quoted(str(self.symbols[row, column]))
             raise InputError(
-                f"cell ({row}, {column}) holds {found}, and {self.title} has only {' '.join(self.alphabet)}"
+                f"cell ({row}, {column}) holds {found}, and {self.title} has only {' '.join(self.all_symbols())}"
             )
 
     def takes_answer(self, board: Grid) -> Mask:
@@ -79,9 +84,14 @@ class SymbolPuzzle(Puzzle):
     def _open_cells(self, board: Grid, marked: Mask) -> Mask:
         return marked & ~self.takes_answer(board)
 
+    def keys_in(self, symbol_of_key: Array) -> Array:
+        """Each cell's index in a table of symbols. As in pzprjs, the last two are -2 and -1."""
+        keys: Array = (self.symbols[..., None] == symbol_of_key).argmax(axis=2)
+        return np.where(keys >= len(symbol_of_key) - 2, keys - len(symbol_of_key), keys)
+
     def sheet(self, cells: Array | None = None) -> Sheet:
         sheet = super().sheet(cells)
-        for symbol in self.alphabet:
+        for symbol in self.all_symbols():
             if (look := self.look_of(symbol)) != Look():
                 sheet.symbol[self.symbols == symbol] = look.number
         return sheet

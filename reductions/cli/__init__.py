@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import shlex
 import sys
 import warnings
 from collections.abc import Sequence
@@ -12,11 +13,12 @@ import click
 
 from gadgets import TileError
 from reductions import plugins
-from reductions.cli import boards, compiling, gadgets, homework, searching, table, teaching, why
+from reductions.cli import about, boards, compiling, gadgets, homework, searching, table, teaching, why
 from reductions.cli.options import plugin_option
 from reductions.cli.terminal import complain, showing_progress
 from reductions.errors import InputWarning, ReductionsError
 from reductions.files import is_file
+from reductions.puzzles import find_puzzle
 
 _INTERRUPTED = 130
 _HELP = """Compile a SAT formula to a pencil puzzle whose solutions are the formula's models, one to one.
@@ -40,11 +42,19 @@ class _Commands(click.Group):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         first = _first_word(args)
         if first is not None and first not in (*self.commands, "-h", "--help", "--version"):
-            compiles = first.startswith("-") or is_file(first) or not first.isalpha()
-            if not compiles and (close := get_close_matches(first, self.commands, 1)):
-                ctx.fail(f"there is no command {first!r}; did you mean {close[0]!r}?")
+            if first.isalpha() and not is_file(first):
+                self._refuse(ctx, first, args[args.index(first) + 1 :])
             args = ["compile", *args]
         return super().parse_args(ctx, args or ["--help"])
+
+    def _refuse(self, ctx: click.Context, word: str, rest: list[str]) -> None:
+        """A word that is no command and no file."""
+        if kind := find_puzzle(word):
+            command = shlex.join(["reduce", "--to", kind.name, *(rest or ["FILE"])])
+            ctx.fail(f"{word!r} is a puzzle, and no command; to compile to it, run: {command}")
+        close = get_close_matches(word, self.commands, 1)
+        hint = f"; did you mean {close[0]!r}?" if close else ""
+        ctx.fail(f"there is no command or file {word!r}{hint}")
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(self.commands)
@@ -55,6 +65,7 @@ command_line = _Commands(
     [
         *(compiling.compile_, compiling.verify, boards.solve, boards.check, boards.decode, boards.audit, boards.export),
         *(gadgets.gadgets_, teaching.explain, homework.worksheet, homework.mark, boards.generate, boards.sparse),
+        *(about.list_, about.help_),
     ],
     help=_HELP,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
@@ -69,13 +80,20 @@ for _command in command_line, *command_line.commands.values(), *gadgets.gadgets_
     plugin_option(_command)
 
 
+def _show_warning(message: Warning | str, category: type[Warning], *_: object, **__: object) -> None:
+    """An assumed encoding is mostly the right one, so it is only noted."""
+    complain("" if category is UnicodeWarning else "warning", str(message))
+
+
 def main(args: Sequence[str] | None = None) -> int:
     """Run a command and return its exit code."""
     try:
         with warnings.catch_warnings(), showing_progress(), plugins.explaining():
             warnings.simplefilter("always", InputWarning)
-            warnings.showwarning = lambda message, *_, **__: complain("warning", str(message))
-            result = command_line.main(args, "reduce", standalone_mode=False)
+            warnings.simplefilter("always", UnicodeWarning)
+            warnings.showwarning = _show_warning
+            # On Windows click would expand each argument as a path, and take the ~ of `~a | b` for a home folder.
+            result = command_line.main(args, "reduce", standalone_mode=False, windows_expand_args=False)
             if sys.stdout:
                 sys.stdout.flush()
         return int(result or 0)

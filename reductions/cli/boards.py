@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterable
 from pathlib import Path
 
 import click
@@ -10,26 +11,23 @@ import click
 from reductions.boards.puzzle import Puzzle, Solution
 from reductions.boards.solving import solutions
 from reductions.cli import options
-from reductions.cli.options import Target, count
+from reductions.cli.options import BoardInput, Target, count
 from reductions.cli.terminal import emit, note, say
-from reductions.errors import InputError, RejectedError, UndecidedError, plural, quoted, warn
+from reductions.errors import InputError, RejectedError, UndecidedError, plural, quoted
 from reductions.files import write_files
-from reductions.formats.boards import open_board
 from reductions.formula.assignment import model_text
 from reductions.generating.sparse import MOST_CELLS, sparse_board
 
 
 @click.command()
-@click.argument("board")
+@options.board_options
 @click.option("--count", "counting", is_flag=True, help="Print the number of solutions, and no board.")
 @click.option("--limit", type=count(), metavar="N", help="Stop at N solutions; default 2, or none with --count.")
 @options.timeout_option
 @options.without_option
-@options.puzzle_option
 @options.target_options
 def solve(
-    board: str,
-    kind: str | None,
+    source: BoardInput,
     counting: bool,
     limit: int | None,
     timeout: float | None,
@@ -42,8 +40,8 @@ def solve(
     """
     if counting and target.form:
         raise click.UsageError("--count prints a number, so --format does not apply", click.get_current_context())
-    target.guard([board])
-    puzzle, most = open_board(board, kind).puzzle.dropping(without), limit or (math.inf if counting else 2)
+    target.guard([source.board])
+    puzzle, most = source.open(without).puzzle, limit or (math.inf if counting else 2)
     target.require_codec(type(puzzle))
     first, found, undecided = None, 0, None
     try:
@@ -71,38 +69,36 @@ def _how_many(found: int, complete: bool) -> str:
     return ("the solution is unique" if complete else "solved; uniqueness was not checked") if found else "no solution"
 
 
-def _filled(board: str, kind: str | None = None) -> Solution:
-    opened = open_board(board, kind)
+def _filled(source: BoardInput, without: Iterable[str] = ()) -> Solution:
+    opened = source.open(without)
     if opened.cells is None and opened.puzzle.violations(opened.answer):
         note("nothing is filled in on this board")
     return Solution(opened.puzzle, opened.answer)
 
 
 @click.command()
-@click.argument("board")
+@options.board_options
 @options.without_option
-@options.puzzle_option
-def check(board: str, kind: str | None, without: list[str]) -> int:
+def check(source: BoardInput, without: list[str]) -> int:
     """Judge a filled board, and name each rule that it breaks."""
-    filled = _filled(board, kind)
-    puzzle = filled.puzzle.dropping(without)
-    broken = puzzle.violations(filled.cells)
+    filled = _filled(source, without)
+    puzzle, broken = filled.puzzle, filled.violations()
     say("\n".join(map(str, broken)) or f"solved: the board keeps the rules {', '.join(r.name for r in puzzle.rules)}")
     return int(bool(broken))
 
 
 @click.command()
 @click.argument("saved", metavar="SAVED.json")
-@click.argument("board")
-def decode(saved: str, board: str) -> None:
+@options.board_options
+def decode(saved: str, source: BoardInput) -> None:
     """Print the model that a solved board stands for."""
     from reductions.formats.saved import load
 
-    reduction, filled = load(saved), _filled(board)
+    reduction, filled = load(saved), _filled(source)
     try:
         model = reduction.decode(filled)
     except (InputError, RejectedError) as error:
-        raise type(error)(f"{board[:100]}: {error}") from None
+        raise type(error)(f"{source.board[:100]}: {error}") from None
     say(model_text(model))
     formula = reduction.formula
     if matching := formula.matching:
@@ -121,22 +117,19 @@ def audit(saved: str) -> int:
 
     result = audit(load(saved))
     say(str(result))
-    return int(not result)
+    return UndecidedError.status if result.undecided else int(not result)
 
 
 @click.command()
-@click.argument("board")
+@options.board_options
 @options.without_option
 @click.option("-o", "--output", "file", metavar="FILE", help="The file to write; default standard output.")
-@options.puzzle_option
-def export(board: str, kind: str | None, without: list[str], file: str | None) -> None:
+def export(source: BoardInput, without: list[str], file: str | None) -> None:
     """Write a board's rules as DIMACS, for any SAT solver or model counter."""
     from reductions.formats.export import export
 
-    options.guard([file] if file else [], [board])
-    chunks, caveats = export(open_board(board, kind).puzzle.dropping(without))
-    for caveat in caveats:
-        warn(caveat)
+    options.guard([file] if file else [], [source.board])
+    chunks = export(source.open(without).puzzle, source.lenient)
     if file:
         write_files({Path(file): chunks})
         note(f"wrote {file}")
@@ -161,6 +154,7 @@ def _counts(ctx: click.Context, param: click.Parameter, text: str) -> list[int]:
 @options.without_option
 @options.tiles_option
 @click.option("-o", "--output", "folder", required=True, metavar="DIR", help="The folder to write to.")
+@options.force_option
 def generate(
     to: str,
     counts: list[int],
@@ -171,12 +165,22 @@ def generate(
     without: list[str],
     tiles: str | None,
     folder: str,
+    force: bool,
 ) -> None:
     """Write boards with known numbers of solutions, and a manifest."""
     from reductions.generating.generate import MANIFEST, write_set
 
     written = write_set(
-        Path(folder), to, counts, each, size=size, seed=seed, without=without, tiles=tiles, max_side=max_side
+        Path(folder),
+        to,
+        counts,
+        each,
+        size=size,
+        seed=seed,
+        without=without,
+        tiles=tiles,
+        max_side=max_side,
+        force=force,
     )
     note(f"wrote {plural(written, 'board')}, listed in {Path(folder) / MANIFEST}")
 

@@ -23,6 +23,7 @@ from reductions.reduction import Reduction
 from reductions.tilesets import own_tiles
 
 _UNUSED_NAMED = 4
+_VARIABLES_NAMED = 26
 _VERDICTS = {"equal": 0, "same-count": 0, "different": 1, "undecided": 3}
 
 
@@ -39,7 +40,7 @@ def compile_(
 ) -> None:
     """Compile a formula to a puzzle (the default command).
 
-    INPUT is a DIMACS CNF or 3DM file, plain or compressed, or - for standard input.
+    INPUT is a file with DIMACS CNF, 3DM, a .bench circuit or an expression, or - for standard input.
     """
     if solved + (model is not None) + (assign is not None) > 1:
         raise click.UsageError("give only one of --model, --solved and --assign", click.get_current_context())
@@ -48,9 +49,9 @@ def compile_(
     formula = job.formula()
     literals = _some_model(formula) if solved else None
     if model is not None:
-        formula.require_model(literals := _given_values(model, formula, "the model"))
+        formula.require_model(literals := _given_values(model, formula, "the model", job.encoding))
     if assign is not None:
-        literals = _given_values(assign, formula, "the assignment")
+        literals = _given_values(assign, formula, "the assignment", job.encoding)
     reduction = job.reduce(formula)
     if target.form != "stats":
         note(summary(reduction))
@@ -72,8 +73,8 @@ def _some_model(formula: Formula) -> list[int]:
     return model
 
 
-def _given_values(given: str, formula: Formula, what: str) -> list[int]:
-    text, source = (read_text(given, 64 * MIB), source_name(given)) if is_file(given) else (given, what)
+def _given_values(given: str, formula: Formula, what: str, encoding: str | None) -> list[int]:
+    text, source = (read_text(given, 64 * MIB, encoding), source_name(given)) if is_file(given) else (given, what)
     return parse_model(text, formula, source)
 
 
@@ -85,9 +86,19 @@ def _outcome(reduction: Reduction, assignment: list[int]) -> str:
     return f"the assignment fails {reduction.formula.describe(failing[0])}{more}; the board breaks {rules}"
 
 
+def _names(formula: Formula) -> str:
+    """Those of an expression, in which a slip of the pen makes one variable more."""
+    if not formula.wording or not formula.variables:
+        return ""
+    names = [formula.name(variable) for variable in range(1, min(formula.variables, _VARIABLES_NAMED) + 1)]
+    return f" ({', '.join(names)}{', ...' * (formula.variables > _VARIABLES_NAMED)})"
+
+
 def summary(reduction: Reduction) -> str:
     stats = reduction.stats
-    formula = f"{plural(stats['variables'], 'variable')}, {plural(stats['clauses'], 'clause')}"
+    formula = (
+        f"{plural(stats['variables'], 'variable')}{_names(reduction.formula)}, {plural(stats['clauses'], 'clause')}"
+    )
     board = f"{reduction.kind.title}, {plural(stats['height'], 'row')} by {plural(stats['width'], 'column')}"
     details = [plural(stats["squares"], "square")] if "squares" in stats else []
     details += [f"tiles {stats['tiles']}"] if "tiles" in stats else []

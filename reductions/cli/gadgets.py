@@ -14,7 +14,7 @@ from gadgets.tiles import TileSet
 from reductions import output
 from reductions.cli import options
 from reductions.cli.terminal import note, say
-from reductions.errors import InputError, listed, plural, rules_text
+from reductions.errors import InputError, UndecidedError, listed, plural, rules_text
 from reductions.files import is_file, write_files
 from reductions.puzzles import PUZZLES, entry_of, find_puzzle, puzzle_type
 from reductions.tilesets import SHIPPED, find_tiles, no_tiles_error, own_sets
@@ -61,7 +61,7 @@ def with_fillings(tiles: TileSet, must_hold: bool = False) -> TileSet:
 
     proof = prove(tiles)
     if must_hold and not proof:
-        raise InputError(f"the tile set {tiles.name} is faulty: {proof.faults[0]}")
+        raise InputError(proof.complaint)
     return proof.tiles
 
 
@@ -132,13 +132,13 @@ def prove(name: str | None, quiet: bool, files: tuple[str, ...]) -> int:
         return _prove_by_clauses(puzzle_type(name or "").name)
     proofs = [prove(tiles) for tiles in sets]
     for proof in proofs:
-        say("\n".join([*([] if quiet else _tables(proof)), *_verdict(proof)]) + "\n")
+        say("\n".join([*([] if quiet or proof.undecided else _tables(proof)), *_verdict(proof)]) + "\n")
     drawable = [(proof.tiles, fault) for proof in proofs for fault in proof.faults if fault.tile or fault.exhibit]
     if files and drawable:
         write_pictures(_fault_picture(*drawable[0]), files)
     elif files:
         note("no tile is faulty, so no picture was written")
-    return int(not all(proofs))
+    return 1 if any(proof.faults for proof in proofs) else 0 if all(proofs) else UndecidedError.status
 
 
 def _fault_picture(tiles: TileSet, fault: Fault) -> Drawing:
@@ -178,6 +178,8 @@ def _tables(proof: Proof) -> list[str]:
 
 def _verdict(proof: Proof) -> list[str]:
     name = proof.tiles.name
+    if proof.undecided:
+        return [f"{name}: undecided: {proof.undecided}"]
     if proof:
         rules = " and ".join(map(rules_text, proof.tiles.variants))
         argued = [f"argued, not checked: {proof.argued}"] if proof.argued else []

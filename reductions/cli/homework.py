@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from glob import glob
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,7 +14,7 @@ from reductions.cli import options
 from reductions.cli.options import count
 from reductions.cli.terminal import emit, note
 from reductions.errors import InputError, listed, plural
-from reductions.files import write_files
+from reductions.files import is_file, refuse_to_replace, write_files
 from reductions.formula.model import Formula
 
 if TYPE_CHECKING:
@@ -23,10 +24,10 @@ _EXERCISES = "read,count,solve,recover,why"
 
 
 def _writer(path: Path, is_key: bool) -> Callable[[Sequence[Worksheet], bool], bytes]:
-    from reductions.homework import marking, printing, webpage
+    from reductions.homework import keys, printing, webpage
     from reductions.pictures.convert import require_extra
 
-    own = {".csv": marking.key_table} if is_key else {".html": webpage.as_html}
+    own = {".csv": keys.key_table} if is_key else {".html": webpage.as_html}
     writers = {".pdf": printing.as_pdf, ".tex": printing.as_latex, **own}
     if (suffix := path.suffix.lower()) not in writers:
         raise InputError(f"a {'key' if is_key else 'worksheet'} is written as {listed(list(writers), 'or')}", str(path))
@@ -47,14 +48,14 @@ def _key_files(sheets: list[Path], named: list[Path]) -> list[Path]:
     return keys
 
 
-def _own_formula(path: str | None, expression: str | None) -> Formula | None:
+def _own_formula(path: str | None, expression: str | None, lenient: bool, encoding: str | None) -> Formula | None:
     from reductions.formula.expression import parse
     from reductions.formula.reading import read
 
     if path is not None and expression is not None:
         raise click.UsageError("give either a file or -e EXPRESSION", click.get_current_context())
     if path is not None:
-        return read(path)
+        return read(path, lenient=lenient, encoding=encoding)
     return None if expression is None else parse(expression)
 
 
@@ -74,6 +75,9 @@ def _own_formula(path: str | None, expression: str | None) -> Formula | None:
 @click.option("--title", metavar="TEXT", help="The sheet's heading.")
 @click.option("-o", "--output", "files", multiple=True, required=True, metavar="FILE", help=".pdf, .tex or .html.")
 @click.option("--key", multiple=True, metavar="FILE", help="A .csv, .pdf or .tex key; default FILE-key beside FILE.")
+@options.force_option
+@options.lenient_option
+@options.encoding_option
 def worksheet(
     path: str | None,
     to: str,
@@ -85,6 +89,9 @@ def worksheet(
     title: str | None,
     files: tuple[str, ...],
     key: tuple[str, ...],
+    force: bool,
+    lenient: bool,
+    encoding: str | None,
 ) -> None:
     """Write exercises, and a separate answer key.
 
@@ -99,8 +106,10 @@ def worksheet(
         raise InputError("the answer key needs a file of its own")
     writers |= {file: _writer(file, is_key=True) for file in keys}
     options.guard(writers, [path])
+    refuse_to_replace(keys[len(key) :], force)
+    formula = _own_formula(path, expression, lenient, encoding)
     kinds = exercises.replace(",", " ").split()
-    made = make_sheets(to, range(seed, seed + students), kinds, title, difficulty, _own_formula(path, expression))
+    made = make_sheets(to, range(seed, seed + students), kinds, title, difficulty, formula)
     write_files({file: [write(made, file in keys)] for file, write in writers.items()})
     note(f"wrote {', '.join(files)}, and the answers to {', '.join(map(str, keys))}")
 
@@ -109,17 +118,27 @@ def worksheet(
 @click.argument("key", metavar="KEY.csv")
 @click.argument("answers", metavar="ANSWERS.csv...", nargs=-1, required=True)
 @click.option("-o", "--output", "file", metavar="FILE", help="The .csv file to write; default standard output.")
-def mark(key: str, answers: tuple[str, ...], file: str | None) -> None:
+@options.encoding_option
+def mark(key: str, answers: tuple[str, ...], file: str | None, encoding: str | None) -> None:
     """Mark answers to a worksheet, and say why each wrong one is wrong."""
     from reductions.homework import marking, tables
 
-    options.guard([file] if file else [], [key, *answers])
-    marks = marking.mark(key, answers)
+    paths = [path for pattern in answers for path in _matching(pattern)]
+    options.guard([file] if file else [], [key, *paths])
+    sheets = marking.mark(key, paths, encoding)
+    marks = [mark for sheet in sheets for mark in sheet]
     table = tables.written([marking.Mark._fields, *marks])
     if file:
         write_files({Path(file): [tables.as_file(table)]})
     else:
         emit([table.encode(errors="replace")])
-    verdicts = Counter(it.verdict for it in marks)
-    counts = ", ".join(f"{verdicts[verdict]} {verdict}" for verdict in ("right", "wrong", "blank", "unreadable"))
-    note(f"marked {plural(len({it[:2] for it in marks}), 'sheet')}: {counts}" + (f"; wrote {file}" if file else ""))
+    verdicts = Counter(mark.verdict for mark in marks)
+    counts = [f"{verdicts[verdict]} {verdict}" for verdict in marking.VERDICTS]
+    counts += [f"{verdicts[marking.UNMARKED]} {marking.UNMARKED}"] * (marking.UNMARKED in verdicts)
+    marked = sum(any(mark.verdict != marking.UNMARKED for mark in sheet) for sheet in sheets)
+    note(f"marked {plural(marked, 'sheet')}: {', '.join(counts)}" + (f"; wrote {file}" if file else ""))
+
+
+def _matching(pattern: str) -> list[str]:
+    """The shells of Windows leave `*.csv` to the program."""
+    return [pattern] if is_file(pattern) else sorted(glob(pattern)) or [pattern]  # noqa: PTH207

@@ -16,12 +16,13 @@ from typing import Any
 import click
 
 from reductions import output, plugins
-from reductions.boards.puzzle import Puzzle, Solution
+from reductions.boards.puzzle import Board, Puzzle, Solution
 from reductions.cli.terminal import emit, note, say
 from reductions.compiler import DEFAULT_MAX_CELLS, MAX_EFFORT, reduce
 from reductions.errors import InputError, InputWarning
 from reductions.files import is_file, write_files
 from reductions.formats import pzprv3, text
+from reductions.formats.boards import open_board
 from reductions.formula.model import Formula
 from reductions.puzzles import PUZZLES, load_plugin
 from reductions.reduction import Reduction
@@ -65,12 +66,17 @@ plugin_option = click.option(
     callback=_load_plugins,
     help="Run this file, and add the puzzles that it defines.",
 )
-to_option = click.option("--to", required=True, metavar="PUZZLE", help=f"One of {', '.join(PUZZLES)}.")
+
+
+def _require_puzzle(ctx: click.Context, param: click.Parameter, name: str | None) -> str:
+    if name is None:
+        raise click.UsageError(f"Missing option '--to', which takes one of {', '.join(PUZZLES)}", ctx)
+    return name
+
+
+to_option = click.option("--to", metavar="PUZZLE", callback=_require_puzzle, help=f"One of {', '.join(PUZZLES)}.")
 without_option = click.option(
     "--without", multiple=True, metavar="RULE", callback=_rules, help="Drop a rule, such as 'connected'."
-)
-puzzle_option = click.option(
-    "--puzzle", "kind", metavar="PUZZLE", help="The type of a plain grid, which does not say it."
 )
 tiles_option = click.option("--tiles", metavar="NAME", help="A tile set, by name or file. Default: the smallest board.")
 timeout_option = click.option("--timeout", type=_Number(0), metavar="S", help="Give up after S seconds.")
@@ -95,6 +101,37 @@ def _bundle(name: str, kind: type, *options: Decorator) -> Decorator:
     return decorate
 
 
+lenient_option = click.option(
+    "--lenient", is_flag=True, help="Read what is refused because its count may differ from what the file means."
+)
+encoding_option = click.option("--encoding", metavar="NAME", help="Of the input files, such as cp1250.")
+force_option = click.option("--force", is_flag=True, help="Replace files that were not named, too.")
+
+
+@dataclass
+class BoardInput:
+    """A board, and how to read it."""
+
+    board: str
+    kind: str | None
+    lenient: bool
+    encoding: str | None
+
+    def open(self, without: Iterable[str] = ()) -> Board:
+        puzzle, cells = open_board(self.board, self.kind, self.lenient, self.encoding)
+        return Board(puzzle.dropping(without), cells)
+
+
+board_options = _bundle(
+    "source",
+    BoardInput,
+    click.argument("board"),
+    click.option("--puzzle", "kind", metavar="PUZZLE", help="The type of a plain grid, which does not say it."),
+    lenient_option,
+    encoding_option,
+)
+
+
 @dataclass
 class Job:
     """A formula and how to compile it."""
@@ -107,6 +144,8 @@ class Job:
     one_in_three: bool
     planar: bool
     strict: bool
+    lenient: bool
+    encoding: str | None
     effort: float
     max_cells: int
 
@@ -124,7 +163,7 @@ class Job:
                 warnings.simplefilter("error", InputWarning)
             if self.path is None:
                 return expression.parse(self.expression or "", one_in_three=self.one_in_three)
-            return reading.read(self.path, one_in_three=self.one_in_three)
+            return reading.read(self.path, one_in_three=self.one_in_three, lenient=self.lenient, encoding=self.encoding)
 
     def reduce(self, formula: Formula) -> Reduction:
         limits: dict[str, Any] = {"planar": self.planar, "effort": self.effort, "max_cells": self.max_cells}
@@ -144,6 +183,8 @@ job_options = _bundle(
     click.option("--one-in-three", is_flag=True, help="Each clause must have exactly one true literal."),
     click.option("--planar", is_flag=True, help="Refuse a formula that is not planar."),
     click.option("--strict", is_flag=True, help="A warning about the input is an error."),
+    lenient_option,
+    encoding_option,
     click.option(
         "--effort", type=_Number(0, MAX_EFFORT), default=1, metavar="X", help="Trade time for size; default 1."
     ),

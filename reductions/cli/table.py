@@ -9,10 +9,9 @@ import click
 
 from reductions.cli import options
 from reductions.cli.gadgets import guard_pictures, picture_option, write_pictures
-from reductions.cli.options import count
+from reductions.cli.options import BoardInput, count
 from reductions.cli.terminal import say
 from reductions.errors import quoted
-from reductions.formats.boards import open_board
 from reductions.grid import Cell
 
 
@@ -34,7 +33,7 @@ def _sides(ctx: click.Context, param: click.Parameter, text: str) -> str:
 
 
 @click.command()
-@click.argument("board")
+@options.board_options
 @click.option(
     "--probe", "probes", multiple=True, required=True, metavar="NAME=ROW,COLUMN", callback=_probes,
     help="A cell to watch, counted from 0. Give one for each port.",
@@ -48,9 +47,8 @@ def _sides(ctx: click.Context, param: click.Parameter, text: str) -> str:
 @click.option("--json", "as_json", is_flag=True, help="Print the table as JSON.")
 @picture_option
 @options.monochrome_option
-@options.puzzle_option
 def table(
-    board: str, kind: str | None, probes: dict[str, Cell], open_sides: str, without: list[str],
+    source: BoardInput, probes: dict[str, Cell], open_sides: str, without: list[str],
     limit: int, timeout: float | None, as_json: bool, files: tuple[str, ...], monochrome: bool,
 ) -> None:  # fmt: skip
     """Count a board's solutions for each combination of values on some cells.
@@ -59,8 +57,8 @@ def table(
     """
     from reductions.proof.probing import probe
 
-    guard_pictures(files, board)
-    puzzle = open_board(board, kind).puzzle.dropping(without)
+    guard_pictures(files, source.board)
+    puzzle = source.open(without).puzzle
     found = probe(puzzle, probes, open_sides, limit, timeout)
     say(json.dumps(found.to_json()) if as_json else str(found))
     if files:

@@ -16,29 +16,39 @@ _SHORTCUT = re.compile(r"\[InternetShortcut\].*?^URL=", re.DOTALL | re.MULTILINE
 _PENCILBOX = re.compile(r"\s*[0-9]+ *\n\s*[0-9]+ *\n(\s*[0-9]+ *\n)?\s*\S+ +\S")
 
 
-def read_board(where: FilePath, *, puzzle: str | None = None) -> Puzzle | Solution:
+def read_board(
+    where: FilePath, *, puzzle: str | None = None, lenient: bool = False, encoding: str | None = None
+) -> Puzzle | Solution:
     """Read a link, or a file with a link, pzprv3, text or a saved reduction. A filled board is a `Solution`.
 
-    A plain grid does not say which `puzzle` it is.
+    A plain grid does not say which `puzzle` it is. A board with rules that we do not know is refused, unless `lenient`.
     """
-    found, cells = open_board(where, puzzle)
+    found, cells = open_board(where, puzzle, lenient, encoding)
     return found if cells is None else Solution(found, cells)
 
 
-def open_board(where: FilePath, puzzle: str | None = None) -> Board:
+def open_board(where: FilePath, puzzle: str | None = None, lenient: bool = False, encoding: str | None = None) -> Board:
     require_path(where)
     kind = None if puzzle is None else puzzle_type(puzzle)
     name = os.fspath(where)
+    if not is_file(name):
+        _refuse_game_id(name, "the argument")
     if not is_file(name) and (url.is_link(name.strip()) or "?" in name):
-        board, source = url.open_link(name), "the URL"
+        board, source = url.open_link(name, lenient=lenient), "the URL"
     else:
-        board = _in_text(read_text(where, MAX_BYTES), source := source_name(where), kind)
+        board = _in_text(read_text(where, MAX_BYTES, encoding), source := source_name(where), kind, lenient)
     if kind and type(board.puzzle) is not kind:
         raise InputError(f"this is a board of {board.puzzle.title}, not of {kind.title}", source)
     return board
 
 
-def _in_text(content: str, source: str, kind: type[Puzzle] | None) -> Board:
+def _refuse_game_id(text: str, source: str) -> None:
+    if re.match(r"[0-9]+x[0-9]+\w*[:#]\w", text):
+        cause = "this is a game ID of Simon Tatham's puzzles, which is not read; give a link or a plain grid"
+        raise InputError(cause, source)
+
+
+def _in_text(content: str, source: str, kind: type[Puzzle] | None, lenient: bool) -> Board:
     start = content[:4096].lstrip().lower()
     if start.startswith("pzprv3") and "%20" not in start:
         return pzprv3.read(content, source)
@@ -52,8 +62,11 @@ def _in_text(content: str, source: str, kind: type[Puzzle] | None) -> Board:
         return pencilbox.read_xml(content, source)
     first_line = _SHORTCUT.sub("", content, 1).lstrip().partition("\n")[0].strip()
     if url.is_link(first_line) and re.search("[a-z].*/", first_line, re.IGNORECASE):
-        return url.open_link(first_line if "pzprv3" in first_line else first_line.split()[0], source)
+        return url.open_link(first_line if "pzprv3" in first_line else first_line.split()[0], source, lenient)
+    _refuse_game_id(first_line, source)
+    if kind and _PENCILBOX.match(content):
+        return pencilbox.read(content, kind, source)
     if kind:
-        return (pencilbox.read if _PENCILBOX.match(content) else grids.read)(content, kind, source)
+        return grids.read(content, kind, source, lenient)
     cause = "this is not a board: expected pzprv3, a puzz.link URL, the text format or a saved reduction"
     raise InputError(f"{cause}. For a plain grid or a PencilBox file, give its type with --puzzle", source, 1)

@@ -20,7 +20,7 @@ from reductions.constructions.tiled import Tiled
 from reductions.constructions.tilepaint import Equation, Equations, TripleRows, build_sums
 from reductions.errors import InputError
 from reductions.formats import schema
-from reductions.formula.model import Clause, Formula, Helper, Matching
+from reductions.formula.model import Clause, Formula, Helper, Matching, Wording
 from reductions.formula.network import Relation, Step
 from reductions.layout.plan import Plan
 from reductions.puzzles import entry_of, tiling_of
@@ -67,7 +67,15 @@ def _formula(saved: schema.Formula) -> Formula:
         names=saved.names,
         helpers=[Helper(helper.variable, helper.kind, helper.literals, helper.clause) for helper in saved.helpers],
         matching=_matching(saved.matching) if saved.matching else None,
+        wording=_wording(saved.wording, saved) if saved.wording else None,
     )
+
+
+def _wording(saved: schema.Wording, formula: schema.Formula) -> Wording:
+    literals = (literal for pieces in saved.clauses.values() for _, literal in pieces if literal)
+    _require_variables(literals, formula.variables, "the wording")
+    _require(all(index < len(formula.clauses) for index in saved.definitions.values()), "a definition has no clause")
+    return Wording(saved.clauses, saved.gates, saved.definitions)
 
 
 def _step(saved: schema.Step, formula: Formula, variables: int, place: str) -> Step:

@@ -3,34 +3,39 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import numpy as np
 
 from reductions.boards.puzzle import Puzzle
 from reductions.boards.solving import Clauses, state_rules
-from reductions.errors import UndecidedError, rules_text
+from reductions.errors import UndecidedError, refuse_unless, rules_text
+from reductions.rules.shapes import LARGEST_AREA
 from reductions.sat import FALSE, Sat
+from reductions.sat.connected import state_connected
 from reductions.sat.recorder import Recorder, dimacs
 
 _CONFLICTS = 20_000
+_EXACT = "all rules are in the clauses: their models, on the shown variables, are the solutions"
+_INEXACT = f"the clauses state the rules on areas for at most {LARGEST_AREA} cells, so they may have more models"
 
 
-class Export(NamedTuple):
-    chunks: Iterator[bytes]
-    caveats: list[str]  # each says what the clauses lack
-
-
-def export(puzzle: Puzzle) -> Export:
+def export(puzzle: Puzzle, lenient: bool = False) -> Iterator[bytes]:
     puzzle.statements()
     recorder = Recorder()
     clauses = state_rules(puzzle, recorder)
-    caveats = [f"the rule {name} is not in the clauses, so they may have more models" for name in clauses.connected]
-    if _may_be_oversized(recorder, clauses):
-        caveats.append("the rules on areas are in the clauses for small areas only, so they may have more models")
+    is_exact = True
+    if clauses.connected or clauses.oversized:
+        with Sat(light=True) as sat:
+            sat.new(recorder.variables - 1)
+            sat.extend(recorder.clauses)
+            if _may_be_oversized(sat, clauses):
+                refuse_unless(lenient, f"{_INEXACT} than this board has solutions", "they are written all the same")
+                is_exact = False
+            for mask in clauses.connected.values():
+                state_connected(recorder, sat.settled(mask.surely))
     comments = [
         f"{repr(puzzle)[1:-1]}, {rules_text(puzzle.without)}",
-        *(caveats or ["all rules are in the clauses: their models, on the shown variables, are the solutions"]),
+        _EXACT if is_exact else _INEXACT,
         "variable 1 is true. Each line 'cell VARIABLE ROW COLUMN MEANING' names a shown one, counting cells from 0",
     ]
     shown = []
@@ -39,18 +44,13 @@ def export(puzzle: Puzzle) -> Export:
             if literal != FALSE:
                 shown.append(int(literal))
                 comments.append(f"cell {literal} {row} {column} {name}" + (f">{level}" if len(plane) > 1 else ""))
-    return Export(dimacs(recorder.clauses, recorder.variables, shown, comments), caveats)
+    return dimacs(recorder.clauses, recorder.variables, shown, comments)
 
 
-def _may_be_oversized(recorder: Recorder, clauses: Clauses) -> bool:
+def _may_be_oversized(sat: Sat, clauses: Clauses) -> bool:
     """Whether the clauses allow an area that is too large for them. Mostly the clues rule that out at once."""
-    if not clauses.oversized:
-        return False
-    with Sat() as sat:
-        sat.new(recorder.variables - 1)
-        sat.extend(recorder.clauses)
-        try:
-            literals = np.unique(np.concatenate([cells.ravel() for cells in clauses.oversized])).tolist()
-            return any(sat.solve([literal], _CONFLICTS) for literal in literals)
-        except UndecidedError:
-            return True
+    literals = {literal for cells in clauses.oversized for literal in cells.ravel().tolist()}
+    try:
+        return any(sat.solve([literal], _CONFLICTS) for literal in sorted(literals))
+    except UndecidedError:
+        return True

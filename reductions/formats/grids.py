@@ -11,7 +11,7 @@ from reductions.boards.puzzle import Board, Puzzle
 from reductions.boards.sums import OPEN, sum_layers
 from reductions.boards.symbols import SymbolPuzzle
 from reductions.boards.tokens import Lines, Words, check_size, natural
-from reductions.errors import InputError, plural, warn
+from reductions.errors import InputError, plural, quoted, refuse_unless
 from reductions.grid import Array
 from reductions.rules.reading import NO_CLUE, QUESTION_MARK
 
@@ -31,6 +31,7 @@ class _Grid:
         if any(re.search(r"^\s*[,;]|[,;]\s*[,;]", line) for _, line in numbered) and kind.answer_kind != "digits":
             self.rows = [(n, [word.strip() or "." for word in re.split("[,;]", line)]) for n, line in numbered]
         self.lines = Lines([], source)
+        self.first_line = numbered[0][0]
         self.size = self._size()
         if all(len(words) == 1 for _, words in self.rows) and (not self.size or self.size[1] > 1):
             self.rows = [(number, list(words[0])) for number, words in self.rows]  # typed with no spaces
@@ -63,6 +64,9 @@ class _Grid:
         self.lines.number, entries = self.rows.pop(0)
         return self.lines.row(entries, width or len(entries), words)
 
+    def hole(self, word: str) -> InputError:
+        return self.lines.error(f"{quoted(word)} looks like a hole in the board, and holes are not supported here")
+
     def cells(self, height: int, words: Words) -> Array:
         return np.array([self.row(self.width, words) for _ in range(height)])
 
@@ -74,6 +78,8 @@ class _Grid:
         labels: dict[str, int] = {}
 
         def number(word: str) -> int | None:
+            if word in "@#*":
+                raise self.hole(word)
             return labels.setdefault(word, len(labels)) if word.isalnum() else None
 
         return self.cells(height, Words("a region's number or letter", {}, number))
@@ -127,12 +133,13 @@ def _tiles(grid: _Grid, kind: type[Puzzle]) -> tuple[_Layers, Array]:
 
 def _symbols(grid: _Grid, kind: type[Puzzle]) -> tuple[_Layers, Array]:
     assert issubclass(kind, SymbolPuzzle)
-    if grid.size[2:]:
-        warn(f"the total of {grid.size[2]} is ignored: {kind.title} has no rule for it here", grid.lines.source)
     others = dict.fromkeys(_EMPTY, kind.open[0]) | dict.fromkeys(_DARK, "#") | dict.fromkeys("oO", "@")
 
     def key(word: str) -> int | None:
-        return kind.spelling.key(word) or kind.spelling.key(others.get(word, word))
+        found = kind.spelling.key(word) or kind.spelling.key(others.get(word, word))
+        if found is None and word == "#":
+            raise grid.hole(word)
+        return found
 
     return kind.spelling.parted(grid.cells(grid.height(1), Words(kind.spelling.wanted, {}, key)))
 
@@ -148,7 +155,15 @@ _READERS = {
 }
 
 
-def read(text: str, kind: type[Puzzle], source: str) -> Board:
+def read(text: str, kind: type[Puzzle], source: str, lenient: bool = False) -> Board:
     if kind.layer_names not in _READERS:
         raise InputError(f"{kind.title} has no plain grid; its boards are kept as .txt or .json", source)
-    return Board.read(kind, *_READERS[kind.layer_names](_Grid(text, source, kind), kind), source)
+    grid = _Grid(text, source, kind)
+    total = grid.size[2:]
+    layers, answer = _READERS[kind.layer_names](grid, kind)
+    if total and kind.total_rules:
+        layers["total"] = np.array(total[0])
+    elif total:
+        cause = f"after the board's size stands a third number, {total[0]}, for which {kind.title} has no rule"
+        refuse_unless(lenient, cause, "it is left out", source, grid.first_line)
+    return Board.read(kind, layers, answer, source)

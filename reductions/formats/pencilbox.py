@@ -28,7 +28,7 @@ _SYMBOL_OF_NUMBER = np.array([*"01234#."])  # the last is for no number
 
 
 def _require_known(kind: type[Puzzle], source: str) -> None:
-    if kind.layer_names not in _KNOWN or not kind.pzpr_name:
+    if kind.layer_names not in _KNOWN or not kind.pzpr_name or kind.total_rules:
         raise InputError(f"PencilBox has no format for {kind.title}", source)
 
 

@@ -9,7 +9,7 @@ from itertools import chain
 from reductions.boards.puzzle import Board, Puzzle
 from reductions.boards.pzprv3 import FileReader
 from reductions.boards.tokens import Lines, check_size
-from reductions.errors import InputError
+from reductions.errors import InputError, rules_text
 from reductions.puzzles import puzzle_type
 
 
@@ -18,9 +18,21 @@ def require_codec(kind: type[Puzzle], form: str, source: str = "") -> None:
         raise InputError(f"{kind.title} has no codec for a {form}; its boards are kept as .txt or .json", source)
 
 
+def lost_in_a_file(board: Board) -> str:
+    """What a pzprv3 file cannot hold of a board whose puzzle has a codec. It would open as another puzzle."""
+    puzzle = board.puzzle
+    if puzzle.without:
+        return f"that the board is played {rules_text(puzzle.without)}"
+    if board.cells is not None and not puzzle.answers().on_edges and board.cells[~puzzle.open_cells].any():
+        return "an answer on a cell that takes none"
+    return puzzle.beyond_pzpr()
+
+
 def write(board: Board) -> Iterator[bytes]:
     puzzle = board.puzzle
     require_codec(type(puzzle), "pzprv3 file")
+    if lost := lost_in_a_file(board):
+        raise InputError(f"a pzprv3 file cannot record {lost}; write .txt or .json")
     height, width = puzzle.shape
     version = "pzprv3" if puzzle.inner_walls is None else "pzprv3.1"
     return chain([f"{version}\n{puzzle.pzpr_name}\n{height}\n{width}\n".encode()], puzzle.write_pzprv3(board.answer))

@@ -25,12 +25,15 @@ from reductions.formula.network import Step
 from reductions.puzzles import puzzle_type
 from reductions.reduction import Reduction
 
-FORMATS = (1, 2, 3)
-_WITH_INNER_WALLS = 3
+FORMATS = (1, 2, 3, 4)
+_FIRST_WITH = {"inner_walls": 3, "total": 4}
+_OTHER_SUFFIXES = (".txt", ".url", ".pzprv3", ".svg", ".tex", ".png", ".pdf", ".html")
 
 
 def save(reduction: Reduction, path: FilePath) -> None:
     require_path(path)
+    if (suffix := Path(path).suffix.lower()) in _OTHER_SUFFIXES:
+        raise InputError(f"`save` writes JSON; name it .json, or use `reductions.write` for {suffix}", str(path))
     write_files({Path(path): write(Board(reduction.puzzle), reduction)})
 
 
@@ -43,9 +46,9 @@ def write(board: Board, reduction: Reduction | None = None) -> Iterator[bytes]:
     puzzle, answer = board
     layers = {layer.name: layer.to_json(puzzle.layers[layer.name]) for layer in puzzle.layer_kinds()}
     version = _format_for(reduction) if reduction else 1
-    if puzzle.inner_walls is not None:
-        version = _WITH_INNER_WALLS
-        layers["inner_walls"] = puzzle.inner_walls
+    for name in _FIRST_WITH.keys() & puzzle.layers.keys():
+        version = _FIRST_WITH[name]
+        layers[name] = puzzle.layers[name]
     document = {
         "format": version,
         "puzzle": puzzle.name,
@@ -68,6 +71,7 @@ def _certificate(reduction: Reduction) -> dict[str, Any]:
             "clauses": [clause._asdict() for clause in formula.clauses],
             "helpers": [helper._asdict() for helper in formula.helpers],
             "matching": formula.matching and formula.matching._asdict(),
+            **({"wording": formula.wording._asdict()} if formula.wording else {}),
         },
         "steps": [{k: v for k, v in s._asdict().items() if v != Step._field_defaults.get(k)} for s in reduction.steps],
         "construction": {"kind": reduction.construction.kind, **reduction.construction.to_json()},
@@ -83,7 +87,7 @@ def _json(value: Any, indent: str) -> Iterator[bytes]:
         yield from grid_lines(value[-1:], str, ",", f"]\n{indent}]")
     elif isinstance(value, dict) and value:
         for index, (key, item) in enumerate(value.items()):
-            yield f"{',' if index else '{'}\n{inner}{json.dumps(key)}: ".encode()
+            yield f"{',' if index else '{'}\n{inner}{json.dumps(str(key))}: ".encode()
             yield from _json(item, inner)
         yield f"\n{indent}}}".encode()
     elif isinstance(value, list | tuple) and len(value) > 1 and not isinstance(value[0], int):
@@ -111,27 +115,29 @@ def read(text: str, source: str) -> tuple[Reduction | None, Board]:
         ) from None
     try:
         if (version := msgspec.convert(document, schema.Version).format) not in FORMATS:
-            raise InputError(f"format {version} needs a newer release; this one reads formats 1 to 3", source)
+            raise InputError(
+                f"format {version} needs a newer release; this one reads formats 1 to {FORMATS[-1]}", source
+            )
         saved = msgspec.convert(document, schema.Board)
     except msgspec.ValidationError as error:
         raise InputError(f"this is not a saved reduction: {error}", source) from None
     kind = puzzle_type(saved.puzzle, source)
     try:
-        puzzle = kind(without=saved.without, **_layers(saved, kind, version))
+        puzzle = kind(without=saved.without, **_layers(saved, kind))
         answer = None if saved.solution is None else Solution(puzzle, integer_grid(saved.solution, "answers")).cells
         reduction = None
         if document.keys() & {"formula", "construction"}:
-            if puzzle.inner_walls is not None:
-                raise InputError("no construction has a wall inside a region")
+            if puzzle.inner_walls is not None or puzzle.total is not None:
+                raise InputError("no construction has a wall inside a region, or a total")
             reduction = restored(msgspec.convert(document, schema.Certificate, str_keys=True), puzzle)
     except (msgspec.ValidationError, InputError, TileError) as error:
         raise InputError(f"the saved reduction is damaged: {error}", source) from None
     return reduction, Board(puzzle, answer)
 
 
-def _layers(saved: schema.Board, kind: type[Puzzle], version: int) -> dict[str, Any]:
-    names = [*kind.layer_names, "inner_walls"] if version == _WITH_INNER_WALLS else kind.layer_names
-    layers = msgspec.defstruct("Layers", [(name, schema.Layer) for name in names])
+def _layers(saved: schema.Board, kind: type[Puzzle]) -> dict[str, Any]:
+    names = [*kind.layer_names, *(name for name in _FIRST_WITH if name in saved.board)]
+    layers = msgspec.defstruct("Layers", [(name, int if name == "total" else schema.Layer) for name in names])
     try:
         return msgspec.structs.asdict(msgspec.convert(saved.board, layers))
     except msgspec.ValidationError as error:

@@ -35,12 +35,19 @@ class Matching(Struct):
     triples: tuple[Triple, ...]
 
 
+class Wording(Struct):
+    clauses: dict[Natural, tuple[tuple[str, Integer], ...]]
+    gates: dict[Positive, str]
+    definitions: dict[Positive, Natural]
+
+
 class Formula(Struct):
     variables: Natural
     names: dict[Positive, str]
     clauses: list[Clause]
     helpers: list[Helper]
     matching: Matching | None
+    wording: Wording | None = None
 
 
 class Step(Struct, forbid_unknown_fields=True):

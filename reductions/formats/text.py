@@ -10,18 +10,29 @@ import numpy as np
 from reductions.boards.puzzle import Board, Puzzle
 from reductions.boards.tokens import Lines, Words, check_size, grid_lines, spelled
 from reductions.boards.walls import edges_of, layers_within
+from reductions.formats import text_layers
 from reductions.grid import Array
 from reductions.puzzles import puzzle_type
 
 FORMAT = 1
 _HEADER = re.compile(
-    r"reductions text (\d{1,9}): (\w+), (\d{1,9}) rows?, (\d{1,9}) columns?, (?:all rules|without (.+))", re.IGNORECASE
+    r"reductions text (\d{1,9}): (\w+), (\d{1,9}) rows?, (\d{1,9}) columns?, (?:all rules|without ([^,]+))"
+    r"(?:, total (\d{1,9}))?",
+    re.IGNORECASE,
 )
 _CELLS_PER_CHUNK = 1 << 22
 
 
 def _has_walls(kind: type[Puzzle]) -> bool:
     return kind.answers().on_edges or any(layer.walled for layer in kind.layer_kinds())
+
+
+def _fits_one_picture(board: Board) -> bool:
+    puzzle = board.puzzle
+    if puzzle.answers().on_edges and "regions" in puzzle.layer_names:  # both would be drawn as walls
+        return False
+    in_cells = {name: puzzle.layers[name] for name in puzzle.layer_names if name != "regions"}
+    return puzzle.spelling.holds(in_cells, board.answer, puzzle.answer_kind == "digits")
 
 
 def _keys(board: Board) -> tuple[Array, int]:
@@ -34,6 +45,8 @@ def _keys(board: Board) -> tuple[Array, int]:
 
 
 def columns_needed(board: Board) -> int:
+    if not _fits_one_picture(board):
+        return max(map(len, b"".join(text_layers.write(board)).splitlines()))
     keys, size = _keys(board)
     return int(keys.shape[1]) * (size + 1) + 1
 
@@ -41,8 +54,12 @@ def columns_needed(board: Board) -> int:
 def write(board: Board) -> Iterator[bytes]:
     puzzle = board.puzzle
     rules = f"without {' and '.join(sorted(puzzle.without))}" if puzzle.without else "all rules"
+    total = "" if puzzle.total is None else f", total {puzzle.total}"
     height, width = puzzle.shape
-    yield f"reductions text {FORMAT}: {puzzle.name}, {height} rows, {width} columns, {rules}\n".encode()
+    yield f"reductions text {FORMAT}: {puzzle.name}, {height} rows, {width} columns, {rules}{total}\n".encode()
+    if not _fits_one_picture(board):
+        yield from text_layers.write(board)
+        return
     keys, size = _keys(board)
 
     def word(key: int) -> str:
@@ -91,23 +108,27 @@ def read(text: str, source: str) -> Board:
     height = int(header[3])
     width = int(header[4])
     check_size(height, width, source, lines.number)
-    layers, answer = _read_cells(lines, kind, height, width)
+    is_layered = lines.peek() == kind.layer_names[0]
+    layers, answer = (text_layers.read if is_layered else _read_picture)(lines, kind, (height, width))
+    if header[6]:
+        layers["total"] = np.array(int(header[6]))
     if len(lines):
         lines.take("")
         raise lines.error("the board has more rows than its header says")
     return Board.read(kind, layers, answer, source, header[5].split(" and ") if header[5] else ())
 
 
-def _read_cells(lines: Lines, kind: type[Puzzle], height: int, width: int) -> tuple[dict[str, Array], Array]:
+def _read_picture(lines: Lines, kind: type[Puzzle], shape: tuple[int, int]) -> tuple[dict[str, Array], Array]:
     """The layers, and the answer."""
+    height, width = shape
     margin = kind.header()
     words = Words(kind.spelling.wanted, {}, kind.spelling.key)
     if not _has_walls(kind):
         found, answer = kind.spelling.parted(lines.grid(height + margin, width + margin, words, "the board"))
-        return {name: found[name] for name in kind.layer_names}, answer
+        return {name: layer for name, layer in found.items() if name in kind.layer_names}, answer
     keys, right, below = _read_walled(lines, height + margin, width + margin, words)
     found, answer = kind.spelling.parted(keys)
-    layers = {name: found[name] for name in kind.layer_names if name != "regions"}
+    layers = {name: layer for name, layer in found.items() if name in kind.layer_names}
     if "regions" in kind.layer_names:
         layers |= layers_within(right[margin:, margin:-1], below[margin:-1, margin:])
     if kind.answers().on_edges:

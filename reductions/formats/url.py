@@ -1,25 +1,27 @@
-"""Links, in every form that pzprjs opens. Those that we write hold the problem only: no answer, and no dropped rule."""
+"""Links, in every form that pzprjs opens. A link holds a problem, or else a whole pzprv3 file with its answer."""
 
 from __future__ import annotations
 
 import re
-from urllib.parse import unquote
+from urllib.parse import quote, unquote
 
 import numpy as np
 
 from reductions.boards.links import LinkReader
 from reductions.boards.puzzle import Board, Puzzle
 from reductions.boards.tokens import check_size
-from reductions.errors import InputError, quoted, warn
+from reductions.errors import InputError, quoted, refuse_unless
 from reductions.formats import pencilbox, pzprv3
 from reductions.formats.pzprv3 import require_codec
+from reductions.grid import Array
 from reductions.puzzles import puzzle_type
 
 LONGEST_USABLE = 8000
 """Common web servers refuse a request line of more than about 8 kB."""
+_DROPPED = "v:without_"  # pzprjs shows a link with `v:` as a variant, and keeps what follows
 _SIZED = r"(?P<flags>(?:[^/0-9][^/]*/|/)*)(?P<width>[0-9]{1,9})/(?P<height>[0-9]{1,9})(?:/(?P<data>\S*)|[&#]\S*)?"
 _FORMS = {
-    "file": r"(?:\S*?[?&=])?(?P<text>pzprv3(?:\.[0-9]+)?/.*)",
+    "file": r"(?:\S*?[?&=])?(?P<flags>v:[^/]*/)?(?P<text>pzprv3(?:\.[0-9]+)?/.*)",
     "rooms": r"\S*(?:/(?P<type>heyawake)/\?problem=|/heyawake\.html\?heyawake=)(?P<text>[0-9]+x[0-9]+\S*)",
     "pencilbox": r"\S*/(?P<type>\w+)\.html\?problem=(?P<text>.*)",
     "kanpen": rf"\S*/(?P<type>\w+)\.html\?pzpr={_SIZED}",
@@ -30,20 +32,28 @@ _FORMS = {
 _BARE = re.compile(r"[a-z][a-z0-9_]*/([^/\s]+/){0,2}[0-9]+/[0-9]+(/\S*)?|pzprv3(\.1)?/\w+/.*", re.IGNORECASE)
 
 
-def write(puzzle: Puzzle) -> str:
+def write(puzzle: Puzzle, cells: Array | None = None) -> str:
     require_codec(type(puzzle), "puzz.link URL")
-    link = f"https://puzz.link/p?{puzzle.name}/{puzzle.write_link()}"
+    if lost := puzzle.beyond_pzpr():
+        raise InputError(f"a puzz.link URL cannot hold {lost}; write .txt or .json")
+    if cells is not None:
+        return _with_answer(Board(puzzle, cells))
+    variant = f"{_DROPPED}{'_'.join(sorted(puzzle.without))}/" if puzzle.without else ""
+    link = f"https://puzz.link/p?{puzzle.link_name or puzzle.pzpr_name}/{variant}{puzzle.write_link()}"
     data = link.rpartition("/")[2]
     return link if data[-1:].isalnum() else f"{link}/"
+
+
+def _with_answer(board: Board) -> str:
+    if lost := pzprv3.lost_in_a_file(board):
+        raise InputError(f"a puzz.link URL with an answer cannot record {lost}; write .txt or .json")
+    lines = b"".join(pzprv3.write(board)).decode().splitlines()
+    return f"https://puzz.link/p?type=player&{''.join(f'{quote(line)}/' for line in lines)}"
 
 
 def is_link(text: str) -> bool:
     """Whether it is meant as one, of our kind or of another."""
     return bool(re.match(r"\S*\?\S|[<\"']?(https?://|www\.)", text, re.IGNORECASE) or _BARE.fullmatch(text))
-
-
-def read(url: str, source: str = "the URL") -> Puzzle:
-    return open_link(url, source).puzzle
 
 
 def _unescaped(url: str) -> str:
@@ -53,13 +63,26 @@ def _unescaped(url: str) -> str:
     return url
 
 
-def open_link(url: str, source: str = "the URL") -> Board:
+def open_link(url: str, source: str = "the URL", lenient: bool = False) -> Board:
     url = _unescaped(url.strip().strip("<>\"'"))
     for form, pattern in _FORMS.items():
         if found := re.fullmatch(pattern, url, re.IGNORECASE):
-            return _opened(form, found, source)
+            board = _opened(form, found, source)
+            return board._replace(puzzle=_as_marked(board.puzzle, found.groupdict().get("flags"), source, lenient))
     expected = "such as https://puzz.link/p?TYPE/WIDTH/HEIGHT/DATA"
     raise InputError(f"{quoted(url, 60)} is not a link of puzz.link's kind; expected a URL {expected}", source)
+
+
+def _as_marked(puzzle: Puzzle, flags: str | None, source: str, lenient: bool) -> Puzzle:
+    """Our own mark says which rules are dropped. Any other leaves the variant's rules unknown."""
+    if not (mark := re.search("v:[^/]*", flags or "")):
+        return puzzle
+    dropped = mark[0].removeprefix(_DROPPED).split("_")
+    if set(dropped) <= set(puzzle.optional_rules):
+        return puzzle.dropping(dropped)
+    cause = "the link is marked as a variant, whose rules it does not give"
+    refuse_unless(lenient, cause, f"it is read with the usual rules of {puzzle.title}", source)
+    return puzzle
 
 
 def _opened(form: str, found: re.Match[str], source: str) -> Board:
@@ -74,9 +97,7 @@ def _opened(form: str, found: re.Match[str], source: str) -> Board:
 
     shape = height, width = int(found["height"]), int(found["width"])
     check_size(height, width, source)
-    variants, flags = re.findall("v:[^/]*", found["flags"]), re.sub("v:[^/]*|/", "", found["flags"])
-    if variants:
-        warn(f"the link is marked as having variant rules; it is read with the usual rules of {kind.title}", source)
+    flags = re.sub("v:[^/]*|/", "", found["flags"])
     if form == "applet" and "c" not in flags:  # there the oldest spelling is the one without a flag
         flags += "d"
     link = LinkReader(re.split("[/&#]", found["data"] or "")[0], source, found.start("data"), shape, flags)

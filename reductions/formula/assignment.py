@@ -7,8 +7,9 @@ from collections.abc import Iterable
 
 from reductions.errors import InputError, RejectedError, listed, quoted, warn
 from reductions.formula.grammar import plain
-from reductions.formula.model import Formula
+from reductions.formula.model import Clause, Formula
 from reductions.formula.network import source_relations
+from reductions.formula.solving import models
 
 _TRUTH = {"1": 1, "true": 1, "t": 1, "0": -1, "false": -1, "f": -1}
 _PAIR = re.compile(r"\s*([^=]+?)\s*=\s*(\w+)\s*[,;]?")
@@ -65,12 +66,26 @@ def parse_model(text: str, formula: Formula, source: str = "the model") -> list[
                     raise InputError(f"expected a literal, found {quoted(word)}{hint}", source, place)
                 literals.append(int(word))
     unused = _left_out(formula, literals)
+    literals += _outputs(formula, [*filter(None, literals), *(-variable for variable in unused)])
     model = model_of(formula.values([*filter(None, literals), *(-variable for variable in unused)]), formula.variables)
     if unused:
         names = [*map(formula.name, unused[:_UNUSED_NAMED]), *(["others"] if unused[_UNUSED_NAMED:] else [])]
         verb = "are" if unused[1:] else "is"
         warn(f"{listed(names)} {verb} in no clause and {verb} set to false", source)
     return model
+
+
+def _outputs(formula: Formula, literals: list[int]) -> list[int]:
+    """The values of a circuit's gates that were not given. They follow from those of its inputs."""
+    definitions = formula.wording.definitions if formula.wording else {}
+    given = set(map(abs, literals))
+    missing = set(range(1, formula.variables + 1)) - given
+    if not missing or not missing <= definitions.keys() or max(given, default=0) > formula.variables:
+        return []
+    clauses = [formula.clauses[definitions[variable]] for variable in missing]
+    clauses += [Clause((literal,)) for literal in literals]
+    model = next(models(Formula(clauses, formula.variables, helpers=formula.helpers)), [])
+    return [literal for literal in model if abs(literal) in missing]
 
 
 def _left_out(formula: Formula, literals: list[int]) -> list[int]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from lark import Token, UnexpectedInput
 
-from reductions.errors import InputError, TooLargeError, plural, quoted, warn
+from reductions.errors import InputError, TooLargeError, plural, quoted, refuse_unless, warn
 from reductions.formula.grammar import parser, plain, word_at
 from reductions.formula.model import Clause, Formula, Matching, check_variable_limit
 
@@ -20,11 +20,15 @@ _WCNF = "this is WCNF (MaxSAT), whose clauses have weights; give a plain CNF"
 _QDIMACS = "this is QDIMACS, whose variables are quantified; give a plain CNF"
 _GRAPH = "this is a graph, not a formula"
 _OTHER_HEADERS = {"wcnf": _WCNF, "edge": _GRAPH, "edges": _GRAPH, "col": _GRAPH, "sp": _GRAPH, "tw": _GRAPH}
+_HEADERS = {("cnf", 4), ("cnf", 5), ("pcnf", 5), ("3dm", 4)}  # with their numbers of words
 _OTHER_LINES = {"h": _WCNF, "a": _QDIMACS, "e": _QDIMACS}
 _NAME = re.compile(r"c\s+varname\s+([0-9]{1,9})\s+(\S.*?)\s*$", re.IGNORECASE)
-_PROJECTION = re.compile(r"c\s+(p\s+show|ind)(\s+[0-9]+)+\s*$", re.IGNORECASE)
+_PROJECTION = re.compile(r"(?:c\s*p\s+show|c\s*ind|vp)((?:\s+[0-9]{1,18})+)\s*$", re.IGNORECASE)
 _WEIGHT = re.compile(r"(c\s+p\s+weight|c\s+weights?|w)\s+[-+]?[0-9.]+\s+[-+]?[0-9.]", re.IGNORECASE)
+_FACTOR = re.compile(r"c\s+must\s+multiply\s+by\s+(?!(?:1|2\s*(?:\*\*|\^)\s*0)(?:\s+0)?\s*$)", re.IGNORECASE)
+_MISSPELT_HEADER = re.compile(r"cnf\s+[0-9]+\s+[0-9]+\s*$", re.IGNORECASE)
 _END = re.compile(r"^[^\S\n]*%[^\S\n]*0?[^\S\n]*$", re.MULTILINE)
+_CLAUSE_LINE = re.compile(r"^[^\S\n]*x?([^\S\n]|0)*[-+]?[1-9]", re.MULTILINE | re.IGNORECASE)
 
 
 class _Header(NamedTuple):
@@ -32,6 +36,7 @@ class _Header(NamedTuple):
     size: int
     entries: int
     line: int
+    shown: int | None = None  # model counters may add how many variables are projected on
 
 
 class _Row(NamedTuple):
@@ -45,30 +50,72 @@ class _Scan:
     """The lines of a file, sorted into header, rows of numbers and the comments that mean something."""
 
     source: str
+    lenient: bool
     header: _Header | None = None
     rows: list[_Row] = field(default_factory=list)
     names: dict[int, str] = field(default_factory=dict)
-    projection: int = 0  # the first line that has one
-    weights: int = 0
+    shown: set[int] = field(default_factory=set)  # the variables of a projection
+    lines: dict[str, int] = field(default_factory=dict)  # the first of each kind of comment that changes the count
 
     def error(self, cause: str, line: int = 0, column: int = 0) -> InputError:
         return InputError(cause, self.source, line, column)
 
+    def refuse(self, cause: str, reading: str, line: int) -> None:
+        refuse_unless(self.lenient, cause, reading, self.source, line)
 
-def parse_dimacs(text: str, source: str = "", *, one_in_three: bool = False) -> Formula:
-    scan = _scan(_END.split(text, 1)[0] + "\n", source)
+
+def parse_dimacs(text: str, source: str = "", *, one_in_three: bool = False, lenient: bool = False) -> Formula:
+    scan = _Scan(source, lenient)
+    _read_lines(_before_end_mark(text, scan) + "\n", scan)
     if scan.header and scan.header.kind == "3dm":
         return _matching(scan, scan.header)
     if not scan.header and not scan.rows:
         raise scan.error("the file has neither a header nor a clause")
-    clauses = _clauses(scan)
+    if not scan.header:
+        _refuse_bare_counts(scan)
+    clauses = _clauses(scan, ends_whole=text.rstrip(" \t").endswith("\n"))
     variables = _variable_count(scan, clauses)
-    if scan.projection:
-        warn("the projection is ignored: whole models are counted, over all variables", source, scan.projection)
-    if scan.weights:
-        warn("the weights are ignored: each model counts once", source, scan.weights)
+    _refuse_other_counts(scan, variables)
     names = {variable: name for variable, name in scan.names.items() if 0 < variable <= variables}
     return Formula(clauses, variables, names=names, one_in_three=one_in_three)
+
+
+def _before_end_mark(text: str, scan: _Scan) -> str:
+    """SATLIB's files end with a line `%` and a line `0`. Others write `%` for an empty comment."""
+    if not (end := _END.search(text)):
+        return text
+    if clause := _CLAUSE_LINE.search(plain(text), end.end()):
+        end_line, line = (text.count("\n", 0, found.start()) + 1 for found in (end, clause))
+        cause = f"clauses follow the % on line {end_line}, which may end the file or be a comment"
+        scan.refuse(cause, "nothing after it is read", line)
+    return text[: end.start()]
+
+
+def _refuse_bare_counts(scan: _Scan) -> None:
+    first = scan.rows[0]
+    are_counts = not first.xor and len(first.numbers) <= 2 and min(first.numbers) > 0
+    cause = "there is no header 'p cnf VARIABLES CLAUSES', and this line looks like its counts"
+    if "header" in scan.lines:
+        scan.refuse(cause, "it is read as a comment", scan.lines["header"])
+    elif are_counts and any(row.numbers[1:] and row.numbers[-1] == 0 for row in scan.rows):
+        scan.refuse(f"{cause}, as it has no 0", "it is read as the start of a clause", first.line)
+
+
+def _refuse_other_counts(scan: _Scan, variables: int) -> None:
+    """A board has one solution for each whole model. It cannot leave variables out, or weigh them."""
+    if "projection" in scan.lines:
+        shown, line = sum(0 < variable <= variables for variable in scan.shown), scan.lines["projection"]
+    elif scan.header and scan.header.shown is not None:
+        shown, line = scan.header.shown, scan.header.line
+    else:
+        shown, line = variables, 0
+    if shown < variables:
+        cause = f"the file asks for a count that is projected on {shown:,} of its {plural(variables, 'variable')}"
+        scan.refuse(cause, "whole models are counted", line)
+    if "weights" in scan.lines:
+        scan.refuse("the file gives weights to its literals", "each model counts once", scan.lines["weights"])
+    if "factor" in scan.lines:
+        scan.refuse("the file asks to multiply its count by a factor", "the factor is left out", scan.lines["factor"])
 
 
 def _tokens(text: str, scan: _Scan) -> Iterator[Token]:
@@ -85,8 +132,8 @@ def _tokens(text: str, scan: _Scan) -> Iterator[Token]:
         raise scan.error(f"expected an integer, found {quoted(word)}", error.line, error.column) from None
 
 
-def _scan(text: str, source: str) -> _Scan:
-    scan, xor_line, room = _Scan(source), 0, MAX_LITERALS
+def _read_lines(text: str, scan: _Scan) -> None:
+    source, xor_line, room = scan.source, 0, MAX_LITERALS
     if text.count("\n") > 2 * MAX_CLAUSES:
         raise TooLargeError(f"the file is over the size limit of {2 * MAX_CLAUSES:,} lines", source)
     for token in _tokens(text, scan):
@@ -102,11 +149,13 @@ def _scan(text: str, source: str) -> _Scan:
             scan.header = _header(token.split(), scan, line)
         elif name := _NAME.match(text[token.start_pos : token.end_pos]):
             scan.names[int(name[1])] = name[2]
-        elif _PROJECTION.match(token):
-            scan.projection = scan.projection or line
-        elif _WEIGHT.match(token):
-            scan.weights = scan.weights or line
-    return scan
+        elif shown := _PROJECTION.match(token):
+            scan.lines.setdefault("projection", line)
+            scan.shown.update(map(int, shown[1].split()))
+        else:
+            for kind, pattern in ("weights", _WEIGHT), ("factor", _FACTOR), ("header", _MISSPELT_HEADER):
+                if pattern.match(token):
+                    scan.lines.setdefault(kind, line)
 
 
 def _integer(word: str, scan: _Scan, line: int) -> int:
@@ -123,12 +172,12 @@ def _header(words: list[str], scan: _Scan, line: int) -> _Header:
         raise scan.error(f"a second header (the first is on line {scan.header.line}); give one formula a file", line)
     if scan.rows:
         raise scan.error(f"the header must come before the data on line {scan.rows[0].line}", line)
-    if kind not in ("cnf", "3dm") or len(words) != 4 or not all(w.isascii() and w.isdigit() for w in words[2:]):
+    if (kind, len(words)) not in _HEADERS or not all(word.isascii() and word.isdigit() for word in words[2:]):
         raise scan.error("the header must read 'p cnf VARIABLES CLAUSES' or 'p 3dm SIZE TRIPLES'", line)
-    header = _Header(kind, _integer(words[2], scan, line), _integer(words[3], scan, line), line)
-    check_variable_limit(header.size if kind == "cnf" else header.entries, scan.source, line)
-    _check_clause_limit(header.entries if kind == "cnf" else 3 * header.size, scan, line)
-    return header
+    size, entries, *shown = (_integer(word, scan, line) for word in words[2:])
+    check_variable_limit(entries if kind == "3dm" else size, scan.source, line)
+    _check_clause_limit(3 * size if kind == "3dm" else entries, scan, line)
+    return _Header(kind, size, entries, line, *shown)
 
 
 def _check_clause_limit(count: int, scan: _Scan, line: int) -> None:
@@ -136,7 +185,7 @@ def _check_clause_limit(count: int, scan: _Scan, line: int) -> None:
         raise TooLargeError(f"{count:,} clauses are over the size limit of {MAX_CLAUSES:,}", scan.source, line)
 
 
-def _clauses(scan: _Scan) -> list[Clause]:
+def _clauses(scan: _Scan, ends_whole: bool) -> list[Clause]:
     clauses: list[Clause] = []
     literals: list[int] = []
     kind, start = "or", 0
@@ -159,7 +208,10 @@ def _clauses(scan: _Scan) -> list[Clause]:
             raise scan.error("each clause must end with 0, and none does", start)
         if not scan.header or scan.header.entries != len(clauses) + 1:
             raise scan.error("the clause has no closing 0; the file may be cut short", start)
-        warn("the last clause has no closing 0; it is accepted because the header counts it", scan.source, start)
+        if ends_whole and all(row.numbers[-1] == 0 for row in scan.rows[:-1]):
+            warn("the last clause has no closing 0; it is a whole line, and the header counts it", scan.source, start)
+        else:
+            scan.refuse("the last clause has no closing 0, so it may be cut short", "it is read as it stands", start)
         clauses.append(Clause(tuple(literals), kind, start))
     return clauses
 
@@ -168,14 +220,23 @@ def _variable_count(scan: _Scan, clauses: list[Clause]) -> int:
     highest, line = max(((abs(literal), -c.line) for c in clauses for literal in c.literals), default=(0, 0))
     if not scan.header:
         return highest
-    _, declared, entries, header_line = scan.header
-    if entries != len(clauses):
-        cause = f"the header announces {plural(entries, 'clause')}, the file has {len(clauses):,}; all are read"
-        warn(cause, scan.source, header_line)
+    declared = scan.header.size
+    if len(clauses) > scan.header.entries and (empty := [clause for clause in clauses if not clause.literals]):
+        cause = "a 0 by itself is the empty clause, which has no model, but the header does not count it"
+        scan.refuse(cause, "it is read as a clause", empty[-1].line)
+    _compare_count(scan, scan.header, len(clauses), "clause")
     if highest > declared:
         cause = f"variable {highest} is past the header's {declared}; the formula is read with {highest} variables"
         warn(cause, scan.source, -line)
     return max(highest, declared)
+
+
+def _compare_count(scan: _Scan, header: _Header, found: int, noun: str) -> None:
+    cause = f"the header promises {plural(header.entries, noun)}, the file has {found:,}"
+    if found < header.entries:
+        scan.refuse(f"{cause}, so it may be cut short", "those are read", header.line)
+    elif found > header.entries:
+        warn(f"{cause}; all are read", scan.source, header.line)
 
 
 def _matching(scan: _Scan, header: _Header) -> Formula:
@@ -187,9 +248,7 @@ def _matching(scan: _Scan, header: _Header) -> Formula:
         if outside := [number for number in triple if not 1 <= number <= header.size]:
             raise scan.error(f"{outside[0]} is not between 1 and {header.size}", line)
         triples.append(tuple(triple))
-    if len(triples) != header.entries:
-        cause = f"the header announces {plural(header.entries, 'triple')}, the file has {len(triples):,}; all are read"
-        warn(cause, scan.source, header.line)
+    _compare_count(scan, header, len(triples), "triple")
     return matching_formula(Matching(header.size, tuple(triples)))
 
 

@@ -1,26 +1,21 @@
-"""Reads Boolean expressions. What is not yet a clause gets a helper variable, defined by an equivalence."""
+"""Reads Boolean expressions, and circuits that are written as definitions."""
 
 from __future__ import annotations
 
-from itertools import accumulate
-from typing import NamedTuple
+from collections.abc import Collection, Sequence
 
-from lark import Token, Tree, UnexpectedInput, UnexpectedToken
+from lark import Token, Tree, UnexpectedToken
 
-from reductions.errors import InputError, TooLargeError, quoted, require_type
-from reductions.formula.grammar import parser, plain, word_at
-from reductions.formula.model import Clause, Formula, Helper
+from reductions.errors import InputError, TooLargeError, plural, require_type
+from reductions.formula.ambiguity import require_one_reading
+from reductions.formula.circuit import ARITIES, Gate, Statement, Term, formula_of, negation
+from reductions.formula.grammar import parser
+from reductions.formula.model import Formula
+from reductions.formula.signs import TRUE_SIGNS, Sign, Text, signs_in
 
 MAX_LENGTH = 1_000_000
-MAX_NESTING = 50
-
-
-class _Gate(NamedTuple):
-    """An `or` or `xor` of terms, possibly negated. `and` is a negated `or`, and false is an empty one."""
-
-    kind: str
-    terms: tuple[int | _Gate, ...]
-    negated: bool = False
+_HINTS = {"_DEFINES": "; = defines a variable at the start of a line, and <-> says that two sides are equal"}
+_HINTS |= dict.fromkeys(("NAME", "_OPEN"), "; a sign such as & or | must stand before it")
 
 
 def parse(text: str, *, one_in_three: bool = False) -> Formula:
@@ -28,87 +23,76 @@ def parse(text: str, *, one_in_three: bool = False) -> Formula:
 
     >>> print(parse("(a | ~b) & (b -> c) & (a ^ c)"))
     (a ∨ ¬b) ∧ (¬b ∨ c) ∧ (a ⊕ c)
+    >>> print(parse("carry = a * b; carry v Nor(a, b)"))
+    (carry = a ∧ b) ∧ (carry ∨ nor(a, b))
     """
     require_type(text, str, "an expression", "`read` takes a file, and `Formula` a list of clauses")
     return parse_named(text, "the expression", one_in_three)
 
 
-def parse_named(text: str, source: str, one_in_three: bool) -> Formula:
-    numbers: dict[str, int] = {}
-    term = _term(_tree(text, source), text, numbers)
-    clauses: list[Clause] = []
-    helpers: list[Helper] = []
-
-    def literal_of(term: int | _Gate) -> int:
-        if isinstance(term, int):
-            return term
-        literals = tuple(map(literal_of, term.terms))
-        helpers.append(Helper(len(numbers) + len(helpers) + 1, term.kind, literals, len(clauses)))
-        return -helpers[-1].variable if term.negated else helpers[-1].variable
-
-    for conjunct in _conjuncts(term):
-        kind, terms = ("or", (conjunct,)) if isinstance(conjunct, int) else conjunct[:2]
-        clauses.append(Clause(tuple(map(literal_of, terms)), kind))
-    if one_in_three and helpers:
-        raise InputError("with one-in-three it must be an 'and' of clauses, each an 'or' of literals", source)
-    names = {number: name for name, number in numbers.items()}
-    return Formula(clauses, len(numbers), names=names, helpers=helpers, one_in_three=one_in_three)
-
-
-def _tree(text: str, source: str) -> Tree[Token]:
-    if len(text) > MAX_LENGTH:
+def parse_named(expression: str, source: str, one_in_three: bool = False, known: Collection[str] = ()) -> Formula:
+    """A student's answer comes with the `known` names of its question."""
+    if len(expression) > MAX_LENGTH:
         raise TooLargeError(f"it is over the size limit of {MAX_LENGTH:,} characters", source)
-    if not text.strip():
+    text = Text(expression, source)
+    signs = signs_in(text, known)
+    trees = _trees(text, signs)
+    if not trees:
         raise InputError("it is empty", source)
-    for column, depth in enumerate(accumulate((char == "(") - (char == ")") for char in text), 1):
-        if depth > MAX_NESTING:
-            raise TooLargeError(f"brackets are nested past the limit of {MAX_NESTING}", source, column=column)
+    require_one_reading(text, signs, is_answer=bool(known))
+    statements = [Statement(_term(tree, text), _line(tree) if trees[1:] else 0) for tree in trees]
+    names = dict.fromkeys(sign.text for sign in signs if sign.role == "NAME")
+    return formula_of(statements, list(names), source, one_in_three)
+
+
+def _trees(text: Text, signs: Sequence[Sign]) -> list[Tree[Token]]:
+    """One for each statement."""
+    parsing = parser("expression").parse_interactive("")
+    line, position = 1, 0
     try:
-        return parser("expression").parse(plain(text))
-    except UnexpectedInput as error:
-        if isinstance(error, UnexpectedToken) and error.token.type == "$END":
-            missing = "a variable" if "NAME" in error.expected else "a closing bracket"
-            raise InputError(f"it ends where {missing} should follow", source, column=len(text) + 1) from None
-        found = quoted(word_at(text, error.pos_in_stream or 0))
-        raise InputError(f"did not expect {found}", source, error.line * ("\n" in text), error.column) from None
+        for sign in signs:
+            line += text.text.count("\n", position, sign.start)
+            position = sign.start
+            parsing.feed_token(Token(sign.role, sign.text, position, line))
+        whole = parsing.feed_token(Token("$END", ""))
+    except UnexpectedToken as error:
+        if error.token.type != "$END":
+            raise text.unexpected(position, _HINTS.get(error.token.type, "")) from None
+        missing = "a variable" if "NAME" in error.expected else "a closing bracket"
+        raise text.error(f"it ends where {missing} should follow", len(text.text.rstrip())) from None
+    return list(whole.children)
 
 
-def _term(tree: Tree[Token], text: str, numbers: dict[str, int]) -> int | _Gate:
-    if tree.data in ("true", "false"):
-        return _Gate("or", (), tree.data == "true")
-    if tree.data in ("name", "quoted"):
-        (token,) = tree.children
-        assert isinstance(token, Token)
-        return numbers.setdefault(text[token.start_pos : token.end_pos].strip('"'), len(numbers) + 1)
-    terms = [_term(child, text, numbers) for child in tree.children if isinstance(child, Tree)]
+def _line(tree: Tree[Token]) -> int:
+    return next(tree.scan_values(lambda _: True)).line or 0
+
+
+def _term(tree: Tree[Token], text: Text) -> Term:
+    signs = [child for child in tree.children if isinstance(child, Token)]
+    terms = tuple(_term(child, text) for child in tree.children if isinstance(child, Tree))
+    first = signs[0]
     match tree.data:
+        case "name":
+            return str(first)
+        case "constant":
+            return Gate("and" if first in TRUE_SIGNS else "or")
         case "negation":
-            return terms[0] if len(tree.children) % 2 else _negate(terms[0])
-        case "all":
-            return _negate(_gate("or", [_negate(term) for term in terms]))
-        case "implies":
-            return _gate("or", [*map(_negate, terms[:-1]), terms[-1]])
-        case "iff":
-            return _gate("xor", [terms[0], *map(_negate, terms[1:])])
-    return _gate("or" if tree.data == "any" else "xor", terms)
+            return negation(terms[0]) if len(signs) % 2 else terms[0]
+        case "definition":
+            return Gate("defines", (str(first), *terms))
+        case "call":
+            if len(terms) != (wanted := ARITIES.get(first, len(terms))):
+                raise text.error(f"{first} takes {plural(wanted, 'input')}, not {len(terms)}", first.start_pos or 0)
+            return Gate(str(first), terms)
+    return _chain(signs, terms, text)
 
 
-def _negate(term: int | _Gate) -> int | _Gate:
-    if isinstance(term, int):
-        return -term
-    if term.kind == "xor":
-        return _Gate("xor", (_negate(term.terms[0]), *term.terms[1:]))
-    return term._replace(negated=not term.negated)
-
-
-def _gate(kind: str, terms: list[int | _Gate]) -> _Gate:
-    flat: list[int | _Gate] = []
-    for term in terms:
-        flat += term.terms if isinstance(term, _Gate) and term.kind == kind and not term.negated else [term]
-    return _Gate(kind, tuple(flat))
-
-
-def _conjuncts(term: int | _Gate) -> list[int | _Gate]:
-    if isinstance(term, _Gate) and term.negated:
-        return [conjunct for inner in term.terms for conjunct in _conjuncts(_negate(inner))]
-    return [term]
+def _chain(signs: Sequence[Token], terms: tuple[Term, ...], text: Text) -> Gate:
+    """Implication groups to the right. And, or and xor need no grouping, and the other signs need brackets."""
+    roles = {sign.type for sign in signs}
+    if signs[1:] and roles not in ({"AND"}, {"OR"}, {"XOR"}, {"IMPLIES"}):
+        one, other = signs[:2] if len(roles) == 1 else (signs[0], next(it for it in signs if it.type != signs[0].type))
+        second = f"(a {one} b) & (b {other} c)" if roles == {"IFF"} else f"a {one} (b {other} c)"
+        cause = f"a {one} b {other} c may be (a {one} b) {other} c or {second}; write the brackets"
+        raise text.error(cause, other.start_pos or 0)
+    return Gate(signs[0].type.lower(), terms)

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import operator
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from numbers import Integral
 from typing import Any, NamedTuple
 
@@ -18,6 +17,7 @@ from reductions.errors import (
     quoted,
     require_type,
 )
+from reductions.formula.foreign import declared_variables, literals_of_clause
 from reductions.hooks import Drawable
 
 MAX_VARIABLES = 1_000_000
@@ -72,6 +72,18 @@ class Helper(NamedTuple):
         return [whole, *(Clause((self.variable, -literal)) for literal in self.literals)]
 
 
+Piece = tuple[str, int]
+"""Part of a clause in print: a text, and the literal that it is, or 0."""
+
+
+class Wording(NamedTuple):
+    """How the user put a formula. This serves pictures and messages, and has no bearing on the models."""
+
+    clauses: dict[int, tuple[Piece, ...]]  # by index, those with gates in them. A literal's text is left empty
+    gates: dict[int, str]  # what each helper is, such as "AND gate"
+    definitions: dict[int, int]  # for each defined variable, the index of its clause
+
+
 class Matching(NamedTuple):
     """An instance of 3-dimensional matching: triples over three copies of 1..size."""
 
@@ -92,6 +104,7 @@ class Formula(Drawable):
     names: Mapping[int, str]
     helpers: tuple[Helper, ...]
     matching: Matching | None
+    wording: Wording | None = field(compare=False)  # of an expression or a circuit
 
     def __init__(
         self,
@@ -102,20 +115,16 @@ class Formula(Drawable):
         one_in_three: bool = False,
         helpers: Iterable[Helper] = (),
         matching: Matching | None = None,
+        wording: Wording | None = None,
     ) -> None:
-        if getattr(clauses, "atmosts", None) or hasattr(clauses, "soft"):
-            raise InputError("weighted and cardinality constraints are not supported; give a plain CNF")
-        if isinstance(clauses, str | bytes | Mapping) or not isinstance(clauses, Iterable):
-            raise WrongTypeError(
-                f"a formula is a list of clauses, such as [[1, -2], [2, 3]], not a {type(clauses).__name__}"
-            )
+        declared = declared_variables(clauses)
         if variables is not None:
             require_type(variables, Integral, "the number of variables")
         made = tuple(_clause(clause, number, one_in_three) for number, clause in enumerate(clauses, 1))
         helpers = tuple(helpers)
         highest = max((abs(literal) for clause in made for literal in clause.literals), default=0)
         if variables is None:
-            variables = max(highest, getattr(clauses, "nv", 0))  # a PySAT CNF knows its unused variables
+            variables = max(highest, declared)
         check_variable_limit(variables)
         if variables < 0 or highest > variables + len(helpers):
             raise InputError(f"variable {highest} occurs, but the formula has {plural(variables, 'variable')}")
@@ -123,9 +132,8 @@ class Formula(Drawable):
             earlier = all(0 < abs(literal) < variable for literal in helper.literals)
             if helper.variable != variable or helper.kind not in ("or", "xor") or not earlier:
                 raise InputError(f"helper {helper.variable} is not defined from the variables before it")
-        vars(self).update(
-            clauses=made, variables=variables, names=dict(names or {}), helpers=helpers, matching=matching
-        )
+        vars(self).update(clauses=made, variables=variables, names=dict(names or {}), helpers=helpers)
+        vars(self).update(matching=matching, wording=wording)
 
     def name(self, literal: int) -> str:
         variable = abs(literal)
@@ -136,19 +144,25 @@ class Formula(Drawable):
         """A clause in symbols, with helpers written out as far as `most` literals go."""
         return "".join(text for text, _ in self.clause_pieces(index, most))
 
-    def clause_pieces(self, index: int, most: int) -> list[tuple[str, int]]:
+    def clause_pieces(self, index: int, most: int) -> list[Piece]:
         """The same in pieces, each with the literal that it is, or 0."""
+        if self.wording and (written := self.wording.clauses.get(index)):
+            pieces = [
+                (self.name(literal) if literal else text, literal) for text, literal in written if text or literal
+            ]
+            shown = pieces if len(pieces) <= 4 * most else [*pieces[: 4 * most], (" …", 0)]
+            return [("(", 0), *shown, (")", 0)]
         literals, kind, _ = self.clauses[index]
         return self._pieces(kind, literals, most)
 
-    def _pieces(self, kind: str, literals: Sequence[int], most: int) -> list[tuple[str, int]]:
+    def _pieces(self, kind: str, literals: Sequence[int], most: int) -> list[Piece]:
         terms = [self._term(literal, most) for literal in literals[:most]]
         if len(literals) > most:
             terms.append([("…", 0)])
         joined = [piece for term in terms for piece in [(JOINTS[kind], 0), *term]][1:]
         return [("one(" if kind == "one" else "(", 0), *joined, (")", 0)]
 
-    def _term(self, literal: int, most: int) -> list[tuple[str, int]]:
+    def _term(self, literal: int, most: int) -> list[Piece]:
         if abs(literal) <= self.variables or most < 2:
             return [(self.name(literal), literal)]
         helper = self.helpers[abs(literal) - self.variables - 1]
@@ -214,10 +228,7 @@ def check_variable_limit(count: int, source: str = "", line: int = 0) -> None:
 
 def _clause(given: Any, number: int, one_in_three: bool) -> Clause:
     literals, kind, line = given if isinstance(given, Clause) else (given, "or", 0)
-    try:
-        literals = tuple(map(operator.index, literals))
-    except TypeError:
-        raise InputError(f"clause {number} is not a list of integers") from None
+    literals = literals_of_clause(literals, number)
     if 0 in literals:
         raise InputError(f"clause {number} holds 0, which is not a literal")
     if kind not in CLAUSE_KINDS:

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import re
+from contextlib import suppress
 
 from reductions.errors import InputError
 from reductions.files import MIB, FilePath, read_text, source_name
+from reductions.formula.bench import parse_bench
 from reductions.formula.dimacs import parse_dimacs
 from reductions.formula.expression import parse_named
 from reductions.formula.grammar import plain
@@ -15,34 +17,37 @@ MAX_BYTES = 16 * MIB
 _LOOKED_AT = MIB  # characters
 _OTHERS = {
     "OPB, whose constraints are linear": r"\*\s*#variable=|(min:\s*)?[-+]?[0-9]+ +\*? *~?x[0-9]+\b.*;",
-    "AIGER, a circuit": r"a[ai]g( [0-9]+){5}",
-    ".bench, a circuit": r"(IN|OUT)PUT *\(\w.*\)",
+    "AIGER": r"a[ai]g( [0-9]+){5}",
     "SMT-LIB": r"\((set-(logic|info|option)|declare-(fun|const|sort)|assert|check-sat)\b",
 }
+_HEADER = r"p[ \t]+(cnf|3dm)\b"
+_BENCH = r"(IN|OUT)PUT *\("
 # A header, or a line that starts with two numbers. No expression has either.
-_DIMACS = r"p[ \t]+\w\S*[ \t]+[-+]?[0-9]|[xhae]?[ \t]*[-+]?[0-9]+[^\S\n]+[-+]?[0-9]"
-_NO_EXPRESSION = r"(c(\s+[^\s&|^<=>∧∨⊕→↔)-].*)?|[-+]?[0-9]+|p .*)?"  # comments, or one number to a line
-_COMMENT = re.compile(r"^[^\S\n]*(#|//|%).*", re.MULTILINE)
+_DIMACS = r"p[ \t]+(?!(x?n?or|v|n?and|iff|implies)\s)\w\S*[ \t]+[-+]?[0-9]|[xhae]?[ \t]*[-+]?[0-9]+[^\S\n]+[-+]?[0-9]"
+_COMMENT_OR_NUMBER = r"((c\s|#|//|%).*|c|[-+]?[0-9]+)?"
 
 
 def _has_line(pattern: str, text: str) -> bool:
     return bool(re.search(rf"^[^\S\n]*({pattern})", text, re.MULTILINE | re.IGNORECASE))
 
 
-def read(path: FilePath, *, one_in_three: bool = False) -> Formula:
-    """Read a DIMACS CNF or 3DM file, or an expression, compressed or not; `-` is standard input."""
-    text, source = read_text(path, MAX_BYTES), source_name(path)
+def read(path: FilePath, *, one_in_three: bool = False, lenient: bool = False, encoding: str | None = None) -> Formula:
+    """Read DIMACS CNF, 3DM, .bench or an expression, compressed or not; `-` is standard input.
+
+    A file is refused if its count of models would not be the one that it means. `lenient` reads it, with a warning.
+    """
+    text, source = read_text(path, MAX_BYTES, encoding), source_name(path)
     start = plain(text[:_LOOKED_AT])
-    for name, pattern in {} if _has_line(r"p +(cnf|3dm)", start) else _OTHERS.items():
-        if _has_line(pattern, start):
-            raise InputError(f"this is {name}; give a DIMACS CNF, or an expression", source)
-    if not _has_line(_DIMACS, start):
-        words = _COMMENT.sub("", start).splitlines()
-        if not all(re.fullmatch(_NO_EXPRESSION, line.strip(), re.IGNORECASE) for line in words) or _is_infix(words):
-            return parse_named(_COMMENT.sub("", text).rstrip(), source, one_in_three)
-    return parse_dimacs(text, source, one_in_three=one_in_three)
-
-
-def _is_infix(lines: list[str]) -> bool:
-    """Whether a text that starts like a comment or a header is `c or d`, say."""
-    return bool(re.match(r"\s*[cp]\s+([&|^<=∧∨⊕→↔]|->|(and|or|xor|iff|implies)\s)", "\n".join(lines), re.IGNORECASE))
+    if not _has_line(_HEADER, start):
+        for name, pattern in _OTHERS.items():
+            if _has_line(pattern, start):
+                raise InputError(f"this is {name}; give a DIMACS CNF, a .bench circuit or an expression", source)
+        if _has_line(_BENCH, start):
+            return parse_bench(text, source, one_in_three)
+        if not _has_line(_DIMACS, start):
+            if not all(re.fullmatch(_COMMENT_OR_NUMBER, line.strip(), re.IGNORECASE) for line in start.split("\n")):
+                return parse_named(text + "\n", source, one_in_three)
+            with suppress(InputError):  # `c or d` looks like a comment
+                if _has_line(r"c\s+\S", start):
+                    return parse_named(text + "\n", source, one_in_three)
+    return parse_dimacs(text, source, one_in_three=one_in_three, lenient=lenient)

@@ -14,8 +14,8 @@ from typing import Any
 from reductions import progress
 from reductions.boards.puzzle import Board, Puzzle
 from reductions.compiler import reduce
-from reductions.errors import InputError, plural, warn
-from reductions.files import write_files
+from reductions.errors import InputError, plural
+from reductions.files import refuse_to_replace, write_files
 from reductions.formats import pzprv3, text, url
 from reductions.formula.model import Formula
 from reductions.formula.solving import models
@@ -70,8 +70,10 @@ def write_set(
     without: Iterable[str] = (),
     tiles: str | None = None,
     max_side: int | None = None,
+    force: bool = False,
 ) -> int:
     """Write `each` boards for each count of solutions. Returns how many boards that made."""
+    refuse_to_replace([folder / MANIFEST], force)
     kind = puzzle_type(to)
     dropped = kind.dropped(without)
     chosen = None if tiles is None else tile_sets(kind, dropped, tiles)[0]
@@ -85,12 +87,11 @@ def write_set(
         entry: dict[str, Any] = {"format": FORMAT}
         files |= {folder / file: chunks for file, chunks in _files(reduction, name, entry, rng)}
         lines.append(json.dumps(entry | {"seed": seed}).encode() + b"\n")
+    refuse_to_replace(files, force)
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise InputError(f"cannot make the folder: {error.strerror}", str(folder)) from None
-    if dropped and kind.pzpr_name:
-        warn("pzprv3 files and URLs cannot record a dropped rule; the manifest has it under 'without'")
     write_files(files | {folder / MANIFEST: lines})
     return len(lines)
 
@@ -102,7 +103,8 @@ def _files(
     formula = reduction.formula
     puzzle = reduction.puzzle
     found = sorted(models(formula))
-    suffix, write = ("pzprv3", pzprv3.write) if puzzle.pzpr_name else ("txt", text.write)
+    fits_pzprv3 = puzzle.pzpr_name and not pzprv3.lost_in_a_file(Board(puzzle))
+    suffix, write = ("pzprv3", pzprv3.write) if fits_pzprv3 else ("txt", text.write)
     answers = [{"file": f"{name}.answer-{i}.{suffix}", "model": model} for i, model in enumerate(found, 1)]
     misses = near_misses(reduction, found, rng)
     try:

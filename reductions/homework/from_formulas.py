@@ -70,7 +70,7 @@ class _Board(NamedTuple):
 
 def _in_words(text: str) -> str:
     """Not every printer's font has the signs."""
-    return text.replace("∨", "or").replace("∧", "and").replace("⊕", "xor").replace("¬", "not ")
+    return text.translate(str.maketrans({"∨": "or", "∧": "and", "⊕": "xor", "¬": "not ", "→": "implies", "↔": "iff"}))
 
 
 def _formula_text(formula: Formula) -> str:

@@ -1,22 +1,21 @@
-"""The key as a table, and the marking of answers against it."""
+"""Marks answers against a key. Every row that was handed in shows in the marks, whether or not it could be marked."""
 
 from __future__ import annotations
 
-import re
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, NamedTuple
-from unicodedata import normalize
+from functools import cache
+from typing import NamedTuple
 
-from reductions.errors import InputError, listed, quoted
-from reductions.files import FilePath, source_name
-from reductions.homework import tables
-from reductions.homework.questions import JUDGES, Question, judge, plain_number
+from reductions.errors import InputError, quoted, warn
+from reductions.files import FilePath
+from reductions.homework.keys import Key, SheetKey, read_key
+from reductions.homework.questions import is_blank, judge
+from reductions.homework.submissions import Attempt, Student, attempts_in, in_order
 
-if TYPE_CHECKING:
-    from reductions.homework.sheets import Worksheet
-
-Key = dict[str, dict[str, Question]]
-"""By sheet, and then by the question's label."""
+VERDICTS = ("right", "wrong", "blank", "unreadable")
+UNMARKED = "unmarked"
+_judge = cache(judge)
 
 
 class Mark(NamedTuple):
@@ -24,78 +23,78 @@ class Mark(NamedTuple):
     name: str
     question: str
     answer: str
-    mark: int
+    mark: int | str  # empty where nothing could be marked, as a 0 would wrong the student
     verdict: str
     why: str
+    id: str
+    note: str  # for the lecturer
 
 
-def key_table(sheets: Sequence[Worksheet], key: bool = True) -> bytes:
-    rows: list[Sequence[object]] = [("sheet", "question", "answer", "type", "because", "table", "given")]
-    for sheet in sheets:
-        rows += [
-            (sheet.seed, label, it.answer, it.type, it.because, it.table, it.given)
-            for _, label, it in sheet.questions()
+def mark(key_path: FilePath, answer_paths: Sequence[FilePath], encoding: str | None = None) -> list[list[Mark]]:
+    """For each sheet that was handed in, a mark for each of its questions."""
+    key = read_key(key_path, encoding)
+    attempts = [attempt for path in answer_paths for attempt in attempts_in(path, key, encoding)]
+    faulty = [attempt for attempt in attempts if attempt.fault]
+    if len(faulty) == len(attempts):
+        first = faulty[0] if faulty else Attempt(Student("", "", ""), "", 0, fault="the files hold no answers")
+        raise InputError(first.fault, first.source, first.line)
+
+    by_student: dict[tuple[Student, int], list[Attempt]] = defaultdict(list)
+    for index, attempt in enumerate(attempts):
+        is_known = any(attempt.student[1:]) and not attempt.fault  # rows without a name may be anybody's
+        by_student[attempt.student, -1 if is_known else index].append(attempt)
+    uses = Counter(word.casefold() for student, index in by_student if index < 0 for word in student[1:] if word)
+    return [
+        list(_unmarked(own[0]) if own[0].fault else _marks(in_order(own), key, uses)) for own in by_student.values()
+    ]
+
+
+def _unmarked(attempt: Attempt) -> Iterator[Mark]:
+    warn(f"not marked: {attempt.fault}", attempt.source, attempt.line)
+    sheet, name, number = attempt.student
+    for label, answer in attempt.answers.items():
+        yield Mark(sheet, name or number, label, answer, "", UNMARKED, attempt.fault, number, attempt.place)
+
+
+def _marks(attempts: Sequence[Attempt], key: Key, uses: Counter[str]) -> Iterator[Mark]:
+    *earlier, last = attempts
+    sheet, name, number = last.student
+    answers = {label: answer for attempt in attempts for label, answer in attempt.answers.items()}
+    notes = [] if name or number else [f"no name, on {last.place}"]
+    if max(uses[name.casefold()], uses[number.casefold()]) > 1:
+        notes.append("other marks have the same name or id")
+    if other := _better_sheet(answers, key, sheet):
+        notes.append(f"these answers fit sheet {other} better")
+        warn(
+            f"the answers for sheet {sheet} fit sheet {other} better; they are marked as {sheet}",
+            last.source,
+            last.line,
+        )
+    if any(attempt.answers.keys() & last.answers.keys() for attempt in earlier):
+        notes.append(f"of {len(attempts)} attempts, the later one counts, on {last.place}")
+        warn(f"{name or number} has {len(attempts)} attempts, and this later one counts", last.source, last.line)
+
+    for label, question in key[sheet].questions.items():
+        answer = answers.get(label, "")
+        replaced = [
+            f"{attempt.place} has {quoted(attempt.answers[label], 200)}"
+            for attempt in earlier
+            if not is_blank(attempt.answers.get(label, "")) and attempt.answers[label] != answer
         ]
-    return tables.as_file(tables.written(rows))
+        verdict, why = _judge(question, answer)
+        if label not in answers and "question" not in last.cells:
+            verdict, why = UNMARKED, "the file has no column for this question"
+        points = "" if verdict == UNMARKED else int(verdict == "right")
+        yield Mark(sheet, name or number, label, answer, points, verdict, why, number, "; ".join(notes + replaced))
 
 
-def _label(text: str) -> str:
-    """Of a sheet or a question: `Q1 (a)` is `1a`, and `03` and `3.0` are `3`."""
-    bare = re.sub(r"^(sheet|question|answer|q)\s*", "", normalize("NFKC", text).lower())
-    return plain_number(bare) or re.sub(r"[\s().]", "", bare)
+def _better_sheet(answers: dict[str, str], key: Key, sheet: str) -> str | None:
+    """One on which all answers are right, where at most half are on the student's own: a slip in the sheet's number."""
 
+    def right(on: SheetKey) -> Iterator[bool]:
+        return (label in on.questions and _judge(on.questions[label], answers[label])[0] == "right" for label in given)
 
-def read_key(path: FilePath) -> Key:
-    key: Key = {}
-    for line, cells in tables.read(path, ["sheet", "question", "answer", "type"]):
-        question = Question(*(cells.get(field, "") for field in Question._fields))
-        if not _is_sound(question):
-            cause = "this is not a row of a key, with a type and a right answer; the key comes first, then the answers"
-            raise InputError(cause, source_name(path), line)
-        key.setdefault(_label(cells["sheet"]), {})[_label(cells["question"])] = question
-    return key
-
-
-def _is_sound(question: Question) -> bool:
-    try:
-        return question.type in JUDGES and judge(question, question.answer)[0] == "right"
-    except (ValueError, LookupError, StopIteration):
-        return False
-
-
-def _answers(path: FilePath, key: Key) -> Iterator[tuple[int, str, str, str, str]]:
-    """Line, sheet, name, question and answer. A file has a row for each answer, or a column for each question."""
-    source = source_name(path)
-    for line, cells in tables.read(path, ["sheet"]):
-        if (sheet := _label(cells["sheet"])) not in key:
-            raise InputError(f"the key has no sheet {quoted(cells['sheet'])}", source, line)
-        name = cells.get("name") or cells.get("student", "")
-        labels = listed(list(key[sheet]))
-        if {"question", "answer"} <= set(cells):
-            if (label := _label(cells["question"])) not in key[sheet]:
-                raise InputError(
-                    f"sheet {sheet} has the questions {labels}, not {quoted(cells['question'])}", source, line
-                )
-            yield line, sheet, name, label, cells["answer"]
-        elif columns := [column for column in cells if _label(column) in key[sheet]]:
-            yield from ((line, sheet, name, _label(column), cells[column]) for column in columns)
-        else:
-            raise InputError(f"expected the columns question and answer, or one for each of {labels}", source)
-
-
-def mark(key_path: FilePath, answer_paths: Sequence[FilePath]) -> list[Mark]:
-    """A mark for every question of each sheet that was handed in."""
-    key = read_key(key_path)
-    students: dict[tuple[str, str], dict[str, str]] = {}
-    for path in answer_paths:
-        for line, sheet, name, label, answer in _answers(path, key):
-            typed = students.setdefault((sheet, name), {})
-            if answer and typed.setdefault(label, answer) != answer:
-                cause = f"sheet {sheet} has two answers to question {label}; a column `name` tells students apart"
-                raise InputError(cause, source_name(path), line)
-    marks = []
-    for (sheet, name), typed in students.items():
-        for label, question in key[sheet].items():
-            verdict, why = judge(question, typed.get(label, ""))
-            marks.append(Mark(sheet, name, label, typed.get(label, ""), int(verdict == "right"), verdict, why))
-    return marks
+    given = [label for label, answer in answers.items() if not is_blank(answer)]
+    if len(given) < 4 or 2 * sum(right(key[sheet])) > len(given):
+        return None
+    return next((other for other, on in key.items() if all(right(on))), None)

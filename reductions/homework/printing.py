@@ -10,6 +10,7 @@ from reductions.homework.exercises import Exercise
 from reductions.homework.sheets import Worksheet
 from reductions.pictures import convert, tikz
 from reductions.pictures.drawing import Drawing, Item, Placed, Texts, captioned, in_rows, wrapped
+from reductions.pictures.latex import escaped
 from reductions.pictures.svg import UNIT
 
 _PAGE, _MARGIN, _LARGEST_CELL, _TYPE = (210, 297), 10, 10, 3.5  # millimetres
@@ -61,9 +62,9 @@ def cell_size(figure: Drawing) -> float:
 
 
 def _sheet_parts(sheet: Worksheet) -> Iterator[_Part]:
+    header = f"{sheet.title}, sheet {sheet.seed}, code {sheet.code}. Name:"
     for number, exercise in enumerate(sheet.exercises, 1):
         blanks = [f"Answer {label} ({it.prompt}):" for own, label, it in sheet.questions() if own == number]
-        header = f"{sheet.title}, sheet {sheet.seed}. Name:"
         heading = _Heading(f"{number}. {exercise.title}")
         yield [
             header,
@@ -145,14 +146,12 @@ def as_pdf(sheets: Sequence[Worksheet], key: bool) -> bytes:
 
 def _latex(block: _Block) -> str:
     if isinstance(block, str):
-        return tikz.escaped(block)
+        return escaped(block)
     if isinstance(block, _Heading):
-        return rf"\section*{{{tikz.escaped(block.text)}}}"
+        return rf"\section*{{{escaped(block.text)}}}"
     if isinstance(block, _Table):
         columns = "".join(f"@{{}}p{{{width - 0.1:.1f}mm}}" for width in _column_widths(block))
-        rows = [
-            " & ".join(rf"\raggedright {tikz.escaped(text)}" for text in row) + r"\tabularnewline" for row in block.rows
-        ]
+        rows = [" & ".join(rf"\raggedright {escaped(text)}" for text in row) + r"\tabularnewline" for row in block.rows]
         return "\n".join(
             [rf"\begin{{longtable}}{{{columns}@{{}}}}", rows[0], r"\hline\endhead", *rows[1:], r"\end{longtable}"]
         )

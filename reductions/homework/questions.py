@@ -9,13 +9,18 @@ from itertools import product
 from typing import NamedTuple
 
 from reductions.errors import InputError, listed, quoted
-from reductions.formula.expression import parse
+from reductions.formula.expression import parse_named
 from reductions.formula.grammar import plain
 
 Row = tuple[int, ...]
 _TRUTHS = {"1": 1, "true": 1, "t": 1, "yes": 1, "y": 1, "0": 0, "false": 0, "f": 0, "no": 0, "n": 0}
-_NUMBERS = "zero one two three four five six seven eight".split()  # noqa: SIM905
+_NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 _NEGATION = r"(?:(?:[-~!¬]|not\s)\s*)"
+_REASON = r"(?:\s*[,;:!(]|\.\s|\s+-|\s+(?:because|since|as|it|they)\b)"  # what may follow an answer
+_DOUBT = re.compile(r"\?|\b(maybe|perhaps|possibly|idea|clue|sure|unsure|guess|know|either|wait|mean|actually)\b")
+_COUNTED = r"(?:\s+(?:possible |different |valid )?(?:fillings?|ways?|solutions?|possibilit(?:y|ies)))?"
+_NARROW = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}  # as East Asian keyboards type them
+_QUOTED = re.compile(r"""['"“„‘](.*)['"”“’]\.?""")
 
 
 class Question(NamedTuple):
@@ -78,6 +83,9 @@ def _read_assignment(text: str, names: Sequence[str]) -> dict[str, int]:
             raise UnreadableError(f"it has {len(words)} values for {listed(names)}")
         return dict(zip(names, map(_truth, words)))
 
+    text = re.sub(
+        r"(?<![\w'])(\w+)['’′]", lambda found: found[0] if found[0].lower() in known else f" ~{found[1]} ", text
+    )
     any_name = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
     value = r"(?:\s*(?:=+|:|\bis\b)\s*(\w+)|\s*([01])\b)"
     item = re.compile(rf"({_NEGATION})?(?<![^\W\d])({any_name})(?:{value}|(?!\w))", re.IGNORECASE)
@@ -103,8 +111,11 @@ def _assignment(question: Question, text: str) -> str:
 
 
 def _yes_or_no(question: Question, text: str) -> str:
-    word = re.split(r"[\s,;:!.]", text)[0].lower()
-    if word not in _TRUTHS or re.match(r"\w+ or ", text):
+    """A reason may follow. `no idea`, `n.a.` and `no, or yes` are no answers."""
+    found = re.fullmatch(rf"(yes|no|true|false)({_REASON}.*)?|([01tfyn])", text.lower())
+    word, reason = (found[1] or found[3], found[2] or "") if found else ("", "")
+    opposite = r"\bno\b(?! \w)" if _TRUTHS.get(word) else r"\byes\b"
+    if not found or _DOUBT.search(reason) or re.search(rf"{opposite}|^\W*(or|true|false)\b", reason):
         raise UnreadableError("it is neither yes nor no")
     return "" if _TRUTHS[word] == _truth(question.answer) else question.because
 
@@ -117,18 +128,23 @@ def plain_number(word: str) -> str | None:
 
 
 def _number(question: Question, text: str) -> str:
-    word = text.split()[0].lower()
-    word = plain_number(word) or word
+    """A reason may follow, if it has no second number. `two hundred` is not two."""
     spelt = {name: str(number) for number, name in enumerate(_NUMBERS)} | {"none": "0"}
-    if not (number := re.fullmatch(r"\+?0*([0-9]+)([.,]0+)?", spelt.get(word, word))) or re.search(r"\s.*\d", text):
+    found = re.fullmatch(
+        rf"(?:there (?:are|is) )?\+?([0-9][0-9.,e+]*(?<![,.])|[a-z]+){_COUNTED}({_REASON}.*)?", text.lower()
+    )
+    number = found and (plain_number(found[1]) or spelt.get(found[1]))
+    reason = (found and found[2]) or ""
+    has_second = re.search(rf"(?<!=)\d|^\W*(or|{'|'.join(spelt)})\b", reason)
+    if not number or not number.isdigit() or has_second or _DOUBT.search(reason):
         raise UnreadableError("it is not one whole number")
-    return "" if number[1] == question.answer else f"there are {question.answer}. {question.because}"
+    return "" if number == question.answer else f"there are {question.answer}. {question.because}"
 
 
 def _models(text: str, names: Sequence[str]) -> set[Row]:
-    """The rows that satisfy a typed formula. Students write `v`, `+` or a comma for or, too."""
+    """The rows that satisfy a typed formula."""
     try:
-        formula = parse(re.sub(r"\bV\b|[+,]|\\/", " | ", text.upper().strip("{}")))
+        formula = parse_named(text, "", known=names)
     except InputError as error:
         raise UnreadableError(str(error)) from None
     used = [formula.name(variable) for variable in range(1, formula.variables + 1)]
@@ -177,11 +193,21 @@ JUDGES: dict[str, Callable[[Question, str], str]] = {
 }
 
 
+def _bare(typed: str) -> str:
+    """Without the quotes round it, and its full stop. A prime at its end stays."""
+    text = " ".join(plain(typed.translate(_NARROW)).split())
+    return (inner[1] if (inner := _QUOTED.fullmatch(text)) else text).strip().rstrip(".")
+
+
+def is_blank(typed: str) -> bool:
+    return not _bare(typed).strip("-? ")
+
+
 def judge(question: Question, typed: str) -> tuple[str, str]:
     """`right`, `wrong`, `blank` or `unreadable`, and why."""
-    text = " ".join(plain(typed).split()).strip("'\"“”‘’ ").rstrip(".")
-    if not text.strip("-?"):
+    if is_blank(typed):
         return "blank", ""
+    text = _bare(typed)
     try:
         fault = JUDGES[question.type](question, text)
     except UnreadableError as error:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from hashlib import sha256
 from random import Random
 from string import ascii_lowercase
 from typing import NamedTuple
@@ -24,6 +25,8 @@ KINDS = {
     "recover": recover_exercises,
     "why": why_exercises,
 }
+_CODE_LETTERS = "BCDFGHJKLMNPRSTVWXZ"
+_CODE_LENGTH = 4
 
 
 class Worksheet(NamedTuple):
@@ -31,6 +34,17 @@ class Worksheet(NamedTuple):
     seed: int
     rules: str
     exercises: list[Exercise]
+
+    @property
+    def code(self) -> str:
+        """A few letters that tell this sheet from another worksheet's. They come from what is shown, and no answer."""
+        digest = sha256()
+        for exercise in self.exercises:
+            digest.update(exercise.text.encode())
+            for excerpt in exercise.excerpts:
+                shown = excerpt.stacked * ~(excerpt.is_open & exercise.playable)
+                digest.update(repr([it.tolist() for it in (*excerpt.puzzle.layers.values(), shown)]).encode())
+        return "".join(_CODE_LETTERS[byte % len(_CODE_LETTERS)] for byte in digest.digest()[:_CODE_LENGTH])
 
     def questions(self) -> Iterator[tuple[int, str, Question]]:
         """Each with the number of its exercise, and its own label."""

@@ -5,21 +5,32 @@ from __future__ import annotations
 import csv
 import io
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
-from reductions.errors import InputError, listed, printable
+from reductions.errors import InputError, printable
 from reductions.files import MIB, FilePath, read_text, source_name
 
 _DELIMITERS = ",;\t"
 # What a spreadsheet would take for a formula, a date or a number with no leading zero.
 _NOT_TEXT = re.compile(r"\s*[=+\-@']|0\d|\d+[-/.:eE]\d")
 _LIMIT = 16 * MIB
+_MOST_CELLS_OF_A_TITLE = 2
+_MOST_LINES_OF_A_ROW = 500
 
 
-class Record(NamedTuple):
+class Row(NamedTuple):
     line: int
-    cells: dict[str, str]  # by the column's name, in small letters
+    cells: list[str]
+    fault: str = ""
+
+
+class Table(NamedTuple):
+    """Without `names`, the rows are those that stand above the first names, and are more than a title."""
+
+    names: Row | None
+    rows: list[Row]
 
 
 def written(rows: Iterable[Sequence[object]]) -> str:
@@ -34,46 +45,54 @@ def as_file(table: str) -> bytes:
     return table.encode("ascii" if table.isascii() else "utf-8-sig", errors="replace")
 
 
-def _names(cells: Sequence[str]) -> list[str]:
-    return [" ".join(cell.split()).lower() for cell in cells]
-
-
-def read(path: FilePath, needed: Sequence[str]) -> list[Record]:
-    """The rows below the one that names the needed columns. Where files were joined, that comes again."""
+def read(path: FilePath, names_columns: Callable[[list[str]], bool], wanted: str, encoding: str | None) -> list[Table]:
+    """A table for each row that names the columns. Where files were joined, there are several."""
     source = source_name(path)
     if source.lower().endswith((".xlsx", ".xls", ".ods", ".numbers")):
         raise InputError("save the spreadsheet as CSV first", source)
-    text = read_text(path, _LIMIT)
-    for delimiter in _DELIMITERS:
-        heads = (_names(line.replace('"', "").split(delimiter)) for line in text.splitlines())
-        if any(set(needed) <= set(names) and names[1:] for names in heads):
-            break
-    else:
-        raise InputError(f"no row names the columns, which must include {listed(needed)}", source)
-    lines = (f"{line.rstrip(' ')}\n" for line in text.split("\n"))
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=delimiter != "\t", strict=True)
-    try:
-        rows = [(reader.line_num, row) for row in reader if any(map(str.strip, row))]
-    except csv.Error as error:
-        raise InputError(f"this is not CSV: {error}", source, reader.line_num) from None
-    if not (records := _records(rows, needed, source)):
+    lines = [f"{line.rstrip(' ')}\n" for line in read_text(path, _LIMIT, encoding).split("\n")]
+    readings = [list(_rows(lines, delimiter)) for delimiter in _DELIMITERS]
+    widths = [next((len(row.cells) for row in rows if names_columns(row.cells)), 0) for rows in readings]
+    if max(widths) < 2:
+        raise InputError(f"no row names the columns, which must include {wanted}", source)
+
+    tables = [Table(None, [])]
+    for row in readings[widths.index(max(widths))]:
+        if names := tables[-1].names:
+            row = _fitted(row, names)
+        if names_columns(row.cells) and (not names or _words(row) & _words(names)):
+            tables.append(Table(row._replace(fault=""), []))
+        elif names or sum(map(bool, row.cells)) > _MOST_CELLS_OF_A_TITLE:
+            tables[-1].rows.append(row)
+    if not any(table.names and table.rows for table in tables):
         raise InputError("it has no answers below the names of its columns", source)
-    return records
+    return tables
 
 
-def _records(rows: Sequence[tuple[int, list[str]]], needed: Sequence[str], source: str) -> list[Record]:
-    names: list[str] = []
-    records = []
-    for line, row in rows:
-        if set(needed) <= set(_names(row)):
-            names = _names(row)
-            if twice := [name for name in names if name and names.count(name) > 1]:
-                raise InputError(f"two columns are called {twice[0]!r}", source, line)
-        elif names:
-            if any(map(str.strip, row[len(names) :])):
-                raise InputError(
-                    "this row has more cells than there are columns; an answer with a comma needs quotes", source, line
-                )
-            cells = [printable(" ".join(cell.split())).removeprefix("'") for cell in row]
-            records.append(Record(line, dict.fromkeys(names, "") | dict(zip(names, cells))))
-    return records
+def _rows(lines: Sequence[str], delimiter: str) -> Iterator[Row]:
+    """Those that are not empty. A stray quote spoils its own line, and no other."""
+    start = 0
+    while start < len(lines):
+        rest = (lines[index] for index in range(start, len(lines)))
+        reader = csv.reader(
+            islice(rest, _MOST_LINES_OF_A_ROW), delimiter=delimiter, skipinitialspace=delimiter != "\t", strict=True
+        )
+        try:
+            cells, fault, length = next(reader), "", reader.line_num
+        except csv.Error as error:
+            cells, fault, length = lines[start].split(delimiter), f"this is not CSV: {error}", 1
+        if any(cells := [printable(" ".join(cell.split())).removeprefix("'") for cell in cells]):
+            yield Row(start + 1, cells, fault)
+        start += length
+
+
+def _words(row: Row) -> set[str]:
+    return {cell.lower() for cell in row.cells if any(map(str.isalpha, cell))}
+
+
+def _fitted(row: Row, names: Row) -> Row:
+    """With a cell for each column. A spreadsheet adds columns without a name for a row that is too long."""
+    width = 1 + max(index for index, name in enumerate(names.cells) if name)
+    if any(row.cells[width:]) and not row.fault:
+        row = row._replace(fault="this row has more cells than there are columns; an answer with a comma needs quotes")
+    return row._replace(cells=row.cells + [""] * (len(names.cells) - len(row.cells)))

@@ -41,5 +41,5 @@ def as_html(sheets: Sequence[Worksheet], key: bool = False) -> bytes:
         "families": list(looks.families),
         "unit": UNIT,
     }
-    texts = {"title": sheets[0].title, "rules": sheets[0].rules}
+    texts = {"title": sheets[0].title, "rules": sheets[0].rules, "codes": " ".join(it.code for it in sheets)}
     return filled_page("sheet", texts, {"looks": looks.markup()}, data, ["sheet.js"]).encode()

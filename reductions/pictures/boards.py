@@ -2,14 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import product
 
 import numpy as np
 
 from reductions.boards.puzzle import Puzzle
 from reductions.boards.sheet import BLOCK, LOOKS, NOTHING, SHADED, Look, Sheet
 from reductions.grid import Array
-from reductions.pictures.drawing import GRID, INK, PAPER, SHADE, Drawing, Group, Item, Lines, Placed, Rects, Texts
+from reductions.pictures.drawing import (
+    GRID,
+    INK,
+    PAPER,
+    SHADE,
+    Drawing,
+    Group,
+    Item,
+    Lines,
+    Placed,
+    Rects,
+    Texts,
+    brightness,
+)
 from reductions.pictures.icons import icon
 from reductions.rules.reading import NO_CLUE, QUESTION_MARK
 
@@ -17,6 +31,7 @@ THIN = 0.04
 THICK = 0.13
 GLOW = "#fff3b0"
 _BLOCK_GREY = "#c8c8c8"
+_DARK = 128  # of 255
 _REUSE_FROM = 4000  # cells
 
 
@@ -116,6 +131,14 @@ def look_items(look: Look, corners: Array) -> list[Item]:
     return items
 
 
+def _clue_under_answer(text: str, cells: Array, dark: Array, has_sign: Array) -> Iterator[Item]:
+    """White on a dark cell, and small in the corner where the answer has a sign of its own."""
+    for is_dark, is_small in product((False, True), repeat=2):
+        if len(corners := np.argwhere(cells & (dark == is_dark) & (has_sign == is_small))[:, ::-1]):
+            centre, size = (0.19, 0.32) if is_small else (0.5, 0.68)
+            yield Texts(corners + centre, [text] * len(corners), size, PAPER if is_dark else INK, bold=True)
+
+
 def _marks(sheet: Sheet) -> list[Item]:
     y, left, right = _runs(sheet.below == 1)
     x, top, bottom = _runs(sheet.right.T == 1)
@@ -125,11 +148,23 @@ def _marks(sheet: Sheet) -> list[Item]:
     y, x = np.nonzero((sheet.across >= 0) | (sheet.down >= 0))
     strokes = Lines(walls, INK, THICK), Lines(np.stack([x, y, x + 1, y + 1], axis=1), INK, THIN)
     items: list[Item] = [lines for lines in strokes if np.size(lines.segments)]
-    for look, mask in _looks(sheet):
-        items += look_items(look, np.argwhere(mask)[:, ::-1])
     dark = sheet.fill == SHADED
+    looks = _looks(sheet)
+    for look, mask in looks:
+        dark = np.where(mask, brightness(look.fill) < _DARK, dark) if look.fill else dark
+    has_sign = np.isin(sheet.mark, [look.number for look, _ in looks if look.icon or look.text]) | (sheet.digit >= 0)
+    for look, mask in looks:
+        is_symbol = mask & (sheet.symbol == look.number)
+        covered = is_symbol & ((sheet.mark != NOTHING) | (sheet.fill == SHADED))
+        if look.text and covered.any():
+            items += _clue_under_answer(look.text, covered, dark, has_sign)
+            mask = mask & ~covered
+        items += look_items(look, np.argwhere(mask)[:, ::-1]) if mask.any() else []
+    for clue in np.unique(sheet.clue[has_sign & (sheet.clue != NO_CLUE)]).tolist():
+        text = "?" if clue == QUESTION_MARK else str(clue)
+        items += _clue_under_answer(text, has_sign & (sheet.clue == clue), dark, has_sign)
     for numbers, centre, size, bold in (
-        (sheet.clue, (0.5, 0.5), 0.68, True),
+        (np.where(has_sign, NO_CLUE, sheet.clue), (0.5, 0.5), 0.68, True),
         (sheet.corner, (0.45, 0.47), 0.6, True),
         (sheet.across, (0.7, 0.28), 0.42, True),
         (sheet.down, (0.3, 0.74), 0.42, True),

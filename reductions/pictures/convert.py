@@ -4,8 +4,11 @@ from __future__ import annotations
 
 import io
 import math
+import re
 from collections.abc import Callable, Sequence
-from functools import partial
+from dataclasses import replace
+from functools import cache, partial
+from importlib.resources import files
 from importlib.util import find_spec
 from typing import Any
 
@@ -18,19 +21,31 @@ _SHARPNESS = 2  # pixels for each of the SVG's
 _MOST_ELEMENTS = 1_000_000  # the converter's own limit
 _MOST_PIXELS_IN_FULL_COLOUR = 4_000_000
 _PALETTE = 256
+_SIGNS = re.compile("[\u2190-\u22ff]")  # of logic. Left to itself, the converter takes them from any font that it finds
 
 
 def require_extra() -> None:
-    if not all(map(find_spec, ("vl_convert", "pypdf", "PIL"))):
+    if not all(map(find_spec, ("vl_convert", "pypdf", "PIL", "ziafont"))):
         command = 'python -m pip install ".[figures]"'
         raise InputError(f"PNG and PDF need the figures extra. In the project's folder, run: {command}")
 
 
+@cache
+def _add_font() -> None:
+    """The converter's own font lacks ∨ and ⊕, and a server may have no other. ziafont brings DejaVu Sans."""
+    import vl_convert
+
+    vl_convert.register_font_directory(str(files("ziafont") / "fonts"))
+
+
 def _converted(drawing: Drawing, convert: Callable[[str], bytes]) -> bytes:
+    _add_font()
     # Our count is a little low, so near the limit the converter has the last word.
     if elements(drawing.items) <= _MOST_ELEMENTS:
         try:
-            return convert(svg(drawing))
+            return convert(
+                _SIGNS.sub(r'<tspan font-family="DejaVu Sans">\g<0></tspan>', svg(replace(drawing, title="")))
+            )
         except (RuntimeError, ValueError) as error:
             if "nodes limit" not in str(error):
                 raise

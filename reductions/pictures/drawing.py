@@ -124,9 +124,13 @@ def _recoloured(item: Item, change: Callable[[str], str]) -> Item:
             return item._replace(fill=change(item.fill), stroke=change(item.stroke))
 
 
-def _grey(colour: str) -> str:
+def brightness(colour: str) -> int:
     red, green, blue = bytes.fromhex(colour[1:])
-    return "#" + f"{round(0.299 * red + 0.587 * green + 0.114 * blue):02x}" * 3
+    return round(0.299 * red + 0.587 * green + 0.114 * blue)
+
+
+def _grey(colour: str) -> str:
+    return "#" + f"{brightness(colour):02x}" * 3
 
 
 def paler(colour: str, strength: float) -> str:

@@ -151,13 +151,14 @@ def diagram_of(owners: Owners, colour: bool = True, assignment: Sequence[int] | 
     assert reduction.plan
     failing = set() if assignment is None else set(reduction.formula.broken(assignment))
     gates = {}
-    for number, (kind, literals, _) in reduction.network.relations.items():
+    for number, (kind, *_) in reduction.network.relations.items():
         owner = owners.relations[number]
         clauses = owners.clauses(owner)
         name = ",".join(f"C{index + 1}" for index in clauses) or "cross"
         alone = sum(not zone.variable for zone in owners.zones.get(owner, ())) == 1
-        lines = [name] if alone and kind in ("or", "cross") else [name, "OR gate" if kind == "gate" else kind]
-        output = abs(literals[-1]) if kind == "gate" else 0
+        called, literals = part = owners.part(number)
+        lines = [name] if alone and kind in ("or", "cross") else [name, kind if kind in ("or", "one") else called]
+        output = abs(literals[-1]) if part.is_gate else 0
         if kind != "free":
             gates[number] = _Gate(owner, owners.tags(owner), lines, literals, output, not failing.isdisjoint(clauses))
 

@@ -102,7 +102,7 @@ class Overlay:
         found = []
         for owner, zones in self.gadgets.items():
             if len(zones) > 1 and owner.clause >= 0:
-                found += [(owner, "OR gate", zone) for zone in zones if self._kind(zone) == "gate"]
+                found += [(owner, owners.part(it.relation).name, it) for it in zones if self._kind(it) == "gate"]
         if isinstance(construction, WireGrid):
             for zone, wires in construction.gadgets():
                 if zone.relation < 0:
@@ -147,7 +147,8 @@ class Overlay:
             words = {"xor": "xor gadgets", "one": "exactly-one gadgets"}
             parts = words.get(kinds[0], "gadgets") if len(set(kinds)) == 1 else "gadgets"
             return [name, f"made of {len(kinds)} {parts}"] if kinds[1:] else [name]
-        lines = ["OR gate"] if kinds == ["gate"] else []
+        is_gate = kinds == ["gate"]
+        lines = [self.owners.part(zone.relation).name for zone in self.gadgets[owner] if is_gate and not zone.variable]
         for index in self.owners.clauses(owner):
             line = clause_line(self.reduction.formula, index)
             lines += [line] if len(line) < 2 * _LONGEST_LINE else wrapped(line, 1, _LONGEST_LINE)

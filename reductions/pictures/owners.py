@@ -10,6 +10,7 @@ from reductions.constructions.base import Zone
 from reductions.formula.model import IN_FULL, Formula
 from reductions.formula.network import source_relations
 from reductions.pictures.drawing import colour_of
+from reductions.pictures.parts import Part, part_of
 from reductions.reduction import Reduction
 
 _INNER = "#444444"
@@ -48,6 +49,8 @@ class Owners:
         self.variables += [Owner(clause=helper.clause) for helper in formula.helpers]
         self.originals = list(range(len(self.variables)))
         self.relations = [Owner(clause=relation.clause) for relation in source_relations(formula)]
+        self._helpers = [0] * len(formula.clauses)  # for each relation, the helper whose definition it serves
+        self._helpers += [helper.variable for helper in formula.helpers for _ in helper.definition()]
         self.crossed: list[tuple[int, ...]] = []  # the two variables of each crossing
         absorbed: dict[Owner, Owner] = {}
         for step in reduction.steps:
@@ -62,8 +65,12 @@ class Owners:
                 self.originals += step.new
             absorbed |= {self.relations[number]: owner for number in step.absorbs}
             self.relations += [owner] * len(step.adds)
+            self._helpers += [self._helpers[step.target] if step.target >= 0 else 0] * len(step.adds)
         placed = {self.relations[number] for number in reduction.network.relations}
         self.hosts = {guest: host for guest, host in absorbed.items() if guest not in placed}
+
+    def part(self, relation: int) -> Part:
+        return part_of(self.reduction.network.relations[relation], self.reduction.formula, self._helpers[relation])
 
     def clauses(self, owner: Owner) -> list[int]:
         """An owner's own clause, and those that became one gate with it."""

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from reductions.boards.puzzle import Puzzle, Stated
-from reductions.boards.sheet import NOTHING, Sheet
+from reductions.boards.sheet import LOOKS, NOTHING, Sheet
 from reductions.grid import Array, shifted
 from reductions.pictures.boards import THICK, THIN, fills_and_marks, grid_lines, look_items, outline
 from reductions.pictures.drawing import (
@@ -158,6 +158,7 @@ class SignalBoard:
     @cached_property
     def _has_clue(self) -> Array:
         printed = (self._sheet.clue != NOTHING) | (self._sheet.corner != NOTHING)
+        printed |= np.isin(self._sheet.symbol, [look.number for look in LOOKS if look.text])
         found: Array = printed[self.places[:, 1] + self.header, self.places[:, 2] + self.header]
         return found & (self.puzzle.answer_kind == "shading")
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import unicodedata
 from collections.abc import Iterable, Iterator
 from itertools import cycle
 
@@ -11,16 +10,12 @@ from numpy.typing import ArrayLike
 
 from reductions.errors import TooLargeError
 from reductions.pictures.drawing import Badge, Drawing, Group, Item, Lines, Placed, Polygon, Rects, Texts
+from reductions.pictures.latex import escaped
 
 _UNIT = 12.0  # points
 _LONGEST = 8000  # points; TeX cannot hold a length of more than 16,383
 _MOST_SHAPES = 30_000  # pdflatex runs out of memory not far beyond
 _PER_PATH = 50  # TikZ takes time quadratic in the length of a path
-_MATHS = {"¬": r"\neg", "∨": r"\vee", "∧": r"\wedge", "⊕": r"\oplus", "…": r"\ldots", "×": r"\times", "→": r"\to"}
-_GREEK = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi o pi rho varsigma sigma tau upsilon"
-_MATHS |= {chr(0x3B1 + i): "\\" * (n != "o") + n for i, n in enumerate(f"{_GREEK} phi chi psi omega".split())}
-_MATHS |= {chr(0x2080 + digit): f"_{digit}" for digit in range(10)}
-_ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0308\u030a\u030c\u0327", ["`", "'", "^", "~", '"', "r", "v", "c"]))
 _DOCUMENT = r"""% Compile this file with pdflatex, or \input it in a document that loads tikz.
 \ifdefined\tikzpicture\def\reductionsopen{}\def\reductionsclose{}\else
 \def\reductionsopen{\documentclass{article}\usepackage[papersize={SIZE},margin=0pt]{geometry}\usepackage{tikz}%
@@ -29,26 +24,6 @@ _DOCUMENT = r"""% Compile this file with pdflatex, or \input it in a document th
 PICTURE%
 \reductionsclose
 """
-
-
-def escaped(text: str) -> str:
-    """Text that prints as typed, with no package but LaTeX's own."""
-    return "".join(map(_escaped_character, unicodedata.normalize("NFC", text)))
-
-
-def _escaped_character(char: str) -> str:
-    base, *marks = list(unicodedata.normalize("NFD", char))
-    if char in _MATHS:
-        return rf"\ensuremath{{{_MATHS[char]}}}"
-    if char.isascii() and (char.isalnum() or char in " .,:;()=+/?!*@"):
-        return char
-    if char in "-'[]":
-        return f"{{{char}}}"
-    if char.isascii() and char.isprintable():
-        return rf"\texttt{{\char{ord(char)}}}"  # only the typewriter font has all of ASCII
-    if base.isascii() and base.isalpha() and len(marks) == 1 and marks[0] in _ACCENTS:
-        return rf"\{_ACCENTS[marks[0]]}{{{base}}}"
-    return r"\ss{}" if char == "ß" else f"U+{ord(char):04X}"
 
 
 def document(drawing: Drawing) -> str:

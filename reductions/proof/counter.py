@@ -8,17 +8,24 @@ import sys
 import time
 from contextlib import suppress
 from importlib.util import find_spec
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryFile
 
 from reductions import progress
 from reductions.errors import InputError, UndecidedError
 
+CERTAINTY = "Ganak's counts are right with high probability, not for certain"
 _POLL_SECONDS = 0.2
+# However we end, the counter's standard input closes. A fork waits for that, as Ganak lets no thread run.
 _PROGRAM = """
-import pickle, sys, pyganak
-sys.set_int_max_str_digits(0)
-with open(sys.argv[1], "rb") as file:
+import os, pickle, signal, sys
+counting = os.getpid()
+if not os.fork():
+    os.read(0, 1)
+    if os.getppid() == counting:
+        os.kill(counting, signal.SIGKILL)
+    os._exit(0)
+import pyganak
+with open(int(sys.argv[1]), "rb") as file:
     clauses, variables, shown = pickle.load(file)
 counter = pyganak.Counter()
 counter.new_vars(variables)
@@ -34,26 +41,36 @@ def is_installed() -> bool:
 
 def require_extra() -> None:
     if not is_installed():
-        command = 'python -m pip install ".[count]"'
-        raise InputError(f"counting needs the count extra. In the project's folder, run: {command}")
+        raise InputError(
+            "counting needs the count extra, which exists for Python 3.11 to 3.13 on Linux and on Macs with Apple "
+            "silicon, and not for Windows, Intel Macs or Python 3.14 and newer. Where it exists, run in the project's "
+            'folder: python -m pip install ".[count]". `reduce audit` proves the counts equal on any machine'
+        )
 
 
 def count(clauses: list[list[int]], variables: int, shown: list[int], deadline: float | None, what: str) -> int:
     """How many values of the shown variables extend to a model. The deadline is a time of `time.monotonic`."""
     fixed = variables + 1  # so that something is shown
-    with TemporaryDirectory() as folder:
-        job = Path(folder) / "job"
-        job.write_bytes(pickle.dumps(([*clauses, [fixed]], fixed, [*shown, fixed])))
-        command = [sys.executable, "-P", "-c", _PROGRAM, str(job)]
-        with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as process:
+    with TemporaryFile() as job, TemporaryFile() as result:
+        pickle.dump(([*clauses, [fixed]], fixed, [*shown, fixed]), job)
+        job.seek(0)
+        command = [sys.executable, "-P", "-c", _PROGRAM, str(job.fileno())]
+        with subprocess.Popen(
+            command, stdin=subprocess.PIPE, stdout=result, stderr=subprocess.DEVNULL, pass_fds=[job.fileno()]
+        ) as process:
             try:
-                while deadline is None or time.monotonic() < deadline:
-                    progress.report(f"counting {what}")
-                    with suppress(subprocess.TimeoutExpired):
-                        output, _ = process.communicate(timeout=_POLL_SECONDS)
-                        if process.returncode:
-                            raise UndecidedError(f"the counter gave up on {what}, perhaps for lack of memory")
-                        return int(output.split()[-1], 16)
+                _wait_for(process, deadline, what)
             finally:
                 process.kill()
+        result.seek(0)
+        return int(result.read().split()[-1], 16)
+
+
+def _wait_for(process: subprocess.Popen[bytes], deadline: float | None, what: str) -> None:
+    while deadline is None or time.monotonic() < deadline:
+        progress.report(f"counting {what}")
+        with suppress(subprocess.TimeoutExpired):
+            if process.wait(_POLL_SECONDS):
+                raise UndecidedError(f"the counter gave up on {what}, perhaps for lack of memory")
+            return
     raise UndecidedError(f"the time ran out while counting {what}")

@@ -46,9 +46,9 @@ class Counts:
         solutions = plural(self.puzzle_solutions, "solution")
         if self.left_out:
             bound = f"That is an upper bound: the clauses lack {self.left_out}."
-            return f"{self.verdict}: {models}, at most {solutions}. {bound}"
-        caveat = ". Equal counts are less than a matching, which `reduce audit` checks." if self else ""
-        return f"{self.verdict}: {models}, {solutions}{caveat}"
+            return f"{self.verdict}: {models}, at most {solutions}. {bound} {counter.CERTAINTY}."
+        caveat = " Equal counts are less than a matching, which `reduce audit` checks." if self else ""
+        return f"{self.verdict}: {models}, {solutions}. {counter.CERTAINTY}.{caveat}"
 
     def to_json(self) -> dict[str, Any]:
         return {"verdict": self.verdict, **vars(self), "upper_bound": self.left_out is not None}

@@ -99,16 +99,22 @@ class Table(NamedTuple):
 
 @dataclass
 class Proof:
-    """True if no fault was found. `tiles` is the set with any missing fillings put in."""
+    """True if the set is proved. `tiles` is the set with any missing fillings put in."""
 
     tiles: TileSet
     checked: str
     argued: str = ""  # a step that is this set's own argument, and not the induction that all share
     tables: list[Table] = field(default_factory=list)
     faults: list[Fault] = field(default_factory=list)
+    undecided: str = ""  # why no proof was tried
 
     def __bool__(self) -> bool:
-        return not self.faults
+        return not self.faults and not self.undecided
+
+    @property
+    def complaint(self) -> str:
+        cause = f"is faulty: {self.faults[0]}" if self.faults else f"cannot be used: {self.undecided}"
+        return f"the tile set {self.tiles.name} {cause}"
 
 
 def row_text(row: Row) -> str:

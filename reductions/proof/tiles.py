@@ -23,10 +23,13 @@ def prove(tiles: TileSet) -> Proof:
     """
     if faults := _listing_faults(tiles):
         return Proof(tiles, "", faults=faults)
-    entry = entry_of(puzzle_type(tiles.puzzle))
-    if (own_prover := entry.prover) and not (entry.stamper and isinstance(entry.stamper(tiles), BlockStamper)):
+    if own_prover := entry_of(puzzle_type(tiles.puzzle)).prover:
         return own_prover()(tiles)
     tiling = tiling_of(tiles)
+    if not isinstance(tiling.stamper, BlockStamper):
+        return Proof(
+            tiles, "", undecided="regions that run on from tile to tile have no bound, so no window holds them"
+        )
     if any(_is_part_of(tiling, whole) for whole in _proved):
         return Proof(tiles, checked_for(tiling), tables=proved_tables(tiling))
     if proof := prove_by_window(tiling):

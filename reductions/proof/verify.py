@@ -67,7 +67,9 @@ class Report:
 
     @property
     def count_text(self) -> str:
-        return "" if self.exact_count is None else f"The formula has exactly {plural(self.exact_count, 'model')}."
+        if self.exact_count is None:
+            return ""
+        return f"The formula has exactly {plural(self.exact_count, 'model')}. {counter.CERTAINTY}."
 
     def to_json(self) -> dict[str, Any]:
         witness = self.witness and {"reason": self.witness.reason, "assignment": self.witness.assignment}

@@ -84,12 +84,6 @@ def _fivecells_search() -> Method:
     return METHOD
 
 
-def _lits_prover() -> Callable[[TileSet], Proof]:
-    from reductions.puzzles.lits.proof import prove_with_faces
-
-    return prove_with_faces
-
-
 def _heyawake_prover() -> Callable[[TileSet], Proof]:
     from reductions.puzzles.heyawake.proof import prove_wire_grid
 
@@ -113,7 +107,7 @@ _ENTRIES: dict[type[Puzzle], Entry] = {
     Nurikabe: Entry(NurikabeStamper, search=_nurikabe_search),
     Kakuro: Entry(KakuroStamper, search=_kakuro_search),
     Norinori: Entry(RegionStamper, search=_norinori_search),
-    Lits: Entry(lits_stamper, prover=_lits_prover),
+    Lits: Entry(lits_stamper),
     FiveCells: Entry(FiveCellsStamper, search=_fivecells_search),
     Heyawake: Entry(builder=_heyawake_builder, prover=_heyawake_prover),
     Tilepaint: Entry(builder=_tilepaint_builder),

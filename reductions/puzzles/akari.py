@@ -23,6 +23,7 @@ class Akari(SymbolPuzzle):
     name = "akari"
     aliases = ("lightup", "bijutsukan")
     pzpr_name = "lightup"
+    link_name = "akari"
     alphabet = "#.01234"
     open = "."
     looks: ClassVar = {"#01234": BLACK}
@@ -53,19 +54,15 @@ class Akari(SymbolPuzzle):
     def _number(self, board: Grid, bulb: Mask) -> Mask:
         return board.clues.differ_from(bulb.around())
 
-    def _keys(self) -> Array:
-        keys: Array = (self.symbols[..., None] == _SYMBOL_OF_KEY).argmax(axis=2)
-        return np.where(keys > 4, keys - len(_SYMBOL_OF_KEY), keys)
-
     def write_link(self) -> str:
-        return links.sized(self.shape, links.small_numbers(self._keys()))
+        return links.sized(self.shape, links.small_numbers(self.keys_in(_SYMBOL_OF_KEY)))
 
     @classmethod
     def read_link(cls, link: links.LinkReader) -> dict[str, Array]:
         return {"symbols": _SYMBOL_OF_KEY[link.small_numbers()]}
 
     def write_pzprv3(self, answer: Array) -> Iterator[bytes]:
-        return pzprv3.clue_lines(np.where((answer > 0) & self.open_cells, pzprv3.MARKED, self._keys()))
+        return pzprv3.clue_lines(np.where((answer > 0) & self.open_cells, pzprv3.MARKED, self.keys_in(_SYMBOL_OF_KEY)))
 
     @classmethod
     def read_pzprv3(cls, file: pzprv3.FileReader) -> tuple[dict[str, Array], Array]:

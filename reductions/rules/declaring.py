@@ -18,6 +18,7 @@ class Declaration(NamedTuple):
     optional: bool
     statement: Statement
     otherwise: str = ""
+    needs: str = ""
 
     def stated(self, puzzle: object, board: Grid, answer: object) -> Node:
         """Run the statement once, which records it."""
@@ -37,11 +38,14 @@ class RuleError(TypeError):
         self.code = declaration.statement.__code__
 
 
-def rule(name: str, text: str, *, optional: bool = False, otherwise: str = "") -> Callable[[Statement], Declaration]:
+def rule(
+    name: str, text: str, *, optional: bool = False, otherwise: str = "", needs: str = ""
+) -> Callable[[Statement], Declaration]:
     """Declare a method `(self, board, answer)` that marks the cells which break a rule.
 
     `text` says what the rule demands. An optional rule can be dropped with `--without`. In a deduction,
     `otherwise` says what would go wrong, with `{at}` for the place and `{clue}` for the clue that stands there.
+    A rule that `needs` the `total` is in force only on a board that gives one.
     """
     if not isinstance(name, str) or not re.fullmatch(r"[a-z0-9]+(-[a-z0-9]+)*", name) or name == "nothing":
         raise TypeError(f"a rule's name is like 'no-2x2', in small letters, digits and hyphens, unlike {name!r}")
@@ -49,4 +53,4 @@ def rule(name: str, text: str, *, optional: bool = False, otherwise: str = "") -
         raise TypeError(f"the text of the rule {name!r} must be a sentence")
     if not isinstance(otherwise, str):
         raise TypeError(f"`otherwise` of the rule {name!r} must be a phrase, such as '{{at}} would stay dark'")
-    return lambda statement: Declaration(name, text, optional, statement, otherwise)
+    return lambda statement: Declaration(name, text, optional, statement, otherwise, needs)

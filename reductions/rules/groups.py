@@ -61,7 +61,7 @@ class FixedGroups(Division):
         while (groups[1:] == groups[:-1]).any():
             rank = np.arange(len(groups)) - np.searchsorted(groups, groups)
             firsts = np.flatnonzero(rank % 2 == 0)
-            has_second = np.append(groups, -1)[firsts + 1] == groups[firsts]
+            has_second = np.pad(groups, (0, 1), constant_values=-1)[firsts + 1] == groups[firsts]
             seconds = parts[(firsts + has_second,)] & self.circuit.mask(constants(has_second))
             parts = combine(parts[(firsts,)], seconds)
             groups = groups[firsts]

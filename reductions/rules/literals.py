@@ -18,6 +18,8 @@ from reductions.rules.reading import REGIONS
 from reductions.rules.shapes import LARGEST_AREA, Areas
 from reductions.sat import FALSE, TRUE
 
+_KEEP_A_CAP = ("add", "and", "or", "shift", "total", "largest")
+
 
 @dataclass
 class Scene:
@@ -30,6 +32,7 @@ class Scene:
     known: Array | None = None  # for a window, which must have unknown cells all round; they hold false literals
     forest: Forest | None = None  # for regions that literals choose
     regions: Array | None = None  # for regions that are known, but may go on in the unknown cells
+    caps: Mapping[str, int] = field(default_factory=dict)  # a plane's highest value, if it stands for all above it too
     oversized: list[Array] = field(default_factory=list)  # gets the literals that an area is too large to state
 
     @classmethod
@@ -57,6 +60,17 @@ def evaluate(roots: Sequence[Node], scene: Scene) -> list[Unary]:
     return [run.numbers[root] & run.on_board for root in roots]
 
 
+def _caps(nodes: Sequence[Node], of_planes: Mapping[str, int]) -> dict[Node, int]:
+    """For each node, the value from which on it is only a lower bound. A mask never reaches that."""
+    caps: dict[Node, int] = {}
+    for node in nodes:
+        if node.operation == "given":
+            caps[node] = of_planes.get(node.detail.plane, UNBOUNDED)
+        else:
+            caps[node] = min((caps[part] for part in node.inputs if node.operation in _KEEP_A_CAP), default=UNBOUNDED)
+    return caps
+
+
 class _Run:
     def __init__(self, roots: Sequence[Node], scene: Scene) -> None:
         nodes = in_order(roots)
@@ -69,6 +83,7 @@ class _Run:
         self.needed = needed_levels(nodes, self.highest)
         if UNBOUNDED in self.needed.values():
             raise InputError("a rule compares two totals that have no bound, which no window can decide")
+        self.caps = _caps(nodes, scene.caps)
         self.sizes = {node.inputs[0]: self.needed[node] for node in nodes if node.operation == "size"}
         self.numbers: dict[Node, Unary] = {}
         self.divisions: dict[Node, Division] = {}
@@ -126,13 +141,20 @@ class _Run:
                 return first | second
             case "add", [first, second]:
                 return first.plus(second, cap)
-            case "less", [first, second]:
-                return self._capped(first, node).less(self._capped(second, node))
-            case "differ", [first, second]:
-                return self._capped(first, node).differs(self._capped(second, node))
+            case "less" | "differ", [first, second]:
+                return self._compared(self._capped(first, node), self._capped(second, node), node)
             case "shift", [number]:
                 return self._shifted(number & self.on_board, node.detail, cap)
         raise NotImplementedError(node.operation)
+
+    def _compared(self, first: Unary, second: Unary, comparison: Node) -> Unary:
+        """Where both numbers have reached a plane's cap, one may be larger than it seems, and either result can be."""
+        result = first.less(second) if comparison.operation == "less" else first.differs(second)
+        cap = min(self.caps[part] for part in comparison.inputs)
+        if cap > min(len(first), len(second)):
+            return result
+        both = first.level(cap - 1) & second.level(cap - 1)
+        return result & ~both | self.circuit.unknown(np.ones(self.shape, bool)) & both
 
     def _capped(self, number: Unary, comparison: Node) -> Unary:
         """A number without the levels that only another reader needs."""

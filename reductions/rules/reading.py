@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from reductions.grid import Array
-from reductions.rules.expressions import DOWN, LEFT, RIGHT, UP, Groups, Mask, Node, Number, Step, node
+from reductions.rules.expressions import DOWN, EVERYWHERE, LEFT, RIGHT, UP, Groups, Mask, Node, Number, Step, node
 
 NO_CLUE = -1
 QUESTION_MARK = -2
@@ -109,6 +109,15 @@ class Grid:
     def question_marks(self) -> Mask:
         self._require("clues")
         return Mask(_given("clues", _Among((QUESTION_MARK,))))
+
+    @property
+    def total(self) -> Clues:
+        """A number for the whole board, on each of its cells."""
+        return Clues(EVERYWHERE, Number(_given("total", _number)))
+
+    @property
+    def whole(self) -> Groups:
+        return Groups(EVERYWHERE, EVERYWHERE)
 
     @property
     def regions(self) -> Groups:

@@ -101,7 +101,7 @@ class Counts:
         while len(groups):
             rank_in_group = np.arange(len(groups)) - np.searchsorted(groups, groups)
             stays = rank_in_group % 2 == 0
-            has_next = np.append(groups[1:], -1) == groups
+            has_next = np.pad(groups[1:], (0, 1), constant_values=-1) == groups
             is_left = stays & has_next
             is_right = np.roll(is_left, 1)
 

@@ -161,6 +161,18 @@ class Sat:
             return search(assumptions, expect_interrupt=True)
         return self._thread.submit(search, assumptions).result()
 
+    def settled(self, literals: Array) -> Array:
+        """The same, with a constant for each that unit propagation allows only one value. The solver must be light."""
+        constants = literals.copy()
+        for index in np.flatnonzero(np.abs(literals) != TRUE).tolist():
+            literal = int(literals.flat[index])
+            for constant, holds in (TRUE, literal), (FALSE, -literal):
+                if not self._solver.propagate([-holds])[0]:
+                    self.clause([holds])
+                    constants.flat[index] = constant
+                    break
+        return constants
+
     def prefer(self, literals: Array) -> None:
         """Try these values first."""
         self._solver.set_phases(literals[np.abs(literals) != TRUE].tolist())

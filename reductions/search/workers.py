@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 _POLL_SECONDS = 0.2
+_MOST_PROCESSES = 61  # Windows can wait for no more
 
 
 class Workers:
@@ -55,7 +56,8 @@ class Workers:
 def started(jobs: int | None = None) -> Iterator[Workers]:
     context = multiprocessing.get_context("spawn")
     batch = context.Value("i", 0)
-    with ProcessPoolExecutor(jobs or os.cpu_count(), context, _start, (batch, plugins.files)) as pool:
+    processes = min(jobs or os.cpu_count() or 1, _MOST_PROCESSES)
+    with ProcessPoolExecutor(processes, context, _start, (batch, plugins.files)) as pool:
         yield Workers(pool, batch)
 
 

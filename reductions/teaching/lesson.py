@@ -144,4 +144,4 @@ def _link(reduction: Reduction) -> str | None:
             link = url.write(reduction.puzzle)
     except InputError:
         return None
-    return link if len(link) <= url.LONGEST_USABLE and not reduction.without else None
+    return link if len(link) <= url.LONGEST_USABLE else None

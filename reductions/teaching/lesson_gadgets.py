@@ -17,7 +17,6 @@ from reductions.constructions.specimens import MOST_PORTS, Specimen
 from reductions.constructions.tiled import Tiled
 from reductions.constructions.tilepaint import TripleRows
 from reductions.errors import listed
-from reductions.formula.model import JOINTS
 from reductions.layout.offers import role_of
 from reductions.layout.plan import CROSSING
 from reductions.pictures.owners import Owner, Owners
@@ -28,7 +27,6 @@ from reductions.teaching.why_figures import GadgetFigure
 
 _Json = dict[str, Any]
 _MOST_ROWS = 16  # of a wider gadget, only the rows with at most one true port are listed
-_KINDS = {"or": "clause", "xor": "xor", "one": "exactly-one", "gate": "OR gate", "cross": "crossing"}
 _WIRES = {
     "wire": ("Wire of", "Its two ports have the same value."),
     "not": ("NOT on the wire of", "Its two ports have different values."),
@@ -59,24 +57,18 @@ class _Roles:
     def of_relation(self, number: int) -> tuple[str, str, str]:
         """Title, demand and tags."""
         owners, owner = self.owners, self.owners.relations[number]
-        kind = self.relations[number].kind
+        part = owners.part(number)
         clauses = listed([f"C{index + 1}" for index in owners.clauses(owner)])
         whole = clauses or f"the {owners.crossing_name(owners.crossed[owner.crossing])}"
         parts = sorted(zone.relation for zone in owners.zones[owner] if not zone.variable)
         if len(parts) > 1:
-            title = f"Part {parts.index(number) + 1} of {len(parts)} of {whole}: {_KINDS[kind]}"
+            title = f"Part {parts.index(number) + 1} of {len(parts)} of {whole}: {part.name}"
         else:
-            title = f"OR gate for {whole}" if kind == "gate" else f"Clause {whole}" if clauses else f"T{whole[1:]}"
-        return title, self._demand(number), owners.tags(owner)
-
-    def _demand(self, number: int) -> str:
-        kind, literals, _ = self.relations[number]
-        names = list(map(self.owners.name, literals))
-        if kind == "gate":
-            return f"It has a filling just if {names[2]} = {names[0]} ∨ {names[1]}."
-        if kind == "one":
-            return f"It has a filling just if exactly one of {listed(names)} is 1."
-        return _CROSSES if kind == "cross" else f"It has a filling just if {JOINTS[kind].join(names)} is 1."
+            title = f"{part.name} for {whole}" if part.is_gate else f"Clause {whole}" if clauses else f"T{whole[1:]}"
+        if part.name == "crossing":
+            return title, _CROSSES, owners.tags(owner)
+        demand = part.demand(list(map(owners.name, part.literals)))
+        return title, f"It has a filling just if {demand}.", owners.tags(owner)
 
     def of_wire(self, role: str, literals: Sequence[int]) -> tuple[str, str, str]:
         title, demand = _WIRES[role]

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from reductions.constructions.tilepaint import TripleRows
 from reductions.errors import listed, printable
-from reductions.formula.model import Formula
+from reductions.formula.model import IN_FULL, Formula
 from reductions.pictures.graphs import has_plane_drawing
 from reductions.pictures.owners import Owners
 from reductions.pictures.signals import key_text
@@ -62,7 +62,6 @@ def _problem(formula: Formula) -> str:
 
 def reading_notes(formula: Formula, expression: str | None) -> Iterator[str]:
     """How the formula on the page came about, and how to read it."""
-    kinds = {clause.kind for clause in formula.clauses} | {helper.kind for helper in formula.helpers}
     if matching := formula.matching:
         triples = [f"{formula.name(n)} = ({', '.join(map(str, it))})" for n, it in enumerate(matching.triples, 1)]
         yield f"A triple takes one of the elements 1 to {matching.size} from each of the sets {listed(_SETS)}."
@@ -71,17 +70,17 @@ def reading_notes(formula: Formula, expression: str | None) -> Iterator[str]:
     if expression:
         yield f"The formula was given as: {printable(' '.join(expression.split()))}"
         yield (
-            "It is rewritten as clauses that must all hold. For that, a → b becomes ¬a ∨ b, a ↔ b becomes a ⊕ ¬b, "
+            "It is cut into clauses that must all hold. Where a and b are variables, a → b becomes ¬a ∨ b, "
             "¬(a ∧ b) becomes ¬a ∨ ¬b, and ¬(a ∨ b) becomes ¬a ∧ ¬b."
         )
     if formula.helpers:
         yield (
-            "A bracket inside a clause will get an inner wire, which carries its value. "
+            "A gate or a bracket inside a clause will get an inner wire, which carries its value. "
             "The variables fix that value, so it adds no solution."
         )
-    if "one" in kinds:
+    if any(clause.kind == "one" for clause in formula.clauses):
         yield "A clause one(…) holds if exactly one of its literals is true."
-    if "xor" in kinds:
+    if any("⊕" in formula.clause_text(index, IN_FULL) for index in range(len(formula.clauses))):
         yield "Terms joined by ⊕ hold if an odd number of them are true."
 
 
@@ -106,8 +105,8 @@ def _wiring(owners: Owners) -> Iterator[str]:
     parts = Counter(placed.values())
     if any(count > 1 for owner, count in parts.items() if owner.clause >= 0):
         yield "A clause with no gadget of its own is made of several, joined by grey inner wires."
-    if any(relations[number].kind == "gate" for number in placed):
-        yield "An OR gate puts out, on its thick side, the OR of its inputs."
+    for name in sorted({part.name for part in map(owners.part, placed) if part.is_gate}):
+        yield f"Each {name} puts out, on its thick side, the {name.split()[0]} of its inputs."
     if composed := [number for number, owner in placed.items() if owner.crossing >= 0 and parts[owner] > 1]:
         size = parts[placed[composed[0]]]
         yield f"No tile here is a crossing, so {size} boxes marked “cross” make one."

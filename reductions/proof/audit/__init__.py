@@ -31,18 +31,22 @@ INDUCTION = "The one induction over the squares in reading order, which carries 
 
 @dataclass
 class Audit:
-    """True if no flaw was found. `checked` lists what the machine did, and `argued` what it did not."""
+    """True if there is no flaw. `checked` lists what the machine did, and `argued` what it did not.
+
+    If it is `undecided`, the flaw is a gap in the proof, and the board may yet be right.
+    """
 
     flaw: str | None = None
     checked: list[str] = field(default_factory=list)
     argued: str = ""
+    undecided: bool = False
 
     def __bool__(self) -> bool:
         return self.flaw is None
 
     def __str__(self) -> str:
         if self.flaw:
-            return f"rejected: {self.flaw}"
+            return f"{'undecided' if self.undecided else 'rejected'}: {self.flaw}"
         lines = ["accepted: the board's solutions correspond one to one to the formula's models"]
         lines += [f"checked: {line}" for line in self.checked]
         return "\n".join([*lines, f"argued: {self.argued}"] if self.argued else lines)
@@ -117,9 +121,13 @@ def _check_tiles(reduction: Reduction, tiled: Tiled, network: Replay, result: Au
     yield "the network read back from the plan is the one that the steps give"
     used = tiled.tiles.only(np.unique(tiled.codes).tolist())
     proof = prove(replace(used, variants=(puzzle.without,)))  # whatever the set's header says
+    if proof.undecided:
+        result.undecided = True
+        instead = "`reductions.verify` solves this very board, and `reduce verify` checks the formula on today's tiles"
+        raise FlawError(f"the tiles of the set {used.name} have no proof: {proof.undecided}. {instead}")
     if not proof:
         raise FlawError(str(proof.faults[0]))
-    result.argued = proof.argued or INDUCTION
+    result.argued = INDUCTION
     yield f"the tiles used, of the set {used.name}, {rules_text(puzzle.without)}: {proof.checked}"
 
 

@@ -40,7 +40,7 @@ class _Rooms:
 
     def __init__(self, sums: Sums, claim: Claim) -> None:
         self.rule = sums.rule
-        self.counted = np.append(sums.totals != FREE, False)
+        self.counted = np.pad(sums.totals != FREE, (0, 1))
         self.groups = np.pad(sums.groups, _MARGIN, constant_values=len(sums.totals))
         cells = claim.cells
         count = len(self.counted)
@@ -49,7 +49,7 @@ class _Rooms:
         self.weights = sparse.csr_array(entries, shape=(count, len(claim.functions)))
         self.weights.eliminate_zeros()
         ones = np.bincount(sums.groups[(cells == TRUE) | (cells < FALSE)], minlength=count)
-        self.totals = np.append(sums.totals, 0) - ones
+        self.totals = np.pad(sums.totals, (0, 1)) - ones
         self.always_met = self.counted & (np.diff(self.weights.indptr) == 0) & (self.totals == 0)
         self.unsettled = np.zeros(count, int)
 

@@ -92,7 +92,7 @@ def _narrow(sat: Sat, run: Array, clues: Array) -> tuple[Array, Array, Array, Ar
     while True:
         sat.check_clock()
         cells = members[set_run]
-        usable = np.append(options, 0)[cells] & sets[:, None]
+        usable = np.pad(options, (0, 1))[cells] & sets[:, None]
         taken = np.where(_SIZE[usable] == 1, usable, 0)  # within a set, a cell with one digit keeps it from the rest
         usable &= ~np.bitwise_or.reduce(taken, axis=1)[:, None] | taken
         alive = (np.bitwise_or.reduce(usable, axis=1) == sets) & ((usable > 0) | (cells < 0)).all(axis=1)

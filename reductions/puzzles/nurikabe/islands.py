@@ -49,7 +49,7 @@ class Islands:
         flat_white = np.pad(self.white, 1, constant_values=FALSE).ravel()
         self.claims = self._new_claims(flat_white)
 
-        next_door = np.append(self.claims, FALSE)[self.beside]
+        next_door = np.pad(self.claims, (0, 1), constant_values=FALSE)[self.beside]
         self._keep_apart(flat_white, next_door)
         self._fix_sizes()
         self._forbid_lone_claims(next_door)
@@ -121,7 +121,7 @@ class Islands:
         sizes = np.where(self.lazy, 0, self.sizes)[self.island]
         far = self.distance > 1
         # joined[i]: a path of at most `length` steps leads from claim i to its clue.
-        joined = np.append(np.where(far, FALSE, self.claims), FALSE)
+        joined = np.pad(np.where(far, FALSE, self.claims), (0, 1), constant_values=FALSE)
         for length in range(2, int(sizes.max(initial=0))):
             in_range = np.flatnonzero(far & (self.distance <= length) & (length < sizes))
             # On a grid, all paths to a cell have the same parity.
@@ -140,7 +140,7 @@ class Islands:
         if not self.lazy.any():
             return False
         held = values(self.claims) & self.lazy[self.island]
-        held_next_door = np.append(held, False)[self.beside]
+        held_next_door = np.pad(held, (0, 1))[self.beside]
         tails, sides = np.nonzero(held[:, None] & held_next_door)
         piece = components(len(self.keys), tails, self.beside[tails, sides])  # named by its first claim
 

@@ -14,8 +14,9 @@ function csvCell(text) {
 
 function showRow() {
   const answers = every("input", sections.get(sheet)).map((input) => input.value);
-  const head = ["sheet", "name", ...sheet.questions.map(([, label]) => label)];
-  const row = [sheet.number, ...[byId("name").value, ...answers].map(csvCell)];
+  const head = ["sheet", "name", ...sheet.questions.map(([, label]) => label), "code"];
+  const code = byId("sheets").dataset.codes.split(" ")[homework.sheets.indexOf(sheet)];
+  const row = [sheet.number, ...[byId("name").value, ...answers].map(csvCell), code];
   byId("row").value = `${head.join(",")}\n${row.join(",")}\n`;
   byId("save").href = `data:text/csv;charset=utf-8,${encodeURIComponent(`\ufeff${byId("row").value}`.toWellFormed())}`;
   byId("save").download = `answers-${sheet.number}.csv`;

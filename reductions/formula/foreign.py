@@ -1,0 +1,37 @@
+"""Clauses that come from other programs. What might hold more than its iteration shows is refused."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Iterable, Iterator, Mapping, MappingView, Sequence, Set
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+
+from reductions.errors import InputError, WrongTypeError
+
+_TEXTS = (str, bytes, bytearray)
+
+
+def declared_variables(clauses: Any) -> int:
+    """How many variables an object says that it has. Those that occur in no clause count too."""
+    if getattr(clauses, "atmosts", None) or hasattr(clauses, "soft"):
+        raise InputError("weighted and cardinality constraints are not supported; give a plain CNF")
+    if isinstance(clauses, Iterable) and hasattr(clauses, "nv"):  # PySAT
+        return int(clauses.nv)
+    if isinstance(clauses, Iterable) and hasattr(clauses, "number_of_variables"):  # CNFgen
+        return int(clauses.number_of_variables())
+    if isinstance(clauses, Sequence | Set | Iterator | MappingView | np.ndarray) and not isinstance(clauses, _TEXTS):
+        return 0
+    wanted = "a list of clauses such as [[1, -2], [2, 3]], or a CNF of PySAT or CNFgen"
+    raise WrongTypeError(f"a formula is {wanted}, not a {type(clauses).__name__}; `parse` reads an expression")
+
+
+def literals_of_clause(clause: Any, number: int) -> tuple[int, ...]:
+    """A mapping would pass for its keys, bytes for their codes, and True for 1."""
+    with suppress(TypeError):
+        literals = tuple(clause)
+        if not isinstance(clause, (Mapping, *_TEXTS)) and bool not in map(type, literals):
+            return tuple(map(operator.index, literals))
+    raise InputError(f"clause {number} is not a list of integers")

@@ -1,0 +1,134 @@
+"""Finds which column of a table of answers is which, in our own rows and in the exports of quiz tools."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+from unicodedata import normalize
+
+from reductions.errors import InputError, listed, quoted
+from reductions.homework.questions import plain_number
+from reductions.homework.tables import Row
+
+# For each role, the names that a column may have, the likeliest first.
+_ROLES = {
+    "sheet": ["sheet", r"(.*\b)?(work)?sheet\b(?!.*\bcode\b).*"],
+    "code": [r"((work)?sheet )?code", r".*sheet\b.*\bcode\b.*"],
+    "question": ["question"],
+    "answer": ["answer"],
+    "first name": [r"(first|given|fore) ?names?"],
+    "last name": [r"(last|family|sur) ?name"],
+    "name": ["name", "student", r"(student('s)?|full|your) name", r"(?!(first|given|last|family) )(.* )?name\b.*"],
+    "id": [
+        r"(student |user )?id( number)?",
+        "sis_id",
+        r"(student|matriculation) (number|no\.?)",
+        r"e-?mail.*|username",
+    ],
+    "attempt": [r"attempt( number)?"],
+    "time": [r"timestamp|submitted( on| at)?|date submitted", "started( on)?|start time", "completed|completion time"],
+    "state": ["state|status"],
+}
+# What quiz tools write beside the answers.
+_BOOKKEEPING = re.compile(
+    r"|[0-9.,]+|.*\[(score|feedback)\]|(points|feedback) - .*|right answer \d+|q\. ?\d+ ?/ ?[0-9.,]+|(total )?score"
+    r"|grade\b.*|time taken|duration|section\w*|n (in)?correct|institution|department|groups?|comments?"
+    r"|type|because|table|given"
+)
+_CANVAS_QUESTION = re.compile(r"\d+: ")  # its column is followed by one of points
+_QUESTION = re.compile(
+    r"(?:(?:question|answer|exercise|task|problem|q)\.? ?)?0*(\d+)"
+    r"(?:\.? ?\(?([a-z])\)|\.?([a-z])\b| ([a-z])$)?(?![\w]|[.,]\d)"
+)
+_RESPONSE = re.compile(r"response (\d+)")
+_TAG = re.compile(r"<[^<>]*>")
+
+
+class Columns(NamedTuple):
+    roles: dict[str, int]
+    questions: dict[str, int]  # by their labels. There are none if each answer has a row of its own
+    strangers: list[str]  # the names of the columns that might hold answers, and are for no question of the key
+    in_order: bool = False  # whether the columns do not say their questions, and are taken to be in the sheet's order
+
+
+def _plain(name: str) -> str:
+    return " ".join(_TAG.sub(" ", normalize("NFKC", name)).lower().split())
+
+
+def names_columns(cells: Sequence[str]) -> bool:
+    """A row of answers may say `Sheet 3`, and a title may be `Worksheet 3`."""
+    names = [_CANVAS_QUESTION.sub("", _plain(cell), 1) for cell in cells]
+    if "sheet" in names or "response 1" in names:
+        return True
+    is_sheet = [re.fullmatch(_ROLES["sheet"][1], name) and not re.search(r"sheet ?\d", name) for name in names]
+    has_questions = {"question", "answer"} <= set(names) or any(re.match(r"\D*1\W*a\b", name) for name in names)
+    return any(is_sheet) and (has_questions or not {"timestamp", "name", "id"}.isdisjoint(names))
+
+
+def columns_of(names: Row, rows: Sequence[Row], labels: Sequence[str], source: str) -> Columns:
+    """`labels` are those of the key's questions."""
+    heads = _without_points([_plain(name) for name in names.cells])
+    heads, in_order = _with_responses_named(heads, rows, labels)
+    questions: dict[str, int] = {}
+    for index, label in _labels(heads).items():
+        if label in labels and questions.setdefault(label, index) != index:
+            both = f"{quoted(names.cells[questions[label]])} and {quoted(names.cells[index])}"
+            raise InputError(f"the columns {both} may both be for question {label}; rename one", source, names.line)
+
+    free = {i: head for i, head in enumerate(heads) if i not in questions.values() and not _BOOKKEEPING.fullmatch(head)}
+    roles: dict[str, int] = {}
+    for role, patterns in _ROLES.items():
+        found = [index for pattern in patterns for index, head in free.items() if re.fullmatch(pattern, head)]
+        if role in ("sheet", "answer") and found and heads.count(heads[found[0]]) > 1:
+            raise InputError(f"two columns are called {quoted(heads[found[0]])}", source, names.line)
+        if filled := [index for index in found if any(row.cells[index] for row in rows)] or found:
+            roles[role] = filled[0]
+        free = {index: head for index, head in free.items() if index not in found}
+    free |= {index: label for index, label in _labels(heads).items() if label not in labels}
+
+    if {"question", "answer"} <= roles.keys():
+        return Columns(roles, {}, [])
+    if not questions:
+        cause = f"expected the columns question and answer, or one for each of {listed(labels)}"
+        raise InputError(cause, source, names.line)
+    strangers = [names.cells[index] for index in sorted(free) if any(row.cells[index] for row in rows)]
+    return Columns(roles, questions, strangers, in_order)
+
+
+def _without_points(heads: list[str]) -> list[str]:
+    """Canvas calls a column `701: 1a`, and the next one by the points that the question is worth."""
+    plain = list(heads)
+    for index, head in enumerate(heads[:-1]):
+        if _CANVAS_QUESTION.match(head) and plain_number(heads[index + 1]):
+            plain[index : index + 2] = _CANVAS_QUESTION.sub("", head, 1), ""
+    return plain
+
+
+def _with_responses_named(heads: list[str], rows: Sequence[Row], labels: Sequence[str]) -> tuple[list[str], bool]:
+    """Moodle numbers its responses by their places in the quiz, and may have each one's text in `Question N`."""
+    responses = {index: found[1] for index, head in enumerate(heads) if (found := _RESPONSE.fullmatch(head))}
+    if not responses:
+        return heads, False
+    named = ["" if re.fullmatch(r"question \d+", head) else head for head in heads]
+    for index, place in responses.items():
+        if f"question {place}" in heads:
+            texts = (_plain(row.cells[heads.index(f"question {place}")]) for row in rows)
+            named[index] = next((text for text in texts if text.strip("-")), heads[index])
+    if set(labels) <= set(_labels(named).values()):
+        return named, False
+    in_order = ["sheet", *labels] if len(responses) == len(labels) + 1 else labels
+    if len(responses) == len(in_order):
+        for index, label in zip(responses, in_order):
+            named[index] = label
+    return named, len(responses) == len(in_order)
+
+
+def _labels(heads: Collection[str]) -> dict[int, str]:
+    """Of the columns that are named like a question. `2.0` is one only where a spreadsheet has made all of them so."""
+    heads = ["" if re.search(r"\[(score|feedback)\]$|^q\. ?\d+ ?/", head) else head for head in heads]
+    found = {index: _QUESTION.match(head) for index, head in enumerate(heads)}
+    labels = {index: "".join(filter(None, match.groups())) for index, match in found.items() if match}
+    if not any(map(str.isdigit, labels.values())):
+        labels |= {i: number for i, head in enumerate(heads) if (number := plain_number(head) or "").isdigit()}
+    return labels
