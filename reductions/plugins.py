@@ -7,6 +7,8 @@ import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from hashlib import sha256
+from importlib.machinery import ModuleSpec, SourceFileLoader
+from importlib.util import module_from_spec
 from pathlib import Path
 from types import ModuleType
 
@@ -42,7 +44,7 @@ def from_file(path: FilePath, register: Register) -> list[type[Puzzle]]:
 
 
 def _run(name: str, file: Path, source: bytes) -> ModuleType:
-    module = sys.modules[name] = ModuleType(name)
+    module = sys.modules[name] = module_from_spec(ModuleSpec(name, SourceFileLoader(name, str(file))))
     module.__file__ = str(file)
     try:
         exec(compile(source, file, "exec", dont_inherit=True), vars(module))

@@ -12,7 +12,7 @@ from support import ROOT, program, sample
 
 from reductions.cli import command_line
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 QUICK = [ROOT / "README.md", ROOT / "docs/python.md"]
 SLOW = [ROOT / "docs/benchmarks.md", ROOT / "docs/researchers.md"]
 BLOCK = re.compile(r"^```(\w*) ?(\S*)\n(.*?)^```", re.MULTILINE | re.DOTALL)

@@ -168,11 +168,10 @@ def test_pictures_call_a_gate_what_the_user_called_it(run, text, shown, absent):
     tiles = "norinori8" if "xnor" in text else "norinori"  # the one has xor tiles, and the other gates
     run(f"--to norinori --tiles {tiles} --solved --tint -o board.svg -e", text)
     run(f"--to norinori --tiles {tiles} --view layout -o layout.svg -e", text)
-    words = set(
-        re.findall(">([^<>]+)</text>", Path("board.svg").read_text("utf-8") + Path("layout.svg").read_text("utf-8"))
-    )
-    assert shown <= words
-    assert not re.search(absent, " ".join(words))
+    markup = "".join(Path(name).read_text("utf-8") for name in ("board.svg", "layout.svg"))
+    words = " ".join(re.findall(">([^<>]+)</text>", markup))
+    assert [label for label in shown if f" {label} " not in f" {words} "] == []
+    assert not re.search(absent, words)
 
 
 @given(expressions)

@@ -315,6 +315,16 @@ def test_a_slip_in_the_sheets_number_is_noticed(run):
     assert "fit sheet 1 better" in scores(run, ["sheet", "name", *LABELS], ["0", "Ann", *RIGHT["1"]])[1]
 
 
+def test_a_key_with_a_damaged_row_is_refused(run):
+    Path("k.csv").write_text(KEY.read_text().replace("0,1a", "#REF!,1a", 1))
+    assert "lacks question" in run("mark k.csv", KEY).err
+
+
+def test_a_spreadsheet_may_respell_the_name_of_a_column(run):
+    head = ["name", "sheet", "1a", "1b", "2.0", "3", "4E+00", "5"]
+    assert scores(run, head, ["Ann", "0", *RIGHT["0"]])[0] == {("Ann", ""): 6}
+
+
 def test_a_released_key_marks_itself(run):
     key = DATA / "release-2" / "key.csv"
     assert "marked 2 sheets: 12 right" in run("mark", key, key).err

@@ -50,7 +50,8 @@ def test_names_show_as_typed_in_tex(awkward, tmp_path):
 
 
 def test_a_figure_can_be_input_in_a_paper(tmp_path):
-    reductions.write(reductions.parse("é | α | 日"), tmp_path / "figure.tex")
+    with pytest.warns(reductions.InputWarning, match="no letter '日'"):
+        reductions.write(reductions.parse("é | α | 日"), tmp_path / "figure.tex")
     paper = r"\documentclass{article}\usepackage{tikz}\begin{document}Before \input{figure} after\end{document}"
     (tmp_path / "paper.tex").write_text(paper)
     assert {"Before", "after", "U+65E5"} <= set(typeset(tmp_path / "paper.tex").split())
@@ -142,8 +143,6 @@ def test_every_letter_that_we_give_to_pdflatex_is_printed(tmp_path):
     reductions.write(formula, tmp_path / "graph.tex")
     printed = unicodedata.normalize("NFKC", typeset(tmp_path / "graph.tex")).replace("∆", "Δ")
     assert ("Gödel’s Δ" in printed, "Søren" in printed, "U+" in printed) == (True, True, False)
-    with pytest.warns(reductions.InputWarning, match="no letter '中'"):
-        assert latex.escaped("中") == "U+4E2D"
 
 
 def test_the_signs_of_logic_need_no_font_of_the_machine(tmp_path):

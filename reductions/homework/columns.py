@@ -71,7 +71,7 @@ def columns_of(names: Row, rows: Sequence[Row], labels: Sequence[str], source: s
     heads = _without_points([_plain(name) for name in names.cells])
     heads, in_order = _with_responses_named(heads, rows, labels)
     questions: dict[str, int] = {}
-    for index, label in _labels(heads).items():
+    for index, label in _labels(heads, labels).items():
         if label in labels and questions.setdefault(label, index) != index:
             both = f"{quoted(names.cells[questions[label]])} and {quoted(names.cells[index])}"
             raise InputError(f"the columns {both} may both be for question {label}; rename one", source, names.line)
@@ -85,7 +85,7 @@ def columns_of(names: Row, rows: Sequence[Row], labels: Sequence[str], source: s
         if filled := [index for index in found if any(row.cells[index] for row in rows)] or found:
             roles[role] = filled[0]
         free = {index: head for index, head in free.items() if index not in found}
-    free |= {index: label for index, label in _labels(heads).items() if label not in labels}
+    free |= {index: label for index, label in _labels(heads, labels).items() if label not in labels}
 
     if {"question", "answer"} <= roles.keys():
         return Columns(roles, {}, [])
@@ -115,7 +115,7 @@ def _with_responses_named(heads: list[str], rows: Sequence[Row], labels: Sequenc
         if f"question {place}" in heads:
             texts = (_plain(row.cells[heads.index(f"question {place}")]) for row in rows)
             named[index] = next((text for text in texts if text.strip("-")), heads[index])
-    if set(labels) <= set(_labels(named).values()):
+    if set(labels) <= set(_labels(named, labels).values()):
         return named, False
     in_order = ["sheet", *labels] if len(responses) == len(labels) + 1 else labels
     if len(responses) == len(in_order):
@@ -124,11 +124,10 @@ def _with_responses_named(heads: list[str], rows: Sequence[Row], labels: Sequenc
     return named, len(responses) == len(in_order)
 
 
-def _labels(heads: Collection[str]) -> dict[int, str]:
-    """Of the columns that are named like a question. `2.0` is one only where a spreadsheet has made all of them so."""
+def _labels(heads: Collection[str], known: Collection[str]) -> dict[int, str]:
+    """Of the columns that are named like a question. `2.0` may be one that a spreadsheet respelt, or else points."""
     heads = ["" if re.search(r"\[(score|feedback)\]$|^q\. ?\d+ ?/", head) else head for head in heads]
     found = {index: _QUESTION.match(head) for index, head in enumerate(heads)}
     labels = {index: "".join(filter(None, match.groups())) for index, match in found.items() if match}
-    if not any(map(str.isdigit, labels.values())):
-        labels |= {i: number for i, head in enumerate(heads) if (number := plain_number(head) or "").isdigit()}
-    return labels
+    respelt = {i: number for i, head in enumerate(heads) if i not in labels and (number := plain_number(head))}
+    return labels | respelt if set(respelt.values()) <= set(known) - set(labels.values()) else labels

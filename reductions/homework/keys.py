@@ -58,6 +58,10 @@ def read_key(path: FilePath, encoding: str | None = None) -> Key:
             if sheet.questions.setdefault(label_of(cells["question"]), question) != question:
                 cause = f"sheet {cells['sheet']} has two different questions {cells['question']}"
                 raise InputError(f"{cause}; mark each worksheet with its own key", source, line)
+    labels = {label for sheet in key.values() for label in sheet.questions}
+    for number, sheet in key.items():
+        if lacking := labels - sheet.questions.keys():
+            raise InputError(f"sheet {number} lacks question {min(lacking)}, which other sheets have", source)
     return key
 
 

@@ -8,6 +8,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
+from unicodedata import normalize
 
 from reductions.errors import InputError, printable
 from reductions.files import MIB, FilePath, read_text, source_name
@@ -50,7 +51,7 @@ def read(path: FilePath, names_columns: Callable[[list[str]], bool], wanted: str
     source = source_name(path)
     if source.lower().endswith((".xlsx", ".xls", ".ods", ".numbers")):
         raise InputError("save the spreadsheet as CSV first", source)
-    lines = [f"{line.rstrip(' ')}\n" for line in read_text(path, _LIMIT, encoding).split("\n")]
+    lines = [f"{line.rstrip(' ')}\n" for line in normalize("NFC", read_text(path, _LIMIT, encoding)).split("\n")]
     readings = [list(_rows(lines, delimiter)) for delimiter in _DELIMITERS]
     widths = [next((len(row.cells) for row in rows if names_columns(row.cells)), 0) for rows in readings]
     if max(widths) < 2:
