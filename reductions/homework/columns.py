@@ -39,7 +39,7 @@ _BOOKKEEPING = re.compile(
 _CANVAS_QUESTION = re.compile(r"\d+: ")  # its column is followed by one of points
 _QUESTION = re.compile(
     r"(?:(?:question|answer|exercise|task|problem|q)\.? ?)?0*(\d+)"
-    r"(?:\.? ?\(?([a-z])\)|\.?([a-z])\b| ([a-z])$)?(?![\w]|[.,]\d)"
+    r"(?:\.? ?\(?([a-z])\)|\.?([a-z])\b| ([a-z])$)?(?!\w|[.,+]\d)"
 )
 _RESPONSE = re.compile(r"response (\d+)")
 _TAG = re.compile(r"<[^<>]*>")
