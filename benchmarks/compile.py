@@ -49,7 +49,7 @@ def puzzles(named: dict[str, Path], scratch: Path) -> None:
     chosen = {name: named[name] for name in ("cube", "mesh-100", "mesh-1000", "uf20-01") if name in named}
     head("Cells", *chosen)
     for kind in PUZZLES.values():
-        board = scratch / ("board.pzprv3" if kind.pzpr_name and not kind.total_rules else "board.txt")
+        board = scratch / ("board.pzprv3" if "total" not in kind.given else "board.txt")
         results = (_compiled(path, board, "--to", kind.name) for path in chosen.values())
         row([kind.title, *(f"{stats['cells']:,} ({run})" if stats else "refused" for stats, run in results)])
 

@@ -13,8 +13,8 @@ LIMIT = 60  # seconds for a board
 def counts(sizes: list[int]) -> None:
     head("`verify --count`", *(f"mesh-{size}" for size in sizes))
     for name, kind in PUZZLES.items():
-        connected = any(rule.name == "connected" for rule in kind.all_rules)
-        if connected and "connected" not in kind.optional_rules:
+        connected = "connected" in kind.rulebook.statements()
+        if connected and "connected" not in kind.rulebook.optional:
             continue
         options = ["--to", name, "--count", "--timeout", str(LIMIT), *["--without", "connected"] * connected]
         runs = (reduce("verify", *options, ROOT / f"formulas/mesh/mesh-{size}.cnf") for size in sizes)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import gadgets
 from benchmarks.measure import ROOT, head, reduce, row
-from reductions.boards.symbols import SymbolPuzzle
+from reductions.board.symbols import SymbolPuzzle
 from reductions.puzzles import PUZZLES
 from reductions.tilesets import SHIPPED
 

@@ -15,7 +15,8 @@ import numpy as np
 
 import reductions
 from benchmarks.measure import ROOT, head, outside, reduce, row
-from reductions.boards.puzzle import Board, Puzzle
+from reductions.board.puzzle import Puzzle
+from reductions.board.solution import Board
 from reductions.formats import pzprv3
 from reductions.grid import Array
 from reductions.puzzles import PUZZLES

@@ -4,17 +4,18 @@ from __future__ import annotations
 
 from pathlib import Path
 
+from reductions.teaching.catalogue import specimen_called
+
 import gadgets
 import reductions
+from reductions.checks.probing import probe
 from reductions.generating.sparse import sparse_board
 from reductions.output import picture
 from reductions.pictures import draw
 from reductions.pictures.drawing import Drawing, Placed, captioned, in_rows
 from reductions.pictures.probes import draw_rows
 from reductions.pictures.tiles import draw_gadgets
-from reductions.proof.probing import probe
 from reductions.puzzles import PUZZLES
-from reductions.teaching.catalogue import specimen_called
 from reductions.teaching.slide import ON_A_SLIDE, draw_slide
 from reductions.teaching.why import Explainer
 from reductions.teaching.why_figures import draw_overview

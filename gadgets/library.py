@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import cache
 from importlib.resources import files
 
-from gadgets.tilefile import parse
-from gadgets.tiles import TileError, TileSet
+from gadgets.pictures import TileError
+from gadgets.tilefile import read
+from gadgets.tiles import Tile, TileSet
 
 SETS = {
     "nurikabe": ("nurikabe12", "nurikabe18", "nurikabe32_pools"),
@@ -18,7 +20,7 @@ SETS = {
     "minesweeper": ("minesweeper",),
     "akari": ("akari", "akari6"),
 }
-"""The files in `tilesets`, by puzzle. The first is the one that stands for its puzzle."""
+"""By puzzle. The first is the one that stands for its puzzle. Each is a file in the package of its paper."""
 
 RETIRED = "the tile set lits is retired, as its proof was not sound; lits10 takes its place"
 
@@ -26,8 +28,12 @@ RETIRED = "the tile set lits is retired, as its proof was not sound; lits10 take
 @cache
 def load(name: str) -> TileSet:
     """A shipped tile set."""
-    if name == "lits":
-        raise TileError(RETIRED)
     if not any(name in names for names in SETS.values()):
-        raise TileError(f"there is no tile set {name!r}")
-    return parse(files("gadgets").joinpath("tilesets", f"{name}.txt").read_text(encoding="utf-8"))
+        raise TileError(RETIRED if name == "lits" else f"there is no tile set {name!r}")
+    (file,) = (file for folder in files("gadgets").iterdir() if (file := folder / f"{name}.txt").is_file())
+    return read(file.read_text(encoding="utf-8"))
+
+
+def gadget(tile_set: str, label: str) -> Callable[[], Tile]:
+    """A function that gives one tile, so that naming it does not load its set."""
+    return lambda: load(tile_set)[label]

@@ -1,12 +1,45 @@
-"""Reading and writing the pictures of tiles, cell by cell."""
+"""A picture is rows of text, with a word for each cell: one character, or several between commas."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Iterable
+from typing import Any
 
-from gadgets.tiles import Picture
+import numpy as np
+from numpy.typing import NDArray
 
+Array = NDArray[Any]
 Cell = tuple[int, int]
+Picture = tuple[str, ...]
+
+
+class TileError(ValueError):
+    """A tile file is malformed, or a set lacks what is asked of it."""
+
+
+def words_of(picture: Picture) -> Array:
+    if "," in picture[0] and len(picture[0]) > len(picture):
+        rows = [[word.lstrip(".") or "." for word in row.split(",")] for row in picture]
+    else:
+        rows = list(map(list, picture))
+    if len(set(map(len, rows))) > 1:
+        raise TileError("the rows of a picture differ in length")
+    return np.array(rows)
+
+
+def picture_of(words: Array) -> Picture:
+    rows = words.tolist()
+    size = max(len(word) for row in rows for word in row)
+    return tuple(("," * (size > 1)).join(word.rjust(size, ".") for word in row) for row in rows)
+
+
+def side_by_side(pictures: Iterable[Picture]) -> Picture:
+    return tuple(map("  ".join, zip(*pictures)))
+
+
+def characters(picture: Picture) -> Array:
+    """The code of each."""
+    return np.frombuffer("".join(picture).encode("ascii"), np.uint8).reshape(len(picture), -1)
 
 
 def line(picture: Picture, side: str, depth: int = 0) -> str:
@@ -19,9 +52,33 @@ def drawn(height: int, width: int, char: Callable[[Cell], str]) -> Picture:
     return tuple("".join(char((r, c)) for c in range(width)) for r in range(height))
 
 
-def shading(height: int, width: int, shaded: Collection[Cell]) -> Picture:
-    return drawn(height, width, lambda cell: "#" if cell in shaded else ".")
-
-
 def cells_with(picture: Picture, chars: str) -> set[Cell]:
     return {(r, c) for r, row in enumerate(picture) for c, char in enumerate(row) if char in chars}
+
+
+def doubled(cells: Picture, areas: Array | None = None, gaps: Iterable[Cell] = ()) -> Picture:
+    """With room for edges and vertices, and a wall round each area, but for the gaps: places in the result.
+
+    >>> print(*doubled(("#.",), np.array([[1, 1]]), gaps=[(1, 4)]), sep="\\n")
+    +----
+    |#...
+    +----
+    """
+    words = np.full((2 * len(cells) + 1, 2 * len(cells[0]) + 1), ".")
+    words[1::2, 1::2] = words_of(cells)
+    if areas is not None:
+        among = np.pad(areas.astype(int), 1, constant_values=-1)
+        words[1::2, ::2][among[1:-1, 1:] != among[1:-1, :-1]] = "|"
+        words[::2, 1::2][among[1:, 1:-1] != among[:-1, 1:-1]] = "-"
+        for gap in gaps:
+            words[gap] = "."
+        level = np.pad(words[::2, 1::2] == "-", ((0, 0), (1, 1)))
+        upright = np.pad(words[1::2, ::2] == "|", ((1, 1), (0, 0)))
+        words[::2, ::2] = np.array(list(".-|+"))[(level[:, 1:] | level[:, :-1]) + 2 * (upright[1:] | upright[:-1])]
+    return picture_of(words)
+
+
+def seam_edge(side: str, place: int, pitch: int) -> Cell:
+    """Where a doubled picture has the edge that the row, or the column, `place` has on one side of a tile."""
+    across = 0 if side in "NW" else 2 * pitch
+    return (across, 2 * place + 1) if side in "NS" else (2 * place + 1, across)

@@ -1,16 +1,15 @@
-"""The tile format, version 1: see docs/formats.md."""
+"""The tile format, version 2: see docs/formats.md."""
 
 from __future__ import annotations
 
 import re
 from dataclasses import dataclass, field
 
-from gadgets.tiles import SIDES, Tile, TileError, TileSet
+from gadgets.pictures import TileError, side_by_side
+from gadgets.tiles import SIDES, SYMMETRIES, Tile, TileSet
 
-FORMAT = 1
+FORMAT = 2
 MAX_PITCH = 64
-_CONTRACTS = ("symmetric", "reading-order", "top-down")
-_SYMMETRIES = ("transpose", "mirror", "rotate")
 
 
 @dataclass
@@ -24,8 +23,7 @@ def _error(line: int, cause: str) -> TileError:
     return TileError(f"line {line}: {cause}")
 
 
-def parse(text: str) -> TileSet:
-    """Read a tile file. This checks its syntax only; whether the tiles work is for a proof to say."""
+def read(text: str) -> TileSet:
     header: dict[str, tuple[int, str]] = {}
     blocks: list[_Block] = []
     for number, line in enumerate(text.splitlines(), 1):
@@ -33,7 +31,7 @@ def parse(text: str) -> TileSet:
             continue
         if not header and words != ["tileset", str(FORMAT)]:
             newer = words[0] == "tileset"
-            raise _error(number, "this tile format needs a newer release" if newer else "expected 'tileset 1'")
+            raise _error(number, "this tile format needs a newer release" if newer else f"expected 'tileset {FORMAT}'")
         if not all(map(str.isascii, words)):
             raise _error(number, "only ASCII characters may stand outside a comment")
         if words[0] in ("tile", "piece") and len(words) > 1:
@@ -59,17 +57,18 @@ def _tile_set(header: dict[str, tuple[int, str]], blocks: list[_Block]) -> TileS
     take("tileset", ".*", "")
     name, puzzle = take("name", r"[\w.-]+", "one word"), take("puzzle", r"\w+", "one word").lower()
     pitch = int(take("pitch", r"[1-9]|[1-5][0-9]|6[0-4]", f"a number from 1 to {MAX_PITCH}"))
-    contract = take("contract", "|".join(_CONTRACTS), " or ".join(_CONTRACTS))
-    moves = take("symmetries", f"(({'|'.join(_SYMMETRIES)}) ?)*", f"among {', '.join(_SYMMETRIES)}", "")
+    planes = tuple(take("planes", r"[\w -]+", "the names of some planes").split())
+    overlap = int(take("overlap", "[01]", "0 or 1", "0"))
+    moves = take("symmetries", f"(({'|'.join(SYMMETRIES)})(:[NESW]+)? ?)*", f"among {', '.join(SYMMETRIES)}", "")
     rules = take("without", r"[\w+ -]+", "lists of dropped rules, such as 'nothing connected+no-2x2'", "nothing")
     variants = tuple(frozenset(word.split("+")) - {"nothing"} for word in rules.split())
-    tiles = tuple(_tile(block, puzzle) for block in blocks if block.words[0] == "tile")
-    pieces = {block.words[1]: _tile(block, puzzle) for block in blocks if block.words[0] == "piece"}
+    tiles = tuple(_tile(block, puzzle, len(planes)) for block in blocks if block.words[0] == "tile")
+    pieces = {block.words[1]: _tile(block, puzzle, len(planes)) for block in blocks if block.words[0] == "piece"}
     settings = {key: value for key, (_, value) in header.items()}
-    return TileSet(name, puzzle, pitch, contract, tuple(moves.split()), variants, settings, tiles, pieces)
+    return TileSet(name, puzzle, pitch, planes, overlap, tuple(moves.split()), variants, settings, tiles, pieces)
 
 
-def _tile(block: _Block, puzzle: str) -> Tile:
+def _tile(block: _Block, puzzle: str, planes: int) -> Tile:
     _, name, *fields = block.words
     if not all("=" in word for word in fields):
         raise _error(block.line, "after the name, expected KEY=VALUE, as in 'ports=EW rows=00,11'")
@@ -84,12 +83,13 @@ def _tile(block: _Block, puzzle: str) -> Tile:
     if not block.rows:
         raise _error(block.line, f"{name} has no picture")
     first = block.rows[0][1]
-    if len(first) not in (1, 1 + len(rows)):
+    if len(first) not in (planes, planes + len(rows)):
         raise _error(block.rows[0][0], f"expected the picture alone, or with {len(rows)} fillings beside it")
     for line, words in block.rows:
-        if len(words) != len(first) or any(len(word) != len(first[0]) for word in words):
+        if list(map(len, words)) != list(map(len, first)):
             raise _error(line, f"the rows of {name} differ in length")
-    picture, *fillings = zip(*(words for _, words in block.rows))
+    pictures = list(zip(*(words for _, words in block.rows)))
+    picture, fillings = side_by_side(pictures[:planes]), pictures[planes:]
     return Tile(puzzle, name, ports, tuple(tuple(map(int, row)) for row in rows), picture, tuple(fillings), notes)
 
 
@@ -99,17 +99,12 @@ def dump(tiles: TileSet) -> str:
         "name": tiles.name,
         "puzzle": tiles.puzzle,
         "pitch": tiles.pitch,
-        "contract": tiles.contract,
+        "planes": " ".join(tiles.planes),
+        "overlap": tiles.overlap,
         "symmetries": " ".join(tiles.symmetries),
         "without": " ".join("+".join(sorted(variant)) or "nothing" for variant in tiles.variants),
         **tiles.settings,
     }
     blocks = ["\n".join(f"{key} {value}" for key, value in header.items() if value)]
-    blocks += [dump_tile(piece, "piece") for piece in tiles.pieces.values()]
-    return "\n\n".join(blocks + [dump_tile(tile) for tile in tiles.listed]) + "\n"
-
-
-def dump_tile(tile: Tile, keyword: str = "tile") -> str:
-    fields = {"ports": tile.ports, "rows": ",".join("".join(map(str, row)) for row in tile.rows), **tile.notes}
-    head = " ".join([keyword, tile.name, *(f"{key}={value}" for key, value in fields.items() if value)])
-    return "\n".join([head, *map("  ".join, zip(tile.picture, *tile.fillings))])
+    blocks += [f"piece {piece}" for piece in tiles.pieces.values()]
+    return "\n\n".join(blocks + [f"tile {tile}" for tile in tiles.listed]) + "\n"

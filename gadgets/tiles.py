@@ -4,26 +4,28 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
-from typing import Any
+from functools import cached_property, partial
+from itertools import permutations
 
 import numpy as np
-from numpy.typing import NDArray
 
-from gadgets.naming import relation_name
-from gadgets.showing import Shown
+from gadgets.pictures import Array, Picture, TileError, picture_of, side_by_side, words_of
+from gadgets.relations import BY_WORD, Row, name_and_role, named_rows
 
-Array = NDArray[Any]
-Picture = tuple[str, ...]
 SIDES = "NESW"
 OPPOSITE = dict(zip(SIDES, "SWNE"))
 NO_CLUE = -1
 BLANK = 1
 """The code of the relation on no ports."""
 
+SYMMETRIES: dict[str, tuple[Callable[[Array], Array], str]] = {
+    "transpose": (np.transpose, "WSEN"),
+    "rotate": (partial(np.rot90, k=-1), "ESWN"),
+    "mirror": (np.fliplr, "NWSE"),
+}
+"""What each does to a picture, and where it takes N, E, S and W."""
 
-class TileError(ValueError):
-    """A tile file is malformed, or a set lacks what is asked of it."""
+_TURNED = {"across": "down", "down": "across", "|": "-", "-": "|"}
 
 
 def relation_code(ports: str, rows: Iterable[Iterable[int]]) -> int:
@@ -44,26 +46,24 @@ def end_code(side: str) -> int:
     return relation_code(side, [(0,), (1,)])
 
 
-def characters(picture: Picture) -> Array:
-    return np.frombuffer("".join(picture).encode("ascii"), np.uint8).reshape(len(picture), -1)
+class _Drawable:
+    def _repr_svg_(self) -> str | None:
+        from reductions.pictures import notebook_svg  # for Jupyter; nothing else here needs the compiler
 
-
-def picture_of(chars: Array) -> Picture:
-    return tuple(row.tobytes().decode("ascii") for row in chars.astype(np.uint8))
+        return notebook_svg(self)
 
 
 @dataclass(frozen=True)
-class Tile(Shown):
+class Tile(_Drawable):
     """`rows` are the allowed port values, in the order of `ports`; `fillings` has one picture for each row."""
 
     puzzle: str
     name: str
     ports: str
-    rows: tuple[tuple[int, ...], ...]
-    picture: Picture
+    rows: tuple[Row, ...]
+    picture: Picture  # of each of the set's planes, side by side
     fillings: tuple[Picture, ...] = ()
     notes: Mapping[str, str] = field(default_factory=dict, hash=False)
-    original: str = field(default="", compare=False)  # the name of the listed tile, if this is an image of one
 
     @cached_property
     def code(self) -> int:
@@ -73,70 +73,107 @@ class Tile(Shown):
     def label(self) -> str:
         return f"{self.name}:{self.ports}" if self.ports else self.name
 
+    @property
+    def planes(self) -> list[Picture]:
+        return list(zip(*map(str.split, self.picture)))
+
+    @property
+    def role(self) -> str:
+        """What it is for, whichever of its ports are negated."""
+        ports, rows = in_order_of_sides(self.ports, self.rows)
+        return name_and_role(ports, frozenset(rows))[1]
+
     def value(self, row: int, side: str) -> int | None:
         """What one of its rows has on a side, or None if there is no port."""
         return self.rows[row][self.ports.index(side)] if side in self.ports else None
 
-    def moved(self, move: Callable[[Array], Array], sides: str, flipped: str = "") -> Tile:
-        """The image under a symmetry that takes N, E, S, W to `sides` and complements the ports in `flipped`.
-
-        That changes the relation, so the image is named after its own.
-        """
-        ports = [sides[SIDES.index(side)] for side in self.ports]
-        order = sorted(range(len(ports)), key=lambda i: SIDES.index(ports[i]))
-        rows = tuple(tuple(row[i] ^ (self.ports[i] in flipped) for i in order) for row in self.rows)
-        picture, *fillings = (picture_of(move(characters(p))) for p in (self.picture, *self.fillings))
-        image = replace(self, ports="".join(ports[i] for i in order), rows=rows, picture=picture, fillings=(*fillings,))
-        name = relation_name(image.ports, frozenset(rows)) or self.name
-        return replace(image, name=name, original=self.original or self.name)
+    def __str__(self) -> str:
+        """As in a tile file."""
+        fields = {"ports": self.ports, "rows": ",".join("".join(map(str, row)) for row in self.rows), **self.notes}
+        head = " ".join([self.name, *(f"{key}={value}" for key, value in fields.items() if value)])
+        return "\n".join([head, *side_by_side([self.picture, *self.fillings])])
 
     def __repr__(self) -> str:
         return f"<Tile {self.label} for {self.puzzle}>"
 
 
+def in_order_of_sides(ports: str, rows: Iterable[Row], negated: str = "") -> tuple[str, tuple[Row, ...]]:
+    """The same relation with its ports in the order N, E, S, W, and some of them negated."""
+    order = "".join(sorted(ports, key=SIDES.index))
+    return order, tuple(tuple(row[ports.index(side)] ^ (side in negated) for side in order) for row in rows)
+
+
 @dataclass(frozen=True)
-class TileSet(Shown):
-    """Tiles that fit together. `pieces` are parts of the frame, and `settings` describe the seam."""
+class TileSet(_Drawable):
+    """Tiles that fit together. docs/formats.md explains the fields, as the lines of a tile file."""
 
     name: str
     puzzle: str
     pitch: int
-    contract: str
-    symmetries: tuple[str, ...]
-    variants: tuple[frozenset[str], ...]  # each is a set of dropped rules under which the tiles are exact
-    settings: Mapping[str, str] = field(hash=False)
-    listed: tuple[Tile, ...]
+    planes: tuple[str, ...]
+    overlap: int = 0
+    symmetries: tuple[str, ...] = ()
+    variants: tuple[frozenset[str], ...] = (frozenset(),)  # each is a set of dropped rules under which tiles are exact
+    settings: Mapping[str, str] = field(default_factory=dict, hash=False)  # what a tuned search knows of the seam
+    listed: tuple[Tile, ...] = ()
     pieces: Mapping[str, Tile] = field(default_factory=dict, hash=False)
 
     @cached_property
     def tiles(self) -> dict[int, Tile]:
         """Every orientation, by relation code. A listed tile wins over an image of another."""
         found: dict[int, Tile] = {}
-        queue = list(self.listed)
+        for tile in self.listed:
+            found.setdefault(tile.code, tile)
+        queue = list(found.values())
         for tile in queue:
-            if tile.code not in found:
-                found[tile.code] = tile
-                queue += self._images(tile)
+            for name, (move, sides) in SYMMETRIES.items():
+                for negated in (it.partition(":")[2] for it in self.symmetries if it.startswith(name)):
+                    ports, rows = in_order_of_sides(
+                        tile.ports.translate(str.maketrans(SIDES, sides)), tile.rows, negated
+                    )
+                    if (code := relation_code(ports, rows)) not in found:
+                        found[code] = self._image(replace(tile, ports=ports, rows=rows), move, turns=sides[0] != "N")
+                        queue.append(found[code])
         return found
 
-    def _images(self, tile: Tile) -> Iterator[Tile]:
-        if "transpose" in self.symmetries:
-            yield tile.moved(np.transpose, "WSEN")
-        if "rotate" in self.symmetries:
-            yield tile.moved(lambda chars: np.rot90(chars, -1), "ESWN")
-        if "mirror" in self.symmetries:
-            # A value is a direction, east or south, so a mirror complements the ports that point east or west.
-            yield tile.moved(np.fliplr, "NWSE", "NS" if self.settings.get("port") == "along" else "EW")
+    def _image(self, tile: Tile, move: Callable[[Array], Array], turns: bool) -> Tile:
+        """For a tile whose ports have been moved already. It is named after its new relation."""
+
+        def moved(picture: Picture) -> Picture:
+            words = move(words_of(picture)).copy()
+            if turns and len(words) > 2 * self.pitch:
+                for edges in words[::2], words[1::2, ::2]:
+                    edges[:] = np.select([edges == "|", edges == "-"], ["-", "|"], edges)
+            return picture_of(words)
+
+        planes = dict(zip(self.planes, map(moved, tile.planes)))
+        picture = side_by_side(planes.get(_TURNED.get(name, name) if turns else name, planes[name]) for name in planes)
+        name = name_and_role(tile.ports, frozenset(tile.rows))[0] or tile.name
+        return replace(tile, name=name, picture=picture, fillings=tuple(map(moved, tile.fillings)))
 
     def __getitem__(self, label: str) -> Tile:
-        """A tile by its label, such as `or3:NEW`, or by its name alone. An image also answers to its original's."""
-        tiles = [*self.tiles.values(), *self.pieces.values()]
-        known = [(tile.name, tile) for tile in tiles] + [(tile.original, tile) for tile in tiles if tile.original]
-        for name, tile in known:
-            if label.lower() in (name.lower(), f"{name}:{tile.ports}".lower()):
+        """A tile by its name, as `or3`; by that and its ports, as `or3:NEW`; or by its relation, as `clause`."""
+        for tile in *self.tiles.values(), *self.pieces.values():
+            if label.lower() in (tile.name.lower(), tile.label.lower(), tile.notes.get("also")):
                 return tile
+        for tile in self._with_relation(*label.lower().partition(":")[::2]):
+            return tile
         names = dict.fromkeys(tile.name for tile in (*self.listed, *self.pieces.values()))
         raise TileError(f"the set {self.name} has no tile {label!r}; it has {', '.join(names)}")
+
+    def _with_relation(self, word: str, sides: str) -> Iterator[Tile]:
+        if relation := BY_WORD.get(word):
+            for ports in relation.ports, *map("".join, permutations(SIDES, len(relation.ports))):
+                tile = self.tiles.get(relation_code(ports, named_rows(relation)))
+                if tile and tile.role == relation.role and sorted(sides.upper() or ports) == sorted(ports):
+                    yield tile
+
+    def numbers(self, key: str, count: int) -> list[tuple[int, ...]]:
+        """A setting that holds groups of `count` numbers, such as `0,0 0,1`."""
+        groups = [word.split(",") for word in self.settings.get(key, "").split()]
+        if not groups or any(len(g) != count or not all(n.isdigit() and len(n) < 4 for n in g) for g in groups):
+            raise TileError(f"the header needs {key!r}, with groups of {count} numbers joined by commas")
+        return [tuple(map(int, group)) for group in groups]
 
     def only(self, codes: Iterable[int]) -> TileSet:
         """The set cut down to the blank and the given relations, each in the one orientation."""

@@ -67,6 +67,10 @@ def refuse_unless(lenient: bool, cause: str, reading: str, source: str = "", lin
     warn(f"{cause}; {reading}", source, line)
 
 
+def too_many_cells(size: str, max_cells: int) -> TooLargeError:
+    return TooLargeError(f"the board would have {size}, over the size limit of {max_cells:,}; --max-cells raises it")
+
+
 def require_type(value: object, kind: type, what: str, hint: str = "") -> None:
     if not isinstance(value, kind):
         name = {"Integral": "whole number", "Real": "number", "str": "string"}.get(kind.__name__, kind.__name__)

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
+
+from reductions.errors import InputError
 
 Array = NDArray[Any]
 Cell = tuple[int, int]
@@ -152,11 +155,22 @@ def polyominoes(size: int) -> list[Shape]:
     return sorted({normal((*shape, new)) for shape, new in grown if new not in shape})
 
 
-def parts(cells: Iterable[Cell]) -> list[set[Cell]]:
-    """The connected parts of a few cells."""
-    import networkx as nx
+def integer_grid(values: ArrayLike, name: str) -> Array:
+    try:
+        array = np.asarray(values)
+    except ValueError:
+        raise InputError(f"the rows of the board's {name} differ in length") from None
+    if array.ndim != 2 or not array.size or array.dtype.kind not in "biu":
+        raise InputError(f"the board's {name} must be rows of integers")
+    return array
 
-    given = set(cells)
-    return list(
-        nx.connected_components(nx.from_dict_of_lists({cell: given.intersection(around(cell)) for cell in given}))
-    )
+
+def padded(cells: Array, shape: tuple[int, int], fill: int = 0) -> Array:
+    """With rows and columns added after its own, up to a shape."""
+    if cells.shape == shape:
+        return cells
+    return np.pad(cells, [(0, side - own) for side, own in zip(shape, cells.shape)], constant_values=fill)
+
+
+def natural(word: str) -> int | None:
+    return int(word) if re.fullmatch("[0-9]{1,9}", word) else None

@@ -7,13 +7,14 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from gadgets.showing import Shown
-from reductions.boards.puzzle import Board, Puzzle, Solution
+from gadgets.tiles import Tile, TileSet
+from reductions.board.puzzle import Puzzle
+from reductions.board.solution import Board, Solution
+from reductions.drawable import Drawable
 from reductions.errors import InputError, WrongTypeError, quoted, require_type, warn
 from reductions.files import FilePath, require_path, write_files
 from reductions.formats import pzprv3, text, url
 from reductions.formula.assignment import model_of
-from reductions.hooks import Drawable
 from reductions.reduction import Reduction
 
 if TYPE_CHECKING:
@@ -103,7 +104,7 @@ def picture(drawing: Drawing, form: str) -> bytes:
 
 def board_of(thing: object, solution: Solution | None = None) -> Board:
     if not isinstance(thing, Reduction | Puzzle | Solution):
-        if not isinstance(thing, Drawable | Shown):
+        if not isinstance(thing, Drawable | Tile | TileSet):
             raise WrongTypeError(f"a {type(thing).__name__} cannot be written; give a reduction, a board or a solution")
         raise InputError(f"a {type(thing).__name__} can be written only as a picture: .svg, .tex, .png or .pdf")
     return Board.of(solution or (thing.puzzle if isinstance(thing, Reduction) else thing))
@@ -122,6 +123,4 @@ def _stats(thing: object) -> dict[str, Any]:
     puzzle = board_of(thing).puzzle
     height, width = puzzle.shape
     stats = {"puzzle": puzzle.name, "without": sorted(puzzle.without), "height": height, "width": width}
-    for layer in puzzle.layer_kinds():
-        stats |= layer.stats(puzzle.layers[layer.name])
-    return stats
+    return stats | {name: int(layer.max()) + 1 for name, layer in puzzle.layers.items() if name == "regions"}

@@ -12,7 +12,7 @@ from importlib.util import module_from_spec
 from pathlib import Path
 from types import ModuleType
 
-from reductions.boards.puzzle import Puzzle
+from reductions.board.puzzle import Puzzle
 from reductions.errors import InputError, ReductionsError
 from reductions.files import FilePath
 from reductions.rules.declaring import RuleError

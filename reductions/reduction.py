@@ -7,14 +7,15 @@ from functools import cached_property
 from typing import Any
 
 from reductions import progress
-from reductions.boards.puzzle import Puzzle, Solution
+from reductions.board.puzzle import Puzzle
+from reductions.board.solution import Solution
 from reductions.constructions.base import Construction
+from reductions.drawable import Drawable
 from reductions.errors import InputError, RejectedError, plural
 from reductions.files import FilePath
 from reductions.formula.assignment import model_of
 from reductions.formula.model import Formula, literals_in
 from reductions.formula.network import Network, Step, extend
-from reductions.hooks import Drawable, hooks
 from reductions.layout.plan import Plan
 
 
@@ -48,7 +49,7 @@ class Reduction(Drawable):
     @property
     def plan(self) -> Plan | None:
         """The grid of squares, for the puzzles that are made of square tiles."""
-        return getattr(self.construction, "plan", None)
+        return self.construction.plan
 
     @property
     def stats(self) -> dict[str, Any]:
@@ -79,7 +80,10 @@ class Reduction(Drawable):
 
     def decode(self, solution: Solution) -> list[int]:
         """The model for a solution of this board."""
-        if not isinstance(solution, Solution) or (cells := self.puzzle.answer_in(solution)) is None:
+        if (
+            not isinstance(solution, Solution)
+            or (cells := self.puzzle.answer_from(solution.puzzle, solution.cells)) is None
+        ):
             raise InputError(f"the board is not this reduction's, which is {repr(self.puzzle)[1:-1]}")
         if broken := self.puzzle.violations(cells):
             more = f"\n(and {plural(len(broken) - 1, 'other rule')})" if broken[1:] else ""
@@ -93,7 +97,9 @@ class Reduction(Drawable):
 
     def save(self, path: FilePath) -> None:
         """Write the saved reduction, which `load` reads back."""
-        hooks.save(self, path)
+        from reductions.formats.saved import save  # which reads and writes this very class, and so lies above it
+
+        save(self, path)
 
     def __repr__(self) -> str:
         height, width = self.construction.shape

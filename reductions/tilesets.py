@@ -6,15 +6,16 @@ import os
 import warnings
 
 import gadgets
-from gadgets import Tile, TileError, TileSet
+from gadgets import TileError, TileSet
 from gadgets.library import RETIRED
 from reductions import plugins
-from reductions.boards.puzzle import Puzzle
-from reductions.boards.symbols import SymbolPuzzle
+from reductions.board.puzzle import Puzzle
+from reductions.board.symbols import SymbolPuzzle
 from reductions.errors import InputError, quoted, rules_text
 from reductions.files import MIB, FilePath, is_file, read_text, source_name
 from reductions.layout.offers import Offers
-from reductions.puzzles import entry_of, find_puzzle, tiling_of
+from reductions.puzzles import find_puzzle
+from reductions.registry import design_of, prove, stamper_of
 
 SHIPPED = [name for names in gadgets.SETS.values() for name in names]
 
@@ -33,7 +34,7 @@ def find_tiles(name: FilePath) -> TileSet:
         text = read_text(name, 4 * MIB)
     try:
         tiles = gadgets.parse(text)
-        tiling_of(tiles)
+        stamper_of(tiles)
     except (TileError, InputError) as error:
         raise InputError(f"{source_name(name)}{', ' if str(error).startswith('line') else ': '}{error}") from None
     return tiles
@@ -44,16 +45,6 @@ def is_shipped(tiles: TileSet) -> bool:
     return tiles.name in SHIPPED and tiles == gadgets.load(tiles.name)
 
 
-def own_tiles(tiles: TileSet) -> list[Tile]:
-    """Those of a set that none of its puzzle's shipped sets has."""
-    shipped = {
-        (tile.code, tile.picture)
-        for name in gadgets.SETS.get(tiles.puzzle, ())
-        for tile in gadgets.load(name).tiles.values()
-    }
-    return [tile for tile in tiles.listed if (tile.code, tile.picture) not in shipped]
-
-
 def own_sets(kind: type[Puzzle]) -> list[TileSet]:
     """The sets that come with a puzzle. A plug-in's is as yet unproved."""
     if kind.tile_file:
@@ -62,11 +53,8 @@ def own_sets(kind: type[Puzzle]) -> list[TileSet]:
 
 
 def no_tiles_error(kind: type[Puzzle], without: frozenset[str] = frozenset()) -> InputError:
-    entry = entry_of(kind)
-    if entry.builder:
+    if not design_of(kind).needs_tiles:
         return InputError(f"{kind.title} has no tiles: its boards are built without any")
-    if not entry.stamper:
-        return InputError(f"{kind.title} has no tiles, and there is no stamper for {' with '.join(kind.layer_names)}")
     which = f"no tiles that are exact {rules_text(without)}" if without else "no tiles"
     search = f", which `reduce gadgets discover {kind.name}` can search for" if issubclass(kind, SymbolPuzzle) else ""
     return InputError(f"{kind.title} has {which}; --tiles takes a tile file{search}")
@@ -82,20 +70,22 @@ def tile_sets(
     if wanted is not None:
         return [_usable(kind, without, wanted if isinstance(wanted, TileSet) else find_tiles(wanted), clauses)]
     sets = [_usable(kind, without, tiles, clauses) for tiles in own_sets(kind) if without in tiles.variants]
-    if not sets and not entry_of(kind).builder:
+    if not sets and design_of(kind).needs_tiles:
         raise no_tiles_error(kind, without)
     return sets
+
+
+def require_exact(tiles: TileSet, without: frozenset[str]) -> None:
+    if without not in tiles.variants:
+        raise InputError(f"the tile set {tiles.name} is exact only {' or '.join(map(rules_text, tiles.variants))}")
 
 
 def _usable(kind: type[Puzzle], without: frozenset[str], tiles: TileSet, clauses: bool) -> TileSet:
     if find_puzzle(tiles.puzzle) is not kind:
         raise InputError(f"the tile set {tiles.name} is for {tiles.puzzle}, not for {kind.name}")
-    if without not in tiles.variants:
-        raise InputError(f"the tile set {tiles.name} is exact only {' or '.join(map(rules_text, tiles.variants))}")
+    require_exact(tiles, without)
     if is_shipped(tiles):
         return tiles
-    from reductions.proof.tiles import prove
-
     proof = prove(tiles)
     if not proof:
         raise InputError(proof.complaint)

@@ -23,9 +23,9 @@ def choices_of_rows(tiles, codes):
     return len(ways)
 
 
-def miscounted(tiling, codes, without=()):
-    found = islice(reductions.solutions(tiling.board(codes, without)), MOST)
-    return sum(1 for _ in found) != min(choices_of_rows(tiling.tiles, codes), MOST)
+def miscounted(stamper, codes, without=()):
+    found = islice(reductions.solutions(stamper.board(codes, without)), MOST)
+    return sum(1 for _ in found) != min(choices_of_rows(stamper.tiles, codes), MOST)
 
 
 def random_plan(tiles, tile, rng):

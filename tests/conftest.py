@@ -8,7 +8,8 @@ from support import NAMES, SQUARE_SETS
 import gadgets
 from reductions import plugins, puzzles
 from reductions.cli import main
-from reductions.proof import tiles
+from reductions.proof.window import proving
+from reductions.registry import stamper_of
 
 pytest_plugins = ["browsing"]
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -44,5 +45,14 @@ def _forget_plugins():
 
 @pytest.fixture(autouse=True, scope="session")
 def _take_shipped_sets_as_proved():
-    """test_tiles.py proves each of them once. Every audit would prove its own part of one again."""
-    tiles._proved += [puzzles.tiling_of(gadgets.load(name)) for name in SQUARE_SETS]
+    """Every audit would prove its own part of a shipped set again.
+
+    proof/test_tile_sets.py proves each of them once. Tests with the fixture `nothing_proved` do prove through `audit`.
+    So does any audit of changed tiles, as in checks/test_forgeries.py, and any that runs in a process of its own.
+    """
+    proving.proved += [stamper_of(gadgets.load(name)) for name in SQUARE_SETS]
+
+
+@pytest.fixture
+def nothing_proved(monkeypatch):
+    monkeypatch.setattr(proving, "proved", [])

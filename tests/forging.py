@@ -87,12 +87,13 @@ def tiles(document, rng):
 
 def headers(document, rng):
     lines = document["construction"].get("tiles", [])
-    optional = PUZZLES[document["puzzle"]].optional_rules
+    optional = PUZZLES[document["puzzle"]].rulebook.optional
     if optional and rng.random() < 0.7:
         document["without"] = sorted(set(document["without"]) ^ {rng.choice(optional)})
     claims = {
         "without": "+".join(document["without"]) or "nothing",
-        "contract": rng.choice(["symmetric", "top-down", "reading-order"]),
+        "overlap": rng.choice("01"),
+        "planes": rng.choice(["faces", "clues", "blocks down across"]),
         "name": rng.choice(["paper", "compact", "own"]),
         "port": rng.choice(["along", "through", "3,2"]),
         "longest": "9",

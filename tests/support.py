@@ -12,8 +12,10 @@ import pytest
 
 import gadgets
 import reductions
+from reductions.constructions.tiled.design import SquareTiles
 from reductions.formula.model import Clause
-from reductions.puzzles import PUZZLES, entry_of
+from reductions.puzzles import PUZZLES
+from reductions.registry import design_of
 
 ROOT = Path(__file__).parent.parent
 DATA = ROOT / "tests" / "data"
@@ -59,7 +61,7 @@ TARGETS = [
     Target("akari", "akari"),
     Target("akari", "akari6"),
 ]
-TILED = [name for name in NAMES if entry_of(PUZZLES[name]).stamper]
+TILED = [name for name in NAMES if isinstance(design_of(PUZZLES[name]), SquareTiles)]
 LINKED = [name for name in NAMES if name != "minesweeper"]  # its compiled boards have known mines
 SQUARE_SETS = [name for puzzle in TILED for name in gadgets.SETS[puzzle]]
 thorough = pytest.mark.thorough

@@ -1,6 +1,7 @@
-"""Imports point one way."""
+"""Imports point one way, those inside functions too, and no part asks which puzzle or construction it has."""
 
 import ast
+import re
 import subprocess
 import sys
 
@@ -10,98 +11,113 @@ from support import CUBE, NAMES, ROOT
 
 import gadgets
 import reductions
-from reductions.puzzles import PUZZLES
 
-PLUMBING = {"errors", "files", "progress", "hooks", "garbage", "sat", "grid"}
-FORMULA = PLUMBING | {"formula"}
-RULES = PLUMBING | {"rules", "boards"}
-BUILT = FORMULA | RULES | {"layout", "constructions", "gadgets"}
-COMPILED = BUILT | {"puzzles", "plugins", "tilesets", "reduction"}
-ALLOWED = {
-    "gadgets": {"gadgets"},
-    "reductions/rules": PLUMBING | {"rules"},
-    "reductions/boards": RULES,
-    "reductions/reasoning": RULES | {"reasoning"},
-    "reductions/formula": FORMULA,
-    "reductions/layout": FORMULA | {"layout"},
-    "reductions/constructions": BUILT,
-    "reductions/formats": COMPILED | {"formats"},
-    "reductions/pictures": COMPILED | {"pictures"},
-    "reductions/search": COMPILED | {"search"},
-    "reductions/proof": COMPILED - {"layout"} | {"proof", "formats"},
+SOURCES = {
+    ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path.read_text(encoding="utf-8")
+    for package in ("reductions", "gadgets")
+    for path in (ROOT / package).rglob("*.py")
 }
-SOURCES = [path for package in ("reductions", "gadgets") for path in (ROOT / package).rglob("*.py")]
+# An object draws itself in Jupyter, and a reduction saves itself. The docs promise both, and both must reach up.
+REACHING_UP = {"_repr_svg_", "save"}
+RULES_ALONE = {
+    "errors",
+    "files",
+    "progress",
+    "gc_pause",
+    "drawable",
+    "grid",
+    "sat",
+    "rules",
+    "board",
+    "codecs",
+    "solve",
+}
 
 
-def module_name(path):
-    return ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")
+def imports_in(node, upwards=False):
+    for child in ast.iter_child_nodes(node):
+        for alias in child.names if isinstance(child, ast.Import | ast.ImportFrom) else ():
+            package = getattr(child, "module", "")
+            if found := [name for name in (f"{package}.{alias.name}", package or alias.name) if name in SOURCES]:
+                yield found[0], upwards
+        yield from imports_in(child, upwards or getattr(child, "name", "") in REACHING_UP)
 
 
-def import_graph():
-    """What each module imports as it is loaded."""
-    graph = nx.DiGraph()
-    graph.add_nodes_from(map(module_name, SOURCES))
-    for path in SOURCES:
-        for node in ast.parse(path.read_text(encoding="utf-8")).body:
-            for alias in node.names if isinstance(node, ast.Import | ast.ImportFrom) else ():
-                package = getattr(node, "module", "")
-                if found := [name for name in (f"{package}.{alias.name}", package or alias.name) if name in graph]:
-                    graph.add_edge(module_name(path), found[0])
-    return graph
+IMPORTS = [(module, *found) for module, text in SOURCES.items() for found in imports_in(ast.parse(text))]
+GRAPH = nx.DiGraph((module, used) for module, used, upwards in IMPORTS if not upwards)
 
 
-def test_there_is_no_circle():
-    assert list(nx.simple_cycles(import_graph())) == []
+def package_of(module):
+    return module.split(".")[1 if module.startswith("reductions.") else 0]
 
 
-@pytest.mark.parametrize("name", NAMES)
-def test_rules_and_solvers_see_no_tile_plan_or_formula(name):
-    seen = nx.descendants(import_graph(), PUZZLES[name].__module__)
-    assert {module.split(".")[1] for module in seen} <= RULES | {"puzzles"}
-    assert all(module.startswith("reductions.") and module != "reductions.puzzles" for module in seen)
+def test_no_modules_form_a_circle():
+    assert list(nx.simple_cycles(GRAPH)) == []
 
 
-@pytest.mark.parametrize(("name", "most"), [("minesweeper", 3), ("akari", 3), ("nurikabe", 8)])
-def test_a_puzzle_is_named_in_few_files(name, most):
-    files = [*SOURCES, *(ROOT / "reductions/teaching/page").iterdir()]
-    assert 0 < sum(name in path.read_text(encoding="utf-8").lower() for path in files) <= most
+def test_no_packages_form_a_circle():
+    packages = nx.DiGraph(edge for edge in (tuple(map(package_of, it)) for it in GRAPH.edges) if edge[0] != edge[1])
+    assert list(nx.simple_cycles(packages)) == []
 
 
-def imported(folder):
-    for path in (ROOT / folder).rglob("*.py"):
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-            if isinstance(node, ast.Import | ast.ImportFrom):
-                prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
-                yield from ((prefix + alias.name).split(".") for alias in node.names)
-
-
-@pytest.mark.parametrize("folder", ALLOWED)
-def test_a_part_imports_only_what_lies_below_it(folder):
-    used = {parts[parts[0] == "reductions"] for parts in imported(folder) if parts[0] in ("reductions", "gadgets")}
-    assert used
-    assert used <= ALLOWED[folder]
-
-
-def test_a_small_job_does_not_import_what_it_does_not_use():
-    code = "import sys, reductions.cli; reductions.cli.main(sys.argv[1:]); print(*sys.modules, file=sys.stderr)"
-    result = subprocess.run([sys.executable, "-c", code, "--to", "nurikabe", CUBE], capture_output=True, text=True)
-    modules = set(result.stderr.split())
-    assert "networkx" in modules
-    assert not modules & {
-        "scipy",
-        "rich",
-        "pysat",
-        "vl_convert",
-        "reductions.pictures",
-        "reductions.proof",
-        "reductions.search",
+def test_an_import_inside_a_function_is_seen():
+    assert GRAPH.has_edge("reductions.output", "reductions.formats.saved")
+    assert {(module, used) for module, used, upwards in IMPORTS if upwards} == {
+        ("gadgets.tiles", "reductions.pictures"),
+        ("reductions.drawable", "reductions.pictures"),
+        ("reductions.reduction", "reductions.formats.saved"),
     }
 
 
-def test_solving_a_small_link_imports_no_compiler():
+@pytest.mark.parametrize("package", ["puzzles", "solve", "reasoning", "board", "rules"])
+def test_rules_and_solvers_see_no_tile_plan_or_formula(package):
+    seen = {used for module in GRAPH if package_of(module) == package for used in nx.descendants(GRAPH, module)}
+    assert set(map(package_of, seen)) <= RULES_ALONE | {package, "plugins", "reductions"}
+
+
+def test_a_board_has_no_solver_and_no_codec():
+    assert not {"solve", "codecs", "sat"} & set(map(package_of, nx.descendants(GRAPH, "reductions.board.solution")))
+
+
+def test_the_gadgets_need_nothing_of_the_compiler():
+    assert {package_of(used) for module, used in GRAPH.edges if package_of(module) == "gadgets"} == {"gadgets"}
+
+
+def test_only_the_registry_names_a_construction():
+    folders = (
+        "reductions.constructions.tiled",
+        "reductions.constructions.heyawake",
+        "reductions.constructions.tilepaint",
+    )
+    for folder in folders:
+        users = {module for module, used in GRAPH.edges if used.startswith(folder) and not module.startswith(folder)}
+        assert users == {"reductions.registry"}
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_only_its_own_modules_and_the_lists_name_a_puzzle(name):
+    """The link of an applet that knew only Heyawake is a fact of that format."""
+    lists = {"reductions.puzzles", "reductions.registry", "gadgets.library", "reductions.formats.url"}
+    asks = re.compile(rf"""["']{name}["']|reductions\.puzzles\.{name} import""")
+    code = {module: re.sub(r'(?s)""".*?"""', "", text) for module, text in SOURCES.items()}
+    naming = {module for module, text in code.items() if asks.search(text)} - lists
+    assert [it for it in naming if name not in it and not it.endswith((".migration", ".discovered"))] == []
+
+
+def modules_after(*args):
     code = "import sys, reductions.cli; reductions.cli.main(sys.argv[1:]); print(*sys.modules, file=sys.stderr)"
-    command = [sys.executable, "-c", code, "solve", "https://puzz.link/p?nurikabe/3/3/2k2h"]
-    modules = set(subprocess.run(command, capture_output=True, text=True).stderr.split())
+    return set(subprocess.run([sys.executable, "-c", code, *args], capture_output=True, text=True).stderr.split())
+
+
+def test_a_small_job_does_not_import_what_it_does_not_use():
+    modules = modules_after("--to", "nurikabe", CUBE)
+    assert "networkx" in modules
+    assert not modules & {"scipy", "rich", "pysat", "vl_convert"}
+    assert not modules & {"reductions.pictures", "reductions.proof.window", "reductions.checks", "reductions.search"}
+
+
+def test_solving_a_small_link_imports_no_compiler():
+    modules = modules_after("solve", "https://puzz.link/p?nurikabe/3/3/2k2h")
     assert "pysat" in modules
     assert not modules & {"scipy", "networkx", "lark", "rich", "msgspec", "reductions.layout.engine"}
 
@@ -109,6 +125,7 @@ def test_solving_a_small_link_imports_no_compiler():
 def test_the_public_names_stay():
     names = "Formula InputError InputWarning Puzzle Reduction ReductionsError RejectedError Solution UndecidedError"
     names += " audit load models parse read read_board reduce solutions verify write"
+    names += " Look Story SymbolPuzzle compare_counts load_plugin register"
     assert all(callable(getattr(reductions, name)) for name in reductions.__all__)
     assert set(reductions.__all__) >= set(names.split())
     assert set(gadgets.__all__) >= {"SETS", "Tile", "TileError", "TileSet", "dump", "load", "parse"}

@@ -80,7 +80,11 @@ def test_a_data_file_does_not_load_code(run):
         ('"rooks"', '"akari"', "the name 'akari' is taken"),
         ('    name = "rooks"\n', "", "it defines no puzzle"),
         ("\n\nclass", "raise SystemExit(0)\n\nclass", "line 3: SystemExit"),
-        ("    @rule", "    def search(self, sat):\n        return 1 / 0\n\n    @rule", "line 11: ZeroDivisionError"),
+        (
+            "    @rule",
+            "    def tuned_solver(self, sat):\n        return 1 / 0\n\n    @rule",
+            "line 11: ZeroDivisionError",
+        ),
     ],
 )
 def test_a_faulty_plugin_gets_its_line(run, old, new, message):

@@ -1,24 +1,23 @@
-"""Heyawake wire grids, for Theorems 1 and 2 of Holzer and Ruepp. docs/heyawake.md explains both.
+"""Holzer and Ruepp, "The Troubles of Interior Design: A Complexity Analysis of the Game Heyawake".
 
-`compact` is a new design. `paper` is the paper's construction, rebuilt from its prose.
+Theorems 1 and 2: Heyawake is NP-complete, with or without the rule that the white cells are connected. Its boards
+are grids of wires, which pass over each other, and a soldering point takes the place of a splitter. `paper.py` is
+the paper's grid, rebuilt from its prose. `compact.py` is new. A piece has a letter for each room, and
+lists their numbers:
+
+>>> print(soldering_point())
+solder rows=0,1 numbers=a1,b0,c1,d0,e2,f0,g1,h0,i1
+abbc  #..#  #..#
+deef  .#..  ..#.
+deef  ..#.  .#..
+ghhi  #..#  #..#
 """
 
-from gadgets.heyawake.compact import GATE_WIDTH, CompactGrid, Gate, Wire, bands_of, negated_inputs, require_gate
-from gadgets.heyawake.paper import PaperGrid
-from gadgets.heyawake.pieces import BLACK, CROSSED, numbers_of, port_rows, state_below
+from gadgets.library import gadget
 
-__all__ = [
-    "BLACK",
-    "CROSSED",
-    "GATE_WIDTH",
-    "CompactGrid",
-    "Gate",
-    "PaperGrid",
-    "Wire",
-    "bands_of",
-    "negated_inputs",
-    "numbers_of",
-    "port_rows",
-    "require_gate",
-    "state_below",
-]
+wires_crossing = gadget("paper", "cell")
+soldering_point = gadget("paper", "solder")
+clause = gadget("paper", "or4")
+
+compact_not_gate = gadget("compact", "differ")
+compact_clause = gadget("compact", "or3")

@@ -22,7 +22,8 @@ from typing import NamedTuple
 import numpy as np
 
 from gadgets.heyawake.pieces import Rooms, filling_for, numbers_of, place, port_rows, require_piece
-from gadgets.tiles import NO_CLUE, Array, Tile, TileError, TileSet
+from gadgets.pictures import Array, TileError
+from gadgets.tiles import NO_CLUE, Tile, TileSet
 
 _PITCH = 3  # the rows of a band, and the columns of a wire
 _SPACER_ROW, _UPPER_ROW, _LOWER_ROW = range(_PITCH)

@@ -18,7 +18,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gadgets.tiles import Array
+from gadgets.pictures import Array
 
 BORDER = 2
 WIRE_ROOM = 3  # the length of a wire's room, from one crossing to the next

@@ -37,7 +37,8 @@ from gadgets.heyawake.lattice import (
     start_of,
 )
 from gadgets.heyawake.pieces import Rooms, filling_for, numbers_of, place, require_piece
-from gadgets.tiles import Array, TileError, TileSet
+from gadgets.pictures import Array, TileError
+from gadgets.tiles import TileSet
 
 _CLAUSE_ROWS = 6
 _CLAUSE_COLUMNS = 2

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from gadgets.stamping import shaded
-from gadgets.tiles import NO_CLUE, Array, Picture, Tile, TileError, TileSet, characters
+from gadgets.pictures import Array, Picture, TileError, characters
+from gadgets.tiles import NO_CLUE, Tile, TileSet
 
 # How a column of a filling ends.
 BLACK = "#"
@@ -19,6 +19,10 @@ CROSSED = "x"  # in a white run that has crossed a border already
 def _listed(piece: Tile, note: str) -> list[str]:
     """The words of a note such as `reads=2,5`."""
     return [word for word in piece.notes.get(note, "").split(",") if word]
+
+
+def shaded(filling: Picture) -> Array:
+    return np.array(characters(filling) == ord(BLACK), np.uint8)
 
 
 def numbers_of(piece: Tile) -> dict[str, int]:

@@ -8,19 +8,31 @@ import sys
 import warnings
 from collections.abc import Sequence
 from difflib import get_close_matches
+from importlib import import_module
+from typing import Any
 
 import click
 
 from gadgets import TileError
 from reductions import plugins
-from reductions.cli import about, boards, compiling, gadgets, homework, searching, table, teaching, why
 from reductions.cli.options import plugin_option
-from reductions.cli.terminal import complain, showing_progress
+from reductions.cli.terminal import complain, say, showing_progress
 from reductions.errors import InputWarning, ReductionsError
 from reductions.files import is_file
 from reductions.puzzles import find_puzzle
 
 _INTERRUPTED = 130
+_COMMANDS = {  # by the module that holds them
+    "compiling": "compile",
+    "boards": "solve check export",
+    "checking": "verify audit decode",
+    "gadgets": "gadgets",
+    "teaching": "explain",
+    "homework": "worksheet mark",
+    "generating": "generate sparse",
+    "about": "list help",
+}
+_GADGET_COMMANDS = {"gadgets": "list show prove", "why": "why slide", "table": "table", "searching": "find discover"}
 _HELP = """Compile a SAT formula to a pencil puzzle whose solutions are the formula's models, one to one.
 
 \b
@@ -38,10 +50,27 @@ def _first_word(args: list[str]) -> str | None:
     return args[0] if args else None
 
 
-class _Commands(click.Group):
+class _Lazy(click.Group):
+    """A command is imported when it is asked for, so that a small job does not pay for a large one's libraries."""
+
+    def __init__(self, *args: Any, places: dict[str, str], **options: Any) -> None:
+        super().__init__(*args, **options)
+        self.places = {name: module for module, names in places.items() for name in names.split()}
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.places)
+
+    def get_command(self, ctx: click.Context, name: str) -> click.Command | None:
+        if name in self.places and name not in self.commands:
+            members = vars(import_module(f"{__name__}.{self.places[name]}"))
+            self.add_command(plugin_option(members.get(f"{name}_") or members[name]))
+        return self.commands.get(name)
+
+
+class _Commands(_Lazy):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         first = _first_word(args)
-        if first is not None and first not in (*self.commands, "-h", "--help", "--version"):
+        if first is not None and first not in (*self.places, "-h", "--help", "--version"):
             if first.isalpha() and not is_file(first):
                 self._refuse(ctx, first, args[args.index(first) + 1 :])
             args = ["compile", *args]
@@ -52,32 +81,27 @@ class _Commands(click.Group):
         if kind := find_puzzle(word):
             command = shlex.join(["reduce", "--to", kind.name, *(rest or ["FILE"])])
             ctx.fail(f"{word!r} is a puzzle, and no command; to compile to it, run: {command}")
-        close = get_close_matches(word, self.commands, 1)
+        close = get_close_matches(word, self.places, 1)
         hint = f"; did you mean {close[0]!r}?" if close else ""
         ctx.fail(f"there is no command or file {word!r}{hint}")
 
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(self.commands)
+
+@click.group("gadgets", cls=_Lazy, places=_GADGET_COMMANDS, invoke_without_command=True)
+@click.pass_context
+def _gadgets(ctx: click.Context) -> None:
+    """Look at tiles, prove them, or search for new ones."""
+    if not ctx.invoked_subcommand:
+        say(ctx.get_help())
 
 
 command_line = _Commands(
     "reduce",
-    [
-        *(compiling.compile_, compiling.verify, boards.solve, boards.check, boards.decode, boards.audit, boards.export),
-        *(gadgets.gadgets_, teaching.explain, homework.worksheet, homework.mark, boards.generate, boards.sparse),
-        *(about.list_, about.help_),
-    ],
+    commands=[plugin_option(_gadgets)],
+    places=_COMMANDS,
     help=_HELP,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
-click.version_option(package_name="reductions", message="reductions %(version)s")(command_line)
-gadgets.gadgets_.add_command(why.why)
-gadgets.gadgets_.add_command(why.slide)
-gadgets.gadgets_.add_command(table.table)
-gadgets.gadgets_.add_command(searching.find)
-gadgets.gadgets_.add_command(searching.discover)
-for _command in command_line, *command_line.commands.values(), *gadgets.gadgets_.commands.values():
-    plugin_option(_command)
+plugin_option(click.version_option(package_name="reductions", message="reductions %(version)s")(command_line))
 
 
 def _show_warning(message: Warning | str, category: type[Warning], *_: object, **__: object) -> None:

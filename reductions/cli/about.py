@@ -15,8 +15,8 @@ def list_() -> None:
     plugins.from_entry_points(register)
     for name, kind in PUZZLES.items():
         say(f"{name}: {kind.title}" + (f", also called {', '.join(kind.aliases)}" if kind.aliases else ""))
-        for rule in *kind.all_rules, *kind.total_rules:
-            say(f"  {rule.name:<16} {rule.text}" + " (--without can drop it)" * (rule.name in kind.optional_rules))
+        for rule in kind.rulebook.rules:
+            say(f"  {rule.name:<16} {rule.text}" + " (--without can drop it)" * rule.optional)
 
 
 @click.command("help")

@@ -1,18 +1,12 @@
-"""The commands that start from a formula: the main job, and `verify`."""
+"""The main job."""
 
 from __future__ import annotations
 
-import json
-import sys
-import time
-
 import click
 
-from reductions import progress
-from reductions.cli.options import Job, Target, count, job_options, target_options, timeout_option
-from reductions.cli.terminal import note, say
-from reductions.constructions.tiled import Tiled
-from reductions.errors import RejectedError, UndecidedError, listed, plural
+from reductions.cli.options import Job, Target, job_options, target_options
+from reductions.cli.terminal import note
+from reductions.errors import RejectedError, listed, plural
 from reductions.files import MIB, is_file, read_text, source_name
 from reductions.formula.assignment import parse_model
 from reductions.formula.model import Formula
@@ -20,11 +14,9 @@ from reductions.formula.solving import models
 from reductions.output import VIEWS
 from reductions.puzzles import puzzle_type
 from reductions.reduction import Reduction
-from reductions.tilesets import own_tiles
 
 _UNUSED_NAMED = 4
 _VARIABLES_NAMED = 26
-_VERDICTS = {"equal": 0, "same-count": 0, "different": 1, "undecided": 3}
 
 
 @click.command("compile")
@@ -57,11 +49,7 @@ def compile_(
         note(summary(reduction))
     if assign is not None:
         note(_outcome(reduction, literals or []))
-    if (
-        job.tiles
-        and isinstance(tiled := reduction.construction, Tiled)
-        and (unused := tiled.unused(own_tiles(tiled.tiles)))
-    ):
+    if job.tiles and (unused := reduction.construction.unused_tiles()):
         labels = ", ".join(tile.label for tile in unused[:_UNUSED_NAMED]) + (", ..." if unused[_UNUSED_NAMED:] else "")
         note(f"this board has no place for {len(unused)} of the set's own tiles: {labels}")
     target.deliver(reduction, assignment=literals, tint=tint, view=view)
@@ -104,39 +92,3 @@ def summary(reduction: Reduction) -> str:
     details += [f"tiles {stats['tiles']}"] if "tiles" in stats else []
     details += [plural(stats["crossings"], "crossing")] * bool(stats["crossings"])
     return f"{formula} -> {board}" + f" ({', '.join(details)})" * bool(details)
-
-
-@click.command()
-@job_options
-@click.option("--limit", type=count(), default=1000, metavar="N", help="Compare at most N models; default 1000.")
-@click.option("--count", "counting", is_flag=True, help="Count both sides, in place of listing them.")
-@timeout_option
-@click.option("--json", "as_json", is_flag=True, help="Print the report as JSON.")
-def verify(job: Job, limit: int, counting: bool, timeout: float | None, as_json: bool) -> int:
-    """Solve the formula and its board, and compare the two."""
-    from reductions.proof import counter
-    from reductions.proof.counting import Counts, compare_counts
-    from reductions.proof.verify import Report, add_exact_count, compare
-
-    if counting:
-        counter.require_extra()
-    sys.set_int_max_str_digits(0)  # a count can be that long
-    deadline = None if timeout is None else time.monotonic() + timeout
-    try:
-        with progress.within(timeout, "compiling"):
-            reduction = job.reduce(job.formula())
-    except UndecidedError as error:
-        say(json.dumps((Counts(stopped=str(error)) if counting else Report()).to_json()) if as_json else str(error))
-        return error.status
-    note(summary(reduction))
-    left = None if deadline is None else max(round(deadline - time.monotonic(), 2), 0)
-    report = compare_counts(reduction, timeout=left) if counting else compare(reduction, limit, left)
-    if not as_json:
-        say(str(report))
-    if isinstance(report, Report):  # the count may be slow, so the verdict does not wait for it
-        add_exact_count(report, reduction, deadline)
-        if report.count_text and not as_json:
-            say(report.count_text)
-    if as_json:
-        say(json.dumps(report.to_json()))
-    return _VERDICTS[report.verdict]

@@ -9,32 +9,27 @@ from typing import TYPE_CHECKING
 import click
 
 import gadgets
-from gadgets.tilefile import dump_tile
+from gadgets.relations import describe
 from gadgets.tiles import TileSet
-from reductions import output
+from reductions import output, registry
+from reductions.checks.audit import audit
 from reductions.cli import options
 from reductions.cli.terminal import note, say
+from reductions.compiler import reduce
 from reductions.errors import InputError, UndecidedError, listed, plural, rules_text
 from reductions.files import is_file, write_files
-from reductions.puzzles import PUZZLES, entry_of, find_puzzle, puzzle_type
+from reductions.formula.model import CLAUSE_KINDS, Clause, Formula
+from reductions.proof.evidence import Fault, Proof
+from reductions.puzzles import PUZZLES, find_puzzle, puzzle_type
 from reductions.tilesets import SHIPPED, find_tiles, no_tiles_error, own_sets
 
 if TYPE_CHECKING:
     from reductions.pictures.drawing import Drawing
-    from reductions.proof.evidence import Fault, Proof
 
 _FAULTS_SHOWN = 5
 picture_option = click.option(
     "-o", "--output", "files", multiple=True, metavar="FILE", help="Draw to .svg .tex .png .pdf."
 )
-
-
-@click.group("gadgets", invoke_without_command=True)
-@click.pass_context
-def gadgets_(ctx: click.Context) -> None:
-    """Look at tiles, prove them, or search for new ones."""
-    if not ctx.invoked_subcommand:
-        say(ctx.get_help())
 
 
 def sets_called(name: str | None) -> list[TileSet]:
@@ -57,9 +52,7 @@ def with_fillings(tiles: TileSet, must_hold: bool = False) -> TileSet:
     """The proof finds any fillings that a file leaves out."""
     if not must_hold and all(tile.fillings for tile in tiles.listed):
         return tiles
-    from reductions.proof.tiles import prove
-
-    proof = prove(tiles)
+    proof = registry.prove(tiles)
     if must_hold and not proof:
         raise InputError(proof.complaint)
     return proof.tiles
@@ -77,15 +70,13 @@ def write_pictures(drawing: Drawing, files: tuple[str, ...]) -> None:
     note(f"wrote {', '.join(files)}")
 
 
-@gadgets_.command("list")
+@click.command("list")
 @click.argument("name", metavar="[PUZZLE | SET | FILE]", required=False)
 def list_(name: str | None) -> None:
     """List tile sets, and each tile with its relation."""
-    from reductions.proof.relations import describe
-
     for tiles in sets_called(name) or [one_set(name or "")]:
         rules = " or ".join(map(rules_text, tiles.variants))
-        say(f"{tiles.name}: {tiles.puzzle}, pitch {tiles.pitch}, {tiles.contract} contract, {rules}")
+        say(f"{tiles.name}: {tiles.puzzle}, pitch {tiles.pitch}, {rules}")
         for tile in (*tiles.tiles.values(), *tiles.pieces.values()):
             rows = " ".join("".join(map(str, row)) for row in tile.rows)
             _, equation = (tile.ports and describe(tile.ports, tile.rows)) or ("", "")
@@ -94,7 +85,7 @@ def list_(name: str | None) -> None:
             say(f"  {len(tiles.listed)} are stored, and the rest are their images under {listed(tiles.symmetries)}")
 
 
-@gadgets_.command()
+@click.command()
 @click.argument("name", metavar="PUZZLE | SET | FILE")
 @click.argument("labels", metavar="[TILE]...", nargs=-1)
 @picture_option
@@ -105,32 +96,28 @@ def show(name: str, labels: tuple[str, ...], files: tuple[str, ...], monochrome:
     TILE is a name, such as or3, or a name with ports, such as or3:NES. Without one, the whole set is printed in
     the tile format. A picture in colour tints the cells that differ between the fillings.
     """
-    from reductions.teaching.catalogue import tile_called
-
     guard_pictures(files, name)
     tiles = with_fillings(one_set(name))
-    chosen = [tile_called(tiles, label) for label in labels]
+    chosen = [tiles[label] for label in labels]
     if files:
         from reductions.pictures.tiles import draw_gadgets
 
         write_pictures(draw_gadgets(tiles, chosen, not monochrome).padded(0.5), files)
     else:
-        shown = (dump_tile(tile, "piece" if tile in tiles.pieces.values() else "tile") for tile in chosen)
+        shown = (f"{'piece' if tile in tiles.pieces.values() else 'tile'} {tile}" for tile in chosen)
         say("\n\n".join(shown) or gadgets.dump(tiles).rstrip())
 
 
-@gadgets_.command()
+@click.command()
 @click.argument("name", metavar="[PUZZLE | SET | FILE]", required=False)
 @click.option("-q", "--quiet", is_flag=True, help="Leave out the truth tables.")
 @picture_option
 def prove(name: str | None, quiet: bool, files: tuple[str, ...]) -> int:
     """Prove tile sets from the rules; -o draws the first fault among its neighbours."""
-    from reductions.proof.tiles import prove
-
     guard_pictures(files, name)
     if not (sets := sets_called(name)):
         return _prove_by_clauses(puzzle_type(name or "").name)
-    proofs = [prove(tiles) for tiles in sets]
+    proofs = [registry.prove(tiles) for tiles in sets]
     for proof in proofs:
         say("\n".join([*([] if quiet or proof.undecided else _tables(proof)), *_verdict(proof)]) + "\n")
     drawable = [(proof.tiles, fault) for proof in proofs for fault in proof.faults if fault.tile or fault.exhibit]
@@ -152,11 +139,8 @@ def _fault_picture(tiles: TileSet, fault: Fault) -> Drawing:
 
 def _prove_by_clauses(puzzle: str) -> int:
     """A construction without tiles has each kind of clause audited as a whole board."""
-    from reductions.compiler import reduce
-    from reductions.formula.model import CLAUSE_KINDS, Clause, Formula
-    from reductions.proof.audit import audit
 
-    if not entry_of(puzzle_type(puzzle)).builder:
+    if registry.design_of(puzzle_type(puzzle)).needs_tiles:
         raise no_tiles_error(puzzle_type(puzzle))
     clauses = [Clause((1, -2, 3, -4, 5)[:width], kind) for kind in CLAUSE_KINDS for width in range(6)]
     results = [audit(reduce(Formula([clause]), puzzle)) for clause in clauses]

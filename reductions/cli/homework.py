@@ -15,7 +15,10 @@ from reductions.cli.options import count
 from reductions.cli.terminal import emit, note
 from reductions.errors import InputError, listed, plural
 from reductions.files import is_file, refuse_to_replace, write_files
+from reductions.formula.expression import parse
 from reductions.formula.model import Formula
+from reductions.formula.reading import read
+from reductions.homework import marking, tables
 
 if TYPE_CHECKING:
     from reductions.homework.sheets import Worksheet
@@ -49,8 +52,6 @@ def _key_files(sheets: list[Path], named: list[Path]) -> list[Path]:
 
 
 def _own_formula(path: str | None, expression: str | None, lenient: bool, encoding: str | None) -> Formula | None:
-    from reductions.formula.expression import parse
-    from reductions.formula.reading import read
 
     if path is not None and expression is not None:
         raise click.UsageError("give either a file or -e EXPRESSION", click.get_current_context())
@@ -121,7 +122,6 @@ def worksheet(
 @options.encoding_option
 def mark(key: str, answers: tuple[str, ...], file: str | None, encoding: str | None) -> None:
     """Mark answers to a worksheet, and say why each wrong one is wrong."""
-    from reductions.homework import marking, tables
 
     paths = [path for pattern in answers for path in _matching(pattern)]
     options.guard([file] if file else [], [key, *paths])

@@ -16,14 +16,16 @@ from typing import Any
 import click
 
 from reductions import output, plugins
-from reductions.boards.puzzle import Board, Puzzle, Solution
+from reductions.board.puzzle import Puzzle
+from reductions.board.solution import Board, Solution
 from reductions.cli.terminal import emit, note, say
-from reductions.compiler import DEFAULT_MAX_CELLS, MAX_EFFORT, reduce
+from reductions.codecs.codec import require_codec
 from reductions.errors import InputError, InputWarning
 from reductions.files import is_file, write_files
-from reductions.formats import pzprv3, text
+from reductions.formats import text
 from reductions.formats.boards import open_board
 from reductions.formula.model import Formula
+from reductions.limits import DEFAULT_MAX_CELLS, MAX_EFFORT
 from reductions.puzzles import PUZZLES, load_plugin
 from reductions.reduction import Reduction
 
@@ -119,7 +121,7 @@ class BoardInput:
 
     def open(self, without: Iterable[str] = ()) -> Board:
         puzzle, cells = open_board(self.board, self.kind, self.lenient, self.encoding)
-        return Board(puzzle.dropping(without), cells)
+        return Board(puzzle.changed(without), cells)
 
 
 board_options = _bundle(
@@ -166,6 +168,8 @@ class Job:
             return reading.read(self.path, one_in_three=self.one_in_three, lenient=self.lenient, encoding=self.encoding)
 
     def reduce(self, formula: Formula) -> Reduction:
+        from reductions.compiler import reduce
+
         limits: dict[str, Any] = {"planar": self.planar, "effort": self.effort, "max_cells": self.max_cells}
         return reduce(formula, self.to, without=self.without, tiles=self.tiles, **limits)
 
@@ -224,7 +228,7 @@ class Target:
 
     def require_codec(self, kind: type[Puzzle]) -> None:
         for form in {"url", "pzprv3"} & {self.form, *map(output.format_of, self.files)}:
-            pzprv3.require_codec(kind, "puzz.link URL" if form == "url" else "pzprv3 file")
+            require_codec(kind, "puzz.link URL" if form == "url" else "pzprv3 file")
 
     def deliver(self, thing: object, solution: Solution | None = None, **style: Any) -> None:
         def rendered(form: str) -> Iterable[bytes]:

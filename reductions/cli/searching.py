@@ -9,16 +9,19 @@ from pathlib import Path
 import click
 
 import gadgets
-from gadgets.tilefile import MAX_PITCH, dump_tile
-from gadgets.tiles import Picture
-from reductions.boards.symbols import SymbolPuzzle
+from gadgets.pictures import Picture
+from gadgets.tilefile import MAX_PITCH
 from reductions.cli import options
 from reductions.cli.gadgets import one_set
 from reductions.cli.options import count
 from reductions.cli.terminal import note, say
 from reductions.errors import InputError, UndecidedError, plural
 from reductions.files import MIB, read_text, source_name, write_files
-from reductions.puzzles import entry_of, puzzle_type, tiling_of
+from reductions.puzzles import puzzle_type
+from reductions.registry import prove, proved_tile, stamper_of, tuned_search
+from reductions.search import one_tile, whole_set
+from reductions.search.drafts import has_only_marks_on_symbols
+from reductions.search.goal import Goal, wanted_tile
 from reductions.tilesets import is_shipped
 
 _jobs_option = click.option("--jobs", type=count(1, 256), metavar="N", help="Processes; default one for each core.")
@@ -27,10 +30,13 @@ _jobs_option = click.option("--jobs", type=count(1, 256), metavar="N", help="Pro
 def _pattern(path: str) -> Picture:
     rows = [(number, line.strip()) for number, line in enumerate(read_text(path, MIB).split("\n"), 1) if line.strip()]
     for number, row in rows:
-        if len(row) != len(rows) or not row.isascii():
-            cause = f"a pattern is a square, so each of its {len(rows)} rows needs {len(rows)} ASCII characters"
-            raise InputError(cause, source_name(path), number)
-    return tuple(row for _, row in rows)
+        if list(map(len, row.split())) != list(map(len, rows[0][1].split())) or not row.isascii():
+            raise InputError(
+                "the rows of a pattern must have one length, in ASCII characters", source_name(path), number
+            )
+    if not rows:
+        raise InputError("the pattern is empty", source_name(path))
+    return tuple("  ".join(row.split()) for _, row in rows)
 
 
 @click.command()
@@ -54,28 +60,24 @@ def find(
     RELATION is end, true, wire, turn, not, or2, split, or3, orgate, one3, xor3 or cross, or the allowed rows of a
     truth table, such as 001,010,100, with one digit for each of --ports. An orgate's output is its second port.
     """
-    from reductions.proof.tiles import prove, proved_tile
-    from reductions.search import finding
-    from reductions.search.goal import Goal, wanted_tile
 
     options.guard([path] if path else [], [name, pattern])
     tiles = one_set(name)
-    if not entry_of(puzzle_type(tiles.puzzle)).stamper:
-        raise InputError(f"there is no search for the pieces of {tiles.puzzle}")
+    kind = stamper_of(tiles).kind
     wanted = wanted_tile(tiles.puzzle, relation, ports, negate, tile_name)
     if not is_shipped(tiles):
         if not (proof := prove(tiles)):
             raise InputError(f"the tile set is faulty: {proof.faults[0]}", source_name(name))
         tiles = proof.tiles
-    goal = Goal(tiling_of(tiles), replace(wanted, picture=_pattern(pattern) if pattern else ()))
-    method = finding.method_for(goal)
-    if not (found := finding.find(goal, proved_tile, range(seed, seed + tries), steps, jobs)):
+    goal = Goal(stamper_of(tiles), replace(wanted, picture=_pattern(pattern) if pattern else ()))
+    method = one_tile.method_for(goal, tuned_search(kind))
+    if not (found := one_tile.find(goal, method, proved_tile, range(seed, seed + tries), steps, jobs)):
         bound = f"{plural(tries, 'seed')} of {plural(steps or method.steps, 'step')}"
         raise UndecidedError(f"{method.name} found no tile in {bound}; that does not show that there is none")
     if path:
         grown = replace(goal.set_with(found.tile), name=f"{tiles.name.removesuffix('-own')}-own")
         write_files({Path(path): [gadgets.dump(grown).encode()]})
-    say(dump_tile(found.tile))
+    say(f"tile {found.tile}")
     note(f"found by {method.name} from seed {found.seed}, and proved: {plural(len(found.tile.rows), 'filling')}")
     if path:
         note(f"wrote {path}; compile with --tiles {path}")
@@ -96,26 +98,20 @@ def discover(
     seed: int, steps: int | None, jobs: int | None, path: str,
 ) -> None:  # fmt: skip
     """Find a whole tile set from a puzzle's rules, and prove it."""
-    from reductions.proof.tiles import prove
-    from reductions.search import discovering
-    from reductions.search.goal import wanted_tile
 
     options.guard([path])
     kind = puzzle_type(puzzle)
-    if not issubclass(kind, SymbolPuzzle) or kind.layer_names != SymbolPuzzle.layer_names:
-        raise InputError(
-            f"discover needs a puzzle whose board is a grid of symbols, and that of {kind.title} has "
-            f"{' and '.join(kind.layer_names)}; `reduce gadgets find` adds tiles to a set that it has"
-        )
-    kind.statements()
+    if not has_only_marks_on_symbols(kind):
+        needs = "discover needs a puzzle that puts one kind of mark on a grid of symbols"
+        raise InputError(f"{needs}, unlike {kind.title}; `reduce gadgets find` adds tiles to a set that it has")
     name = re.sub(r"[^\w.-]", "_", Path(path).stem, flags=re.ASCII)
     needed = tuple(wanted_tile(kind.name, relation) for relation in need)
-    discovery = discovering.Discovery(
-        kind, name, prove, kind.dropped(without), needed, seed, steps or discovering.STEPS
+    discovery = whole_set.Discovery(
+        kind, name, prove, kind.rulebook.dropped(without), needed, seed, steps or whole_set.STEPS
     )
-    tiles = discovery.run([pitch] if pitch else discovering.PITCHES, jobs, note, optional=not only_needed)
+    tiles = discovery.run([pitch] if pitch else whole_set.PITCHES, jobs, note, optional=not only_needed)
     write_files({Path(path): [gadgets.dump(tiles).encode()]})
     say(f"{name}: {plural(len(tiles.listed), 'tile')} for {kind.name} at pitch {tiles.pitch}, proved")
-    if not only_needed and (lacking := discovering.lacking(tiles)):
+    if not only_needed and (lacking := whole_set.lacking(tiles)):
         note(f"not found, and not needed: {' '.join(lacking)}")
     note(f"wrote {path}; compile with --tiles {path}")

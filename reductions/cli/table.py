@@ -7,12 +7,14 @@ import re
 
 import click
 
+from reductions.checks.probing import probe
 from reductions.cli import options
 from reductions.cli.gadgets import guard_pictures, picture_option, write_pictures
 from reductions.cli.options import BoardInput, count
 from reductions.cli.terminal import say
 from reductions.errors import quoted
 from reductions.grid import Cell
+from reductions.pictures.probes import draw_rows
 
 
 def _probes(ctx: click.Context, param: click.Parameter, given: tuple[str, ...]) -> dict[str, Cell]:
@@ -55,14 +57,11 @@ def table(
 
     A value is 1 for a shaded or marked cell, and in Kakuro its digit. -o draws one solution of each row.
     """
-    from reductions.proof.probing import probe
 
     guard_pictures(files, source.board)
     puzzle = source.open(without).puzzle
     found = probe(puzzle, probes, open_sides, limit, timeout)
     say(json.dumps(found.to_json()) if as_json else str(found))
     if files:
-        from reductions.pictures.probes import draw_rows
-
         rows = {row: (found.examples[row], count) for row, count in found.counts.items() if count}
         write_pictures(draw_rows(puzzle, probes, rows, open_sides, not monochrome), files)

@@ -11,6 +11,7 @@ from reductions.cli.options import Job
 from reductions.cli.terminal import emit, note
 from reductions.errors import InputError
 from reductions.files import write_files
+from reductions.teaching.lesson import lesson_page, require_small
 
 
 @click.command()
@@ -19,7 +20,6 @@ from reductions.files import write_files
 @click.option("-o", "--output", "file", metavar="FILE", help="The .html file to write; default standard output.")
 def explain(job: Job, title: str | None, file: str | None) -> None:
     """Write an interactive lesson: one HTML file that works offline."""
-    from reductions.teaching.lesson import lesson_page, require_small
 
     options.guard([file] if file else [], job.inputs)
     if file and Path(file).suffix.lower() not in (".html", ".htm"):

@@ -3,28 +3,36 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Callable, Iterable
 
 import click
 
-from gadgets.tiles import TileError, TileSet
-from reductions.boards.puzzle import Puzzle
+from gadgets.pictures import TileError
 from reductions.cli import options
 from reductions.cli.gadgets import guard_pictures, picture_option, sets_called, with_fillings, write_pictures
 from reductions.cli.terminal import note, say
+from reductions.constructions.specimens import Specimen
 from reductions.errors import InputError, listed
-from reductions.puzzles import entry_of, puzzle_type
-from reductions.tilesets import is_shipped, no_tiles_error
+from reductions.puzzles import puzzle_type
+from reductions.registry import design_of
+from reductions.teaching.slide import ON_A_SLIDE, draw_slide
+from reductions.teaching.why import Explainer
+from reductions.teaching.why_figures import draw_overview, draw_steps
+from reductions.tilesets import is_shipped, no_tiles_error, require_exact
 
 _MOST_ON_A_SLIDE = 8
 
 
-def _source(name: str) -> TileSet | type[Puzzle]:
-    """A set that is proved, since only then are a tile's fillings all that it has; or a puzzle that needs none."""
-    if not (sets := sets_called(name)):
-        if not entry_of(kind := puzzle_type(name)).builder:
-            raise no_tiles_error(kind)
-        return kind
-    return sets[0] if is_shipped(sets[0]) else with_fillings(sets[0], must_hold=True)
+def _specimens(name: str, without: Iterable[str] = ()) -> tuple[str, Callable[[str], tuple[str, Specimen]]]:
+    """The name of a set, and its gadgets by word. Only in a proved set are a tile's fillings all that it has."""
+    sets = [it if is_shipped(it) else with_fillings(it, must_hold=True) for it in sets_called(name)[:1]]
+    design = design_of(sets[0] if sets else puzzle_type(name))
+    dropped = design.kind.rulebook.dropped(without)
+    if sets:
+        require_exact(sets[0], dropped := dropped or sets[0].variants[0])
+    elif design.needs_tiles:
+        raise no_tiles_error(design.kind)
+    return sets[0].name if sets else design.kind.name, lambda word: design.specimen(sets, word, dropped)
 
 
 @click.command()
@@ -47,17 +55,14 @@ def why(
     monochrome: bool,
 ) -> None:
     """Deduce a gadget's filling from its ports, or a contradiction."""
-    from reductions.teaching.catalogue import specimen_called
-    from reductions.teaching.why import Explainer
-    from reductions.teaching.why_figures import draw_overview, draw_steps
 
     guard_pictures(files, name)
-    source = _source(name)
-    label, specimen = specimen_called(source, label, without)
+    source, specimen_called = _specimens(name, without)
+    label, specimen = specimen_called(label)
     explainer = Explainer(specimen)
     first = min(specimen.painted, key=lambda row: (row in specimen.allowed, row))
     explanation = explainer.explain(first if given is None else explainer.read_given(given))
-    title = f"{source.name} {label}"
+    title = f"{source} {label}"
     if files:
         write_pictures((draw_overview if overview else draw_steps)(explanation, title, not monochrome), files)
     if as_json:
@@ -74,23 +79,21 @@ def why(
 @options.monochrome_option
 def slide(name: str, labels: tuple[str, ...], files: tuple[str, ...], title: str | None, monochrome: bool) -> None:
     """Draw a slide: by default with wire, NOT, OR gate, splitter and clause."""
-    from reductions.teaching.catalogue import specimen_called
-    from reductions.teaching.slide import ON_A_SLIDE, draw_slide
 
     guard_pictures(files, name)
     if len(labels) > _MOST_ON_A_SLIDE:
         raise InputError(f"a slide has room for {_MOST_ON_A_SLIDE} gadgets")
-    source = _source(name)
+    source, specimen_called = _specimens(name)
     found = {}
     for label in labels or ON_A_SLIDE:
         try:
-            found[label] = specimen_called(source, label)[1]
+            found[label] = specimen_called(label)[1]
         except (TileError, InputError):
             if labels:
                 raise
     if not found:
-        raise InputError(f"{source.name} has none of {listed(ON_A_SLIDE)}; name the tiles to show")
+        raise InputError(f"{source} has none of {listed(ON_A_SLIDE)}; name the tiles to show")
     if lacking := [label for label in labels or ON_A_SLIDE if label not in found]:
-        note(f"{source.name} has no gadget for {listed(lacking, 'or')}")
+        note(f"{source} has no gadget for {listed(lacking, 'or')}")
     specimens = list(found.values())
     write_pictures(draw_slide(specimens, title or f"Gadgets for {specimens[0].puzzle.title}", not monochrome), files)

@@ -1,1 +1,1 @@
-"""The ways from a formula to a board. Each ends in a `Construction`, so no command needs to tell them apart."""
+"""The ways from a formula to a board. Each has a folder, and answers for itself through the classes of `base.py`."""

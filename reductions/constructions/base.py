@@ -1,29 +1,48 @@
-"""What the rest of the compiler needs from a construction."""
+"""What the rest of the compiler may ask. A *design* is a way to build boards, and a *construction* is one board."""
 
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Any, ClassVar, NamedTuple
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
-from gadgets.tiles import Array, TileSet
-from reductions.formula.model import Formula, truths
+from gadgets.pictures import Picture, TileError
+from gadgets.tiles import Tile, TileSet
+from reductions.board.puzzle import Puzzle
+from reductions.board.solution import Board
+from reductions.constructions.specimens import Specimen, Zone
+from reductions.constructions.tracing import Numbering, Trace, trace_by_sampling
 from reductions.formula.network import Network, Relation
+from reductions.grid import Array
+from reductions.layout.plan import Plan
+from reductions.proof.evidence import Proof
+from reductions.stamper import Stamper
+
+if TYPE_CHECKING:
+    from reductions.layout.source import Source
+    from reductions.proof.replay import Replay
 
 
-class Zone(NamedTuple):
-    """A rectangle of the board that carries a variable, or else serves a relation."""
+class Gadget(NamedTuple):
+    """One on a board. Unless its zone serves a relation, its role is crossing, wire, not, splitter or end."""
 
-    top: int
-    left: int
-    height: int
-    width: int
-    variable: int = 0
-    relation: int = -1
+    zone: Zone
+    role: str
+    literals: Sequence[int]  # of the network, on its ports
+    key: Hashable  # the same for all that have the same specimen
+    specimen: Callable[[frozenset[str]], Specimen]  # given the dropped rules
+    square: tuple[int, int] | None = None  # in the plan
 
 
 class Construction(ABC):
     kind: ClassVar[str]  # as a saved reduction names it
+    argued: ClassVar[str] = ""  # the step of its audit that no machine checks
+    has_bands: ClassVar[bool] = True  # whether wires run the length of the board, and pass over each other
+    wiring: ClassVar[str] = (
+        "Each variable becomes a band across the board. Each clause becomes a gadget that reads its variables."
+    )
+    signal: ClassVar[str] = ""  # how it carries a value, if the puzzle's story does not fit
+    plan: Plan | None
 
     @property
     @abstractmethod
@@ -46,15 +65,24 @@ class Construction(ABC):
     def zones(self, relations: Mapping[int, Relation]) -> Iterator[Zone]: ...
 
     @abstractmethod
+    def gadgets(self, relations: Mapping[int, Relation]) -> Iterator[Gadget]: ...
+
+    @abstractmethod
+    def audit(self, puzzle: Puzzle, network: Replay) -> Iterator[str]:
+        """Show that a board's solutions are the network's models, or raise `FlawError`. Says what it has checked."""
+
+    @abstractmethod
     def to_json(self) -> dict[str, Any]: ...
 
     def stats(self) -> dict[str, Any]:
         return {}
 
-    @property
-    def saved_format(self) -> int:
-        """The oldest format of a saved reduction that can hold it."""
-        return 1
+    def trace(self, numbering: Numbering) -> Trace:
+        return trace_by_sampling(self.fill, numbering)
+
+    def unused_tiles(self) -> list[Tile]:
+        """Those of a user's own tiles that stand nowhere."""
+        return []
 
 
 class Probe(NamedTuple):
@@ -66,7 +94,9 @@ class Probe(NamedTuple):
 
 
 class Probed(Construction):
-    """A construction whose solutions are read at single cells. The audit shows from the board that this is right."""
+    """A construction whose solutions are read at single cells. Its audit shows from the board that this is right."""
+
+    plan = None
 
     @abstractmethod
     def probes(self) -> list[Probe]:
@@ -76,33 +106,50 @@ class Probed(Construction):
         return {abs(literal): int(bool(cells[row, column]) == (literal > 0)) for row, column, literal in self.probes()}
 
 
-class Gadget(NamedTuple):
-    """A part of a wire grid that enforces its zone's relation on some wires. Without one, it ties them together."""
+class Order(NamedTuple):
+    """What is to be built."""
 
-    zone: Zone
-    wires: tuple[int, ...]  # by their place among the probes
-
-
-Windows = tuple[tuple[int, int], tuple[int, int]]
-"""Downwards and across: the step from one window to the next, and a window's size."""
-
-
-class WireGrid(Probed):
-    """What these methods claim guides the audit, which trusts none of it."""
-
-    windows: ClassVar[Windows]  # in step with the grid, so that few differ, and wide enough to show why a gadget works
-
-    @abstractmethod
-    def shading(self, probed: Sequence[int]) -> Array:
-        """The answer in which each probe has this value."""
-
-    @abstractmethod
-    def gadgets(self) -> list[Gadget]: ...
-
-    def fill(self, values: Sequence[int]) -> Array:
-        return self.shading(truths((probe.literal for probe in self.probes()), values))
+    source: Source
+    sets: Sequence[TileSet]  # that may be used
+    without: frozenset[str]
+    effort: float
+    max_cells: int
 
 
 Built = tuple[Network, Construction]
-Builder = Callable[[Formula, Network, Sequence[TileSet], frozenset[str]], Iterator[Built]]
-"""From a formula, its tidied network, the sets that may be used and the dropped rules, to candidate boards."""
+
+
+class Design(ABC):
+    needs_tiles: ClassVar[bool] = True
+
+    def __init__(self, kind: type[Puzzle]) -> None:
+        self.kind = kind
+
+    @abstractmethod
+    def build(self, order: Order) -> Iterator[Built]:
+        """Boards for a formula, of which the compiler takes the smallest."""
+
+    @abstractmethod
+    def restore(self, saved: dict[str, Any], variables: int) -> Construction:
+        """The inverse of `to_json`, for a network of so many variables."""
+
+    @abstractmethod
+    def specimen(self, sets: Sequence[TileSet], word: str, without: frozenset[str]) -> tuple[str, Specimen]:
+        """The gadget that a user names, in the first of some sets if there are any, and its label."""
+
+    @abstractmethod
+    def specimens(self, sets: Sequence[TileSet], width: int) -> list[Specimen]:
+        """All gadgets with so many ports."""
+
+    def stamper(self, tiles: TileSet) -> Stamper:
+        """Raises `TileError` if the set does not fit the puzzle."""
+        raise TileError(f"{self.kind.title} boards are not made of square tiles")
+
+    def prove(self, tiles: TileSet) -> Proof:
+        raise TileError(f"{self.kind.title} boards are built without tiles")
+
+    def piece(self, tiles: TileSet, piece: Tile, filling: Picture | None) -> Board:
+        """One of a set's pieces, as a board of its own."""
+        stamper = self.stamper(tiles)
+        puzzle = self.kind(without=(), **self.kind.layers_from(stamper.planes_of(piece)))
+        return Board(puzzle, stamper.answer_in(filling) if filling else None)

@@ -2,26 +2,37 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 
-from gadgets.heyawake import CompactGrid, Gate, PaperGrid, Wire, negated_inputs
-from gadgets.tiles import BLANK, NO_CLUE, OPPOSITE, Array, Tile, TileSet, port_state
-from reductions.boards.puzzle import Puzzle
-from reductions.constructions.base import Construction, Zone
-from reductions.constructions.heyawake import Compact, Paper
-from reductions.constructions.tilepaint import Equation, Equations
-from reductions.constructions.tiling import MIDDLE, NEIGHBOURS, Tiling
-from reductions.errors import InputError
+from gadgets.relations import Row
+from reductions.board.puzzle import Puzzle
 from reductions.formula.model import holds
 from reductions.formula.network import Relation
+from reductions.grid import Array
+from reductions.stamper import follow
 
-Row = tuple[int, ...]
-MOST_PORTS = 10
+PORT_NAMES = "ABCDEFGHIJ"  # of a gadget that is no tile
+
+
+class Zone(NamedTuple):
+    """A rectangle of the board that carries a variable, or else serves a relation."""
+
+    top: int
+    left: int
+    height: int
+    width: int
+    variable: int = 0
+    relation: int = -1
+
+    @property
+    def cells(self) -> tuple[slice, slice]:
+        return slice(self.top, self.top + self.height), slice(self.left, self.left + self.width)
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,10 +46,18 @@ class Specimen:
     zone: Zone  # of the gadget itself
     is_tile: bool = False
 
+    @classmethod
+    def of(cls, relation: Relation, puzzle: Puzzle, fill: Callable[[Sequence[int]], Array], zone: Zone) -> Specimen:
+        """For a board that holds one relation, on the variables from 1 up. A port's value is its literal's."""
+        rows = list(product((0, 1), repeat=len(relation.literals)))
+        painted = {row: fill([0, *(value ^ (it < 0) for value, it in zip(row, relation.literals))]) for row in rows}
+        allowed = frozenset(row for row in rows if holds(relation.kind, row))
+        return cls(puzzle, tuple(PORT_NAMES[: len(relation.literals)]), allowed, painted, zone)
+
     @cached_property
     def stacked(self) -> Array:
         """The answers, by row, plane and cell."""
-        return np.array([self.puzzle.answers().stacked(cells) for cells in self.painted.values()])
+        return np.array([self.puzzle.answer.stacked(cells) for cells in self.painted.values()])
 
     @cached_property
     def moving(self) -> Array:
@@ -48,9 +67,8 @@ class Specimen:
 
     @cached_property
     def inside(self) -> Array:
-        top, left, height, width, *_ = self.zone
-        inside = np.zeros(self.puzzle.shape, bool)
-        inside[top : top + height, left : left + width] = True
+        inside = np.zeros(self.puzzle.extent, bool)
+        inside[self.zone.cells] = True
         return inside
 
     def shows(self, port: int) -> Array:
@@ -60,77 +78,6 @@ class Specimen:
         return outside if outside.any() else places
 
 
-def follow(answers: Array, values: Array) -> Array:
-    """The places that tell a value, given some answers along the first axis and the value in each."""
-    zeros, ones = answers[values == 0], answers[values == 1]
-    if not len(zeros) or not len(ones):
-        return np.zeros(answers.shape[1:], bool)
-    places: Array = (zeros == zeros[0]).all(axis=0) & (ones == ones[0]).all(axis=0) & (zeros[0] != ones[0])
-    return places
-
-
-def _all_rows(width: int) -> list[Row]:
-    return list(product((0, 1), repeat=width))
-
-
-def tile_specimen(tiling: Tiling, tile: Tile, without: frozenset[str]) -> Specimen:
-    codes = tiling.among_ends(tile)
-    if lacking := [OPPOSITE[side] for side in tile.ports if codes[NEIGHBOURS[side]] == BLANK]:
-        raise InputError(f"the set {tiling.tiles.name} has no tile end:{lacking[0]}, which this one needs beside it")
-    painted = {}
-    for row in _all_rows(len(tile.ports)):
-        states = np.zeros_like(codes)
-        states[MIDDLE] = port_state(tile.ports, row)
-        for side, value in zip(tile.ports, row):
-            states[NEIGHBOURS[side]] = port_state(OPPOSITE[side], [value])
-        painted[row] = tiling.stamper.solution(codes, states).astype(np.uint8)
-    size = len(tile.picture)
-    zone = Zone(*tiling.stamper.corner(*MIDDLE), size, size)
-    return Specimen(tiling.board(codes, without), tuple(tile.ports), frozenset(tile.rows), painted, zone, is_tile=True)
-
-
-def _of_construction(built: Construction, relation: Relation, kind: type[Puzzle], without: frozenset[str]) -> Specimen:
-    """For a construction that holds one relation, on the variables from 1 up. A port's value is its literal's."""
-    rows = _all_rows(len(relation.literals))
-    painted = {
-        row: built.fill([0, *(value ^ (literal < 0) for value, literal in zip(row, relation.literals))]) for row in rows
-    }
-    (zone,) = (zone for zone in built.zones({0: relation}) if not zone.variable)
-    allowed = frozenset(row for row in rows if holds(relation.kind, row))
-    ports = tuple("ABCDEFGHIJ"[: len(relation.literals)])
-    return Specimen(kind(without=without, **built.layers()), ports, allowed, painted, zone)
-
-
-def _numbered(negated: Sequence[bool]) -> tuple[int, ...]:
+def numbered(negated: Sequence[bool]) -> tuple[int, ...]:
+    """The literals of the variables from 1 up, with these signs."""
     return tuple(-variable if sign else variable for variable, sign in enumerate(negated, 1))
-
-
-def piece_specimen(pieces: TileSet, piece: Tile, kind: type[Puzzle], without: frozenset[str]) -> Specimen:
-    """For a gate of the compact grid."""
-    literals = _numbered(negated_inputs(piece))
-    wires = tuple(Wire(index + 1, index) for index in range(len(literals)))
-    grid = CompactGrid(pieces, wires, (Gate(piece.name, tuple(range(len(literals))), relation=0),))
-    relation = Relation("xor" if piece.name == "differ" else "or", literals)
-    return _of_construction(Compact(grid), relation, kind, without)
-
-
-def paper_specimen(pieces: TileSet, negated: Sequence[bool], kind: type[Puzzle], without: frozenset[str]) -> Specimen:
-    literals = _numbered(negated)
-    built = Paper(PaperGrid(pieces, len(literals), (literals,)), (0,))
-    return _of_construction(built, Relation("or", literals), kind, without)
-
-
-def equation_specimen(relation_kind: str, negated: Sequence[bool], kind: type[Puzzle]) -> Specimen:
-    relation = Relation(relation_kind, _numbered(negated))
-    return _of_construction(Equations(len(negated), (Equation.of(0, relation),)), relation, kind, frozenset())
-
-
-def column_specimen(triples: int, kind: type[Puzzle]) -> Specimen:
-    """An element's column among the rows of triples, cut down to its cells that can be painted."""
-    across, down = np.full((2, triples + 1, 2), NO_CLUE)
-    down[0, 1] = 1
-    regions = np.arange(triples)[:, None]
-    puzzle = kind(regions=regions, blocks=np.zeros(regions.shape, bool), across=across, down=down)
-    painted = {row: np.array(row, np.uint8)[:, None] for row in _all_rows(triples)}
-    allowed = frozenset(row for row in painted if sum(row) == 1)
-    return Specimen(puzzle, tuple("ABCDEFGHIJ"[:triples]), allowed, painted, Zone(0, 0, triples, 1))

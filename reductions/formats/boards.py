@@ -5,8 +5,9 @@ from __future__ import annotations
 import os
 import re
 
-from reductions.boards.puzzle import Board, Puzzle, Solution
-from reductions.boards.tokens import MAX_BYTES
+from reductions.board.puzzle import Puzzle
+from reductions.board.solution import Board, Solution
+from reductions.codecs.tokens import MAX_BYTES
 from reductions.errors import InputError
 from reductions.files import FilePath, is_file, read_text, require_path, source_name
 from reductions.formats import grids, pencilbox, pzprv3, text, url

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from reductions.boards.puzzle import Puzzle
-from reductions.boards.solving import Clauses, state_rules
+from reductions.board.puzzle import Puzzle
 from reductions.errors import UndecidedError, refuse_unless, rules_text
 from reductions.rules.shapes import LARGEST_AREA
 from reductions.sat import FALSE, Sat
 from reductions.sat.connected import state_connected
 from reductions.sat.recorder import Recorder, dimacs
+from reductions.solve.default import Clauses, state_rules
 
 _CONFLICTS = 20_000
 _EXACT = "all rules are in the clauses: their models, on the shown variables, are the solutions"
@@ -20,7 +20,6 @@ _INEXACT = f"the clauses state the rules on areas for at most {LARGEST_AREA} cel
 
 
 def export(puzzle: Puzzle, lenient: bool = False) -> Iterator[bytes]:
-    puzzle.statements()
     recorder = Recorder()
     clauses = state_rules(puzzle, recorder)
     is_exact = True

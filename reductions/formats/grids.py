@@ -7,15 +7,17 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from reductions.boards.puzzle import Board, Puzzle
-from reductions.boards.sums import OPEN, sum_layers
-from reductions.boards.symbols import SymbolPuzzle
-from reductions.boards.tokens import Lines, Words, check_size, natural
+from reductions.board.planes import Layers
+from reductions.board.puzzle import Puzzle
+from reductions.board.solution import Board
+from reductions.board.symbols import SymbolPuzzle
+from reductions.codecs.sums import OPEN, sum_layers
+from reductions.codecs.tokens import Lines, Words, check_size
 from reductions.errors import InputError, plural, quoted, refuse_unless
-from reductions.grid import Array
+from reductions.formats.spelling import SumSpelling, SymbolSpelling
+from reductions.grid import Array, natural
 from reductions.rules.reading import NO_CLUE, QUESTION_MARK
 
-_Layers = dict[str, Array]
 _EMPTY = ".-_·–"
 _DARK = "#xX"
 _SHADED, _HOLE = -3, -4
@@ -25,10 +27,10 @@ class _Grid:
     """Rows of words. A first line with the number of rows and of columns is checked, and is no row."""
 
     def __init__(self, text: str, source: str, kind: type[Puzzle]) -> None:
-        parting = r"[\s;|]+" if kind.answer_kind == "digits" else r"[\s,;|]+"  # a comma also stands between two sums
+        parting = r"[\s;|]+" if kind.answer.name == "digits" else r"[\s,;|]+"  # a comma also stands between two sums
         numbered = [(n, line.strip()) for n, line in enumerate(text.split("\n"), 1) if line.strip()]
         self.rows = [(number, [*filter(None, re.split(parting, line))]) for number, line in numbered]
-        if any(re.search(r"^\s*[,;]|[,;]\s*[,;]", line) for _, line in numbered) and kind.answer_kind != "digits":
+        if any(re.search(r"^\s*[,;]|[,;]\s*[,;]", line) for _, line in numbered) and kind.answer.name != "digits":
             self.rows = [(n, [word.strip() or "." for word in re.split("[,;]", line)]) for n, line in numbered]
         self.lines = Lines([], source)
         self.first_line = numbered[0][0]
@@ -85,29 +87,30 @@ class _Grid:
         return self.cells(height, Words("a region's number or letter", {}, number))
 
 
-def _numbers(grid: _Grid, kind: type[Puzzle]) -> tuple[_Layers, Array]:
+def _numbers(grid: _Grid, kind: type[Puzzle]) -> Layers:
     """Where there are holes, a dark cell is one. Where a 0 can be no clue, it is an empty cell."""
     has_holes, has_rooms = "blocks" in kind.layer_names, "regions" in kind.layer_names
     height = grid.height(1 + has_rooms)
     signs = {"?": QUESTION_MARK} | (dict.fromkeys(f"{_DARK}*", _HOLE) if has_holes else dict.fromkeys(_DARK, _SHADED))
     keys = grid.numbers(height, signs if has_holes or has_rooms else signs | {"0": NO_CLUE})
-    layers = {"clues": np.where(keys <= _SHADED, NO_CLUE, keys), "blocks": keys == _HOLE}
+    layers = {"clues": np.where(keys <= _SHADED, NO_CLUE, keys), "blocks": keys == _HOLE, "answer": keys == _SHADED}
     if has_rooms:
         layers["regions"] = grid.regions(height)
-    return {name: layers[name] for name in kind.layer_names}, keys == _SHADED
+    return layers
 
 
-def _regions(grid: _Grid, kind: type[Puzzle]) -> tuple[_Layers, Array]:
-    return {"regions": grid.regions(grid.height(1))}, np.zeros(0)
+def _regions(grid: _Grid, kind: type[Puzzle]) -> Layers:
+    return {"regions": grid.regions(grid.height(1))}
 
 
-def _sums(grid: _Grid, kind: type[Puzzle]) -> tuple[_Layers, Array]:
+def _sums(grid: _Grid, kind: type[Puzzle]) -> Layers:
     """A block is `DOWN,ACROSS` or `DOWN\\ACROSS`. With commas or 0s, as in puzzlekit, a dash is a block too."""
+    spelling = SumSpelling(digits=True)
     dashes_are_blocks = grid.rows[0][1][0] == "-"
     blocks = dict.fromkeys([*_DARK, "*", *("-" if dashes_are_blocks else "")], 0)
 
     def key(word: str) -> int | None:
-        return kind.spelling.key(re.sub(r"[-xX]?[,/\\][-xX]?", r"\\", word))
+        return spelling.key(re.sub(r"[-xX]?[,/\\][-xX]?", r"\\", word))
 
     keys = grid.cells(
         grid.height(1),
@@ -115,10 +118,10 @@ def _sums(grid: _Grid, kind: type[Puzzle]) -> tuple[_Layers, Array]:
     )
     if (keys[0] < 0).any() or (keys[:, 0] < 0).any() or min(keys.shape) < 2:
         raise InputError("the first row and the first column must be blocks", grid.lines.source)
-    return kind.spelling.parted(keys)
+    return spelling.layers(keys)
 
 
-def _tiles(grid: _Grid, kind: type[Puzzle]) -> tuple[_Layers, Array]:
+def _tiles(grid: _Grid, kind: type[Puzzle]) -> Layers:
     """A line with the columns' numbers, one with the rows', and then the tiles."""
     numbers = Words("a number or -", dict.fromkeys(_EMPTY, NO_CLUE), natural)
     columns = grid.row(grid.width, numbers)
@@ -128,20 +131,21 @@ def _tiles(grid: _Grid, kind: type[Puzzle]) -> tuple[_Layers, Array]:
     layers = sum_layers(np.pad(np.full(regions.shape, OPEN), (1, 0)), least=0)
     layers["down"][0, 1:] = columns
     layers["across"][1:, 0] = rows
-    return {"regions": regions, **layers}, np.zeros(0)
+    return {"regions": regions, **layers}
 
 
-def _symbols(grid: _Grid, kind: type[Puzzle]) -> tuple[_Layers, Array]:
+def _symbols(grid: _Grid, kind: type[Puzzle]) -> Layers:
     assert issubclass(kind, SymbolPuzzle)
+    spelling = SymbolSpelling(kind.alphabet + kind.not_in_tiles, kind.open)
     others = dict.fromkeys(_EMPTY, kind.open[0]) | dict.fromkeys(_DARK, "#") | dict.fromkeys("oO", "@")
 
     def key(word: str) -> int | None:
-        found = kind.spelling.key(word) or kind.spelling.key(others.get(word, word))
+        found = spelling.key(word) or spelling.key(others.get(word, word))
         if found is None and word == "#":
             raise grid.hole(word)
         return found
 
-    return kind.spelling.parted(grid.cells(grid.height(1), Words(kind.spelling.wanted, {}, key)))
+    return spelling.layers(grid.cells(grid.height(1), Words(spelling.wanted, {}, key)))
 
 
 _READERS = {
@@ -156,14 +160,14 @@ _READERS = {
 
 
 def read(text: str, kind: type[Puzzle], source: str, lenient: bool = False) -> Board:
-    if kind.layer_names not in _READERS:
+    if kind.layer_names not in _READERS or any(plane.surplus > plane.header for plane in kind.given.values()):
         raise InputError(f"{kind.title} has no plain grid; its boards are kept as .txt or .json", source)
     grid = _Grid(text, source, kind)
     total = grid.size[2:]
-    layers, answer = _READERS[kind.layer_names](grid, kind)
-    if total and kind.total_rules:
+    layers = _READERS[kind.layer_names](grid, kind)
+    if total and "total" in kind.given:
         layers["total"] = np.array(total[0])
     elif total:
         cause = f"after the board's size stands a third number, {total[0]}, for which {kind.title} has no rule"
         refuse_unless(lenient, cause, "it is left out", source, grid.first_line)
-    return Board.read(kind, layers, answer, source)
+    return Board.read(kind, layers, source)

@@ -11,16 +11,18 @@ from xml.etree import ElementTree
 
 import numpy as np
 
-from reductions.boards import pzprv3
-from reductions.boards.puzzle import Board, Puzzle
-from reductions.boards.sums import OPEN, sum_key, sum_layers
-from reductions.boards.tokens import Lines, Words, check_size, natural
+from reductions.board.planes import Layers
+from reductions.board.puzzle import Puzzle
+from reductions.board.solution import Board
+from reductions.codecs import pzprv3
+from reductions.codecs.codec import codec_of
+from reductions.codecs.sums import OPEN, sum_key, sum_layers
+from reductions.codecs.tokens import Lines, Words, check_size
 from reductions.errors import InputError, quoted
-from reductions.grid import Array
+from reductions.grid import Array, natural
 from reductions.puzzles import puzzle_type
 from reductions.rules.reading import NO_CLUE, QUESTION_MARK
 
-_Layers = dict[str, Array]
 _NUMBERS, _REGIONS, _ROOMS, _SUMS, _SYMBOLS = _KNOWN = (
     ("clues",), ("regions",), ("regions", "clues"), ("blocks", "across", "down"), ("symbols",),
 )  # fmt: skip
@@ -28,11 +30,11 @@ _SYMBOL_OF_NUMBER = np.array([*"01234#."])  # the last is for no number
 
 
 def _require_known(kind: type[Puzzle], source: str) -> None:
-    if kind.layer_names not in _KNOWN or not kind.pzpr_name or kind.total_rules:
+    if kind.layer_names not in _KNOWN or not codec_of(kind) or "total" in kind.given:
         raise InputError(f"PencilBox has no format for {kind.title}", source)
 
 
-def _rooms(shape: tuple[int, int], rooms: Iterable[Sequence[int]], source: str) -> _Layers:
+def _rooms(shape: tuple[int, int], rooms: Iterable[Sequence[int]], source: str) -> Layers:
     """Each is top, left, bottom, right and its number."""
     regions, clues = np.full((2, *shape), NO_CLUE)
     for index, (top, left, bottom, right, number) in enumerate(rooms):
@@ -43,7 +45,7 @@ def _rooms(shape: tuple[int, int], rooms: Iterable[Sequence[int]], source: str) 
     return {"regions": regions, "clues": clues}
 
 
-def _sums(shape: tuple[int, int], blocks: Iterable[Sequence[int]], source: str) -> _Layers:
+def _sums(shape: tuple[int, int], blocks: Iterable[Sequence[int]], source: str) -> Layers:
     """Each is row, column, across and down. The header counts, here as in the size."""
     keys = np.pad(np.full(np.subtract(shape, 1), OPEN), (1, 0))
     for row, column, across, down in blocks:
@@ -65,8 +67,8 @@ def read(text: str, kind: type[Puzzle], source: str) -> Board:
     _require_known(kind, source)
     lines = Lines(enumerate(text.split("\n"), 1), source)
     shape = height, width = lines.integer("the height"), lines.integer("the width")
-    check_size(height - kind.header(), width - kind.header(), source, lines.number)
-    file = pzprv3.FileReader(lines, "", shape)
+    check_size(height - kind.header, width - kind.header, source, lines.number)
+    file = pzprv3.Reader(lines, "", height, width)
     answer = np.zeros(0)
     if kind.layer_names == _NUMBERS:
         signs = {".": NO_CLUE, "+": NO_CLUE, "?": QUESTION_MARK, "#": pzprv3.MARKED}
@@ -88,15 +90,15 @@ def read(text: str, kind: type[Puzzle], source: str) -> Board:
             answer = file.cells(Words("a digit or a dot", digits), "the answer")[1:, 1:]
     else:
         if kind.layer_names == _REGIONS:
-            layers = {"regions": file.numbered_regions()}
+            layers = pzprv3.Regions().read(file)
         else:
             rooms = [_integers(lines, [5, 4], "a room") for _ in range(lines.integer("the number of rooms"))]
             layers = _rooms(shape, ([*room, NO_CLUE][:5] for room in rooms), source)
-        answer = file.shading() if len(lines) else answer
+        answer = pzprv3.Shading().read(file)["answer"] if len(lines) else answer
     if len(lines):
         lines.take("")
         raise lines.error("the board has more rows than its height says")
-    return Board.read(kind, layers, answer, source)
+    return Board.read(kind, {**layers, "answer": answer}, source)
 
 
 def read_rooms(text: str, kind: type[Puzzle], source: str) -> Board:
@@ -116,7 +118,7 @@ def read_rooms(text: str, kind: type[Puzzle], source: str) -> Board:
         rooms.append((top, left, top + down - 1, left + across - 1, number))
     if free.any():
         raise InputError("the URL ends before the board does; it may be cut short", source)
-    return Board.read(kind, _rooms((height, width), rooms, source), np.zeros(0), source)
+    return Board.read(kind, _rooms((height, width), rooms, source), source)
 
 
 def read_xml(text: str, source: str) -> Board:
@@ -130,7 +132,8 @@ def read_xml(text: str, source: str) -> Board:
         raise InputError("this is not a PencilBox file: it has no puzzle with a size", source)
     kind = puzzle_type(root.get("type", ""), source)
     _require_known(kind, source)
-    return Board.read(kind, *_XmlFile(root, source).board(kind), source)
+    layers, answer = _XmlFile(root, source).board(kind)
+    return Board.read(kind, {**layers, "answer": answer}, source)
 
 
 class _XmlFile:
@@ -169,8 +172,8 @@ class _XmlFile:
             numbers[row - 1, column - 1] = number
         return numbers
 
-    def board(self, kind: type[Puzzle]) -> tuple[_Layers, Array]:
-        check_size(self.shape[0] - kind.header(), self.shape[1] - kind.header(), self.source)
+    def board(self, kind: type[Puzzle]) -> tuple[Layers, Array]:
+        check_size(self.shape[0] - kind.header, self.shape[1] - kind.header, self.source)
         answer = self._rows("answer/arow").clip(0, 255)
         if kind.layer_names == _NUMBERS:  # -1 is a dot, -2 a shaded cell and -3 a question mark
             numbers = self._numbers(0)

@@ -6,36 +6,32 @@ import re
 from collections.abc import Iterator
 from itertools import chain
 
-from reductions.boards.puzzle import Board, Puzzle
-from reductions.boards.pzprv3 import FileReader
-from reductions.boards.tokens import Lines, check_size
+from reductions.board.solution import Board
+from reductions.codecs.codec import require_codec
+from reductions.codecs.pzprv3 import Reader
+from reductions.codecs.tokens import Lines, check_size
 from reductions.errors import InputError, rules_text
 from reductions.puzzles import puzzle_type
 
 
-def require_codec(kind: type[Puzzle], form: str, source: str = "") -> None:
-    if kind.pzpr_name is None:
-        raise InputError(f"{kind.title} has no codec for a {form}; its boards are kept as .txt or .json", source)
-
-
 def lost_in_a_file(board: Board) -> str:
-    """What a pzprv3 file cannot hold of a board whose puzzle has a codec. It would open as another puzzle."""
+    """What a pzprv3 file cannot hold of a board. It would open as another puzzle."""
     puzzle = board.puzzle
     if puzzle.without:
         return f"that the board is played {rules_text(puzzle.without)}"
-    if board.cells is not None and not puzzle.answers().on_edges and board.cells[~puzzle.open_cells].any():
+    if board.cells is not None and puzzle.answer.on_cells and board.cells[~puzzle.open_places[0]].any():
         return "an answer on a cell that takes none"
-    return puzzle.beyond_pzpr()
+    return require_codec(type(puzzle), "pzprv3 file").lost(puzzle)
 
 
 def write(board: Board) -> Iterator[bytes]:
     puzzle = board.puzzle
-    require_codec(type(puzzle), "pzprv3 file")
+    codec = require_codec(type(puzzle), "pzprv3 file")
     if lost := lost_in_a_file(board):
         raise InputError(f"a pzprv3 file cannot record {lost}; write .txt or .json")
     height, width = puzzle.shape
-    version = "pzprv3" if puzzle.inner_walls is None else "pzprv3.1"
-    return chain([f"{version}\n{puzzle.pzpr_name}\n{height}\n{width}\n".encode()], puzzle.write_pzprv3(board.answer))
+    version = "pzprv3.1" if "inner_walls" in puzzle.layers else "pzprv3"
+    return chain([f"{version}\n{codec.name}\n{height}\n{width}\n".encode()], codec.write_file(board))
 
 
 def read(text: str, source: str) -> Board:
@@ -45,14 +41,14 @@ def read(text: str, source: str) -> Board:
     if version not in ("pzprv3", "pzprv3.1"):
         raise lines.error("expected pzprv3 or pzprv3.1 on a line of its own")
     kind = puzzle_type(lines.take("the puzzle's type").strip(), source, lines.number)
-    require_codec(kind, "pzprv3 file", source)
+    codec = require_codec(kind, "pzprv3 file", source)
     height = lines.integer("the height")
     width = lines.integer("the width")
     check_size(height, width, source, lines.number)
-    file = FileReader(lines, version, (height, width))
-    layers, answer = kind.read_pzprv3(file)
+    file = Reader(lines, version, height, width)
+    layers = codec.read_file(file)
     file.skip_helper_marks()
     if re.match(r"[-0-9.#+*]+(\s|$)", lines.peek()):  # pzprjs may append its history, but never more rows
         lines.take("")
         raise lines.error("the board has more rows than its height says")
-    return Board.read(kind, layers, answer, source)
+    return Board.read(kind, layers, source)

@@ -1,7 +1,4 @@
-"""The saved reduction: the board, and the certificate that `decode` and `audit` work from.
-
-Format 2 adds OR gates, steps that absorb clauses, and more Heyawake pieces. A file without those is format 1.
-"""
+"""The saved reduction: the board, and the certificate that `decode` and `audit` work from."""
 
 from __future__ import annotations
 
@@ -13,20 +10,20 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from gadgets.tiles import TileError
-from reductions.boards.layers import integer_grid
-from reductions.boards.puzzle import Board, Puzzle, Solution
-from reductions.boards.tokens import MAX_BYTES, grid_lines
+from gadgets.pictures import TileError
+from reductions.board.puzzle import Puzzle
+from reductions.board.solution import Board, Solution
+from reductions.codecs.tokens import MAX_BYTES, grid_lines
 from reductions.errors import InputError
 from reductions.files import FilePath, read_text, require_path, source_name, write_files
 from reductions.formats import schema
 from reductions.formats.certificate import restored
 from reductions.formula.network import Step
+from reductions.grid import Array, integer_grid
 from reductions.puzzles import puzzle_type
 from reductions.reduction import Reduction
 
-FORMATS = (1, 2, 3, 4)
-_FIRST_WITH = {"inner_walls": 3, "total": 4}
+FORMAT = 4  # each earlier one is this with less in it
 _OTHER_SUFFIXES = (".txt", ".url", ".pzprv3", ".svg", ".tex", ".png", ".pdf", ".html")
 
 
@@ -37,20 +34,12 @@ def save(reduction: Reduction, path: FilePath) -> None:
     write_files({Path(path): write(Board(reduction.puzzle), reduction)})
 
 
-def _format_for(reduction: Reduction) -> int:
-    return 2 if any(step.absorbs for step in reduction.steps) else reduction.construction.saved_format
-
-
 def write(board: Board, reduction: Reduction | None = None) -> Iterator[bytes]:
     """Without a reduction, the file holds the board alone."""
     puzzle, answer = board
-    layers = {layer.name: layer.to_json(puzzle.layers[layer.name]) for layer in puzzle.layer_kinds()}
-    version = _format_for(reduction) if reduction else 1
-    for name in _FIRST_WITH.keys() & puzzle.layers.keys():
-        version = _FIRST_WITH[name]
-        layers[name] = puzzle.layers[name]
+    layers = {name: _plain(layer) for name, layer in puzzle.layers.items()}
     document = {
-        "format": version,
+        "format": FORMAT,
         "puzzle": puzzle.name,
         "without": sorted(puzzle.without),
         **(_certificate(reduction) if reduction else {}),
@@ -59,6 +48,12 @@ def write(board: Board, reduction: Reduction | None = None) -> Iterator[bytes]:
     }
     yield from _json(document, "")
     yield b"\n"
+
+
+def _plain(layer: Array) -> Any:
+    if layer.dtype.kind == "U":
+        return layer.view(f"U{layer.shape[1]}")[:, 0].tolist()
+    return layer if layer.ndim else int(layer)
 
 
 def _certificate(reduction: Reduction) -> dict[str, Any]:
@@ -114,10 +109,8 @@ def read(text: str, source: str) -> tuple[Reduction | None, Board]:
             "this is not a saved reduction: it is nested too deeply or has a huge number", source
         ) from None
     try:
-        if (version := msgspec.convert(document, schema.Version).format) not in FORMATS:
-            raise InputError(
-                f"format {version} needs a newer release; this one reads formats 1 to {FORMATS[-1]}", source
-            )
+        if (version := msgspec.convert(document, schema.Version).format) not in range(1, FORMAT + 1):
+            raise InputError(f"format {version} needs a newer release; this one reads formats 1 to {FORMAT}", source)
         saved = msgspec.convert(document, schema.Board)
     except msgspec.ValidationError as error:
         raise InputError(f"this is not a saved reduction: {error}", source) from None
@@ -127,7 +120,7 @@ def read(text: str, source: str) -> tuple[Reduction | None, Board]:
         answer = None if saved.solution is None else Solution(puzzle, integer_grid(saved.solution, "answers")).cells
         reduction = None
         if document.keys() & {"formula", "construction"}:
-            if puzzle.inner_walls is not None or puzzle.total is not None:
+            if puzzle.layers.keys() != set(kind.layer_names):
                 raise InputError("no construction has a wall inside a region, or a total")
             reduction = restored(msgspec.convert(document, schema.Certificate, str_keys=True), puzzle)
     except (msgspec.ValidationError, InputError, TileError) as error:
@@ -136,7 +129,7 @@ def read(text: str, source: str) -> tuple[Reduction | None, Board]:
 
 
 def _layers(saved: schema.Board, kind: type[Puzzle]) -> dict[str, Any]:
-    names = [*kind.layer_names, *(name for name in _FIRST_WITH if name in saved.board)]
+    names = [name for name in kind.given if name in kind.layer_names or name in saved.board]
     layers = msgspec.defstruct("Layers", [(name, int if name == "total" else schema.Layer) for name in names])
     try:
         return msgspec.structs.asdict(msgspec.convert(saved.board, layers))

@@ -1,20 +1,14 @@
-"""The shape of a saved reduction, in formats 1 to 3. msgspec checks a file against it, and says where it differs."""
+"""The shape of a saved reduction. msgspec checks a file against it, and says where it differs."""
 
 from __future__ import annotations
 
 from typing import Annotated, Any, Literal
 
-from msgspec import Meta, Struct
+from msgspec import Struct
 
-_LARGEST = 2**30
-Integer = Annotated[int, Meta(ge=-_LARGEST, le=_LARGEST)]
-Natural = Annotated[int, Meta(ge=0, le=_LARGEST)]
-Positive = Annotated[int, Meta(ge=1, le=_LARGEST)]
-Index = Annotated[int, Meta(ge=-1, le=_LARGEST)]  # -1 for none
-Literals = tuple[Integer, ...]
-Grid = Annotated[list[Annotated[list[Integer], Meta(min_length=1)]], Meta(min_length=1)]
-Layer = Annotated[list[str | list[Integer | bool]], Meta(min_length=1)]
-Triple = tuple[Positive, Positive, Positive]
+from reductions.constructions.fields import NOT_EMPTY, Grid, Index, Integer, Literals, Natural, Positive, Triple
+
+Layer = Annotated[list[str | list[Integer | bool]], NOT_EMPTY]
 
 
 class Clause(Struct):
@@ -61,37 +55,6 @@ class Step(Struct, forbid_unknown_fields=True):
     absorbs: tuple[Natural, ...] = ()
 
 
-class Tiles(Struct, tag_field="kind", tag="tiles"):
-    tiles: list[str]
-    squares: Grid
-    east: Grid
-    south: Grid
-    part: Grid
-
-
-class Compact(Struct, tag_field="kind", tag="compact"):
-    tiles: list[str]
-    wires: Annotated[list[tuple[Integer, Natural, Natural]], Meta(min_length=1)]
-    gates: list[tuple[str, tuple[Natural, ...], Index]]
-
-
-class Paper(Struct, tag_field="kind", tag="paper"):
-    tiles: list[str]
-    variables: Positive
-    clauses: Annotated[tuple[Annotated[Literals, Meta(min_length=1, max_length=4)], ...], Meta(min_length=1)]
-    relations: tuple[Natural, ...]
-
-
-class Equations(Struct, tag_field="kind", tag="equations"):
-    variables: Positive
-    equations: Annotated[list[tuple[Natural, Literals, tuple[Positive, ...], Natural]], Meta(min_length=1)]
-
-
-class Triples(Struct, tag_field="kind", tag="triples"):
-    size: Positive
-    triples: Annotated[tuple[Triple, ...], Meta(min_length=1)]
-
-
 class Version(Struct):
     format: int
 
@@ -109,4 +72,4 @@ class Certificate(Struct):
     planar: bool
     formula: Formula
     steps: list[Step]
-    construction: Tiles | Compact | Paper | Equations | Triples
+    construction: dict[str, Any]

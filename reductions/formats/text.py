@@ -3,14 +3,18 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from reductions.boards.puzzle import Board, Puzzle
-from reductions.boards.tokens import Lines, Words, check_size, grid_lines, spelled
-from reductions.boards.walls import edges_of, layers_within
+from reductions.board.planes import Layers
+from reductions.board.puzzle import Puzzle
+from reductions.board.regions import layers_within, walls_of
+from reductions.board.solution import Board
+from reductions.codecs.tokens import Lines, Words, check_size, grid_lines, spelled
+from reductions.errors import InputError
 from reductions.formats import text_layers
+from reductions.formats.spelling import Spelling, spelling_of
 from reductions.grid import Array
 from reductions.puzzles import puzzle_type
 
@@ -20,69 +24,57 @@ _HEADER = re.compile(
     r"(?:, total (\d{1,9}))?",
     re.IGNORECASE,
 )
-_CELLS_PER_CHUNK = 1 << 22
+_CHUNK = 1 << 22  # cells
 
 
 def _has_walls(kind: type[Puzzle]) -> bool:
-    return kind.answers().on_edges or any(layer.walled for layer in kind.layer_kinds())
+    return kind.answer.on_edges or "regions" in kind.given
 
 
-def _fits_one_picture(board: Board) -> bool:
-    puzzle = board.puzzle
-    if puzzle.answers().on_edges and "regions" in puzzle.layer_names:  # both would be drawn as walls
-        return False
-    in_cells = {name: puzzle.layers[name] for name in puzzle.layer_names if name != "regions"}
-    return puzzle.spelling.holds(in_cells, board.answer, puzzle.answer_kind == "digits")
-
-
-def _keys(board: Board) -> tuple[Array, int]:
-    """Each cell's key, and the length of the longest word."""
-    puzzle = board.puzzle
-    in_cells = np.zeros_like(board.answer) if puzzle.answers().on_edges else board.answer
-    keys = puzzle.spelling.keys(puzzle.layers, in_cells)
-    chunks = np.array_split(keys, 1 + keys.size // _CELLS_PER_CHUNK)
-    return keys, max(spelled(chunk, puzzle.spelling.word).itemsize for chunk in chunks)
+def _words(board: Board) -> tuple[Array, Callable[[int], str]] | None:
+    """Each cell's key, and its word at the length of the longest; None if one picture cannot hold the board."""
+    spelling = spelling_of(type(board.puzzle))
+    in_cells = board.answer * board.puzzle.answer.on_cells
+    if not spelling or (keys := spelling.keys({**board.layers, "answer": in_cells})) is None:
+        return None
+    size = max(spelled(chunk, spelling.word).itemsize for chunk in np.array_split(keys, 1 + keys.size // _CHUNK))
+    return keys, lambda key: spelling.word(key).rjust(size)
 
 
 def columns_needed(board: Board) -> int:
-    if not _fits_one_picture(board):
+    if not (found := _words(board)):
         return max(map(len, b"".join(text_layers.write(board)).splitlines()))
-    keys, size = _keys(board)
-    return int(keys.shape[1]) * (size + 1) + 1
+    keys, word = found
+    return int(keys.shape[1]) * (len(word(int(keys[0, 0]))) + 1) + 1
 
 
 def write(board: Board) -> Iterator[bytes]:
     puzzle = board.puzzle
     rules = f"without {' and '.join(sorted(puzzle.without))}" if puzzle.without else "all rules"
-    total = "" if puzzle.total is None else f", total {puzzle.total}"
+    total = f", total {puzzle.layers['total']}" if "total" in puzzle.layers else ""
     height, width = puzzle.shape
     yield f"reductions text {FORMAT}: {puzzle.name}, {height} rows, {width} columns, {rules}{total}\n".encode()
-    if not _fits_one_picture(board):
+    if not (found := _words(board)):
         yield from text_layers.write(board)
-        return
-    keys, size = _keys(board)
-
-    def word(key: int) -> str:
-        return puzzle.spelling.word(key).rjust(size)
-
-    if not _has_walls(type(puzzle)):
-        yield from grid_lines(keys, word)
-        return
-    right, below = _walls(board)
-    upright = np.pad(right, ((0, 0), (1, 1)), constant_values=True)
-    level = np.pad(below, ((1, 1), (0, 0)), constant_values=True)
-    yield _walled(spelled(keys, word), upright, level)
+    elif not _has_walls(type(puzzle)):
+        yield from grid_lines(*found)
+    else:
+        right, below = _walls(board)
+        upright = np.pad(right, ((0, 0), (1, 1)), constant_values=True)
+        level = np.pad(below, ((1, 1), (0, 0)), constant_values=True)
+        yield _walled(spelled(*found), upright, level)
 
 
 def _walls(board: Board) -> tuple[Array, Array]:
     """Those on the inner edges, the header's included: right of each cell, and below it."""
     puzzle = board.puzzle
-    if puzzle.answers().on_edges:
-        drawn = puzzle.answers().planes(board.answer)
-        return drawn["right"][:, :-1], drawn["below"][:-1]
-    margin = puzzle.header(), 0
-    inner_walls = None if puzzle.inner_walls is None else np.pad(puzzle.inner_walls, margin)
-    return edges_of(np.pad(puzzle.regions, margin, constant_values=-1), inner_walls)
+    if puzzle.answer.on_edges:
+        right, below = (np.pad(it, (puzzle.header, 0)) for it in puzzle.answer.planes(board.answer).values())
+        return right[:, :-1], below[:-1]
+    fills = {name: fill for name, fill in [("regions", -1), ("inner_walls", 0)] if name in puzzle.layers}
+    return walls_of(
+        {name: np.pad(puzzle.layers[name], (puzzle.header, 0), constant_values=fills[name]) for name in fills}
+    )
 
 
 def _walled(words: Array, upright: Array, level: Array) -> bytes:
@@ -108,34 +100,30 @@ def read(text: str, source: str) -> Board:
     height = int(header[3])
     width = int(header[4])
     check_size(height, width, source, lines.number)
-    is_layered = lines.peek() == kind.layer_names[0]
-    layers, answer = (text_layers.read if is_layered else _read_picture)(lines, kind, (height, width))
+    spelling = spelling_of(kind)
+    if spelling is None or lines.peek() == kind.layer_names[0]:
+        layers = text_layers.read(lines, kind, (height, width))
+    else:
+        layers = _read_picture(lines, kind, spelling, (height + kind.header, width + kind.header))
     if header[6]:
+        if "total" not in kind.given:
+            raise InputError(f"{kind.title} has no rule for a total", source, 1)
         layers["total"] = np.array(int(header[6]))
     if len(lines):
         lines.take("")
         raise lines.error("the board has more rows than its header says")
-    return Board.read(kind, layers, answer, source, header[5].split(" and ") if header[5] else ())
+    return Board.read(kind, layers, source, header[5].split(" and ") if header[5] else ())
 
 
-def _read_picture(lines: Lines, kind: type[Puzzle], shape: tuple[int, int]) -> tuple[dict[str, Array], Array]:
-    """The layers, and the answer."""
-    height, width = shape
-    margin = kind.header()
-    words = Words(kind.spelling.wanted, {}, kind.spelling.key)
+def _read_picture(lines: Lines, kind: type[Puzzle], spelling: Spelling, shape: tuple[int, int]) -> Layers:
+    words = Words(spelling.wanted, {}, spelling.key)
     if not _has_walls(kind):
-        found, answer = kind.spelling.parted(lines.grid(height + margin, width + margin, words, "the board"))
-        return {name: layer for name, layer in found.items() if name in kind.layer_names}, answer
-    keys, right, below = _read_walled(lines, height + margin, width + margin, words)
-    found, answer = kind.spelling.parted(keys)
-    layers = {name: layer for name, layer in found.items() if name in kind.layer_names}
-    if "regions" in kind.layer_names:
-        layers |= layers_within(right[margin:, margin:-1], below[margin:-1, margin:])
-    if kind.answers().on_edges:
-        right[:, -1] = below[-1] = False  # the frame is no part of an answer
-        answer = kind.answers().cells({"right": right, "below": below})
-        layers.pop("inner_walls", None)
-    return layers, answer
+        return spelling.layers(lines.grid(*shape, words, "the board"))
+    keys, *walls = _read_walled(lines, *shape, words)
+    right, below = (it[kind.header :, kind.header :] for it in walls)
+    if kind.answer.on_edges:
+        return spelling.layers(keys) | {"answer": kind.answer.cells({"right": right, "below": below})}
+    return spelling.layers(keys) | layers_within(right[:, :-1], below[:-1])
 
 
 def _read_walled(lines: Lines, height: int, width: int, words: Words) -> tuple[Array, Array, Array]:

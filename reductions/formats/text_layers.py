@@ -6,44 +6,56 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from reductions.boards.puzzle import Board, Puzzle
-from reductions.boards.tokens import Lines, Words, grid_lines, natural
-from reductions.grid import Array
+from reductions.board.planes import Layers, Symbols
+from reductions.board.puzzle import Puzzle
+from reductions.board.solution import Board
+from reductions.codecs.tokens import Lines, Words, grid_lines
+from reductions.grid import natural, padded
 from reductions.rules.reading import NO_CLUE, QUESTION_MARK
 
-_ANSWER = "answer"
 _SIGNS = {NO_CLUE: ".", QUESTION_MARK: "?"}
 
 
 def write(board: Board) -> Iterator[bytes]:
-    for name, layer in (*board.puzzle.layers.items(), (_ANSWER, board.answer)):
-        if np.ndim(layer):
-            yield f"{name}\n".encode()
-            is_text = layer.dtype.kind == "U"
-            yield from grid_lines(layer.view(np.int32), chr) if is_text else grid_lines(layer * 1, _word)
+    answer = board.puzzle.answer
+    height, width = board.puzzle.shape
+    for name, layer in board.layers.items():
+        if not layer.ndim:
+            continue
+        yield f"{name}\n".encode()
+        if layer.dtype.kind == "U":
+            yield from grid_lines(layer.view(np.int32), chr)
+        elif name != "answer":
+            yield from grid_lines(layer * 1, lambda number: _SIGNS.get(number) or str(number))
+        elif answer.on_cells:
+            yield from grid_lines(layer[:height, :width], str)
+        else:
+            words = np.full((2 * height + 1, 2 * width + 1), ".")
+            answer.write(answer.planes(layer), words, doubled=True)
+            yield from grid_lines(words.view(np.int32), chr, gap="")
 
 
-def _word(number: int) -> str:
-    return _SIGNS.get(number) or str(number)
-
-
-def read(lines: Lines, kind: type[Puzzle], shape: tuple[int, int]) -> tuple[dict[str, Array], Array]:
-    """The layers, and the answer."""
+def read(lines: Lines, kind: type[Puzzle], shape: tuple[int, int]) -> Layers:
     numbers = Words("a number or one of . ?", {sign: number for number, sign in _SIGNS.items()}, natural)
     symbols = Words("one symbol", {}, lambda word: ord(word) if len(word) == 1 else None)
-
-    def grid(name: str, words: Words, header: int = 0) -> Array:
-        if lines.take(f"the {name}").strip() != name:
-            raise lines.error(f"expected a line with the word {name}")
-        return lines.grid(shape[0] + header, shape[1] + header, words, f"the {name}")
-
     layers = {}
-    for layer in kind.layer_kinds():
-        is_text = layer.name == "symbols"
-        layers[layer.name] = (
-            grid(layer.name, symbols).view("U1") if is_text else grid(layer.name, numbers, layer.header)
-        )
-    if lines.peek() == "inner_walls":
-        layers["inner_walls"] = grid("inner_walls", numbers)
-    values = {str(value): value for value in range(256)}
-    return layers, grid(_ANSWER, Words("a number from 0 to 255", values | {".": 0}))
+    for name, plane in kind.given.items():
+        if not plane.is_optional or lines.peek() == name:
+            _expect(lines, name)
+            is_text = isinstance(plane, Symbols)
+            height, width = (side + plane.surplus for side in shape)
+            layer = lines.grid(height, width, symbols if is_text else numbers, f"the {name}")
+            layers[name] = layer.view("U1") if is_text else layer
+    _expect(lines, "answer")
+    if kind.answer.on_cells:
+        return layers | {"answer": lines.grid(*shape, Words("a number or a dot", {".": 0}, natural), "the answer")}
+    signs = Words("one of . | - +", {sign: ord(sign) for sign in ".|-+"})
+    rows = [lines.row(list(lines.take("the answer").strip()), 2 * shape[1] + 1, signs) for _ in range(2 * shape[0] + 1)]
+    extent = shape[0] + kind.margin, shape[1] + kind.margin
+    edges = kind.answer.read(np.array(rows).view("U1"), doubled=True)
+    return layers | {"answer": kind.answer.cells({name: padded(it, extent) for name, it in edges.items()})}
+
+
+def _expect(lines: Lines, name: str) -> None:
+    if lines.take(f"the {name}").strip() != name:
+        raise lines.error(f"expected a line with the word {name}")

@@ -5,14 +5,13 @@ from __future__ import annotations
 import re
 from urllib.parse import quote, unquote
 
-import numpy as np
-
-from reductions.boards.links import LinkReader
-from reductions.boards.puzzle import Board, Puzzle
-from reductions.boards.tokens import check_size
+from reductions.board.puzzle import Puzzle
+from reductions.board.solution import Board
+from reductions.codecs.codec import require_codec
+from reductions.codecs.links import Reader
+from reductions.codecs.tokens import check_size
 from reductions.errors import InputError, quoted, refuse_unless
 from reductions.formats import pencilbox, pzprv3
-from reductions.formats.pzprv3 import require_codec
 from reductions.grid import Array
 from reductions.puzzles import puzzle_type
 
@@ -33,13 +32,13 @@ _BARE = re.compile(r"[a-z][a-z0-9_]*/([^/\s]+/){0,2}[0-9]+/[0-9]+(/\S*)?|pzprv3(
 
 
 def write(puzzle: Puzzle, cells: Array | None = None) -> str:
-    require_codec(type(puzzle), "puzz.link URL")
-    if lost := puzzle.beyond_pzpr():
+    codec = require_codec(type(puzzle), "puzz.link URL")
+    if lost := codec.lost(puzzle):
         raise InputError(f"a puzz.link URL cannot hold {lost}; write .txt or .json")
     if cells is not None:
         return _with_answer(Board(puzzle, cells))
     variant = f"{_DROPPED}{'_'.join(sorted(puzzle.without))}/" if puzzle.without else ""
-    link = f"https://puzz.link/p?{puzzle.link_name or puzzle.pzpr_name}/{variant}{puzzle.write_link()}"
+    link = f"https://puzz.link/p?{codec.link_name or codec.name}/{variant}{codec.write_link(puzzle)}"
     data = link.rpartition("/")[2]
     return link if data[-1:].isalnum() else f"{link}/"
 
@@ -78,8 +77,8 @@ def _as_marked(puzzle: Puzzle, flags: str | None, source: str, lenient: bool) ->
     if not (mark := re.search("v:[^/]*", flags or "")):
         return puzzle
     dropped = mark[0].removeprefix(_DROPPED).split("_")
-    if set(dropped) <= set(puzzle.optional_rules):
-        return puzzle.dropping(dropped)
+    if set(dropped) <= set(puzzle.rulebook.optional):
+        return puzzle.changed(dropped)
     cause = "the link is marked as a variant, whose rules it does not give"
     refuse_unless(lenient, cause, f"it is read with the usual rules of {puzzle.title}", source)
     return puzzle
@@ -89,7 +88,7 @@ def _opened(form: str, found: re.Match[str], source: str) -> Board:
     if form == "file":
         return pzprv3.read(unquote(found["text"]), source)
     kind = puzzle_type(found["type"] or "heyawake", source)
-    require_codec(kind, "puzz.link URL", source)
+    codec = require_codec(kind, "puzz.link URL", source)
     if form == "rooms":
         return pencilbox.read_rooms(found["text"], kind, source)
     if form == "pencilbox":
@@ -100,9 +99,9 @@ def _opened(form: str, found: re.Match[str], source: str) -> Board:
     flags = re.sub("v:[^/]*|/", "", found["flags"])
     if form == "applet" and "c" not in flags:  # there the oldest spelling is the one without a flag
         flags += "d"
-    link = LinkReader(re.split("[/&#]", found["data"] or "")[0], source, found.start("data"), shape, flags)
-    layers = kind.read_link(link) if link.text else kind.blank_layers(shape)
+    link = Reader(re.split("[/&#]", found["data"] or "")[0], source, found.start("data"), shape, flags)
+    layers = codec.read_link(link) if link.text else codec.blank(kind, shape)
     if link.at < len(link.text):
         link.take()
         raise link.error(f"the URL goes on after the last cell of a board {width} wide and {height} high")
-    return Board.read(kind, layers, np.zeros(0), source)
+    return Board.read(kind, layers, source)

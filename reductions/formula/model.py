@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from numbers import Integral
 from typing import Any, NamedTuple
 
+from reductions.drawable import Drawable
 from reductions.errors import (
     InputError,
     RejectedError,
@@ -18,7 +19,6 @@ from reductions.errors import (
     require_type,
 )
 from reductions.formula.foreign import declared_variables, literals_of_clause
-from reductions.hooks import Drawable
 
 MAX_VARIABLES = 1_000_000
 CLAUSE_KINDS = ("or", "xor", "one")

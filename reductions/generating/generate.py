@@ -12,7 +12,9 @@ from random import Random
 from typing import Any
 
 from reductions import progress
-from reductions.boards.puzzle import Board, Puzzle
+from reductions.board.puzzle import Puzzle
+from reductions.board.solution import Board
+from reductions.codecs.codec import codec_of
 from reductions.compiler import reduce
 from reductions.errors import InputError, plural
 from reductions.files import refuse_to_replace, write_files
@@ -75,7 +77,7 @@ def write_set(
     """Write `each` boards for each count of solutions. Returns how many boards that made."""
     refuse_to_replace([folder / MANIFEST], force)
     kind = puzzle_type(to)
-    dropped = kind.dropped(without)
+    dropped = kind.rulebook.dropped(without)
     chosen = None if tiles is None else tile_sets(kind, dropped, tiles)[0]
     drawer = _Drawer(partial(reduce, to=to, without=dropped, tiles=chosen, effort=_EFFORT), size, seed, max_side)
     files: dict[Path, Iterable[bytes]] = {}
@@ -103,7 +105,7 @@ def _files(
     formula = reduction.formula
     puzzle = reduction.puzzle
     found = sorted(models(formula))
-    fits_pzprv3 = puzzle.pzpr_name and not pzprv3.lost_in_a_file(Board(puzzle))
+    fits_pzprv3 = codec_of(type(puzzle)) and not pzprv3.lost_in_a_file(Board(puzzle))
     suffix, write = ("pzprv3", pzprv3.write) if fits_pzprv3 else ("txt", text.write)
     answers = [{"file": f"{name}.answer-{i}.{suffix}", "model": model} for i, model in enumerate(found, 1)]
     misses = near_misses(reduction, found, rng)

@@ -8,8 +8,9 @@ from random import Random
 
 import numpy as np
 
-from reductions.boards.answers import WALL_BELOW, WALL_RIGHT
-from reductions.boards.puzzle import Puzzle, Solution, Stated
+from reductions.board.answers import WALL_BELOW, WALL_RIGHT, Answer
+from reductions.board.puzzle import Puzzle
+from reductions.board.solution import Solution
 from reductions.grid import Array, neighbours
 from reductions.reasoning.cores import Oracle
 from reductions.reasoning.facts import Instance
@@ -32,7 +33,7 @@ def near_misses(reduction: Reduction, found: list[list[int]], rng: Random) -> di
     """
     puzzle = reduction.puzzle
     variables = range(1, reduction.formula.variables + 1)
-    tries = min(max(_CELLS_CHECKED // (puzzle.shape[0] * puzzle.shape[1]), _TRIES.start), _TRIES.stop)
+    tries = min(max(_CELLS_CHECKED // (puzzle.extent[0] * puzzle.extent[1]), _TRIES.start), _TRIES.stop)
     # First the subtlest: the fillings of assignments that are no models, which are right nearly everywhere.
     assignments = [[rng.choice((v, -v)) for v in variables] for _ in range(8)]
     painted = [reduction.paint(assignment).cells for assignment in assignments]
@@ -46,11 +47,11 @@ def near_misses(reduction: Reduction, found: list[list[int]], rng: Random) -> di
         if len(broken) == 1 and _fits_files(answer):
             misses.setdefault(broken[0].rule, answer)
 
-    for cells in chain(painted, _edits(base, lively, puzzle.answer_kind, tries, rng)):
+    for cells in chain(painted, _edits(base, lively, puzzle.answer, tries, rng)):
         keep(Solution(puzzle, cells))
-    if not found or not all(isinstance(rule.guilty, Stated) for rule in puzzle.rules):
+    if not found:
         return misses
-    places = np.argwhere(lively if lively.any() else puzzle.open_cells).tolist()
+    places = np.argwhere(lively if lively.any() else puzzle.open_places.any(axis=0)).tolist()
     for attempt in range(_WINDOWS):
         if not (missing := [rule.name for rule in puzzle.rules if rule.name not in misses.keys() | _NEVER_IN_A_FILE]):
             break
@@ -69,10 +70,10 @@ class _Window:
 
     def __init__(self, puzzle: Puzzle, base: Array, centre: list[int]) -> None:
         self.puzzle = puzzle
-        kind = puzzle.answers()
-        rows, columns = np.indices(puzzle.shape)
+        kind = puzzle.answer
+        rows, columns = np.indices(puzzle.extent)
         self.inside = np.maximum(abs(rows - centre[0]), abs(columns - centre[1])) <= _REACH
-        is_open = np.array(list(kind.open_places(puzzle.open_cells).values())) & self.inside
+        is_open = puzzle.open_places & self.inside
         self.source = Instances(puzzle, kind.stacked(base), is_open)
 
     def _fault(self, rule: str, refit: bool) -> int:
@@ -102,13 +103,11 @@ class _Window:
 
 
 def _fits_files(answer: Solution) -> bool:
-    """A file has no way to show an answer where none can be given, as on a block or on the frame."""
-    kind = answer.puzzle.answers()
-    places = kind.open_places(answer.puzzle.open_cells)
-    return not any(plane[~places[name]].any() for name, plane in kind.planes(answer.cells).items())
+    """A file has no way to show an answer where none can be given, as on a block."""
+    return not answer.puzzle.answer.stacked(answer.cells)[~answer.puzzle.open_places].any()
 
 
-def _edits(base: Array, lively: Array, kind: str, tries: int, rng: Random) -> Iterator[Array]:
+def _edits(base: Array, lively: Array, answer: Answer, tries: int, rng: Random) -> Iterator[Array]:
     """Copies with one cell changed, or with two nearby cells swapped."""
     height, width = base.shape
     places = [np.argwhere(mask) for mask in (base, lively) if mask.any()] or [np.zeros((1, 2), int)]
@@ -118,9 +117,9 @@ def _edits(base: Array, lively: Array, kind: str, tries: int, rng: Random) -> It
         other = min(max(r + rng.randint(-2, 2), 0), height - 1), min(max(c + rng.randint(-2, 2), 0), width - 1)
         if rng.random() < 0.5:
             cells[r, c], cells[other] = base[other], base[r, c]
-        elif kind == "digits":
-            cells[r, c] = rng.randint(1, 9)
-        elif kind == "walls":
+        elif answer.highest > 1:
+            cells[r, c] = rng.randint(1, answer.highest)
+        elif answer.on_edges:
             cells[r, c] ^= rng.choice((WALL_RIGHT, WALL_BELOW))
         else:
             cells[other] ^= 1

@@ -10,18 +10,24 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reductions.boards.puzzle import Puzzle
+from reductions.board.puzzle import Puzzle
 from reductions.errors import plural
 from reductions.grid import Array, Cell
 from reductions.pictures.drawing import INK, PAPER, Drawing, Group, Item, Lines, Polygon, in_grey
 from reductions.pictures.signals import ON_PAPER, SignalBoard, Window
-from reductions.pictures.tracing import centres, plain_signal
+from reductions.pictures.tracing import plain_signal
 from reductions.reasoning.facts import Fact, Place
 from reductions.reasoning.wording import Words
 from reductions.teaching.why_figures import with_coordinates
 
 FIGURE_MM = (190, 180)  # the room on a page, across and down
-_WRITING_MM = {"shading": 4.5, "walls": 5.5, "digits": 7}  # the smallest cell in which a student can write
+_WRITING_MM = {
+    "shading": 4.5,
+    "walls": 5.5,
+    "lines": 5.5,
+    "choice": 7,
+    "digits": 7,
+}  # the smallest cell in which a student can write
 _SMALLEST_CLUE_MM = 7.05 * 25.4 / 72
 _MARGINS = 4, 3  # cells round what bears on the open places, the better first
 _FRAME = 2  # cells, for the names of rows and columns
@@ -47,13 +53,13 @@ class Excerpt:
 
     @classmethod
     def whole(cls, puzzle: Puzzle, stacked: Array, is_open: Array) -> Excerpt:
-        height, width = (side + puzzle.header() for side in puzzle.shape)
+        height, width = (side + puzzle.header for side in puzzle.extent)
         return cls(puzzle, stacked, is_open, (0, 0, height, width))
 
     def around(self, cells: Sequence[Cell] | Array, margin: int) -> Excerpt:
-        header = self.puzzle.header()
+        header = self.puzzle.header
         top, left = np.maximum(np.min(cells, axis=0) + header - margin, 0).tolist()
-        bottom, right = (np.minimum(np.max(cells, axis=0) + 1 + margin, self.puzzle.shape) + header).tolist()
+        bottom, right = (np.minimum(np.max(cells, axis=0) + 1 + margin, self.puzzle.extent) + header).tolist()
         return replace(self, window=(top, left, bottom - top, right - left))
 
     def on_a_page(self, cells: Sequence[Cell]) -> Excerpt | None:
@@ -65,24 +71,24 @@ class Excerpt:
 
     def fits(self, writing: bool) -> bool:
         sheet = self.puzzle.sheet().cropped(*self.window)
-        type_size = 0.42 if self.puzzle.header() else 0.6  # of the smallest clue, as `pictures.boards` has it
+        type_size = 0.42 if self.puzzle.header else 0.6  # of the smallest clue, as `pictures.boards` has it
         shrunk = max(layer.max() for layer in (sheet.clue, sheet.corner, sheet.across, sheet.down)) >= 100
         cell = _SMALLEST_CLUE_MM / type_size / (0.5 if shrunk else 1)
-        cell = max(cell, _WRITING_MM[self.puzzle.answer_kind]) if writing else cell
+        cell = max(cell, _WRITING_MM[self.puzzle.answer.name]) if writing else cell
         return all((side + _FRAME) * cell <= room for side, room in zip(self.window[:1:-1], FIGURE_MM))
 
     @property
     def is_whole(self) -> bool:
-        return self.window[2:] == tuple(side + self.puzzle.header() for side in self.puzzle.shape)
+        return self.window[2:] == tuple(side + self.puzzle.header for side in self.puzzle.extent)
 
     @cached_property
     def board(self) -> SignalBoard:
-        fixed = self.puzzle.answers().unstacked(self.stacked)
+        fixed = self.puzzle.answer.unstacked(self.stacked)
         return SignalBoard(self.puzzle, plain_signal(self.is_open), fixed, self.window, ON_PAPER)
 
     @cached_property
     def words(self) -> Words:
-        header = self.puzzle.header()
+        header = self.puzzle.header
         return Words(self.puzzle, (self.window[0] - header, self.window[1] - header))
 
     @property
@@ -94,9 +100,9 @@ class Excerpt:
 
     def _pointers(self) -> Iterator[Item]:
         """A corner of each probed cell is cut off, and a probed edge is crossed."""
-        on_edges = self.puzzle.answers().on_edges
+        on_edges = self.puzzle.answer.on_edges
         for probe in self.probes:
-            x, y = centres(np.array([probe.place]), on_edges)[0] + self.board.offset
+            x, y = self.puzzle.answer.centres(np.array([probe.place]))[0] + self.board.offset
             if on_edges:
                 yield Lines(
                     [(x - 0.15, y - 0.15, x + 0.15, y + 0.15), (x - 0.15, y + 0.15, x + 0.15, y - 0.15)], INK, 0.05
@@ -106,7 +112,7 @@ class Excerpt:
                 yield Polygon([(x + 0.56, y - 0.56), (x + 0.56, y - 0.16), (x + 0.16, y - 0.56)], INK)
 
     def draw(self, filled: bool = False, over: Sequence[Item] = ()) -> Drawing:
-        values = self.board.values_in(self.puzzle.answers().unstacked(self.stacked) if filled else None)
+        values = self.board.values_in(self.puzzle.answer.unstacked(self.stacked) if filled else None)
         return in_grey(self.framed(self.board.moving_items(values, colour=False), over))
 
     def framed(self, moving: Sequence[Item], over: Sequence[Item] = ()) -> Drawing:
@@ -117,19 +123,19 @@ class Excerpt:
 
 def without_clue(puzzle: Puzzle, places: Array) -> Array:
     """Those of some places on which no number is printed, if there are any."""
-    header = puzzle.header()
-    sheet = puzzle.sheet().cropped(header, header, *puzzle.shape)
+    header = puzzle.header
+    sheet = puzzle.sheet().cropped(header, header, *puzzle.extent)
     clear: Array = places & (sheet.corner < 0)
     return clear if clear.any() else places
 
 
 def how_to_read(excerpt: Excerpt) -> str:
-    noun, look = ("edge", "three dots") if excerpt.puzzle.answers().on_edges else ("cell", "a round frame")
+    noun, look = ("edge", "three dots") if excerpt.puzzle.answer.on_edges else ("cell", "a round frame")
     beyond = (
         ""
         if excerpt.is_whole
         else " The board goes on beyond the picture, where it is filled in and rules nothing out."
     )
     puzzle = excerpt.puzzle
-    grey = f": grey cells are {puzzle.shaded_word}" if puzzle.answer_kind == "shading" and not puzzle.mark else ""
+    grey = f": grey cells are {puzzle.shaded_word}" if puzzle.answer.highest == 1 and not puzzle.answer.thing else ""
     return f"All but the {plural(excerpt.is_open.sum(), noun)} with {look} is filled in{grey}.{beyond}"

@@ -13,6 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from reductions.compiler import reduce
+from reductions.constructions.tracing import FIXED
 from reductions.errors import InputError, listed
 from reductions.formula.model import IN_FULL, Formula
 from reductions.formula.solving import models
@@ -23,7 +24,7 @@ from reductions.homework.questions import Question, values_text
 from reductions.pictures.drawing import Drawing
 from reductions.pictures.owners import Owner, Owners
 from reductions.pictures.signals import states_text
-from reductions.pictures.tracing import FIXED, Signal, trace
+from reductions.pictures.tracing import Signal, trace
 from reductions.reasoning.deducing import Reasoner
 from reductions.reasoning.facts import Argument, Case, Place
 from reductions.reasoning.instances import Instances
@@ -57,13 +58,13 @@ class _Board(NamedTuple):
         return places
 
     def stacked(self, assignment: list[int]) -> Array:
-        return self.reduction.puzzle.answers().stacked(self.reduction.paint(assignment).cells)
+        return self.reduction.puzzle.answer.stacked(self.reduction.paint(assignment).cells)
 
     def probe(self, literal: int, place: Place, stacked: Array) -> Probe:
         """For a place on the wire of a literal that is true in an answer."""
         value = int(stacked[place])
         if literal < 0:
-            is_digit = self.reduction.kind.answer_kind == "digits"
+            is_digit = self.reduction.kind.answer.name == "digits"
             value = int(self.signal.states[:, *place].sum()) - value if is_digit else 1 - value
         return Probe(self.reduction.formula.name(abs(literal)), place, value)
 
@@ -206,7 +207,7 @@ def _solving(board: _Board, model: list[int], is_open: Array) -> Iterator[Exerci
     if not excerpt or len(reasoner.solutions) != 1:
         return
     argument = reasoner.argue([], places)
-    depth = _depth(argument, puzzle.answer_kind == "digits")
+    depth = _depth(argument, puzzle.answer.name == "digits")
 
     # A variable is read where its wire is settled last.
     settled = [fact.place for part in argument for fact in part.conclusions if fact.decides]

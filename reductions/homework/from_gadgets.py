@@ -11,16 +11,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gadgets.heyawake import port_rows
-from reductions.constructions import specimens
-from reductions.constructions.specimens import Row, Specimen
+from gadgets.relations import Row
+from reductions.constructions.specimens import Specimen
 from reductions.formula.model import Formula
 from reductions.homework.excerpts import Excerpt, Probe, how_to_read, without_clue
 from reductions.homework.exercises import Difficulty, Exercise, of_equal_work
 from reductions.homework.questions import Question, clause_against, table_text, values_text
 from reductions.pictures.drawing import Drawing, in_grey
-from reductions.puzzles import puzzle_type, tiling_of
+from reductions.puzzles import puzzle_type
 from reductions.reasoning.wording import Words
+from reductions.registry import design_of
 from reductions.teaching.why import Explainer, Explanation
 from reductions.teaching.why_figures import GadgetFigure
 from reductions.tilesets import tile_sets
@@ -31,19 +31,8 @@ _MARGIN = 3  # cells round the gadget
 
 def _gadgets(to: str, width: int) -> list[Specimen]:
     """Those with so many ports, but for the largest, whose deductions are long."""
-    kind, nothing = puzzle_type(to), frozenset[str]()
-    sets = sorted(tile_sets(kind, nothing, None), key=lambda tiles: tiles.pitch)
-    if not sets:
-        signs = product((False, True), repeat=width)
-        return [specimens.equation_specimen(it, negated, kind) for negated in signs for it in ("or", "one", "xor")]
-    if sets[0].listed:
-        tiling = tiling_of(sets[0])
-        found = [
-            specimens.tile_specimen(tiling, it, nothing) for it in sets[0].tiles.values() if len(it.ports) == width
-        ]
-    else:
-        gates = [piece for piece in sets[0].pieces.values() if len(port_rows(piece)) == width]
-        found = [specimens.piece_specimen(sets[0], piece, kind, nothing) for piece in gates]
+    kind = puzzle_type(to)
+    found = design_of(kind).specimens(sorted(tile_sets(kind, frozenset(), None), key=lambda tiles: tiles.pitch), width)
     sizes = sorted(int(specimen.moving.sum()) for specimen in found)
     return [specimen for specimen in found if specimen.moving.sum() <= 1.2 * sizes[len(sizes) // 2]]
 

@@ -45,13 +45,13 @@ def figure_of(exercise: Exercise) -> Drawing:
     if len(drawings) == 1:
         return drawings[0]
     numbered = [captioned(drawing, f"Picture {number}", 0.7) for number, drawing in enumerate(drawings, 1)]
-    return in_rows(numbered, 3 if len(drawings) < 10 else 4 - bool(exercise.excerpts[0].puzzle.header()), 0.3)
+    return in_rows(numbered, 3 if len(drawings) < 10 else 4 - bool(exercise.excerpts[0].puzzle.header), 0.3)
 
 
 def legend_of(exercise: Exercise) -> str:
     first, *others = exercise.excerpts
     legends = [f"In picture {number}, {excerpt.legend}" for number, excerpt in enumerate(exercise.excerpts, 1)]
-    on_edges = first.puzzle.answers().on_edges
+    on_edges = first.puzzle.answer.on_edges
     pointer = "A small cross marks each such edge." if on_edges else "A black corner marks each such cell."
     return " ".join([*(legends if others else [first.legend]), pointer])
 

@@ -8,11 +8,11 @@ from decimal import Decimal
 from itertools import product
 from typing import NamedTuple
 
+from gadgets.relations import Row
 from reductions.errors import InputError, listed, quoted
 from reductions.formula.expression import parse_named
 from reductions.formula.grammar import plain
 
-Row = tuple[int, ...]
 _TRUTHS = {"1": 1, "true": 1, "t": 1, "yes": 1, "y": 1, "0": 0, "false": 0, "f": 0, "no": 0, "n": 0}
 _NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 _NEGATION = r"(?:(?:[-~!¬]|not\s)\s*)"

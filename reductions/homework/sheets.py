@@ -72,7 +72,7 @@ def make_sheets(
         for stride, (kind, make) in enumerate(KINDS.items())
         if kind in kinds
     }
-    rules = " ".join([puzzle.story.task, *(rule.text for rule in puzzle.all_rules)])
+    rules = " ".join([puzzle.story.task, *(rule.text for rule in puzzle.rulebook.in_force())])
     sheets = []
     for seed in seeds:
         progress.report(f"making sheet {seed}")

@@ -9,8 +9,9 @@ import numpy as np
 
 from reductions import progress
 from reductions.formula.network import Relation
+from reductions.grid import Array
 from reductions.layout.offers import Offers
-from reductions.layout.plan import WIRE, Array, Plan, cost
+from reductions.layout.plan import WIRE, Plan, cost
 from reductions.layout.reroute import Router
 from reductions.layout.squeeze import Squeeze
 

@@ -11,7 +11,7 @@ import numpy as np
 from reductions import progress
 from reductions.formula import lowering
 from reductions.formula.network import Network
-from reductions.garbage import no_collection
+from reductions.gc_pause import gc_paused
 from reductions.layout.compaction import Compactor, rank
 from reductions.layout.crossings import Planarised
 from reductions.layout.embedding import Rotation, components, embed, incidences
@@ -43,7 +43,7 @@ class Layout(NamedTuple):
     plan: Plan
 
 
-@no_collection()
+@gc_paused()
 def lay_out(source: Source, offers: Offers, effort: float, most_squares: int) -> Layout:
     """A small plan. It depends on the formula, the offers and the effort, and on nothing else."""
     rng = Random(0)

@@ -113,30 +113,3 @@ class Offers:
         if clauses and not self.has("or", 3):
             missing.append("or on NES or NSW")
         return missing
-
-
-_ROLES = {
-    "blank": ("equal", [0]),
-    "end": ("equal", [1]),
-    "constant": ("or", [1]),
-    "wire": ("equal", [2]),
-    "splitter": ("equal", [3, 4]),
-    "crossing": ("cross", [4]),
-    "clause": ("or", [2, 3, 4]),
-    "xor": ("xor", [3, 4]),
-    "one": ("one", [3, 4]),
-}
-
-
-@cache
-def role_of(code: int) -> str:
-    """What a tile is for, whichever of its ports are negated."""
-    ports = code >> 16
-    masks = [mask for mask in range(16) if not mask & ~ports]
-    if ports.bit_count() == 2 and code == code_of("xor", ports):
-        return "not"
-    for role, (kind, widths) in _ROLES.items():
-        if ports.bit_count() in widths and any(code_of(kind, ports, mask) == code for mask in masks):
-            return role
-    outputs = [kind for side, kind in GATES.items() if side & ports] if ports.bit_count() == 3 else []
-    return "gate" if any(code_of(kind, ports, mask) == code for kind in outputs for mask in masks) else "other"

@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reductions.layout.plan import Array
+from reductions.grid import Array
 
 Face = list[int]
 _DENSE_UP_TO = 500  # nodes; a small graph is not worth importing scipy for

@@ -4,16 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from reductions.drawable import Drawable
 from reductions.formula.network import Relation
-from reductions.hooks import Drawable
+from reductions.grid import Array
 from reductions.layout.offers import KINDS, code_of, tile_kind
 
-Array = NDArray[Any]
 WIRE, CROSSING = -1, -2
 _SIDE_BITS = np.array([1, 2, 4, 8], np.int8)[:, None, None]
 

@@ -11,8 +11,9 @@ from typing import Final, NamedTuple
 import numpy as np
 
 from reductions.formula.network import Relation
+from reductions.grid import Array
 from reductions.layout.offers import Offers, tile_kind
-from reductions.layout.plan import CROSSING, WIRE, Array, Plan
+from reductions.layout.plan import CROSSING, WIRE, Plan
 
 _EMPTY, _OUTSIDE = -3, -4
 _BEND, _NOT, _CROSS = 0.1, 0.5, 0.5  # prices, in lengths of wire

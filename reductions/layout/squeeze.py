@@ -15,7 +15,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reductions.layout.plan import WIRE, Array, Plan
+from reductions.grid import Array
+from reductions.layout.plan import WIRE, Plan
 
 _NO_ITEM = -1
 

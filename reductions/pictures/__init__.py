@@ -9,7 +9,8 @@ from dataclasses import replace
 import numpy as np
 
 from gadgets import Tile, TileSet
-from reductions.boards.puzzle import Puzzle, Solution
+from reductions.board.puzzle import Puzzle
+from reductions.board.solution import Solution
 from reductions.errors import InputError
 from reductions.formula.model import Formula
 from reductions.layout.plan import Plan

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from reductions.boards.puzzle import Violation
+from reductions.board.puzzle import Violation
 from reductions.grid import label
 from reductions.pictures.owners import Owner, Owners
 
@@ -19,7 +19,7 @@ def rules_by_clause(
 ) -> dict[int, dict[str, Box]]:
     """Each rule by name, with the box round its cells there.
 
-    A patch of guilty cells goes to each failing gadget that it touches, or else to the nearest.
+    A patch of violating cells goes to each failing gadget that it touches, or else to the nearest.
     """
     found: dict[int, dict[str, Box]] = {index: {} for index in failing}
     hosts = [owners.hosts.get(Owner(clause=index), Owner(clause=index)) for index in failing]

@@ -7,14 +7,15 @@ from itertools import product
 
 import numpy as np
 
-from reductions.boards.puzzle import Puzzle
-from reductions.boards.sheet import BLOCK, LOOKS, NOTHING, SHADED, Look, Sheet
+from reductions.board.puzzle import Puzzle
+from reductions.board.sheet import BLOCK, LOOKS, NOTHING, SHADED, Look, Sheet
 from reductions.grid import Array
 from reductions.pictures.drawing import (
     GRID,
     INK,
     PAPER,
     SHADE,
+    Badge,
     Drawing,
     Group,
     Item,
@@ -31,6 +32,7 @@ THIN = 0.04
 THICK = 0.13
 GLOW = "#fff3b0"
 _BLOCK_GREY = "#c8c8c8"
+_VERTEX = 0.62  # the width of the disc on one
 _DARK = 128  # of 255
 _REUSE_FROM = 4000  # cells
 
@@ -39,21 +41,19 @@ def draw_board(
     puzzle: Puzzle, cells: Array | None = None, tint: Sequence[Item] = (), period: int = 0, colour: bool = True
 ) -> Drawing:
     """A whole board. In colour and without a tint, it has its puzzle's glow."""
-    glow = puzzle.glow(puzzle.grid(), puzzle.answers().view())
+    glow = puzzle.glow_mask
     if glow is not None and cells is not None and colour and not tint:
         (lit,) = puzzle.evaluate([glow.node], cells)
-        tint = [Rects(run_boxes(np.pad(lit, (puzzle.header(), 0))), GLOW)]
-    return draw_sheet(puzzle.sheet(cells), tint, period)
+        tint = [Rects(run_boxes(np.pad(lit, (puzzle.header, 0))), GLOW)]
+    return draw_sheet(puzzle.sheet(cells), tint, period, framed=puzzle.answer.name != "lines")
 
 
 def draw_sheet(sheet: Sheet, tint: Sequence[Item] = (), period: int = 0, framed: bool = True) -> Drawing:
     """`tint` goes over the shading and under the lines. With `period`, equal squares of that side are drawn once."""
-    height, width = sheet.fill.shape
+    height, width = sheet.shape
     under, over = fills_and_marks(sheet, period)
-    frame = [Lines(outline(0, 0, width, height), INK, THICK)] * framed
-    return Drawing(
-        width, height, [Group("fills", under), *tint, Lines(grid_lines(width, height), GRID, THIN), *over, *frame]
-    )
+    over[:0] = [Lines(outline(0, 0, width, height), INK, THICK)] * framed
+    return Drawing(width, height, [Group("fills", under), *tint, Lines(grid_lines(width, height), GRID, THIN), *over])
 
 
 def fills_and_marks(sheet: Sheet, period: int = 0) -> tuple[list[Item], list[Item]]:
@@ -67,8 +67,13 @@ def grid_lines(width: int, height: int) -> list[tuple[float, ...]]:
 
 def rim(mask: Array) -> Array:
     """The lines round the true cells."""
-    y, left, right = _runs(np.diff(mask, axis=0, prepend=False, append=False))
-    x, top, bottom = _runs(np.diff(mask.T, axis=0, prepend=False, append=False))
+    return _segments(*(np.diff(mask, axis=axis, prepend=False, append=False) for axis in (0, 1)))
+
+
+def _segments(level: Array, upright: Array) -> Array:
+    """The lines along some of the edges above cells, and left of them."""
+    y, left, right = _runs(level)
+    x, top, bottom = _runs(upright.T)
     return np.concatenate([np.stack([left, y, right, y], axis=1), np.stack([x, top, x, bottom], axis=1)])
 
 
@@ -139,12 +144,18 @@ def _clue_under_answer(text: str, cells: Array, dark: Array, has_sign: Array) ->
             yield Texts(corners + centre, [text] * len(corners), size, PAPER if is_dark else INK, bold=True)
 
 
+def _vertices(sheet: Sheet) -> Iterator[Item]:
+    for number in np.unique(sheet.vertex[sheet.vertex != NOTHING]).tolist():
+        look = LOOKS[number]
+        disc = Badge(0.5, 0.5, 1, 1, 0.5, look.fill or PAPER, INK, THIN / _VERTEX)
+        corners = np.argwhere(sheet.vertex == number)[:, ::-1] - _VERTEX / 2
+        yield Placed(Drawing(1, 1, [disc, *look_items(look, np.zeros((1, 2)))]), corners, _VERTEX)
+
+
 def _marks(sheet: Sheet) -> list[Item]:
-    y, left, right = _runs(sheet.below == 1)
-    x, top, bottom = _runs(sheet.right.T == 1)
-    walls = np.concatenate(
-        [np.stack([left, y + 1, right, y + 1], axis=1), np.stack([x + 1, top, x + 1, bottom], axis=1)]
-    )
+    level = np.pad(sheet.below == 1, ((1, 0), (0, 0))) | np.pad(sheet.top == 1, ((0, 1), (0, 0)))
+    upright = np.pad(sheet.right == 1, ((0, 0), (1, 0))) | np.pad(sheet.left == 1, ((0, 0), (0, 1)))
+    walls = _segments(level, upright)
     y, x = np.nonzero((sheet.across >= 0) | (sheet.down >= 0))
     strokes = Lines(walls, INK, THICK), Lines(np.stack([x, y, x + 1, y + 1], axis=1), INK, THIN)
     items: list[Item] = [lines for lines in strokes if np.size(lines.segments)]
@@ -178,4 +189,4 @@ def _marks(sheet: Sheet) -> list[Item]:
             words = np.where(found[chosen] == QUESTION_MARK, "?", found[chosen].astype(str)).tolist()
             points = np.stack([columns[chosen], rows[chosen]], axis=1) + centre
             items.append(Texts(points, words, size * shrink, PAPER if style % 2 else INK, bold=bold))
-    return items
+    return [*items, *_vertices(sheet)]

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import math
-from functools import cache
+from collections.abc import Callable
+from functools import cache, partial
 
+from reductions.board.sheet import TRIANGLES
 from reductions.pictures.drawing import INK, PAPER, Badge, Drawing, Item, Lines, Polygon, Rects
 
 
@@ -43,7 +45,20 @@ def _star(ink: str) -> list[Item]:
     return [Polygon([_on_circle(0.16 if tenths % 2 else 0.4, tenths / 10) for tenths in range(10)], ink)]
 
 
-_SHAPES = {"bulb": _bulb, "dot": _dot, "flag": _flag, "mine": _mine, "star": _star}
+def _triangle(corner: int, ink: str) -> list[Item]:
+    """The half of a cell that has one of its corners, counted clockwise from the top left."""
+    corners = [(0, 0), (1, 0), (1, 1), (0, 1)]
+    return [Polygon([corners[corner - back] for back in (3, 0, 1)], ink)]
+
+
+_SHAPES: dict[str, Callable[[str], list[Item]]] = {
+    "bulb": _bulb,
+    "dot": _dot,
+    "flag": _flag,
+    "mine": _mine,
+    "star": _star,
+}
+_SHAPES |= {name: partial(_triangle, corner) for corner, name in enumerate(TRIANGLES)}
 
 
 @cache

@@ -8,13 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reductions.boards.puzzle import Violation
-from reductions.constructions.base import WireGrid, Zone
-from reductions.constructions.tiled import Tiled
+from reductions.board.puzzle import Violation
+from reductions.constructions.specimens import Zone
 from reductions.errors import listed
 from reductions.grid import Array, label, windows
-from reductions.layout.offers import role_of
-from reductions.layout.plan import CROSSING, WIRE
 from reductions.pictures.blame import rules_by_clause
 from reductions.pictures.boards import draw_board, rim, run_boxes
 from reductions.pictures.drawing import (
@@ -85,10 +82,10 @@ class Overlay:
         self.reduction = reduction
         self.colour = colour
         self.owners = Owners(reduction)
-        self.header = reduction.kind.header()
+        self.header = reduction.kind.header
         self.gadgets = {owner: zones for owner, zones in self.owners.zones.items() if not owner.variable}
         self.gadgets.pop(Owner(), None)
-        if reduction.plan is None:  # there a gadget's inner wires run the length of the board
+        if reduction.construction.has_bands:  # there a gadget's inner wires run the length of the board
             self.gadgets = {owner: [it for it in zones if not it.variable] for owner, zones in self.gadgets.items()}
         height, width = reduction.construction.shape
         crowd = 1 + (reduction.formula.variables + len(self.gadgets)) / 60
@@ -98,24 +95,15 @@ class Overlay:
     def _minor(self) -> list[tuple[Owner, str, Zone]]:
         """The gadgets that have no label of their own, each with what it is."""
         reduction, owners = self.reduction, self.owners
-        construction = reduction.construction
         found = []
         for owner, zones in self.gadgets.items():
             if len(zones) > 1 and owner.clause >= 0:
                 found += [(owner, owners.part(it.relation).name, it) for it in zones if self._kind(it) == "gate"]
-        if isinstance(construction, WireGrid):
-            for zone, wires in construction.gadgets():
-                if zone.relation < 0:
-                    found.append((owners.variables[abs(construction.probes()[wires[0]].literal)], "NOT", zone))
-        if isinstance(construction, Tiled):
-            plan, pitch = construction.plan, construction.tiles.pitch
-            ports = np.abs(plan.ports())
-            for (row, column), code in np.ndenumerate(construction.codes):
-                zone = Zone(*construction.stamper.corner(row, column), pitch, pitch)
-                if plan.part[row, column] == CROSSING:
-                    found.append((Owner(), owners.crossing_name(tuple(ports[:2, row, column].tolist())), zone))
-                elif plan.part[row, column] == WIRE and role_of(int(code)) == "not":
-                    found.append((owners.variables[ports[:, row, column].max()], "NOT", zone))
+        for zone, role, literals, *_ in reduction.construction.gadgets(reduction.network.relations):
+            if zone.relation < 0 and role == "crossing":
+                found.append((Owner(), owners.crossing_name(tuple(map(abs, literals[:2]))), zone))
+            elif zone.relation < 0 and role == "not":
+                found.append((owners.variables[abs(literals[0])], "NOT", zone))
         return found
 
     def _kind(self, zone: Zone) -> str:
@@ -133,7 +121,7 @@ class Overlay:
         width = min(self.size / 8, WIDEST_LINE)
         areas = [(owner, _areas(zones, self.header)) for owner, zones in self.gadgets.items()]
         areas += [(owner, _areas([zone], self.header)) for owner, _, zone in self._minor]
-        if self.reduction.plan is None:
+        if self.reduction.construction.has_bands:
             areas += [(owner, _areas([it], self.header)) for owner, zones in self.gadgets.items() for it in zones[1:]]
         for owner, found in areas:
             lines = np.concatenate([area.lines for area in found])
@@ -194,7 +182,7 @@ class Overlay:
         for variable in range(1, self.reduction.formula.variables + 1):
             own = numbers == number_of.get(Owner(variable))
             # The lower right corner is on both of a cell's edges, and the others are as good for the cell itself.
-            steps = [(1, 1)] if board.puzzle.answers().on_edges else [(0, 0), (0, 1), (1, 0), (1, 1)]
+            steps = [(1, 1)] if board.puzzle.answer.on_edges else [(0, 0), (0, 1), (1, 0), (1, 1)]
             anchors = np.concatenate([board.corners[own] + step for step in steps])
             if not own.any():  # it is a count that two clauses share, and no single cell shows it
                 lines = np.reshape(board.signal.paths.get(Owner(variable), []), (-1, 2, 2))
@@ -207,11 +195,11 @@ class Overlay:
         return with_labels(drawing, labels if len(labels) <= _MOST_LABELS else [], self.size, narrow=narrow)
 
 
-def guilty_items(violations: Sequence[Violation], header: int) -> list[Item]:
+def violation_items(violations: Sequence[Violation], header: int) -> list[Item]:
     if not violations:
         return []
-    guilty = np.pad(np.any([violation.mask for violation in violations], axis=0), (header, 0))
-    return [Group("guilty", [Rects(run_boxes(guilty), FAULT, 0.2), Lines(rim(guilty), FAULT, WIDEST_LINE)])]
+    broken = np.pad(np.any([violation.mask for violation in violations], axis=0), (header, 0))
+    return [Group("violation", [Rects(run_boxes(broken), FAULT, 0.2), Lines(rim(broken), FAULT, WIDEST_LINE)])]
 
 
 def draw_reduction(
@@ -236,7 +224,7 @@ def draw_reduction(
         notes.append(key_text(puzzle, cells is not None))
     else:
         drawing = draw_board(puzzle, cells, period=period, colour=colour)
-    drawing.items += guilty_items(violations, overlay.header)
+    drawing.items += violation_items(violations, overlay.header)
     drawing = overlay.labelled(drawing, labels)
     for note in notes:
         drawing = with_paragraph(drawing, note, _MINOR * overlay.size)

@@ -6,7 +6,7 @@ from collections import defaultdict
 from functools import cached_property
 from typing import NamedTuple
 
-from reductions.constructions.base import Zone
+from reductions.constructions.specimens import Zone
 from reductions.formula.model import IN_FULL, Formula
 from reductions.formula.network import source_relations
 from reductions.pictures.drawing import colour_of

@@ -5,7 +5,8 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping
 
-from reductions.boards.puzzle import Puzzle, Solution
+from reductions.board.puzzle import Puzzle
+from reductions.board.solution import Solution
 from reductions.errors import TooLargeError, plural
 from reductions.grid import Array, Cell
 from reductions.pictures.boards import THICK, draw_sheet, outline
@@ -46,6 +47,6 @@ def _panel(puzzle: Puzzle, cells: Array | None, probes: Mapping[str, Cell], open
     if frame:
         drawing.items.append(Lines(frame, INK, THICK))
     for index, (row, column) in enumerate(probes.values(), 1):
-        box = outline(column + puzzle.header() + 0.08, row + puzzle.header() + 0.08, 0.84, 0.84)
+        box = outline(column + puzzle.header + 0.08, row + puzzle.header + 0.08, 0.84, 0.84)
         drawing.items.append(Lines(box, colour_of(index), THICK))
     return drawing

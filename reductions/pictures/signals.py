@@ -9,9 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reductions.boards.puzzle import Puzzle, Stated
-from reductions.boards.sheet import LOOKS, NOTHING, Sheet
-from reductions.grid import Array, shifted
+from reductions.board.puzzle import Puzzle
+from reductions.board.sheet import LOOKS, NOTHING, Sheet
+from reductions.constructions.tracing import FIXED
+from reductions.grid import Array, shifted, windows
 from reductions.pictures.boards import THICK, THIN, fills_and_marks, grid_lines, look_items, outline
 from reductions.pictures.drawing import (
     GRID,
@@ -28,7 +29,7 @@ from reductions.pictures.drawing import (
     paler,
     recoloured,
 )
-from reductions.pictures.tracing import FIXED, Signal
+from reductions.pictures.tracing import Signal
 from reductions.rules import DOWN, RIGHT
 
 UNKNOWN = -1
@@ -60,8 +61,9 @@ class State(NamedTuple):
 
 def state_items(puzzle: Puzzle, state: State, colour: str) -> list[Item]:
     """On one cell. What is there is solid, and what could be there is a ring or a small digit."""
-    if puzzle.answer_kind == "walls":
-        start, end = np.array([1 - state.plane, state.plane]), np.ones(2)
+    if puzzle.answer.on_edges:
+        (middle,) = puzzle.answer.centres(np.array([[state.plane, 0, 0]]))
+        start, end = np.floor(middle), np.ceil(middle)
         if state.value == 1:
             return [Lines([(*start, *end)], colour, 0.3)]
         dots = [np.tile(start + share * (end - start), 2) for share in (0.2, 0.5, 0.8)]
@@ -75,7 +77,7 @@ def state_items(puzzle: Puzzle, state: State, colour: str) -> list[Item]:
             [] if colour == INK else [Rects([(0.14, 0.14, 0.72, 0.72)], colour, 0.15)]
         )  # in grey it would look shaded
         return [Rects([(0.02, 0.02, 0.96, 0.96)], PAPER), frame, *tint]
-    if puzzle.answer_kind == "digits":
+    if puzzle.answer.name == "digits":
         hint = [Texts([(0.8, 0.76)], [str(state.other)], 0.34, PAPER)] if state.other else []
         digit = Texts([(0.42 if hint else 0.5, 0.5)], [str(state.value)], 0.78, PAPER, bold=True)
         return [Badge(0.5, 0.5, 0.88, 0.88, 0.12, colour, colour), digit, *hint]
@@ -85,35 +87,35 @@ def state_items(puzzle: Puzzle, state: State, colour: str) -> list[Item]:
     items: list[Item] = [Badge(0.5, 0.5, 0.9, 0.9, 0.15, colour, colour)]
     if state.has_clue:
         items.append(Badge(0.45, 0.47, 0.6, 0.6, 0.3, PAPER, PAPER))
-    if puzzle.mark:
-        items += look_items(replace(puzzle.mark, ink=PAPER), np.zeros((1, 2)))
+    for look in puzzle.answer.looks[state.value - 1 : state.value]:
+        items += look_items(replace(look, ink=PAPER), np.zeros((1, 2)))
     return items
 
 
 def states_text(puzzle: Puzzle) -> str:
     """What the looks of the moving places mean in one answer."""
-    if puzzle.answer_kind == "digits":
+    answer = puzzle.answer
+    if answer.highest > 1:
         return "The cells that can change are dark."
-    if puzzle.answer_kind == "walls":
-        return "A bold edge is a wall, and one with a ring is not."
-    if puzzle.mark:
-        return f"A solid cell has a {puzzle.mark.icon or 'mark'}, and one with a ring has none."
+    if answer.on_edges:
+        return f"A bold edge is a {answer.thing}, and one with a ring is not."
+    if answer.thing:
+        return f"A solid cell has a {answer.thing}, and one with a ring has none."
     return f"A solid cell is {puzzle.shaded_word}, and one with a ring is white."
 
 
 def key_text(puzzle: Puzzle, filled: bool) -> str:
     """How to read the picture."""
+    answer = puzzle.answer
     if not filled:
-        moving = "Dotted edges" if puzzle.answer_kind == "walls" else "Framed cells"
+        moving = "Dotted edges" if answer.on_edges else "Framed cells"
         return f"{moving} move with the variables. The answer is the same everywhere else."
-    if puzzle.answer_kind == "walls":
-        moving = "Bold: a wall now. Ring: a wall for other values."
-    elif puzzle.answer_kind == "digits":
-        moving = "Solid cells move. The small digit is the one for the wire's other value."
-    else:
-        word = f"a {puzzle.mark.icon or 'mark'}" if puzzle.mark else puzzle.shaded_word
-        moving = f"Solid: {word} now. Ring: {word} for other values."
-    return f"{moving} All else never changes."
+    word = f"a {answer.thing}" if answer.thing else puzzle.shaded_word
+    if answer.name == "digits":
+        return "Solid cells move. The small digit is the one for the wire's other value. All else never changes."
+    return (
+        f"{'Bold' if answer.on_edges else 'Solid'}: {word} now. Ring: {word} for other values. All else never changes."
+    )
 
 
 def _walls_paler(items: Sequence[Item], strength: float) -> list[Item]:
@@ -139,20 +141,20 @@ class SignalBoard:
         self.fading = fading
         self.puzzle = puzzle
         self.signal = signal
-        self.header = puzzle.header()
-        self.window = window or (0, 0, puzzle.shape[0] + self.header, puzzle.shape[1] + self.header)
+        self.header = puzzle.header
+        self.window = window or (0, 0, *np.add(puzzle.extent, self.header).tolist())
         self.moving = signal.owner != FIXED
         self.places = np.argwhere(self.moving)
         self.offset = np.array([self.header - self.window[1], self.header - self.window[0]])  # to x and y
         self.corners = self.places[:, :0:-1] + self.offset
-        kind = puzzle.answers()
-        self.fixed = kind.stacked(np.zeros(puzzle.shape, np.uint8) if fixed is None else fixed) * ~self.moving
+        kind = puzzle.answer
+        self.fixed = kind.stacked(np.zeros(puzzle.extent, np.uint8) if fixed is None else fixed) * ~self.moving
         self._sheet = puzzle.sheet(kind.unstacked(self.fixed))
 
     def states(self, values: Array) -> Array:
         """A row of `State` for each moving place, given its value."""
         low, high = self.signal.states[:, self.moving]
-        other = np.where(values == low, high, low) * (self.puzzle.answer_kind == "digits") * (values != UNKNOWN)
+        other = np.where(values == low, high, low) * (self.puzzle.answer.name == "digits") * (values != UNKNOWN)
         return np.stack([self.places[:, 0], values, other, self._has_clue], axis=1)
 
     @cached_property
@@ -160,12 +162,12 @@ class SignalBoard:
         printed = (self._sheet.clue != NOTHING) | (self._sheet.corner != NOTHING)
         printed |= np.isin(self._sheet.symbol, [look.number for look in LOOKS if look.text])
         found: Array = printed[self.places[:, 1] + self.header, self.places[:, 2] + self.header]
-        return found & (self.puzzle.answer_kind == "shading")
+        return found & (self.puzzle.answer.name == "shading")
 
     def values_in(self, cells: Array | None) -> Array:
         if cells is None:
             return np.full(len(self.places), UNKNOWN)
-        values: Array = self.puzzle.answers().stacked(cells)[self.moving].astype(int)
+        values: Array = self.puzzle.answer.stacked(cells)[self.moving].astype(int)
         return values
 
     def moving_items(self, values: Array, colour: bool) -> list[Item]:
@@ -181,18 +183,18 @@ class SignalBoard:
     @cached_property
     def _live(self) -> Sheet:
         """The clues and borders that bear on the signal: where the moving places, set wrongly, break a rule."""
-        puzzle, kind = self.puzzle, self.puzzle.answers()
-        rules = [rule.guilty.node for rule in puzzle.rules if isinstance(rule.guilty, Stated)]
-        local = [node for node in rules if node.operation != "cut_off"]
-        live = np.zeros(puzzle.shape, bool)
+        puzzle, kind = self.puzzle, self.puzzle.answer
+        local = [node for node in puzzle.statements.values() if node.operation != "cut_off"]
+        live = np.zeros(puzzle.extent, bool)
         for value in 0, 1:
-            for guilty in puzzle.evaluate(local, kind.unstacked(np.where(self.moving, value, self.fixed))):
-                live |= guilty
+            for violations in puzzle.evaluate(local, kind.unstacked(np.where(self.moving, value, self.fixed))):
+                live |= violations
         live = np.pad(live, (self.header, 0))
         beside, above = shifted(live, RIGHT), shifted(live, DOWN)
         sheet = puzzle.sheet()
         wanted = Sheet(*[live] * len(sheet))
         wanted = wanted._replace(across=beside, down=above, right=live | beside, below=live | above)
+        wanted = wanted._replace(vertex=np.any(windows(np.pad(live, (1, 0))), axis=0))
         return Sheet(*(np.where(mask, layer, NOTHING) for mask, layer in zip(wanted, sheet)))
 
     def _wires(self, colour: bool) -> Iterator[Item]:
@@ -219,8 +221,8 @@ class SignalBoard:
         period: int = 0,
     ) -> Drawing:
         """`moving` are the moving places, and `under` goes below the wires."""
-        *_, height, width = self.window
         sheet = self._sheet.cropped(*self.window)
+        height, width = sheet.shape
         fills, _ = fills_and_marks(sheet, period)
         unfilled = sheet._replace(fill=np.full_like(sheet.fill, NOTHING))  # so that a mark is dark on a faded cell
         _, marks = fills_and_marks(unfilled, period)
@@ -236,6 +238,6 @@ class SignalBoard:
             Group("clues", _walls_paler(live_marks, self.fading.live_walls)),
             *self._taps(colour),
         ]
-        if self._sheet.fill.shape == (height, width):
+        if self._sheet.shape == (height, width) and self.puzzle.answer.name != "lines":
             items.append(Lines(outline(0, 0, width, height), paler(INK, 0.6), THICK))
         return Drawing(width, height, items)

@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
-from gadgets.heyawake import numbers_of
-from gadgets.tiles import NO_CLUE, OPPOSITE, Array, Picture, Tile, TileSet, characters, port_state
-from reductions.boards.puzzle import Board, Puzzle, Solution
-from reductions.boards.sheet import Sheet
-from reductions.constructions.tiling import MIDDLE, NEIGHBOURS, Tiling
-from reductions.grid import Cell
+from gadgets.pictures import Picture
+from gadgets.relations import Row
+from gadgets.tiles import Tile, TileSet
+from reductions.board.puzzle import Puzzle
+from reductions.board.sheet import Sheet
+from reductions.board.solution import Board, Solution
+from reductions.grid import Array, Cell
 from reductions.pictures.boards import THICK, draw_sheet, outline, run_boxes
 from reductions.pictures.drawing import (
     FAULT,
@@ -28,7 +29,8 @@ from reductions.pictures.drawing import (
     in_grey,
     in_rows,
 )
-from reductions.puzzles import puzzle_type, tiling_of
+from reductions.registry import design_of, stamper_of
+from reductions.stamper import MIDDLE, NEIGHBOURS, Stamper
 
 _RIM = 1  # cells of the neighbours that are shown, for the clues and ports that lie across the seam
 
@@ -45,8 +47,9 @@ def draw_gadgets(tiles: TileSet, chosen: Sequence[Tile] = (), colour: bool = Tru
 
 def draw_gadget(tiles: TileSet, tile: Tile, colour: bool = True) -> Drawing:
     """The empty tile, then each filling with its port values."""
-    size = max(len(tile.picture) / 11, 0.7)
-    panels = [captioned(draw_tile(tiles, tile, colour=colour), tile.label, size)]
+    empty = draw_tile(tiles, tile, colour=colour)
+    size = max(empty.height / 15, 0.7)
+    panels = [captioned(empty, tile.label, size)]
     for row, filling in zip(tile.rows, tile.fillings):
         panels.append(captioned(draw_tile(tiles, tile, filling, row, colour), state_text(tile, row), size))
     drawing = in_rows(panels, 3 if len(panels) in (5, 6) else 4, size)
@@ -66,13 +69,15 @@ def draw_tile(
     """With `colour`, the cells that differ between the fillings are tinted."""
     tinted = range(len(tile.fillings) if colour else 0)
     if tile.name in tiles.pieces:
-        tint = _signal_tint([_marked(tile, tile.fillings[index]) for index in tinted], 0)
-        return draw_sheet(_piece_sheet(tile, filling), tint).padded(0.2)
-    tiling = tiling_of(tiles)
-    side = len(tile.picture)
+        piece = partial(design_of(tiles).piece, tiles, tile)
+        puzzle, cells = piece(filling)
+        tint = _signal_tint([piece(tile.fillings[index]).answer for index in tinted], 0)
+        return draw_sheet(puzzle.sheet(cells), tint).padded(0.2)
+    stamper = stamper_of(tiles)
+    side = stamper.size
     whole = side + 2 * _RIM
-    tint = _signal_tint([tiling.stamper.shown(tile, index) for index in tinted], _RIM)
-    drawing = draw_sheet(_tile_sheet(tiling, tile, filling, row), tint, framed=False)
+    tint = _signal_tint([stamper.shown(tile, index) for index in tinted], _RIM)
+    drawing = draw_sheet(_tile_sheet(stamper, tile, filling, row), tint, framed=False)
     near = _RIM - THICK / 2
     drawing.items.append(_veil(drawing, near, near, whole - near, whole - near))
     size = max(side / 14, 0.6)
@@ -96,7 +101,7 @@ def draw_among_neighbours(
     """A board with one square outlined. It is faded from `margin` cells beyond that, where nothing was looked at."""
     puzzle, cells = Board.of(board)
     drawing = draw_sheet(puzzle.sheet(cells))
-    top, left = (place + puzzle.header() for place in corner)
+    top, left = (place + puzzle.header for place in corner)
     seen = np.array([left - margin, top - margin, left + size + margin, top + size + margin])
     drawing.items.append(_veil(drawing, *seen.clip(0, [drawing.width, drawing.height] * 2)))
     drawing.items.append(Lines(outline(left, top, size, size), FAULT, 2 * THICK))
@@ -106,42 +111,15 @@ def draw_among_neighbours(
     return drawing.padded(1)
 
 
-def _tile_sheet(tiling: Tiling, tile: Tile, filling: Picture | None, row: tuple[int, ...] | None) -> Sheet:
-    stamper = tiling.stamper
-    values = row or tile.rows[0]
-    codes = tiling.among_ends(tile)
-    states = np.zeros_like(codes)
-    states[MIDDLE] = port_state(tile.ports, values)
-    for side, value in zip(tile.ports, values):
-        if tiling.tiles.tiles[codes[NEIGHBOURS[side]]].ports:
-            states[NEIGHBOURS[side]] = port_state(OPPOSITE[side], [value])
-    puzzle = tiling.board(codes)
-    cells = None
-    if filling is not None:
-        complete = all(part.fillings for part in (*stamper.used(codes)[0], *tiling.tiles.pieces.values()))
-        cells = stamper.solution(codes, states).astype(np.uint8) if complete else np.zeros(puzzle.shape, np.uint8)
-        cells[stamper.window(*MIDDLE)] = stamper.shown(replace(tile, rows=(values,), fillings=(filling,)), 0)
-    top, left = (place + puzzle.header() - _RIM for place in stamper.corner(*MIDDLE))
-    size = len(tile.picture) + 2 * _RIM
-    sheet = puzzle.sheet(cells).cropped(top, left, size, size)
+def _tile_sheet(stamper: Stamper, tile: Tile, filling: Picture | None, row: Row | None) -> Sheet:
+    codes = stamper.among_ends(tile)
+    puzzle = stamper.board(codes)
+    cells = np.zeros(puzzle.extent, np.uint8)
+    if filling and all(part.fillings for part in (*stamper.used(codes)[0], stamper.frame)):
+        cells = stamper.solution_among_ends(tile, row or tile.rows[0])
+    if filling:
+        cells[stamper.window(*MIDDLE)] = stamper.answer_in(filling)[: stamper.size, : stamper.size]
+    top, left = (place + puzzle.header - _RIM for place in stamper.corner(*MIDDLE))
+    sheet = puzzle.sheet(cells).cropped(top, left, stamper.size + 2 * _RIM, stamper.size + 2 * _RIM)
     sheet.right[:, -1] = sheet.below[-1] = 0
     return sheet
-
-
-def _piece_sheet(piece: Tile, filling: Picture | None) -> Sheet:
-    """A piece of a frame or of a wire grid is a board of its own: symbols, or lettered rooms with numbers."""
-    kind = puzzle_type(piece.puzzle)
-    numbers = numbers_of(piece)
-    layers = {
-        "symbols": list(map(list, piece.picture)),
-        "regions": characters(piece.picture),
-        "clues": [[numbers.get(letter, NO_CLUE) for letter in row] for row in piece.picture],
-    }
-    puzzle = kind(without=(), **{name: np.array(layers[name]) for name in kind.layer_names})
-    return puzzle.sheet(None if filling is None else _marked(piece, filling))
-
-
-def _marked(piece: Tile, filling: Picture) -> Array:
-    """A filling shades with `#`, or marks with a sign that the picture lacks."""
-    chars = characters(filling)
-    return np.array(np.isin(chars, list(b"#@")) & (chars != characters(piece.picture)), np.uint8)

@@ -1,1 +1,1 @@
-"""Evidence that a reduction is one to one: the proof of a tile set, `verify` and `audit`."""
+"""What proofs are made of: the window proof of square tiles, and the replay of a lowering."""

@@ -10,13 +10,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gadgets.stamping import Stamper
-from gadgets.tiles import Picture, Tile, TileSet
-from reductions.boards.puzzle import Puzzle, Solution
+from gadgets.pictures import Picture
+from gadgets.relations import Row
+from gadgets.tiles import Tile, TileSet
+from reductions.board.puzzle import Puzzle
+from reductions.board.solution import Solution
 from reductions.errors import plural
+from reductions.stamper import Stamper
 
 MOST_FILLINGS = 200  # a faulty tile may have millions
-Row = tuple[int, ...]
 
 
 class Filling(NamedTuple):

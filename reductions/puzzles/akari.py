@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from typing import ClassVar
 
-import numpy as np
-
-from reductions.boards import links, pzprv3
-from reductions.boards.sheet import Look
-from reductions.boards.story import Story
-from reductions.boards.symbols import BLACK, SymbolPuzzle
-from reductions.grid import Array
+from reductions.board.planes import BLACK
+from reductions.board.sheet import Look
+from reductions.board.story import Story
+from reductions.board.symbols import SymbolPuzzle
+from reductions.codecs import keys, links, pzprv3
+from reductions.codecs.codec import Codec
 from reductions.rules import Grid, Mask, rule
 
-_SYMBOL_OF_KEY = np.array([*"01234", *"#."])  # pzprjs has -2 for a plain black cell, and -1 for a white one
+_KEYS = keys.SymbolKeys(largest=4, no_number="#", empty=".")
 
 
 class Akari(SymbolPuzzle):
@@ -22,12 +20,11 @@ class Akari(SymbolPuzzle):
 
     name = "akari"
     aliases = ("lightup", "bijutsukan")
-    pzpr_name = "lightup"
-    link_name = "akari"
     alphabet = "#.01234"
     open = "."
     looks: ClassVar = {"#01234": BLACK}
     mark = Look(icon="bulb", ink="#f0c000")
+    codec = Codec("lightup", link=[links.SmallNumbers(_KEYS)], file=[pzprv3.Clues(".#+-", _KEYS)], link_name="akari")
     story = Story(
         source="McPhail, Light Up is NP-complete",
         theorem="Akari is NP-complete.",
@@ -53,19 +50,3 @@ class Akari(SymbolPuzzle):
     @rule("number", "A number counts the bulbs on the four cells beside it.", otherwise="{clue} would count wrong")
     def _number(self, board: Grid, bulb: Mask) -> Mask:
         return board.clues.differ_from(bulb.around())
-
-    def write_link(self) -> str:
-        return links.sized(self.shape, links.small_numbers(self.keys_in(_SYMBOL_OF_KEY)))
-
-    @classmethod
-    def read_link(cls, link: links.LinkReader) -> dict[str, Array]:
-        return {"symbols": _SYMBOL_OF_KEY[link.small_numbers()]}
-
-    def write_pzprv3(self, answer: Array) -> Iterator[bytes]:
-        return pzprv3.clue_lines(np.where((answer > 0) & self.open_cells, pzprv3.MARKED, self.keys_in(_SYMBOL_OF_KEY)))
-
-    @classmethod
-    def read_pzprv3(cls, file: pzprv3.FileReader) -> tuple[dict[str, Array], Array]:
-        keys = file.clues(".#+-", "the board", largest=4)
-        bulbs = keys == pzprv3.MARKED
-        return {"symbols": np.where(bulbs, ".", _SYMBOL_OF_KEY[keys])}, bulbs

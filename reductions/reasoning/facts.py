@@ -23,7 +23,7 @@ class Fact(NamedTuple):
 
 
 class Instance(NamedTuple):
-    """A rule at one spot: it must not mark these cells as guilty, all at once."""
+    """A rule at one spot: it must not mark these cells, all at once."""
 
     rule: str
     cells: tuple[Cell, ...]
@@ -52,7 +52,7 @@ class Case:
 Argument = tuple[Deduction | Case, ...]
 
 
-class Step(NamedTuple):
+class Inference(NamedTuple):
     """What a reader takes in at once: a few deductions, or the start or the end of a case."""
 
     kind: Literal["deduction", "contradiction", "suppose", "conclude"]

@@ -7,14 +7,14 @@ from collections.abc import Hashable, Iterable, Iterator
 
 import numpy as np
 
-from reductions.boards.puzzle import Puzzle
-from reductions.boards.solving import Demands
+from reductions.board.puzzle import Puzzle
 from reductions.grid import Array, Cell, count_around, label
 from reductions.reasoning.facts import Fact, Instance, Place
 from reductions.rules.circuit import Circuit, Unary, constants
 from reductions.rules.literals import Scene
 from reductions.sat import FALSE, TRUE
 from reductions.sat.recorder import Recorder
+from reductions.solve.default import Demands
 
 
 class Instances:
@@ -27,7 +27,7 @@ class Instances:
         self.puzzle = puzzle
         self.fixed = fixed
         self.circuit = Circuit(Recorder())
-        self.highest = max(puzzle.answers().highest.values())
+        self.highest = puzzle.answer.highest
         # For each place, a literal for each level: its value is more than 0, more than 1, and so on.
         levels = np.arange(self.highest)[:, None, None, None]
         self._levels = np.where(is_open, self.circuit.free(is_open & (levels >= 0)), constants(fixed > levels))
@@ -36,18 +36,18 @@ class Instances:
         self._equal = {place: self._value_literals(levels) for place, levels in self.levels.items()}
         self._place_of = {level: place for place, levels in self.levels.items() for level in levels}
 
-        scene = Scene.of_board(self.circuit, puzzle.planes, self._answer(), puzzle.shape)
-        demands = Demands.of(puzzle.statements(puzzle.without), scene)
+        scene = Scene.of_board(self.circuit, puzzle.planes, self._answer(), puzzle.extent)
+        demands = Demands.of(puzzle.statements, scene)
         self.connected = {rule: mask.surely for rule, mask in demands.connected.items()}
         self.gates = self.circuit.gates()
-        self.local = [found for rule, mask in demands.guilty.items() for found in self._split(rule, mask.surely)]
+        self.local = [found for rule, mask in demands.violations.items() for found in self._split(rule, mask.surely)]
 
     def _answer(self) -> dict[str, Unary]:
-        kind = self.puzzle.answers()
-        implied = kind.completed(np.zeros(self.puzzle.shape, np.uint8), self.puzzle.open_cells)
+        kind = self.puzzle.answer
+        implied = self.puzzle.completed()
         return {
             name: self.circuit.unary(self._levels[:, plane]) | self.circuit.mask(constants(implied[name]))
-            for plane, name in enumerate(kind.highest)
+            for plane, name in enumerate(kind.sites)
         }
 
     def _value_literals(self, levels: list[int]) -> list[int]:
@@ -70,11 +70,11 @@ class Instances:
     def opposite(self, fact: Fact) -> Fact:
         return Fact(fact.place, tuple(value for value in range(self.highest + 1) if value not in fact.values))
 
-    def _split(self, rule: str, guilty: Array) -> Iterator[Instance]:
-        """A cell may be guilty for any of several reasons. Each reason is an instance, with all the cells it marks."""
+    def _split(self, rule: str, violations: Array) -> Iterator[Instance]:
+        """A cell may violate a rule for several reasons. Each is an instance, with all the cells that it marks."""
         marked: dict[int, list[Cell]] = defaultdict(list)
-        for row, column in np.argwhere(guilty != FALSE).tolist():
-            for literal in self._conjuncts(-int(guilty[row, column])):
+        for row, column in np.argwhere(violations != FALSE).tolist():
+            for literal in self._conjuncts(-int(violations[row, column])):
                 marked[literal].append((row, column))
         alike: dict[Hashable, list[int]] = defaultdict(list)
         for literal, cells in marked.items():
@@ -106,7 +106,7 @@ class Instances:
         stacked = self.fixed.copy()
         for place, value in values.items():
             stacked[place] = value
-        return self.puzzle.answers().unstacked(stacked)
+        return self.puzzle.answer.unstacked(stacked)
 
     def left_out(self, values: dict[Place, int]) -> list[Instance]:
         """Instances against an answer that keeps the local ones, and yet breaks a rule. None if it is a solution."""
@@ -124,7 +124,7 @@ class Instances:
     def _fences(self, rule: str, stray: Array, cells: Array) -> Iterator[Instance]:
         """For each part that is cut off: it is empty, or the main part is, or a cell round it joins it."""
         literals = self.connected[rule]
-        (mask,) = self.puzzle.evaluate([self.puzzle.statements()[rule].inputs[0]], cells)
+        (mask,) = self.puzzle.evaluate([self.puzzle.statements[rule].inputs[0]], cells)
         main = self.circuit.some(literals[mask & ~stray])
         parts, count = label(stray)
         for number in range(1, count + 1):

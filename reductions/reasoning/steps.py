@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from reductions.reasoning.deducing import MOST_INSTANCES
-from reductions.reasoning.facts import Argument, Case, Deduction, Step
+from reductions.reasoning.facts import Argument, Case, Deduction, Inference
 
 MOST_STEPS = 25  # beyond these, a step takes several deductions in a row
 
 
-def steps_of(argument: Argument) -> list[Step]:
+def steps_of(argument: Argument) -> list[Inference]:
     """With as few instances in a step as keep the steps few."""
     for size in range(1, MOST_INSTANCES + 1):
         if len(steps := list(_steps(argument, size, depth=0))) <= MOST_STEPS:
@@ -18,20 +18,20 @@ def steps_of(argument: Argument) -> list[Step]:
     return steps
 
 
-def _steps(argument: Argument, size: int, depth: int) -> Iterator[Step]:
+def _steps(argument: Argument, size: int, depth: int) -> Iterator[Inference]:
     parts: list[Deduction] = []
     for part in _along_the_wires(argument):
         if parts and (isinstance(part, Case) or not _goes_with(parts, part, size)):
-            yield Step("deduction", depth, tuple(parts))
+            yield Inference("deduction", depth, tuple(parts))
             parts = []
         if isinstance(part, Case):
-            yield Step("suppose", depth + 1, (Deduction((), (), (part.supposition,)),))
+            yield Inference("suppose", depth + 1, (Deduction((), (), (part.supposition,)),))
             yield from _steps(part.argument, size, depth + 1)
-            yield Step("conclude", depth, (Deduction((), (), part.conclusions),))
+            yield Inference("conclude", depth, (Deduction((), (), part.conclusions),))
         else:
             parts.append(part)
     if parts:
-        yield Step("deduction" if parts[-1].conclusions else "contradiction", depth, tuple(parts))
+        yield Inference("deduction" if parts[-1].conclusions else "contradiction", depth, tuple(parts))
 
 
 def _goes_with(parts: list[Deduction], part: Deduction, size: int) -> bool:

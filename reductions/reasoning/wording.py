@@ -7,10 +7,10 @@ from string import ascii_lowercase
 
 import numpy as np
 
-from reductions.boards.puzzle import Puzzle, Stated
+from reductions.board.puzzle import Puzzle
 from reductions.errors import listed
 from reductions.grid import Cell
-from reductions.reasoning.facts import Deduction, Fact, Instance, Place, Step
+from reductions.reasoning.facts import Deduction, Fact, Inference, Instance
 
 
 def column_name(index: int) -> str:
@@ -22,12 +22,6 @@ def column_name(index: int) -> str:
     return (column_name(before - 1) if before else "") + ascii_lowercase[last]
 
 
-def cells_of(place: Place, puzzle: Puzzle) -> list[Cell]:
-    """The cell of a place, or the two on either side of its edge."""
-    plane, row, column = place
-    return [(row, column), (row + plane, column + 1 - plane)] if puzzle.answers().on_edges else [(row, column)]
-
-
 class Words:
     """`corner` is the board's cell that is called a1."""
 
@@ -35,14 +29,14 @@ class Words:
         self.puzzle = puzzle
         self.corner = corner
         self._rules = {rule.name: rule for rule in puzzle.rules}
-        self._numbers = np.full(puzzle.shape, -1)
-        if {"clues", "symbols"} & set(puzzle.layer_names):
-            clues = puzzle.grid().clues
-            given, value = puzzle.evaluate([clues.given.node, clues.value.node], np.zeros(puzzle.shape, np.uint8))
+        self._numbers = np.full(puzzle.extent, -1)
+        if clues := getattr(puzzle.grid, "clues", None):
+            given, value = puzzle.evaluate([clues.given.node, clues.value.node])
             self._numbers[given] = value[given]
 
     def cell(self, cell: Cell) -> str:
-        return f"{column_name(cell[1] - self.corner[1])}{cell[0] - self.corner[0] + 1}"
+        row, column = cell[0] - self.corner[0], cell[1] - self.corner[1]
+        return f"{column_name(column)}{row + 1}" if min(cell) >= 0 else "outside"
 
     def _span(self, cells: Sequence[Cell]) -> str:
         """A cell, or two corners of the box round several."""
@@ -53,29 +47,30 @@ class Words:
     def facts(self, facts: Iterable[Fact]) -> str:
         places: dict[tuple[int, ...], list[str]] = {}
         for place, values in sorted(facts):
-            places.setdefault(values, []).append("|".join(map(self.cell, cells_of(place, self.puzzle))))
+            places.setdefault(values, []).append("|".join(map(self.cell, self.puzzle.answer.cells_at(place))))
         phrases = [f"{listed(names)} {self.state(values, len(names) > 1)}" for values, names in places.items()]
         joined = any(" and " in phrase or " or " in phrase for phrase in phrases)
         return ", and ".join(phrases) if joined else listed(phrases)
 
     def state(self, values: tuple[int, ...], many: bool) -> str:
         be, have = ("are", "have") if many else ("is", "has")
-        if self.puzzle.answer_kind == "digits":
+        if self.puzzle.answer.name == "digits":
             others = [value for value in range(1, 10) if value not in values]
             if len(values) > len(others) and 0 not in values:
                 return f"{be} not {listed(list(map(str, others)), 'or') or 'empty'}"
             return f"{be} {listed([str(value or 'empty') for value in values], 'or')}"
+        answer = self.puzzle.answer
+        if answer.highest > 1:
+            marks = ["no mark", *(f"the mark {look.icon or look.text or n}" for n, look in enumerate(answer.looks, 1))]
+            return f"{have} {listed([marks[value] for value in values], 'or')}"
         (value,) = values
-        if self.puzzle.answer_kind == "walls":
-            return f"{have} {'a' if value else 'no'} wall"
-        if self.puzzle.mark:
-            return f"{have} {'a' if value else 'no'} {self.puzzle.mark.icon or 'mark'}"
+        if answer.thing:
+            return f"{have} {'a' if value else 'no'} {answer.thing}"
         return f"{be} {self.puzzle.shaded_word if value else 'white'}"
 
     def _breach(self, instance: Instance) -> str:
         rule = self._rules[instance.rule]
-        phrase = rule.guilty.otherwise if isinstance(rule.guilty, Stated) else ""
-        phrase = phrase or f"the rule {rule.name} would be broken at {{at}}"
+        phrase = rule.otherwise or f"the rule {rule.name} would be broken at {{at}}"
         clues = [
             f"the {self._numbers[cell]} at {self.cell(cell)}" for cell in instance.cells if self._numbers[cell] >= 0
         ]
@@ -84,7 +79,7 @@ class Words:
 
     def _deduction(self, part: Deduction, just_said: set[Fact]) -> str:
         instances = part.instances
-        if self.puzzle.answer_kind == "digits":  # that each cell holds a digit goes without saying
+        if self.puzzle.answer.name == "digits":  # that each cell holds a digit goes without saying
             instances = tuple(instance for instance in instances if instance.cells[1:]) or instances
         breaches = ", or ".join(dict.fromkeys(map(self._breach, instances)))
         premises = self.facts(fact for fact in part.premises if fact not in just_said)
@@ -93,7 +88,7 @@ class Words:
         start = f"{premises}, so " if premises else "So " if part.premises else ""
         return f"{start}{self.facts(part.conclusions)}: otherwise {breaches}."
 
-    def step(self, step: Step) -> str:
+    def step(self, step: Inference) -> str:
         if step.kind == "suppose":
             return f"Suppose that {self.facts(step.conclusions)}."
         if step.kind == "conclude":

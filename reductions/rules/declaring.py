@@ -22,12 +22,12 @@ class Declaration(NamedTuple):
 
     def stated(self, puzzle: object, board: Grid, answer: object) -> Node:
         """Run the statement once, which records it."""
-        guilty = self.statement(puzzle, board, answer)
-        if not isinstance(guilty, Mask):
-            raise RuleError(self, f"must return a mask of the cells that break it, not {type(guilty).__name__}")
-        if any(node.operation == "cut_off" for node in in_order(guilty.node.inputs)):
+        violations = self.statement(puzzle, board, answer)
+        if not isinstance(violations, Mask):
+            raise RuleError(self, f"must return a mask of the cells that break it, not {type(violations).__name__}")
+        if any(node.operation == "cut_off" for node in in_order(violations.node.inputs)):
             raise RuleError(self, "may use cut_off only as its last step")
-        return guilty.node
+        return violations.node
 
 
 class RuleError(TypeError):

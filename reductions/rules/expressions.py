@@ -19,10 +19,12 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any, NoReturn, Self
 
-Step = tuple[int, int]
+Offset = tuple[int, int]
 """So many rows down, and so many columns to the right."""
 UP, RIGHT, DOWN, LEFT = SIDES = ((-1, 0), (0, 1), (1, 0), (0, -1))
 AROUND = (*SIDES, (-1, -1), (-1, 1), (1, -1), (1, 1))
+CORNERS = ((0, 0), (0, 1), (1, 0), (1, 1))
+VERTEX, TOP_EDGE, LEFT_EDGE, CELL = CORNERS  # as sites
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,14 +78,22 @@ class Number:
     def __init__(self, node: Node) -> None:
         self.node = node
 
-    def at(self, step: Step) -> Self:
+    def at(self, step: Offset) -> Self:
         """What lies a step away from each cell. Beyond the board that is 0, or false."""
         down, right = step
         return type(self)(node("shift", self.node, detail=(int(down), int(right))))
 
-    def around(self, steps: Iterable[Step] = SIDES) -> Number:
+    def around(self, steps: Iterable[Offset] = SIDES) -> Number:
         """The sum over the cells at these steps; for a mask, how many of them hold."""
         return sum((self.at(step) for step in steps), Number(_operand(0)))
+
+    def around_vertex(self) -> Number:
+        """For each vertex, the sum over the up to four cells that meet there."""
+        return sum((hop(self, (-up, -left), VERTEX) for up, left in CORNERS), Number(_operand(0)))
+
+    def around_cell(self) -> Number:
+        """For each cell, the sum over its four corners."""
+        return sum((hop(self, corner, CELL) for corner in CORNERS), Number(_operand(0)))
 
     def where(self, mask: Mask) -> Number:
         """The number on the cells of a mask, and 0 elsewhere."""
@@ -152,6 +162,11 @@ class Mask(Number):
         return Mask(node("cut_off", self.node))
 
 
+def hop(number: Number, offset: Offset, site: Offset) -> Mask:
+    """A shift that leads to another site. `sites.py` turns it into a plain one."""
+    return Mask(node("hop", number.node, detail=(offset, site)))
+
+
 NOWHERE = Mask(_operand(0))
 EVERYWHERE = Mask(_operand(1))
 
@@ -195,7 +210,7 @@ class Groups:
     def any(self, mask: Mask) -> Mask:
         return Mask(node("largest", self.node, _mask_operand(mask)))
 
-    def together(self, side: Step) -> Mask:
+    def together(self, side: Offset) -> Mask:
         """Whether the neighbour on one of the four sides is in the same group."""
         if side not in SIDES:
             raise TypeError("`together` takes UP, RIGHT, DOWN or LEFT")

@@ -11,7 +11,7 @@ import numpy as np
 
 from reductions.grid import Array, patches, shifted
 from reductions.rules.circuit import Unary, constants, largest
-from reductions.rules.expressions import RIGHT, SIDES, Step
+from reductions.rules.expressions import RIGHT, SIDES, Offset
 from reductions.sat import FALSE, TRUE
 
 Combine = Callable[[Unary, Unary], Unary]
@@ -34,10 +34,10 @@ class Division(ABC):
     def size(self, ones: Unary, cap: int) -> Unary:
         return self.gathered(ones, lambda first, second: first.plus(second, cap), cap)
 
-    def joined(self, step: Step) -> Unary:
+    def joined(self, step: Offset) -> Unary:
         return self.right if step == RIGHT else self.below
 
-    def together(self, step: Step) -> Unary:
+    def together(self, step: Offset) -> Unary:
         """Whether the neighbour to the right, or below, is in the same group."""
         return self.joined(step)
 
@@ -49,7 +49,7 @@ class FixedGroups(Division):
     def labels(self) -> Array:
         return patches(self.right.surely[:, :-1] == TRUE, self.below.surely[:-1] == TRUE)
 
-    def together(self, step: Step) -> Unary:
+    def together(self, step: Offset) -> Unary:
         return self.circuit.mask(constants(shifted(self.labels, step, -1) == self.labels))
 
     def gathered(self, number: Unary, combine: Combine, cap: int) -> Unary:
@@ -78,7 +78,7 @@ class OpenRegions(FixedGroups):
         self.labels = labels
         self.rim = unknown_cells | np.any([shifted(unknown_cells, step) for step in SIDES], axis=0)
 
-    def together(self, step: Step) -> Unary:
+    def together(self, step: Offset) -> Unary:
         goes_on = np.isin(self.labels, self.labels[self.rim])
         return super().together(step) | self.circuit.unknown(goes_on & shifted(goes_on, step))
 
@@ -112,7 +112,7 @@ class Lines(Division):
 class Forest(NamedTuple):
     """A spanning tree of each region, under every choice of the literals. It must never have a cycle."""
 
-    parents: Mapping[Step, Array]  # for each side, the literals that a cell's parent lies there
+    parents: Mapping[Offset, Array]  # for each side, the literals that a cell's parent lies there
     spills: Array  # the literals that a cell's tree crosses a seam, and so might touch itself without being joined
 
 
@@ -126,7 +126,7 @@ class Trees(Division):
         super().__init__(right, below, unknown_cells)
         self.forest = forest
 
-    def together(self, step: Step) -> Unary:
+    def together(self, step: Offset) -> Unary:
         spills = self.circuit.mask(self.forest.spills) | self.circuit.unknown(self.unknown_cells)
         either_way = self.circuit.unknown(np.ones_like(self.unknown_cells))
         return self.joined(step) | spills & _at(spills, step) & either_way
@@ -153,5 +153,5 @@ class Trees(Division):
         self.circuit.sat.add(guessed, -found)
 
 
-def _at(number: Unary, step: Step) -> Unary:
+def _at(number: Unary, step: Offset) -> Unary:
     return number.changed(lambda literals: shifted(literals, step, FALSE))

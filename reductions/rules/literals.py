@@ -12,7 +12,7 @@ from reductions.errors import InputError
 from reductions.grid import Array, shifted
 from reductions.rules.bounds import UNBOUNDED, highest_values, needed_levels
 from reductions.rules.circuit import Circuit, Unary, constants
-from reductions.rules.expressions import DOWN, NOWHERE, RIGHT, Node, Step, in_order
+from reductions.rules.expressions import DOWN, NOWHERE, RIGHT, Node, Offset, in_order
 from reductions.rules.groups import Division, FixedGroups, Forest, Lines, OpenRegions, Trees
 from reductions.rules.reading import REGIONS
 from reductions.rules.shapes import LARGEST_AREA, Areas
@@ -160,7 +160,7 @@ class _Run:
         """A number without the levels that only another reader needs."""
         return number.levels(min(len(number), min(self.highest[part] for part in comparison.inputs) + 1))
 
-    def _shifted(self, number: Unary, step: Step, most: int) -> Unary:
+    def _shifted(self, number: Unary, step: Offset, most: int) -> Unary:
         moved = number.changed(lambda literals: shifted(literals, step, FALSE))
         if self.scene.known is None:
             return moved

@@ -2,14 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Container, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from reductions.grid import Array
-from reductions.rules.expressions import DOWN, EVERYWHERE, LEFT, RIGHT, UP, Groups, Mask, Node, Number, Step, node
+from reductions.rules.expressions import (
+    CELL,
+    DOWN,
+    EVERYWHERE,
+    LEFT,
+    RIGHT,
+    UP,
+    VERTEX,
+    Groups,
+    Mask,
+    Node,
+    Number,
+    Offset,
+    hop,
+    node,
+)
 
 NO_CLUE = -1
 QUESTION_MARK = -2
@@ -73,74 +88,72 @@ class Clues(NamedTuple):
         return self.given & (count != self.value)
 
 
-REGIONS = Groups(Mask(_given("joined_right", _is_true)), Mask(_given("joined_below", _is_true)))
+def numbers(plane: str) -> Clues:
+    return Clues(Mask(_given(plane, _is_number)), Number(_given(plane, _number)))
+
+
+def flags(plane: str) -> Mask:
+    return Mask(_given(plane, _is_true))
+
+
+def among(plane: str, values: Iterable[int]) -> Mask:
+    return Mask(_given(plane, _Among(tuple(sorted(values)))))
+
+
+@dataclass(frozen=True)
+class Alphabet:
+    """A plane of symbols. `plane["#*"]` marks where one of these stands."""
+
+    plane: str
+    symbols: str
+
+    def __getitem__(self, symbols: str) -> Mask:
+        for symbol in set(symbols) - set(self.symbols):
+            raise TypeError(f"{symbol!r} is not one of the puzzle's symbols, {' '.join(self.symbols)}")
+        return among(self.plane, map(ord, symbols))
+
+    @property
+    def digits(self) -> Clues:
+        return Clues(Mask(_given(self.plane, _is_digit)), Number(_given(self.plane, _digit)))
+
+
+REGIONS = Groups(flags("joined_right"), flags("joined_below"))
 
 
 class Grid:
-    """The board as a rule sees it. `board["#*"]` marks the cells that hold one of these symbols."""
+    """The board as a rule sees it. Each of its planes is an attribute, and `board["#*"]` looks among its `symbols`."""
 
-    def __init__(self, layers: tuple[str, ...], symbols: str = "") -> None:
-        self._layers = layers
-        self._symbols = symbols
+    clues: Clues
+    total: Clues
+    question_marks: Mask
+    blocks: Mask
+    regions: Groups
+    symbols: Alphabet
 
-    def _require(self, layer: str) -> None:
-        if layer not in self._layers:
-            raise TypeError(f"this board has no {layer}; it consists of {' and '.join(self._layers)}")
+    def __init__(self, views: Mapping[str, object]) -> None:
+        vars(self).update(views)
 
-    def _numbers(self, layer: str) -> Clues:
-        self._require(layer)
-        return Clues(Mask(_given(layer, _is_number)), Number(_given(layer, _number)))
+    def __getattr__(self, name: str) -> Any:
+        raise AttributeError(f"this board has no {name}; it has {', '.join(vars(self))}")
 
     def __getitem__(self, symbols: str) -> Mask:
-        self._require("symbols")
-        for symbol in symbols:
-            if symbol not in self._symbols:
-                raise TypeError(f"{symbol!r} is not one of the puzzle's symbols, {' '.join(self._symbols)}")
-        return Mask(_given("symbols", _Among(tuple(sorted(map(ord, symbols))))))
-
-    @property
-    def clues(self) -> Clues:
-        """The numbers on the cells. Among symbols, these are the digits."""
-        if "symbols" in self._layers:
-            return Clues(Mask(_given("symbols", _is_digit)), Number(_given("symbols", _digit)))
-        return self._numbers("clues")
-
-    @property
-    def question_marks(self) -> Mask:
-        self._require("clues")
-        return Mask(_given("clues", _Among((QUESTION_MARK,))))
-
-    @property
-    def total(self) -> Clues:
-        """A number for the whole board, on each of its cells."""
-        return Clues(EVERYWHERE, Number(_given("total", _number)))
+        return self.symbols[symbols]
 
     @property
     def whole(self) -> Groups:
         return Groups(EVERYWHERE, EVERYWHERE)
 
-    @property
-    def regions(self) -> Groups:
-        self._require("regions")
-        return REGIONS
-
-    def joined(self, side: Step) -> Mask:
+    def joined(self, side: Offset) -> Mask:
         """Whether a cell and its neighbour on a side are in one region, with no wall between them."""
         forwards = (abs(side[0]), abs(side[1]))
-        wall = Mask(_given(_INNER_WALLS[forwards], _is_true))
+        wall = flags(_INNER_WALLS[forwards])
         return self.regions.together(side) & ~(wall if side == forwards else wall.at(side))
-
-    @property
-    def blocks(self) -> Mask:
-        self._require("blocks")
-        return Mask(_given("blocks", _is_true))
 
     def runs(self) -> list[Run]:
         """The lines between blocks, across and then down, each with the sum that is written before it."""
         white = ~self.blocks
         runs = []
-        for layer, cells, before in ("across", white.across(), LEFT), ("down", white.down(), UP):
-            written = self._numbers(layer)
+        for written, cells, before in (self.across, white.across(), LEFT), (self.down, white.down(), UP):
             first = white & ~white.at(before)
             runs.append(Run(cells, Clues(cells.any(first & written.given), cells.largest(written.value.where(first)))))
         return runs
@@ -172,6 +185,30 @@ class Walls:
     def inside(self, areas: Groups) -> Mask:
         """The cells whose wall on the right, or below, has the same area on both sides."""
         return self.right & areas.together(RIGHT) | self.below & areas.together(DOWN)
+
+
+@dataclass(frozen=True, eq=False)
+class Lines:
+    """An answer that is drawn on any edges, those of the border too."""
+
+    _left: Mask
+    _top: Mask
+
+    def side(self, side: Offset) -> Mask:
+        """For each cell, whether it has a line on this side."""
+        return hop(self._left if side[1] else self._top, (max(side[0], 0), max(side[1], 0)), CELL)
+
+    def arm(self, side: Offset) -> Mask:
+        """For each vertex, whether a line leaves it in this direction."""
+        return hop(self._top if side[1] else self._left, (min(side[0], 0), min(side[1], 0)), VERTEX)
+
+    def count(self) -> Number:
+        """The lines round each cell."""
+        return self.side(UP) + self.side(RIGHT) + self.side(DOWN) + self.side(LEFT)
+
+    def degree(self) -> Number:
+        """The lines that meet at each vertex."""
+        return self.arm(UP) + self.arm(RIGHT) + self.arm(DOWN) + self.arm(LEFT)
 
 
 def answer_plane(name: str) -> Node:

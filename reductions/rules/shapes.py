@@ -13,7 +13,7 @@ import numpy as np
 
 from reductions.grid import Array, Cell, Shape, polyominoes
 from reductions.rules.circuit import Unary, every, largest
-from reductions.rules.expressions import DOWN, RIGHT, Step
+from reductions.rules.expressions import DOWN, RIGHT, Offset
 from reductions.rules.groups import Combine, Division
 from reductions.sat import FALSE
 
@@ -81,7 +81,7 @@ class Areas(Division):
             limits += [self._under(limit, cell) for cell in shape]
         return every(limits)
 
-    def together(self, step: Step) -> Unary:
+    def together(self, step: Offset) -> Unary:
         parted = largest(
             self._under(sealed, cell)
             for shape, sealed in self.sealed.items()
@@ -91,7 +91,7 @@ class Areas(Division):
         return self.joined(step) | ~parted & (~self.larger_than[-1] | self._if_large())
 
 
-def _rim(shape: Shape) -> Iterator[tuple[Cell, Step]]:
+def _rim(shape: Shape) -> Iterator[tuple[Cell, Offset]]:
     """The edges round a polyomino, each as the cell on its left or above it, and the step across."""
     for row, column in shape:
         for down, right in RIGHT, DOWN:

@@ -45,37 +45,41 @@ class Split:
         self.alike: list[Array] = []  # groups whose cells are all shaded or all not
         self.remaining: dict[str, Node] = {}
         self.connected: dict[str, Node] = {}
-        for rule, guilty in statements.items():
-            if guilty.operation == "cut_off":
-                self.connected[rule] = node("cut_off", self._rewrite(guilty.inputs[0]))
+        for rule, violations in statements.items():
+            if violations.operation == "cut_off":
+                self.connected[rule] = node("cut_off", self._rewrite(violations.inputs[0]))
             else:
-                self._forbid(rule, guilty, np.broadcast_to(True, shape))
+                self._forbid(rule, violations, np.broadcast_to(True, shape))
 
     def _value(self, fixed: Node) -> Array:
         return booleans.evaluate([fixed], self._board, {}, self._shape)[0]
 
-    def _forbid(self, rule: str, guilty: Node, where: Array) -> None:
+    def _forbid(self, rule: str, violations: Node, where: Array) -> None:
         """Note that a mask must not hold on these cells."""
-        fixed = [part for part in guilty.inputs if _is_fixed(part)]
-        others = [part for part in guilty.inputs if not _is_fixed(part)]
-        if not where.any() or (_is_fixed(guilty) and not self._value(guilty)[where].any()):
+        fixed = [part for part in violations.inputs if _is_fixed(part)]
+        others = [part for part in violations.inputs if not _is_fixed(part)]
+        if not where.any() or (_is_fixed(violations) and not self._value(violations)[where].any()):
             return
-        if guilty.operation == "or":
-            for part in guilty.inputs:
+        if violations.operation == "or":
+            for part in violations.inputs:
                 self._forbid(rule, part, where)
-        elif guilty.operation == "and" and len(fixed) == 1:
+        elif violations.operation == "and" and len(fixed) == 1:
             self._forbid(rule, others[0], where & self._value(fixed[0]))
         elif (
-            guilty.operation == "differ" and len(fixed) == 1 and (sums := self._sums(rule, others[0], fixed[0], where))
+            violations.operation == "differ"
+            and len(fixed) == 1
+            and (sums := self._sums(rule, others[0], fixed[0], where))
         ):
             self.sums.append(sums)
-        elif (groups := _mixed_groups(guilty)) and where.all():
+        elif (groups := _mixed_groups(violations)) and where.all():
             self.alike.append(self._value(groups))
         else:
-            guilty = self._rewrite(guilty)
+            violations = self._rewrite(violations)
             if not where.all():
-                guilty = node("and", guilty, self._new_plane(where))
-            self.remaining[rule] = node("or", self.remaining[rule], guilty) if rule in self.remaining else guilty
+                violations = node("and", violations, self._new_plane(where))
+            self.remaining[rule] = (
+                node("or", self.remaining[rule], violations) if rule in self.remaining else violations
+            )
 
     def _sums(self, rule: str, count: Node, wanted: Node, where: Array) -> Sums | None:
         if count.operation != "total" or count.inputs[1] is not SHADED or not _is_fixed(count.inputs[0]):
@@ -100,10 +104,10 @@ class Split:
         return plane_as_number(name)
 
 
-def _mixed_groups(guilty: Node) -> Node | None:
+def _mixed_groups(violations: Node) -> Node | None:
     """The groups, if a mask says that a fixed group has both a shaded and an unshaded cell."""
-    if guilty.operation != "and" or any(part.operation != "largest" for part in guilty.inputs):
+    if violations.operation != "and" or any(part.operation != "largest" for part in violations.inputs):
         return None
-    (groups, first), (same_groups, second) = (part.inputs for part in guilty.inputs)
+    (groups, first), (same_groups, second) = (part.inputs for part in violations.inputs)
     is_mixed = {first, second} == {SHADED, node("not", SHADED)}
     return groups if is_mixed and groups is same_groups and _is_fixed(groups) else None

@@ -19,7 +19,7 @@ import numpy as np
 
 from reductions import progress
 from reductions.errors import UndecidedError, plural, require_type
-from reductions.garbage import no_collection
+from reductions.gc_pause import gc_paused
 from reductions.grid import Array
 from reductions.sat.cardinality import Counts
 from reductions.sat.constants import FALSE, TRUE
@@ -99,7 +99,7 @@ class Sat:
         rows = np.stack([array[needed] for array in arrays], axis=1)
         self._counts.note(rows)
         for start in range(0, len(rows), _CLAUSES_PER_BATCH):
-            with no_collection():
+            with gc_paused():
                 self.extend(rows[start : start + _CLAUSES_PER_BATCH].tolist())
 
     def support(self, heads: Array, groups: Array, literals: Array) -> None:
@@ -114,7 +114,7 @@ class Sat:
         order = np.argsort(clause_of, kind="stable")
         flat = members[order].tolist()
         starts = np.flatnonzero(np.diff(clause_of[order], prepend=-1)).tolist()
-        with no_collection():
+        with gc_paused():
             self.extend([flat[start:stop] for start, stop in pairwise([*starts, len(flat)])])
 
     def exactly(self, counts: Array, groups: Array, literals: Array) -> None:

@@ -5,54 +5,31 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from itertools import permutations, product
 from typing import NamedTuple
 
-from gadgets.tiles import BLANK, SIDES, Picture, Tile, TileSet
-from reductions.constructions.tiling import Tiling
+from gadgets.pictures import Picture
+from gadgets.relations import BY_WORD, named_rows
+from gadgets.tiles import BLANK, SIDES, Tile, TileSet, in_order_of_sides
 from reductions.errors import InputError, quoted
-
-Row = tuple[int, ...]
-
-# For each name: the ports that it has unless others are asked for, and when it holds.
-RELATIONS: dict[str, tuple[str, Callable[[Row], bool]]] = {
-    "end": ("W", lambda row: len(set(row)) == 1),
-    "true": ("W", all),
-    "wire": ("EW", lambda row: len(set(row)) == 1),
-    "turn": ("SW", lambda row: len(set(row)) == 1),
-    "not": ("EW", lambda row: sum(row) == 1),
-    "or2": ("EW", any),
-    "split": ("NSW", lambda row: len(set(row)) == 1),
-    "or3": ("NSW", any),
-    "orgate": ("NES", lambda row: row[1] == row[0] | row[2]),
-    "one3": ("NSW", lambda row: sum(row) == 1),
-    "xor3": ("NSW", lambda row: sum(row) % 2 == 0),
-    "cross": ("NESW", lambda row: row[:2] == row[2:]),
-}
-ALIASES = {"splitter": "split", "clause": "or3", "crossing": "cross"}
-
-
-def rows_of(relation: str) -> list[Row]:
-    usual, holds = RELATIONS[relation]
-    return [row for row in product((0, 1), repeat=len(usual)) if holds(row)]
+from reductions.stamper import Stamper
 
 
 def wanted_tile(puzzle: str, relation: str, ports: str = "", negated: str = "", called: str | None = None) -> Tile:
     """A tile without a picture. `relation` is a name, or the allowed rows with a digit for each port: `01,10`."""
-    name = ALIASES.get(relation.lower(), relation.lower())
     ports = ports.upper()
     negated = negated.upper()
-    if name in RELATIONS:
-        rows = rows_of(name)
-        ports = ports or RELATIONS[name][0]
-        if name != "orgate":  # whose output is the second port that is named
+    if named := BY_WORD.get(relation.lower()):
+        rows = named_rows(named)
+        ports = ports or named.ports
+        name = f"orgate-to{ports[1:2].lower()}" if named.role == "gate" else named.name
+        if named.role != "gate":  # whose output is the second port that is named
             ports = "".join(sorted(ports, key=SIDES.find))
     elif re.fullmatch(r"[01]{1,4}([, ]+[01]{1,4})*", relation):
         name = "table"
         rows = [tuple(map(int, word)) for word in re.findall("[01]+", relation)]
         ports = ports or ("W", "EW", "NSW", "NESW")[len(rows[0]) - 1]
     else:
-        raise InputError(f"{quoted(relation)} is neither rows such as 01,10 nor one of {', '.join(RELATIONS)}")
+        raise InputError(f"{quoted(relation)} is neither rows such as 01,10 nor one of {', '.join(BY_WORD)}")
     if not set(negated) <= set(ports) <= set(SIDES) or len(set(ports)) < len(ports):
         raise InputError("the ports must be different letters among N, E, S and W, and the negated ones among them")
     if {len(row) for row in rows} != {len(ports)}:
@@ -60,40 +37,22 @@ def wanted_tile(puzzle: str, relation: str, ports: str = "", negated: str = "", 
     if called is not None and not re.fullmatch(r"[\w.-]+", called, re.ASCII):
         raise InputError(f"a tile's name is one word of ASCII letters and digits, unlike {quoted(called)}")
 
-    order = sorted(ports, key=SIDES.find)
-    rows = sorted({tuple(row[ports.index(side)] ^ (side in negated) for side in order) for row in rows})
-    if name == "orgate":
-        name += f"-to{ports[1].lower()}"
+    ports, moved = in_order_of_sides(ports, rows, negated)
     if negated:
-        name += "-" + "".join(side for side in order if side in negated).lower()
-    return Tile(puzzle, called or name, "".join(order), tuple(rows), ())
-
-
-def tile_with_relation(tiles: TileSet, word: str) -> Tile | None:
-    """A set's tile for a word such as `clause` or `splitter:NES`, whatever the set calls it."""
-    name, _, ports = word.lower().partition(":")
-    name = ALIASES.get(name, name)
-    if name not in RELATIONS:
-        return None
-    usual = RELATIONS[name][0]
-    orders = ["".join(order) for order in permutations(SIDES, len(usual))]
-    for order in usual, *orders:
-        code = wanted_tile(tiles.puzzle, name, order).code
-        if code in tiles.tiles and sorted(ports.upper() or order) == sorted(order):
-            return tiles.tiles[code]
-    return None
+        name += "-" + "".join(side for side in ports if side in negated).lower()
+    return Tile(puzzle, called or name, ports, tuple(sorted(set(moved))), ())
 
 
 @dataclass(frozen=True)
 class Goal:
     """`tile` has the name, ports and rows that are wanted. Its picture is the pattern, if there is one."""
 
-    tiling: Tiling
+    stamper: Stamper
     tile: Tile
 
     @property
     def tiles(self) -> TileSet:
-        return self.tiling.tiles
+        return self.stamper.tiles
 
     def set_with(self, tile: Tile) -> TileSet:
         """The set with a tile in the place of any that had its relation."""
@@ -114,10 +73,17 @@ class Goal:
         return self.tiles.tiles[BLANK]
 
 
+class Pattern(NamedTuple):
+    """A tuned search's own way to write a pattern."""
+
+    choices: str  # for a wildcard
+    tile: Callable[[Goal, Picture], Tile | None]  # None if a quick test shows that it is wrong
+
+
 class Method(NamedTuple):
     """A search gets a goal, a seed and a bound on its steps. It gives candidates, with fillings or without."""
 
     name: str
     search: Callable[[Goal, int, int], Iterator[Tile]]
     steps: int  # for each seed, unless the user says otherwise
-    screen: Callable[[Goal, Picture], bool] | None = None  # a quick test of any picture, which no right one fails
+    pattern: Pattern | None = None

@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from gadgets.tiles import OPPOSITE, SIDES, Tile
-from reductions.constructions.tiling import Tiling
 from reductions.grid import STEPS, Cell
 from reductions.sat import FALSE, TRUE, Sat, Values
+from reductions.stamper import Stamper
 
 _ALL_PORTS = ["".join(ports) for count in range(5) for ports in combinations(SIDES, count)]
 _DEEPEST = 2  # how far from a side a set is searched for what its tiles have in common
@@ -130,24 +130,24 @@ def settled(seam: Seam, values: Values) -> Seam:
     return {ports: {cell: constant(shared) for cell, shared in cells.items()} for ports, cells in seam.items()}
 
 
-def seam_of_set(tiling: Tiling, ports: str) -> Seam:
+def seam_of_set(stamper: Stamper, alphabet: str, ports: str) -> Seam:
     """What the set's tiles have in common at each side: the new tile must have it too, and may count on it."""
-    pitch = tiling.tiles.pitch
-    tiles = list(tiling.tiles.tiles.values())
-    frame = tiling.stamper.origin  # the board may end this far beyond a closed side
+    pitch = stamper.tiles.pitch
+    tiles = list(stamper.tiles.tiles.values())
+    frame = stamper.origin  # the board may end this far beyond a closed side
     depth = min(_DEEPEST, (pitch - 1) // 2)
     cells = {}
     for down, right in product((-1, 1), repeat=2):
-        for cell, shared in _common(tiling, tiles, "").items():
+        for cell, shared in _common(stamper, alphabet, tiles, "").items():
             cells[cell[0] + down * pitch, cell[1] + right * pitch] = shared
     cells = {cell: shared for cell, shared in cells.items() if -frame <= min(cell) and max(cell) <= pitch + frame}
     for side, (down, right) in zip(SIDES, STEPS):
         alike = [tile for tile in tiles if (side in tile.ports) == (side in ports)]
-        for cell, shared in _common(tiling, alike, side if side in ports else "").items():
+        for cell, shared in _common(stamper, alphabet, alike, side if side in ports else "").items():
             if _depth(cell, side, pitch) <= depth:
                 cells[cell] = shared
         facing = [tile for tile in tiles if (OPPOSITE[side] in tile.ports) == (side in ports)]
-        for cell, shared in _common(tiling, facing, OPPOSITE[side] if side in ports else "").items():
+        for cell, shared in _common(stamper, alphabet, facing, OPPOSITE[side] if side in ports else "").items():
             if 0 < _depth(cell, OPPOSITE[side], pitch) <= (depth if side in ports else frame):
                 cells[cell[0] + down * pitch, cell[1] + right * pitch] = shared._replace(side=shared.side and side)
     return {ports: cells}
@@ -158,19 +158,19 @@ def _depth(cell: Cell, side: str, pitch: int) -> int:
     return {"N": row, "E": pitch - column, "S": pitch - row, "W": column}[side]
 
 
-def _common(tiling: Tiling, tiles: list[Tile], side: str) -> dict[Cell, Shared]:
+def _common(stamper: Stamper, alphabet: str, tiles: list[Tile], side: str) -> dict[Cell, Shared]:
     """The cells that have one symbol in all these tiles, and a mark that depends on nothing but one port."""
     seen: dict[Cell, set[tuple[str, int, bool]]] = {}
     for tile in tiles:
         for index in range(len(tile.rows)):
-            for (row, column), mark in np.ndenumerate(tiling.stamper.shown(tile, index)):
+            for (row, column), mark in np.ndenumerate(stamper.shown(tile, index)):
                 values = [tile.rows[index][tile.ports.index(side)]] if side else [0, 1]
                 seen.setdefault((row, column), set()).update((tile.picture[row][column], v, mark) for v in values)
     common = {}
     for cell, found in seen.items():
         if len(found) == len({value for _, value, _ in found}) == 2 and len({symbol for symbol, _, _ in found}) == 1:
             (symbol, _, for_0), (_, _, for_1) = sorted(found)
-            symbols = tuple(TRUE if other == symbol else FALSE for other in tiling.stamper.alphabet)
+            symbols = tuple(TRUE if other == symbol else FALSE for other in alphabet)
             marks = TRUE if for_0 else FALSE, TRUE if for_1 else FALSE
             common[cell] = Shared(symbols, side if for_0 != for_1 else "", marks)
     return common

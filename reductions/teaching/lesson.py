@@ -119,19 +119,19 @@ def _gadget_data(owners: Owners, assignments: list[list[int]], looks: Looks) -> 
     panels: list[_Json] = []
     spots = []
     for spot in spots_of(owners):
-        if spot.key not in numbers:
-            numbers[spot.key] = len(panels)
-            panels.append(panel_data(spot, looks))
-        top, left, height, width, *_ = spot.zone
+        zone, _, literals, key, _, square = spot.gadget
+        if key not in numbers:
+            numbers[key] = len(panels)
+            panels.append(panel_data(spot, reduction.without, looks))
         spots.append(
             {
-                "box": [left, top, width, height],
-                "square": diagram.box(*spot.square) if diagram and spot.square else None,
+                "box": [zone.left, zone.top, zone.width, zone.height],
+                "square": diagram.box(*square) if diagram and square else None,
                 "title": spot.title,
                 "demand": spot.demand,
                 "tags": spot.tags.split(),
-                "ports": [port_data(literal, owners) for literal in spot.literals],
-                "panel": numbers[spot.key],
+                "ports": [port_data(literal, owners) for literal in literals],
+                "panel": numbers[key],
             }
         )
     wires = np.array([extend(reduction.formula.values(assignment), reduction.steps) for assignment in assignments])

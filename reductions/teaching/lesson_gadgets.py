@@ -2,23 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
-from functools import partial
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from gadgets.heyawake import negated_inputs
 from reductions import progress
-from reductions.constructions import specimens
-from reductions.constructions.base import Zone
-from reductions.constructions.heyawake import Compact, Paper
-from reductions.constructions.specimens import MOST_PORTS, Specimen
-from reductions.constructions.tiled import Tiled
-from reductions.constructions.tilepaint import TripleRows
+from reductions.constructions.base import Gadget
 from reductions.errors import listed
-from reductions.layout.offers import role_of
-from reductions.layout.plan import CROSSING
 from reductions.pictures.owners import Owner, Owners
 from reductions.pictures.svg import fragment, inline_svg
 from reductions.teaching.lesson_signal import Looks, spelt
@@ -37,22 +28,17 @@ _CROSSES = "Opposite ports have the same value."
 
 
 class Spot(NamedTuple):
-    """A gadget on the board. Spots with the same `key` share a panel."""
+    """A gadget on the board, with what the page says of it."""
 
-    zone: Zone
+    gadget: Gadget
     title: str
     demand: str
     tags: str
-    literals: Sequence[int]  # of the network, on its ports
-    key: Hashable
-    specimen: Callable[[], Specimen]
-    square: tuple[int, int] | None = None
 
 
 class _Roles:
     def __init__(self, owners: Owners) -> None:
         self.owners = owners
-        self.relations = owners.reduction.network.relations
 
     def of_relation(self, number: int) -> tuple[str, str, str]:
         """Title, demand and tags."""
@@ -81,63 +67,17 @@ class _Roles:
         return f"The {self.owners.crossing_name(variables)}", _CROSSES, tags
 
 
-def _tile_spots(tiled: Tiled, roles: _Roles) -> Iterator[Spot]:
-    ports, pitch = tiled.plan.ports(), tiled.tiles.pitch
-    for row, column in np.argwhere(ports.any(axis=0)).tolist():
-        code, part = int(tiled.codes[row, column]), int(tiled.plan.part[row, column])
-        literals = [literal for literal in ports[:, row, column].tolist() if literal]
-        if part == CROSSING:
-            role = roles.of_crossing(literals)
-        elif part >= 0 and roles.relations[part].kind != "free":
-            role = roles.of_relation(part)
-        else:
-            role = roles.of_wire(role_of(code), literals)
-        specimen = partial(
-            specimens.tile_specimen, tiled.tiling, tiled.tiles.tiles[code], roles.owners.reduction.without
-        )
-        yield Spot(
-            Zone(*tiled.stamper.corner(row, column), pitch, pitch), *role, literals, code, specimen, (row, column)
-        )
-
-
-def _compact_spots(compact: Compact, roles: _Roles) -> Iterator[Spot]:
-    reduction, grid = roles.owners.reduction, compact.grid
-    for (zone, wires), gate in zip(compact.gadgets(), grid.gates):
-        piece = grid.pieces.pieces[gate.piece]
-        literals = [grid.wires[wire].literal * (-1 if sign else 1) for wire, sign in zip(wires, negated_inputs(piece))]
-        role = roles.of_relation(zone.relation) if zone.relation >= 0 else roles.of_wire("not", literals)
-        specimen = partial(specimens.piece_specimen, grid.pieces, piece, reduction.kind, reduction.without)
-        yield Spot(zone, *role, literals, gate.piece, specimen)
-
-
-def _other_spots(roles: _Roles) -> Iterator[Spot]:
-    reduction = roles.owners.reduction
-    construction = reduction.construction
-    for zone in construction.zones(roles.relations):
-        if zone.variable or not 0 < len(roles.relations[zone.relation].literals) <= MOST_PORTS:
-            continue
-        kind, literals, _ = roles.relations[zone.relation]
-        if isinstance(construction, Paper):
-            literals = construction.grid.clauses[construction.relations.index(zone.relation)]
-        negated = tuple(literal < 0 for literal in literals)
-        if isinstance(construction, Paper):
-            specimen = partial(
-                specimens.paper_specimen, construction.grid.pieces, negated, reduction.kind, reduction.without
-            )
-        elif isinstance(construction, TripleRows):
-            specimen = partial(specimens.column_specimen, len(literals), reduction.kind)
-        else:
-            specimen = partial(specimens.equation_specimen, kind, negated, reduction.kind)
-        yield Spot(zone, *roles.of_relation(zone.relation), literals, (kind, negated), specimen)
-
-
 def spots_of(owners: Owners) -> list[Spot]:
     """Clauses come first, then crossings, then wires."""
-    construction, roles = owners.reduction.construction, _Roles(owners)
-    if isinstance(construction, Tiled):
-        spots = _tile_spots(construction, roles)
-    else:
-        spots = _compact_spots(construction, roles) if isinstance(construction, Compact) else _other_spots(roles)
+    roles = _Roles(owners)
+    spots = []
+    for gadget in owners.reduction.construction.gadgets(owners.reduction.network.relations):
+        if gadget.zone.relation >= 0:
+            spots.append(Spot(gadget, *roles.of_relation(gadget.zone.relation)))
+        elif gadget.role == "crossing":
+            spots.append(Spot(gadget, *roles.of_crossing(gadget.literals)))
+        else:
+            spots.append(Spot(gadget, *roles.of_wire(gadget.role, gadget.literals)))
 
     def order(spot: Spot) -> tuple[int, int, int, str]:
         tag = spot.tags.split()[0]
@@ -154,9 +94,9 @@ def _frames(figure: GadgetFigure, explanation: Explanation) -> Iterator[list[str
         yield [text, spelt(figure.values(known)), fragment(figure.emphasis(step, known))]
 
 
-def panel_data(spot: Spot, looks: Looks) -> _Json:
+def panel_data(spot: Spot, without: frozenset[str], looks: Looks) -> _Json:
     progress.report(f"explaining: {spot.title}")
-    specimen = spot.specimen()
+    specimen = spot.gadget.specimen(without)
     figure = GadgetFigure(Explainer(specimen))
     rows = [row for row in specimen.painted if len(specimen.painted) <= _MOST_ROWS or sum(row) <= 1]
     return {

@@ -7,11 +7,10 @@ from typing import Any
 import networkx as nx
 import numpy as np
 
-from reductions.boards.puzzle import Puzzle
+from reductions.board.puzzle import Puzzle
 from reductions.grid import Array
 from reductions.pictures.signals import UNKNOWN, SignalBoard, State, state_items
 from reductions.pictures.svg import definitions
-from reductions.pictures.tracing import centres
 
 _OFF_THE_WIRE = 20  # how much longer a way is that leads over the parts of others
 
@@ -26,7 +25,7 @@ class Looks:
 
     def places(self, board: SignalBoard) -> list[list[int]]:
         """For each moving place: x, y, its owner's number, and its family's."""
-        values = range(UNKNOWN, max(self.puzzle.answers().highest.values()) + 1)
+        values = range(UNKNOWN, self.puzzle.answer.highest + 1)
         states = np.stack([board.states(np.full(len(board.places), value)) for value in values], axis=1)
         families = [self._family(of_place) for of_place in states.tolist()]
         rows: list[list[int]] = np.c_[board.corners, board.signal.owner[board.moving], families].astype(int).tolist()
@@ -65,7 +64,7 @@ def signal_data(board: SignalBoard, painted: Array, looks: Looks) -> dict[str, A
 def _arrival(board: SignalBoard) -> Array:
     """When a flip reaches each place, from 0 to 1. It sets out from the wire's place nearest to the border."""
     signal = board.signal
-    points = centres(board.places, board.puzzle.answers().on_edges)
+    points = board.puzzle.answer.centres(board.places)
     graph: nx.Graph[tuple[float, ...]] = nx.Graph()
     for owner, lines in signal.paths.items():
         graph.add_edges_from(((line[:2], line[2:]) for line in lines), owner=owner)

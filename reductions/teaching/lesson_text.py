@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 
-from reductions.constructions.tilepaint import TripleRows
 from reductions.errors import listed, printable
 from reductions.formula.model import IN_FULL, Formula
 from reductions.pictures.graphs import has_plane_drawing
@@ -28,7 +27,7 @@ def sentences(owners: Owners) -> dict[str, str]:
         "key": key_text(reduction.puzzle, filled=True),
         "dropped": " ".join(_dropped(reduction)),
         **reduction.kind.story._asdict(),
-        "signal": _signal(reduction),
+        "signal": reduction.construction.signal or reduction.kind.story.signal,
     }
 
 
@@ -38,15 +37,9 @@ def puzzle_name(reduction: Reduction) -> str:
 
 
 def _dropped(reduction: Reduction) -> Iterator[str]:
-    for rule in reduction.kind.all_rules:
+    for rule in reduction.kind.rulebook.rules:
         if rule.name in reduction.without:
             yield f"This rule is dropped here: “{rule.text}”"
-
-
-def _signal(reduction: Reduction) -> str:
-    if isinstance(reduction.construction, TripleRows):
-        return "A triple's row has its three elements painted, or a spare tile. An element's column has the sum 1."
-    return reduction.kind.story.signal
 
 
 def _problem(formula: Formula) -> str:
@@ -88,7 +81,7 @@ def _planarity(reduction: Reduction) -> str:
     if has_plane_drawing(reduction.formula):
         return "This graph is planar: it is drawn with no crossing."
     sentence = "This graph is not planar, so some edges must cross."
-    if reduction.plan is None:
+    if reduction.construction.has_bands:
         return f"{sentence} This construction lets wires pass over each other."
     return f"{sentence} So will some wires." if reduction.stats["crossings"] else sentence
 
@@ -96,11 +89,7 @@ def _planarity(reduction: Reduction) -> str:
 def _wiring(owners: Owners) -> Iterator[str]:
     reduction = owners.reduction
     relations = reduction.network.relations
-    if reduction.plan is None:
-        yield "Each variable becomes a band across the board. Each clause becomes a gadget that reads its variables."
-    else:
-        yield "The graph is redrawn on a grid. A variable becomes a tree of wire."
-        yield "A ¬ turns a value round, as does a bubble."
+    yield reduction.construction.wiring
     placed = {number: owners.relations[number] for number, relation in relations.items() if relation.kind != "free"}
     parts = Counter(placed.values())
     if any(count > 1 for owner, count in parts.items() if owner.clause >= 0):
@@ -111,5 +100,5 @@ def _wiring(owners: Owners) -> Iterator[str]:
         size = parts[placed[composed[0]]]
         yield f"No tile here is a crossing, so {size} boxes marked “cross” make one."
         yield "Each value comes out as it went in."
-    elif reduction.plan is not None and reduction.stats["crossings"]:
+    elif reduction.stats["crossings"]:
         yield "Where two wires cross, one more gadget passes both values on."

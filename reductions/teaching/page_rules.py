@@ -6,10 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from reductions.boards.puzzle import Puzzle
+from reductions.board.puzzle import Puzzle
 from reductions.grid import Array
 from reductions.pictures.signals import SignalBoard
-from reductions.pictures.tracing import centres
 from reductions.reasoning.wording import Words
 from reductions.rules.recording import program
 from reductions.rules.splitting import Split
@@ -18,22 +17,22 @@ from reductions.teaching.pages import with_id
 
 
 def puzzle_data(puzzle: Puzzle) -> dict[str, Any]:
-    answers = puzzle.answers()
-    implied = answers.completed(np.zeros(puzzle.shape, np.uint8), puzzle.open_cells)
+    answers = puzzle.answer
+    implied = puzzle.completed()
     planes = {
         name: {"index": index, "implied": np.trim_zeros(implied[name].ravel() * 1, "b").tolist()}
-        for index, name in enumerate(answers.highest)
+        for index, name in enumerate(answers.sites)
     }
-    roots = list(puzzle.statements(puzzle.without).values())
-    glow = puzzle.glow(puzzle.grid(), answers.view())
+    roots = list(puzzle.statements.values())
+    glow = puzzle.glow_mask
     lines, results = program(roots if glow is None else [*roots, glow.node], puzzle.planes, planes)
     return {
-        "answer": puzzle.answer_kind,
-        "highest": max(answers.highest.values()),
+        "answer": puzzle.answer.name,
+        "highest": answers.highest,
         "noun": "edge" if answers.on_edges else "cell",
-        "height": puzzle.shape[0],
-        "width": puzzle.shape[1],
-        "header": puzzle.header(),
+        "height": puzzle.extent[0],
+        "width": puzzle.extent[1],
+        "header": puzzle.header,
         "program": lines,
         "rules": [{"name": rule.name, "text": rule.text, "line": line} for rule, line in zip(puzzle.rules, results)],
         "glow": None if glow is None else results[-1],
@@ -43,7 +42,7 @@ def puzzle_data(puzzle: Puzzle) -> dict[str, Any]:
 def _alike(board: SignalBoard) -> Array:
     """A number for each open place. A rule says that those with the same number are filled in together."""
     puzzle = board.puzzle
-    groups = Split(puzzle.statements(puzzle.without), puzzle.planes, puzzle.shape).alike
+    groups = Split(puzzle.statements, puzzle.planes, puzzle.extent).alike
     return groups[0][board.moving[0]] if groups else np.arange(len(board.places))
 
 
@@ -58,7 +57,7 @@ def play_data(board: SignalBoard, looks: Looks) -> dict[str, Any]:
         "offset": board.offset.tolist(),
         "places": looks.places(board),
         "index": np.flatnonzero(board.moving).tolist(),
-        "centres": (centres(board.places, puzzle.answers().on_edges) + board.offset).tolist(),
+        "centres": (puzzle.answer.centres(board.places) + board.offset).tolist(),
         "alike": _alike(board).tolist(),
         "states": [words.state((value,), many=False) for value in range(rules["highest"] + 1)],
     }

@@ -6,14 +6,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from reductions.constructions.specimens import Row, Specimen
+from gadgets.relations import Row, describe
+from reductions.constructions.specimens import Specimen
 from reductions.pictures.drawing import FAULT, INK, Drawing, Item, Placed, Texts, in_grey, text_width
 from reductions.pictures.owners import Owner
 from reductions.pictures.signals import key_text
 from reductions.pictures.tracing import trace_specimen
-from reductions.proof.relations import describe
 from reductions.teaching.why import Explainer
-from reductions.teaching.why_figures import GadgetFigure, board_of, guilty
+from reductions.teaching.why_figures import GadgetFigure, board_of, marked_as_broken
 
 ON_A_SLIDE = ("wire", "not", "orgate", "splitter", "clause")
 WIDTH, HEIGHT = 64, 36  # 1280 by 720 pixels
@@ -31,7 +31,7 @@ def _panel(figure: GadgetFigure, row: Row) -> Drawing:
     specimen = figure.explainer.specimen
     cells = specimen.painted[row]
     broken = [cell for violation in specimen.puzzle.violations(cells) for cell in violation.cells]
-    drawing = figure.plain(figure.board.values_in(cells), guilty(figure.cells_mask(broken)))
+    drawing = figure.plain(figure.board.values_in(cells), marked_as_broken(figure.cells_mask(broken)))
     return figure.with_ports(drawing, [f"{port} = {value}" for port, value in zip(specimen.ports, row)])
 
 

@@ -9,15 +9,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from reductions.constructions.specimens import Row, Specimen
+from gadgets.relations import Row
+from reductions.constructions.specimens import Specimen
 from reductions.errors import InputError, listed, plural, quoted
 from reductions.grid import Cell
 from reductions.reasoning.deducing import Reasoner
-from reductions.reasoning.facts import Fact, Place, Step
+from reductions.reasoning.facts import Fact, Inference, Place
 from reductions.reasoning.instances import Instances
 from reductions.reasoning.sketching import sketch
 from reductions.reasoning.steps import steps_of
-from reductions.reasoning.wording import Words, cells_of
+from reductions.reasoning.wording import Words
 
 Given = Sequence[int | None]
 """A value for each port, or None for one that is left open."""
@@ -36,12 +37,12 @@ class Explainer:
     def window(self) -> tuple[int, int, int, int]:
         """Top, left, height and width of the part that is shown, in the printed board. It holds all that is cited."""
         specimen = self.specimen
-        header = specimen.puzzle.header()
-        size = np.add(specimen.puzzle.shape, header)
+        header = specimen.puzzle.header
+        size = np.add(specimen.puzzle.extent, header)
         if not specimen.is_tile:
             return 0, 0, int(size[0]), int(size[1])
         cited = [cell for instance in self.reasoner.instances for cell in instance.cells]
-        cited += [cell for place in self.reasoner.source.places for cell in cells_of(place, specimen.puzzle)]
+        cited += [cell for place in self.reasoner.source.places for cell in specimen.puzzle.answer.cells_at(place)]
         cells = np.array([*np.argwhere(specimen.inside), *cited]) + header
         first = np.maximum(cells.min(axis=0) - 1, 0)
         end = np.minimum(cells.max(axis=0) + 2, size)
@@ -50,16 +51,16 @@ class Explainer:
 
     @cached_property
     def words(self) -> Words:
-        header = self.specimen.puzzle.header()
+        header = self.specimen.puzzle.header
         return Words(self.specimen.puzzle, (self.window[0] - header, self.window[1] - header))
 
     def board_lines(self) -> list[str]:
         """The shown part as text, with all that is fixed filled in."""
         top, left, height, width = self.window
         puzzle, moving = self.specimen.puzzle, self.specimen.moving
-        sheet = puzzle.sheet(puzzle.answers().unstacked(self.specimen.stacked[0] * ~moving)).cropped(*self.window)
-        is_open = np.pad(moving, [(0, 0), *[(puzzle.header(), 0)] * 2])[:, top : top + height, left : left + width]
-        return sketch(sheet, is_open, puzzle.answers().on_edges)
+        sheet = puzzle.sheet(puzzle.answer.unstacked(self.specimen.stacked[0] * ~moving)).cropped(*self.window)
+        is_open = np.pad(moving, [(0, 0), *[(puzzle.header, 0)] * 2])[:, top : top + height, left : left + width]
+        return sketch(sheet, is_open, puzzle.answer)
 
     def read_given(self, text: str) -> Given:
         signs = "".join(text.replace(",", " ").split())
@@ -85,7 +86,7 @@ class Explanation(NamedTuple):
     explainer: Explainer
     given: tuple[int | None, ...]
     facts: list[Fact]  # that show the given values
-    steps: list[Step]
+    steps: list[Inference]
 
     @property
     def refuted(self) -> bool:
@@ -129,10 +130,10 @@ class Explanation(NamedTuple):
             )
         return " ".join([*forced, f"Nothing more follows: {plural(len(rows), 'filling')} are left."])
 
-    def cells(self, step: Step) -> list[Cell]:
+    def cells(self, step: Inference) -> list[Cell]:
         """All that a step cites."""
         puzzle = self.explainer.specimen.puzzle
-        cited = [cell for fact in (*step.conclusions, *step.premises) for cell in cells_of(fact.place, puzzle)]
+        cited = [cell for fact in (*step.conclusions, *step.premises) for cell in puzzle.answer.cells_at(fact.place)]
         return list(dict.fromkeys([*cited, *(cell for instance in step.instances for cell in instance.cells)]))
 
     def known(self) -> Iterator[dict[Place, Fact]]:
@@ -157,7 +158,7 @@ class Explanation(NamedTuple):
 
         def facts(found: Sequence[Fact]) -> list[dict[str, Any]]:
             return [
-                {"at": list(map(words.cell, cells_of(place, words.puzzle))), "values": values}
+                {"at": list(map(words.cell, words.puzzle.answer.cells_at(place))), "values": values}
                 for place, values in found
             ]
 

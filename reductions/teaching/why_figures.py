@@ -26,15 +26,15 @@ from reductions.pictures.drawing import (
 )
 from reductions.pictures.margins import WIDEST_LINE, Label, with_labels
 from reductions.pictures.signals import UNKNOWN, SignalBoard, states_text
-from reductions.pictures.tracing import Signal, centres, trace_specimen
-from reductions.reasoning.facts import Fact, Place, Step
+from reductions.pictures.tracing import Signal, trace_specimen
+from reductions.reasoning.facts import Fact, Inference, Place
 from reductions.reasoning.wording import column_name
 from reductions.teaching.why import Explainer, Explanation
 
 _MOST_PENCIL_MARKS = 4
 _COLUMNS = 4
 # Where a step's number stands, from the centre of its place, and its size.
-_NUMBERS = {"shading": ((0.22, 0.22), 0.4), "digits": ((0.3, -0.3), 0.26), "walls": ((0, 0), 0.36)}
+_ON_A_MARK, _ON_A_VALUE, _ON_AN_EDGE = ((0.22, 0.22), 0.4), ((0.3, -0.3), 0.26), ((0.0, 0.0), 0.36)
 
 
 def board_of(explainer: Explainer, signal: Signal) -> SignalBoard:
@@ -76,18 +76,20 @@ class GadgetFigure:
 
     def _centres(self, facts: Sequence[Fact]) -> Array:
         places = np.array([fact.place for fact in facts], int).reshape(-1, 3)
-        points: Array = centres(places, self.board.puzzle.answers().on_edges) + self.board.offset
+        points: Array = self.board.puzzle.answer.centres(places) + self.board.offset
         return points
 
-    def emphasis(self, step: Step | None, known: Mapping[Place, Fact]) -> Iterator[Item]:
+    def emphasis(self, step: Inference | None, known: Mapping[Place, Fact]) -> Iterator[Item]:
         """The pencil marks so far, the cells of a step's rules, and a frame round what it concludes."""
         marks = [fact for fact in known.values() if 1 < len(fact.values) <= _MOST_PENCIL_MARKS]
         if marks:
             yield Texts(self._centres(marks), ["".join(map(str, fact.values)) for fact in marks], 0.38)
         if step and step.instances:
-            yield from guilty(self.cells_mask([cell for instance in step.instances for cell in instance.cells]))
+            yield from marked_as_broken(
+                self.cells_mask([cell for instance in step.instances for cell in instance.cells])
+            )
         if step and step.conclusions:
-            side = 0.7 if self.board.puzzle.answers().on_edges else 1
+            side = 0.7 if self.board.puzzle.answer.on_edges else 1
             frames = [outline(x, y, side, side) for x, y in self._centres(step.conclusions) - side / 2]
             yield Lines(np.reshape(frames, (-1, 4)), INK, WIDEST_LINE)
 
@@ -106,22 +108,23 @@ class GadgetFigure:
         labels = []
         for port, name in enumerate(names):
             own = self.explainer.specimen.shows(port)[self.board.moving]
-            steps = [(1, 1)] if self.board.puzzle.answers().on_edges else [(0, 0), (1, 1)]
+            steps = [(1, 1)] if self.board.puzzle.answer.on_edges else [(0, 0), (1, 1)]
             anchors = np.concatenate([self.board.corners[own] + step for step in steps]) + margin
             owner = self.board.signal.owners[port]
             labels.append(Label(f"name {owner.tag}", [name], anchors, owner.colour(self.colour), is_round=True))
         return with_labels(drawing, labels, self.size, gap=0.4 if margin else 0.9)
 
-    def numbers(self, steps: Sequence[Step]) -> Iterator[Item]:
+    def numbers(self, steps: Sequence[Inference]) -> Iterator[Item]:
         """On each place, the number of the step that settles it."""
-        aside, size = _NUMBERS[self.board.puzzle.answer_kind]
+        answer = self.board.puzzle.answer
+        aside, size = _ON_AN_EDGE if answer.on_edges else _ON_A_VALUE if answer.highest > 1 else _ON_A_MARK
         for number, step in enumerate(steps, 1):
             for x, y in self._centres([it for it in step.conclusions if it.decides and not step.depth]) + aside:
                 yield Badge(x, y, 1.4 * size, 1.2 * size, size / 2, PAPER, INK, 0.03)
                 yield Texts([(x, y)], [str(number)], size, bold=True)
 
 
-def guilty(mask: Array) -> list[Item]:
+def marked_as_broken(mask: Array) -> list[Item]:
     return [Rects(run_boxes(mask), FAULT, 0.18), Lines(rim(mask), FAULT, WIDEST_LINE)] if mask.any() else []
 
 

@@ -12,15 +12,14 @@ from typing import NamedTuple
 import networkx as nx
 import numpy as np
 
-from gadgets.tiles import Array
-from reductions.grid import Cell
+from reductions.grid import Array, Cell
 from reductions.proof.evidence import Fault, FaultError
 from reductions.proof.window.options import Option
-from reductions.rules.expressions import SIDES, Step
+from reductions.rules.expressions import SIDES, Offset
 
 
 class Trees(NamedTuple):
-    parents: dict[Step, Array]  # for each side, the cells whose parent lies there, within the square
+    parents: dict[Offset, Array]  # for each side, the cells whose parent lies there, within the square
     spills: Array  # the cells whose region may go on in another square
 
 

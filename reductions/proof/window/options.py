@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
 
-from gadgets.blocks import AFTER, BEFORE, INSIDE, BlockStamper
-from gadgets.stamping import Planes
-from gadgets.tiles import Array, Tile
+from gadgets.tiles import Tile
+from reductions.board.domains import Planes
+from reductions.grid import Array
+from reductions.stamper import Stamper
 
-BEYOND_START = BEFORE - 1
-BEYOND_END = AFTER + 1
-PLACES = range(BEYOND_START, BEYOND_END + 1)
+PLACES = BEYOND_START, BEFORE, INSIDE, AFTER, BEYOND_END = range(5)
+"""Where a square lies along an axis: off the board, in the frame, among the tiles, and the same again."""
+
 MAY_FOLLOW = {
     BEYOND_START: (BEYOND_START, BEFORE),
     BEFORE: (INSIDE,),
@@ -52,39 +53,36 @@ class Option:
         return "-".join(filter(None, ["frame", *(names[place] for names, place in zip(_PLACE_NAMES, self.place))]))
 
 
-def options_of(stamper: BlockStamper) -> list[Option]:
-    pitch = stamper.pitch
-    size = pitch + stamper.overlap
-    options = [
-        Option(
-            (INSIDE, INSIDE),
-            tile,
-            stamper.block(tile),
-            np.ones((pitch, pitch), bool),
-            [stamper.shown(tile, row) for row in range(len(tile.rows))],
-            np.ones((size, size), bool),
+def options_of(stamper: Stamper) -> list[Option]:
+    pitch, size = stamper.pitch, stamper.size
+    options = []
+    for tile in stamper.tiles.tiles.values():
+        fillings = [stamper.shown(tile, row) for row in range(len(tile.rows))]
+        everywhere = np.ones((size, size), bool)
+        options.append(
+            Option((INSIDE, INSIDE), tile, stamper.block(tile), everywhere[:pitch, :pitch], fillings, everywhere)
         )
-        for tile in stamper.set.tiles.values()
-    ]
-    planes = {name: dict(stamper.frame_pieces(frame)) for name, frame in stamper.frame().items()}
-    answers = dict(stamper.frame_pieces(stamper.frame_answer()))
-    nothing = np.zeros((0, 0), np.uint8)
-    for place in product(PLACES, PLACES):
-        if place != (INSIDE, INSIDE):
-            block = {name: pieces.get(place, nothing) for name, pieces in planes.items()}
-            option = _piece(stamper, place, block, answers.get(place, nothing))
-            if place == (AFTER, INSIDE) and (early := stamper.early_bottom()):
-                options.append(replace(_piece(stamper, place, *early), next_place=INSIDE))
-                option = replace(option, next_place=AFTER)
-            options.append(option)
+    answer = stamper.answer_in(stamper.frame.fillings[0])
+    for (row, rows, _), (column, columns, next_place) in product(_parts(stamper, 1), _parts(stamper, stamper.columns)):
+        if (place := (row, column)) != (INSIDE, INSIDE):
+            planes = {
+                name: _in_square(plane[rows, columns], place, pitch) for name, plane in stamper.frame_planes.items()
+            }
+            on_board = _in_square(np.ones_like(answer, bool)[rows, columns], place, pitch)
+            filling, shown = (
+                np.pad(it, (0, size - pitch)) for it in (_in_square(answer[rows, columns], place, pitch), on_board)
+            )
+            options.append(Option(place, None, planes, on_board, [filling], shown, next_place))
     return options
 
 
-def _piece(stamper: BlockStamper, place: tuple[int, int], planes: Planes, answer: Array) -> Option:
-    on_board = _in_square(np.ones(answer.shape, bool), place, stamper.pitch)
-    block = {name: _in_square(plane, place, stamper.pitch) for name, plane in planes.items()}
-    filling = np.pad(_in_square(answer, place, stamper.pitch), (0, stamper.overlap))
-    return Option(place, None, block, on_board, [filling], np.pad(on_board, (0, stamper.overlap)))
+def _parts(stamper: Stamper, blanks: int) -> list[tuple[int, slice, int | None]]:
+    """The frame along one axis: each place, its lines, and the place that must come next."""
+    first, last = (stamper.origin + stamper.pitch * count for count in (0, blanks - 1))
+    early = [(INSIDE, slice(first, last), INSIDE)] * (blanks - 1)
+    inside = INSIDE, slice(last, last + stamper.pitch), AFTER if early else None
+    before, after = (BEFORE, slice(first), None), (AFTER, slice(last + stamper.pitch, None), None)
+    return [(BEYOND_START, slice(0), None), before, *early, inside, after, (BEYOND_END, slice(0), None)]
 
 
 def _in_square(piece: Array, place: tuple[int, ...], pitch: int) -> Array:

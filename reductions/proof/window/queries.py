@@ -16,15 +16,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gadgets.blocks import AFTER, BEFORE
-from gadgets.tiles import Array
-from reductions.boards.connectivity import sealed_off, state_part
-from reductions.boards.puzzle import Puzzle
-from reductions.boards.solving import Demands
+from reductions.board.puzzle import Puzzle
+from reductions.grid import Array
+from reductions.proof.window.options import AFTER, BEFORE
 from reductions.proof.window.view import CENTRE, Window
+from reductions.rules.expressions import NOWHERE, Mask, any_of
+from reductions.rules.reading import answer_plane
+from reductions.rules.sites import REAL_CELLS
 from reductions.sat import FALSE, Values
+from reductions.solve.connectivity import sealed_off, state_part
+from reductions.solve.default import Demands
 
-_WELL_FORMED = "walls on the frame and round holes"
+_WELL_FORMED = "that the answer fits the frame and the holes"
 
 
 class Question(NamedTuple):
@@ -38,20 +41,28 @@ class Counterexample(NamedTuple):
     rule: str | None = None  # the one that is broken
 
 
+def _malformed(kind: type[Puzzle]) -> Mask:
+    """Where the arrays of an answer are not those of any solution. A mark on a closed cell is for a rule to forbid."""
+    answer = kind.answer
+    if answer.on_cells:
+        return (answer.view() > 0) & ~REAL_CELLS if kind.margin else NOWHERE
+    drawn = [Mask(answer_plane(name)) for name in answer.sites]
+    return any_of((~it if answer.elsewhere else it) & ~place for it, place in zip(drawn, answer.places(kind.open_mask)))
+
+
 class Queries:
     def __init__(self, window: Window, kind: type[Puzzle], rules: set[str]) -> None:
         self.window = window
         self.sat = window.sat
         self.circuit = window.circuit
-        statements = {name: node for name, node in kind.statements().items() if name in rules}
-        open_cells = kind.blank_instance().takes_answer(kind.grid())
-        statements[_WELL_FORMED] = kind.answers().malformed(open_cells).node
+        statements = {name: node for name, node in kind.rulebook.statements().items() if name in rules}
+        statements[_WELL_FORMED] = _malformed(kind).node
         demands = Demands.of(statements, window.scene())
-        self.guilty = {name: mask.surely for name, mask in demands.guilty.items()}
+        self.violations = {name: mask.surely for name, mask in demands.violations.items()}
         self.connected = {name: np.where(window.known, mask.surely, FALSE) for name, mask in demands.connected.items()}
         self.holds = {name: self.sat.fresh() for name in statements}
-        for name, guilty in self.guilty.items():
-            self.sat.add(-self.holds[name], -guilty[window.known])
+        for name, violations in self.violations.items():
+            self.sat.add(-self.holds[name], -violations[window.known])
         self._parted: dict[str, int] = {}
 
     def ask(self, question: Question) -> Counterexample | None:
@@ -65,7 +76,9 @@ class Queries:
     def _breaks(self) -> dict[str | None, int]:
         """The literal that each rule is broken at the centre; under None, that its filling is not what it shows."""
         breaks: dict[str | None, int] = {None: self.circuit.some(self.window.misfits[CENTRE])}
-        return breaks | {name: self.circuit.some(guilty[self.window.centre]) for name, guilty in self.guilty.items()}
+        return breaks | {
+            name: self.circuit.some(violations[self.window.centre]) for name, violations in self.violations.items()
+        }
 
     def _broken(self, option: int, rules: tuple[str, ...]) -> Counterexample | None:
         """The rules are all that the window has."""

@@ -8,10 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gadgets.tiles import SIDES, Array
-from reductions.boards.answers import AnswerKind
-from reductions.boards.solving import free_answer
-from reductions.grid import Cell, shifted
+from gadgets.tiles import SIDES
+from reductions.board.answers import Answer
+from reductions.grid import Array, Cell, shifted
 from reductions.proof.window.forest import trees_of
 from reductions.proof.window.options import MAY_FOLLOW, PLACES, Option
 from reductions.rules.circuit import Circuit
@@ -20,6 +19,7 @@ from reductions.rules.expressions import SIDES as STEPS
 from reductions.rules.groups import Forest
 from reductions.rules.literals import Scene
 from reductions.sat import FALSE, TRUE, Sat, Values
+from reductions.solve.default import free_answer
 
 CENTRE = (0, 0)
 _RING = 1  # of unknown cells, which stand for all that lies beyond
@@ -40,7 +40,7 @@ class Window:
     if `all_filled` is true. The overlap of an earlier filling is in force only if `overlaps_hold` is.
     """
 
-    def __init__(self, sat: Sat, options: list[Option], answers: AnswerKind, reach: int) -> None:
+    def __init__(self, sat: Sat, options: list[Option], answers: Answer, reach: int) -> None:
         self.sat = sat
         self.circuit = Circuit(sat)
         self.options = options
@@ -62,7 +62,7 @@ class Window:
         self._has_port = self._edge_literals()
         self._value = self._edge_literals()
         self.states = [(index, row) for index, option in enumerate(options) for row in range(len(option.fillings))]
-        self.answer = free_answer(self.circuit, answers, dict.fromkeys(answers.highest, self.known))
+        self.answer = free_answer(self.circuit, answers, [self.known] * len(answers.sites))
         self.misfits = {square: self._fill(square) for square in self.squares}
 
     def clip(self, square: Cell, size: int) -> _Clip:
@@ -77,7 +77,7 @@ class Window:
     def levels(self, cells: Array) -> Array:
         """An answer as truth values, in the order of `answer_levels`."""
         planes = self.answers.planes(cells)
-        return np.array([planes[name] > level for name, most in self.answers.highest.items() for level in range(most)])
+        return np.array([plane > level for plane in planes.values() for level in range(self.answers.highest)])
 
     @property
     def answer_levels(self) -> Array:

@@ -5,7 +5,7 @@
 
 const UNKNOWN = -1;
 
-function runProgram({ program, width, height, highest }, answer) {
+function runProgram({ program, width, height, highest, answer: kind }, answer) {
   const size = width * height;
 
   function each(value) {
@@ -72,7 +72,7 @@ function runProgram({ program, width, height, highest }, answer) {
       const value = answer[index * size + cell];
       return implied[cell] || (value === UNKNOWN ? unknown : value);
     });
-    return [read(highest > 1 ? 1 : 0), read(highest)];
+    return [read(kind === "digits" ? 1 : 0), read(highest)];
   }
 
   const operations = {

@@ -12,7 +12,8 @@ function openPlaces({ values, data }, cursor) {
 }
 
 function deduction(work, places) {
-  const choices = work.data.puzzle.highest > 1 ? "123456789" : "01";
+  const { answer: kind, highest } = work.data.puzzle;
+  const choices = kind === "digits" ? "123456789" : "0123456789".slice(0, highest + 1);
   for (const place of places.slice(0, PLACES_TRIED)) {
     const reasons = new Map();
     const left = [];

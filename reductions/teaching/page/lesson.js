@@ -87,8 +87,8 @@ function showAssignment(number, travels = false) {
 
   const places = valuesUnder(number);
   travels ? signal.send(places, lesson.signal.arrival) : signal.show(places);
-  const guilty = play.work.broken(places).flatMap(({ cells }) => cells);
-  blamed.setAttribute("d", play.squares([...new Set(guilty)]));
+  const violation = play.work.broken(places).flatMap(({ cells }) => cells);
+  blamed.setAttribute("d", play.squares([...new Set(violation)]));
 }
 
 // Each solution is the filling of exactly one assignment: that is the point of the reduction.

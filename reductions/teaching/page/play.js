@@ -2,11 +2,13 @@
 
 const HOW = {
   shading: "A tap on a framed cell fills it in, a second rings it as empty, a third clears it.",
+  choice: "Each tap on a framed cell puts the next mark in it. After the last it is ringed as empty, and then cleared.",
+  lines: "A tap on a dotted edge draws a line, a second marks it as none, a third clears it.",
   digits: "Tap a framed cell, then a digit.",
   walls: "A tap on a dotted edge draws a wall, a second marks it as none, a third clears it.",
 };
 const ARROWS = { arrowleft: [-1, 0], arrowright: [1, 0], arrowup: [0, -1], arrowdown: [0, 1] };
-const NEXT_VALUE = { "?": "1", 1: "0", 0: "?" };
+const nextValue = (value, highest) => ({ "?": "1", [highest]: "0", 0: "?" })[value] ?? String(Number(value) + 1);
 const RULE_COLOURS = ["#b04a00", "#6a3d9a", "#007a58", "#c2007a"];
 const TAP_REACH = 0.75; // cells
 
@@ -21,7 +23,7 @@ class Play {
     this.glow = shape("path", "", svg.querySelector(".glow"));
     this.over = svg.querySelector(".over");
     this.marks = shape("g", "marks", this.over);
-    this.frameSide = data.puzzle.answer === "walls" ? 0.45 : 1;
+    this.frameSide = data.puzzle.noun === "edge" ? 0.45 : 1;
     this.frame = shape("rect", "cursor", this.over, { width: this.frameSide * this.unit, height: this.frameSide * this.unit });
     this.buildControls();
     addEventListener("storage", ({ key: changed }) => changed === this.work.key && this.show(this.work.reload()));
@@ -38,7 +40,7 @@ class Play {
       };
     };
     const pad = controls.appendChild(element("div", "", "pad buttons"));
-    for (const digit of this.data.puzzle.highest > 1 ? "1234567890" : "") {
+    for (const digit of this.data.puzzle.answer === "digits" ? "1234567890" : "") {
       add(pad, digit === "0" ? "Rub out" : digit, "", () => this.key(digit));
     }
     const buttons = controls.appendChild(element("div", "", "buttons"));
@@ -88,7 +90,7 @@ class Play {
 
   tap({ clientX, clientY }) {
     const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(this.over.getScreenCTM().inverse());
-    const onEdges = this.data.puzzle.answer === "walls";
+    const onEdges = this.data.puzzle.noun === "edge";
     const measure = onEdges ? Math.hypot : (right, down) => Math.max(Math.abs(right), Math.abs(down));
     const place = this.nearest([x / this.unit, y / this.unit], measure, onEdges ? TAP_REACH : 0.501);
     this.figure.focus({ preventScroll: true });
@@ -119,10 +121,10 @@ class Play {
   }
 
   key(key) {
-    const isDigit = this.data.puzzle.highest > 1;
+    const isDigit = this.data.puzzle.answer === "digits";
     let value;
     if (key === "backspace" || key === "delete" || (isDigit && key === "0")) value = "?";
-    else if (isDigit ? /^\d$/.test(key) : key === " ") value = isDigit ? key : NEXT_VALUE[this.work.values[this.cursor]];
+    else if (isDigit ? /^\d$/.test(key) : key === " ") value = isDigit ? key : nextValue(this.work.values[this.cursor], this.data.puzzle.highest);
     else return key === " ";
     this.show(this.work.become(this.work.changed(this.cursor, value)));
     return true;

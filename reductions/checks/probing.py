@@ -1,0 +1,80 @@
+"""The truth table of any board: how many solutions it has for each combination of values on some cells."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import islice, product
+from typing import Any
+
+from gadgets.relations import Row, describe
+from reductions.board.puzzle import Puzzle
+from reductions.board.solution import Solution
+from reductions.errors import InputError, UndecidedError, plural
+from reductions.grid import Cell
+from reductions.solve import cutouts
+from reductions.solve.default import solutions
+
+_MOST_ROWS_LISTED = 64
+
+
+@dataclass
+class ProbeTable:
+    names: list[str]
+    counts: dict[Row, int]
+    examples: dict[Row, Solution]
+    open_sides: str
+
+    @property
+    def relation(self) -> tuple[str, str] | None:
+        rows = {row for row, count in self.counts.items() if count}
+        return describe(self.names, rows) if all(max(row) <= 1 for row in rows) else None
+
+    def summary(self) -> str:
+        most = max(self.counts.values(), default=0)
+        if not most:
+            return "no solution"
+        if self.open_sides:
+            how = "one to one at most" if most == 1 else "perhaps not one to one"
+        else:
+            how = "one to one" if most == 1 else "not one to one"
+        return f"{self.relation[0]}, {how}: {self.relation[1]}" if self.relation else f"no relation with a name, {how}"
+
+    def __str__(self) -> str:
+        heads = [*self.names, "at most" if self.open_sides else "solutions"]
+        rows = [heads, *([*map(str, row), f"{count:,}"] for row, count in self.counts.items())]
+        lines = ["  ".join(word.rjust(len(head)) for word, head in zip(row, heads)) for row in rows]
+        if self.open_sides:
+            lines.append(f"What lies beyond {', '.join(self.open_sides)} is unknown, so the counts are upper bounds.")
+        return "\n".join([*lines, self.summary()])
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "probes": self.names,
+            "rows": {"".join(map(str, row)): count for row, count in self.counts.items()},
+            "upper_bounds": bool(self.open_sides),
+            "relation": self.relation and self.relation[0],
+            "summary": self.summary(),
+        }
+
+
+def probe(puzzle: Puzzle, probes: Mapping[str, Cell], open_sides: str, limit: int, timeout: float | None) -> ProbeTable:
+    """Raises `UndecidedError` if there are more than `limit` solutions."""
+    height, width = puzzle.shape
+    for name, (row, column) in probes.items():
+        if row >= height or column >= width:
+            raise InputError(f"the probe {name} is off the board, whose last cell is {height - 1},{width - 1}")
+    found = cutouts.fillings(puzzle, open_sides, timeout) if open_sides else solutions(puzzle, timeout=timeout)
+    counts: Counter[Row] = Counter()
+    examples: dict[Row, Solution] = {}
+    for solution in islice(found, limit + 1):
+        values = tuple(int(solution.cells[cell]) for cell in probes.values())
+        counts[values] += 1
+        examples.setdefault(values, solution)
+    if counts.total() > limit:
+        raise UndecidedError(f"there are more than {plural(limit, 'solution')}; --limit raises that")
+    rows = set(counts)
+    if puzzle.answer.name == "shading" and 2 ** len(probes) <= _MOST_ROWS_LISTED:
+        rows.update(product((0, 1), repeat=len(probes)))
+    return ProbeTable(list(probes), {row: counts[row] for row in sorted(rows)}, examples, open_sides)

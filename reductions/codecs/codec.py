@@ -1,0 +1,59 @@
+"""A puzzle's link and file in pzprjs, each as a row of parts that both write and read."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from reductions.board.planes import Layers
+from reductions.board.puzzle import Puzzle
+from reductions.board.solution import Board
+from reductions.codecs import links, pzprv3
+from reductions.errors import InputError
+
+
+@dataclass(frozen=True)
+class Codec:
+    name: str
+    link: Sequence[links.Part]
+    file: Sequence[pzprv3.Part]
+    link_name: str = ""  # if links do not use the other
+
+    def lost(self, puzzle: Puzzle) -> str:
+        """What a board has that neither a link nor a file can hold, if anything."""
+        return ""
+
+    def write_link(self, puzzle: Puzzle) -> str:
+        """What follows the puzzle's name."""
+        height, width = puzzle.shape
+        return f"{width}/{height}/{''.join(part.write(puzzle.layers) for part in self.link)}"
+
+    def read_link(self, link: links.Reader) -> Layers:
+        layers: Layers = {}
+        for part in self.link:
+            layers |= part.read(link, layers)
+        return layers
+
+    def blank(self, kind: type[Puzzle], shape: tuple[int, int]) -> Layers:
+        """The board of a link that has a size and no data."""
+        return kind.layers_from(kind.empty_planes((shape[0] + kind.margin, shape[1] + kind.margin)))
+
+    def write_file(self, board: Board) -> Iterator[bytes]:
+        """What follows the board's size."""
+        for part in self.file:
+            yield from part.write(board.layers)
+
+    def read_file(self, file: pzprv3.Reader) -> Layers:
+        return {name: layer for part in self.file for name, layer in part.read(file).items()}
+
+
+def codec_of(kind: type[Puzzle]) -> Codec | None:
+    """A variant does not have its parent's: pzprjs would open it with the parent's rules."""
+    codec = vars(kind).get("codec")
+    return codec if isinstance(codec, Codec) else None
+
+
+def require_codec(kind: type[Puzzle], form: str, source: str = "") -> Codec:
+    if not (codec := codec_of(kind)):
+        raise InputError(f"{kind.title} has no codec for a {form}; its boards are kept as .txt or .json", source)
+    return codec

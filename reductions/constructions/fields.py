@@ -1,0 +1,42 @@
+"""What the parts of a saved reduction are checked with. Each number in it must refer to something that exists."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Annotated
+
+from msgspec import Meta
+
+import gadgets
+from reductions.errors import InputError
+
+_LARGEST = 2**30
+
+Integer = Annotated[int, Meta(ge=-_LARGEST, le=_LARGEST)]
+Natural = Annotated[int, Meta(ge=0, le=_LARGEST)]
+Positive = Annotated[int, Meta(ge=1, le=_LARGEST)]
+Index = Annotated[int, Meta(ge=-1, le=_LARGEST)]  # -1 for none
+Literals = tuple[Integer, ...]
+Triple = tuple[Positive, Positive, Positive]
+NOT_EMPTY = Meta(min_length=1)
+Grid = Annotated[list[Annotated[list[Integer], NOT_EMPTY]], NOT_EMPTY]
+
+
+def require(true: object, cause: str) -> None:
+    if not true:
+        raise InputError(cause)
+
+
+def require_variables(literals: Iterable[int], variables: int, place: str) -> None:
+    require(all(0 < abs(literal) <= variables for literal in literals), f"{place} has a variable that does not exist")
+
+
+def require_elements(size: int, triples: Iterable[Triple]) -> None:
+    require(all(max(triple) <= size for triple in triples), "a triple has an element that does not exist")
+
+
+def tiles_in(lines: Iterable[str]) -> gadgets.TileSet:
+    try:
+        return gadgets.parse("\n".join(lines))
+    except gadgets.TileError as error:
+        raise InputError(f"in `construction.tiles`: {error}") from None

@@ -1,0 +1,127 @@
+"""Lowers a formula to clauses, and wires them up. A set's name says which of the two grids it is stamped into."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from itertools import product
+from typing import Annotated, Any
+
+import msgspec
+
+from gadgets.heyawake.compact import CompactGrid, Gate, Wire, bands_of, negated_inputs, require_gate
+from gadgets.heyawake.paper import PaperGrid
+from gadgets.heyawake.pieces import Rooms, port_rows, shaded
+from gadgets.pictures import Picture
+from gadgets.tiles import Tile, TileSet
+from reductions.board.solution import Board
+from reductions.constructions.base import Built, Construction, Design, Order
+from reductions.constructions.fields import (
+    NOT_EMPTY,
+    Index,
+    Integer,
+    Literals,
+    Natural,
+    Positive,
+    require,
+    require_variables,
+    tiles_in,
+)
+from reductions.constructions.heyawake.construction import Compact, Paper
+from reductions.constructions.specimens import Specimen
+from reductions.formula import lowering
+from reductions.formula.network import Network
+from reductions.layout.wiregrid import Piece, compact_wirings, paper_order
+from reductions.proof.evidence import Proof
+
+
+class _SavedCompact(msgspec.Struct, tag_field="kind", tag=Compact.kind):
+    tiles: list[str]
+    wires: Annotated[list[tuple[Integer, Natural, Natural]], NOT_EMPTY]
+    gates: list[tuple[str, tuple[Natural, ...], Index]]
+
+
+class _SavedPaper(msgspec.Struct, tag_field="kind", tag=Paper.kind):
+    tiles: list[str]
+    variables: Positive
+    clauses: Annotated[tuple[Annotated[Literals, msgspec.Meta(min_length=1, max_length=4)], ...], NOT_EMPTY]
+    relations: tuple[Natural, ...]
+
+
+class WireGrids(Design):
+    def build(self, order: Order) -> Iterator[Built]:
+        for pieces in order.sets:
+            tidy = order.source.tidy
+            yield _paper(tidy, pieces) if pieces.name == Paper.kind else _compact(tidy, pieces, order.without)
+
+    def restore(self, saved: dict[str, Any], variables: int) -> Construction:
+        parts = msgspec.convert(saved, _SavedCompact | _SavedPaper)
+        if isinstance(parts, _SavedCompact):
+            wires = tuple(map(Wire._make, parts.wires))
+            require_variables((wire.literal for wire in wires), variables, "a wire")
+            return Compact(CompactGrid(tiles_in(parts.tiles), wires, tuple(map(Gate._make, parts.gates))))
+        require_variables([parts.variables], variables, "the grid")
+        require_variables((literal for clause in parts.clauses for literal in clause), parts.variables, "a clause")
+        require(len(parts.relations) == len(parts.clauses), "the clauses of the grid and their numbers differ in count")
+        return Paper(PaperGrid(tiles_in(parts.tiles), parts.variables, parts.clauses), parts.relations)
+
+    def prove(self, tiles: TileSet) -> Proof:
+        from reductions.constructions.heyawake.proof import prove_wire_grid
+
+        return prove_wire_grid(tiles)
+
+    def specimen(self, sets: Sequence[TileSet], word: str, without: frozenset[str]) -> tuple[str, Specimen]:
+        piece = sets[0][word]
+        if sets[0].name == Paper.kind and piece.name == "or4":
+            return piece.label, Paper.specimen(sets[0], [False] * 4, without)
+        require(port_rows(piece), f"the piece {piece.name} reads no wire, so it has no rows to explain")
+        return piece.label, Compact.specimen(sets[0], piece, without)
+
+    def specimens(self, sets: Sequence[TileSet], width: int) -> list[Specimen]:
+        gates = [piece for piece in sets[0].pieces.values() if len(port_rows(piece)) == width]
+        return [Compact.specimen(sets[0], piece, frozenset()) for piece in gates]
+
+    def piece(self, tiles: TileSet, piece: Tile, filling: Picture | None) -> Board:
+        rooms = Rooms(len(piece.picture), len(piece.picture[0]))
+        rooms.stamp(piece, 0, 0)
+        return Board(self.kind(without=(), **rooms.layers()), shaded(filling) if filling else None)
+
+
+def _clauses_only(tidy: Network, width: int) -> Network:
+    network = tidy.copy()
+    lowering.split_wide(network, 3, kinds=("xor", "one"))
+    lowering.split_wide(network, width)
+    lowering.compose(network, lambda kind, size: False)
+    return network
+
+
+def _paper(tidy: Network, pieces: TileSet) -> Built:
+    network = _clauses_only(tidy, 4)
+    lowering.ensure_clause(network)
+    numbers, clauses = zip(*paper_order(network))
+    return network, Paper(PaperGrid(pieces, network.variables, clauses), numbers)
+
+
+def _compact(tidy: Network, pieces: TileSet, without: frozenset[str]) -> Built:
+    def outline(name: str) -> Piece:
+        gate = require_gate(pieces, name)
+        return Piece(name, negated_inputs(gate), bands_of(gate))
+
+    network = _clauses_only(tidy, 3)
+    if not network.variables:
+        lowering.ensure_clause(network)
+    # A cut lets a path of black cells turn back, which may close a cycle: sound only if cycles are allowed.
+    reuse = "connected" in without
+    clauses = [outline(name) for name, piece in pieces.pieces.items() if _is_clause(piece)]
+    grids = [
+        CompactGrid(pieces, tuple(map(Wire._make, wires)), tuple(map(Gate._make, gates)))
+        for wires, gates in compact_wirings(network, clauses, outline("differ"), reuse)
+    ]
+    require(grids, f"the set {pieces.name} lacks a piece for a clause of three literals")
+    return network, Compact(min(grids, key=lambda grid: math.prod(grid.shape)))
+
+
+def _is_clause(piece: Tile) -> bool:
+    """Whether a piece allows all of its inputs but the one of all 0."""
+    inputs = len(port_rows(piece))
+    return inputs > 0 and set(piece.rows) == set(filter(any, product((0, 1), repeat=inputs)))

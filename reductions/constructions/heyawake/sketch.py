@@ -1,0 +1,27 @@
+"""What the compiler says of a wire grid. It guides the audit, which trusts none of it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from reductions.constructions.base import Probe
+from reductions.constructions.specimens import Zone
+from reductions.grid import Array
+
+Windows = tuple[tuple[int, int], tuple[int, int]]
+"""Downwards and across: the step from one window to the next, and a window's size."""
+
+
+class SolderedGate(NamedTuple):
+    """It enforces its zone's relation on some wires. Without one, it ties them together."""
+
+    zone: Zone
+    wires: tuple[int, ...]  # by their place among the probes
+
+
+class Sketch(NamedTuple):
+    probes: list[Probe]
+    gates: list[SolderedGate]
+    shading: Callable[[Sequence[int]], Array]  # the answer in which each probe has a value
+    windows: Windows

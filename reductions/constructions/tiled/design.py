@@ -1,0 +1,107 @@
+"""Lays a formula out on each tile set that has a chance, and restores a saved plan."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import Any, Literal
+
+import msgspec
+import numpy as np
+
+from gadgets.tiles import TileSet
+from reductions.constructions.base import Built, Design, Order
+from reductions.constructions.fields import Grid, require, tiles_in
+from reductions.constructions.specimens import Specimen
+from reductions.constructions.tiled.construction import Tiled, specimen_of
+from reductions.constructions.tiled.migration import FacesStamper
+from reductions.errors import too_many_cells
+from reductions.formula import lowering
+from reductions.grid import integer_grid
+from reductions.layout.engine import NoRoomError, lay_out, least_squares
+from reductions.layout.offers import Offers
+from reductions.layout.plan import Plan
+from reductions.limits import DEFAULT_MAX_CELLS
+from reductions.proof.evidence import Proof
+from reductions.puzzles import find_puzzle
+from reductions.stamper import Stamper
+
+_SMALL = 100  # relations; so few are laid out even when over the limit, so that the refusal gives the exact size
+
+
+class _Saved(msgspec.Struct):
+    kind: Literal["tiles"]
+    tiles: list[str]
+    squares: Grid
+    east: Grid
+    south: Grid
+    part: Grid
+
+
+class SquareTiles(Design):
+    def stamper(self, tiles: TileSet) -> Stamper:
+        return (FacesStamper if FacesStamper.stamps(tiles) else Stamper)(self.kind, tiles)
+
+    def prove(self, tiles: TileSet) -> Proof:
+        from reductions.proof.window.proving import prove
+
+        return prove(self.stamper(tiles))
+
+    def build(self, order: Order) -> Iterator[Built]:
+        """The likeliest set goes first, and its size cuts the others short."""
+        source = order.source
+        offers = {tiles: Offers.of(tiles.tiles) for tiles in order.sets}
+        if len(source.tidy.relations) > _SMALL:
+            _require_room(order, offers)
+        needs = {(kind, len(literals)) for kind, literals, _ in source.narrow.relations.values()}
+        if any(lowering.gate_steps(source.narrow)):
+            needs.add(("gate", 3))
+        if source.rotation is None:
+            needs |= {("cross", 4), ("xor", 3), ("one", 3)}
+        native = {tiles: {need for need in needs if offered.has(*need)} for tiles, offered in offers.items()}
+        # A set of larger pitch can win only through a relation that the smaller lacks.
+        sets = [s for s in offers if not any(t.pitch < s.pitch and native[t] >= native[s] for t in offers)]
+        room, estimates = max(order.max_cells, DEFAULT_MAX_CELLS), []
+        for tiles in sorted(sets, key=lambda tiles: -len(native[tiles])):
+            try:
+                network, plan = lay_out(source, offers[tiles], order.effort, room // tiles.pitch**2)
+            except NoRoomError as error:
+                estimates.append(max(error.squares * tiles.pitch**2, room))
+                continue
+            tiled = Tiled(self.stamper(tiles), plan, plan.codes(network.relations))
+            room = min(room, math.prod(tiled.shape))
+            yield network, tiled
+        if len(estimates) == len(sets):
+            raise too_many_cells(f"more than {min(estimates):,} cells", order.max_cells)
+
+    def restore(self, saved: dict[str, Any], variables: int) -> Tiled:
+        parts = msgspec.convert(saved, _Saved)
+        tiles = tiles_in(parts.tiles)
+        require(find_puzzle(tiles.puzzle) is self.kind, f"its tiles are for {tiles.puzzle}")
+        require(all(tile.fillings for tile in (*tiles.listed, *tiles.pieces.values())), "a tile lacks its fillings")
+        grids = parts.squares, parts.east, parts.south, parts.part
+        squares, east, south, part = (integer_grid(rows, "squares").astype(np.int32) for rows in grids)
+        require(squares.shape == east.shape == south.shape == part.shape, "the grids of the plan differ in size")
+        require(squares.min() >= 0 and squares.max() < len(tiles.listed), "a square has a tile that does not exist")
+        require(np.abs([east, south]).max() <= variables, "the plan has a variable that does not exist")
+        codes = np.array([tile.code for tile in tiles.listed])[squares]
+        return Tiled(self.stamper(tiles), Plan(east, south, part), codes)
+
+    def specimen(self, sets: Sequence[TileSet], word: str, without: frozenset[str]) -> tuple[str, Specimen]:
+        tile = sets[0][word]
+        require(tile not in sets[0].pieces.values(), f"the piece {tile.name} has no ports, and so no rows to explain")
+        return tile.label, specimen_of(self.stamper(sets[0]), tile, without)
+
+    def specimens(self, sets: Sequence[TileSet], width: int) -> list[Specimen]:
+        stamper = self.stamper(sets[0])
+        return [specimen_of(stamper, it, frozenset()) for it in sets[0].tiles.values() if len(it.ports) == width]
+
+
+def _require_room(order: Order, offers: dict[TileSet, Offers]) -> None:
+    """Refuse at once what no set can fit. The cheaper estimate goes first."""
+    relations = len(order.source.tidy.relations) // 3  # a gate is three clauses
+    least = relations * min(tiles.pitch for tiles in offers) ** 2
+    if least <= order.max_cells:
+        least = min(least_squares(order.source, offered) * tiles.pitch**2 for tiles, offered in offers.items())
+    if least > order.max_cells:
+        raise too_many_cells(f"more than {least:,} cells", order.max_cells)

@@ -1,0 +1,49 @@
+"""The second half of `gadgets/migration.py`: saved reductions with the retired set `lits` still decode."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+
+from gadgets.pictures import characters
+from gadgets.tiles import TileSet
+from reductions.board.planes import Layers
+from reductions.board.puzzle import Puzzle
+from reductions.grid import Array
+from reductions.stamper import Stamper, paste
+
+_LETTERS = 128  # region numbers set aside for each square
+
+
+class FacesStamper(Stamper):
+    """A letter is a region. Dots join across the seams into faces, each of which must link up one pendant, `*`."""
+
+    unprovable = "regions that run on from tile to tile have no bound, so no window holds them"
+
+    @staticmethod
+    def stamps(tiles: TileSet) -> bool:
+        return (tiles.puzzle, tiles.planes) == ("lits", ("faces",))
+
+    def __init__(self, kind: type[Puzzle], tiles: TileSet) -> None:
+        super().__init__(kind, replace(tiles, planes=()))
+        self.tiles = tiles
+
+    def _letters(self, codes: Array) -> tuple[Array, Array]:
+        """Each cell's, and where the pendants go: all faces on the border are one, and it keeps the corner's."""
+        tiles, index = self.used(codes)
+        letters = paste([characters(tile.picture) for tile in tiles], index)
+        on_border = np.zeros(letters.shape, bool)
+        on_border[-self.pitch :, : -self.pitch] = on_border[: -self.pitch, -self.pitch :] = True
+        return letters, on_border & np.isin(letters, list(b".*"))
+
+    def layers(self, codes: Array) -> Layers:
+        letters, in_outer_face = self._letters(codes)
+        squares = np.kron(np.arange(codes.size).reshape(codes.shape), np.ones((self.pitch, self.pitch), int))
+        regions = np.where(in_outer_face | (letters == ord(".")), 0, letters + _LETTERS * squares)
+        return {"regions": np.pad(regions, 1)}
+
+    def solution(self, codes: Array, states: Array) -> Array:
+        cells = super().solution(codes, states)
+        cells[1:-1, 1:-1][self._letters(codes)[1]] = 0
+        return cells

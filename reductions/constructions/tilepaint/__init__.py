@@ -1,0 +1,1 @@
+"""Tilepaint, whose rows and columns are linear equations. See docs/fivecells-tilepaint.md."""

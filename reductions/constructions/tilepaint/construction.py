@@ -1,0 +1,87 @@
+"""Where the two Tilepaint boards show their variables, and where their relations."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from gadgets.fivecells_tilepaint.tilepaint import Equation, EquationGrid, TripleGrid, board_of
+from gadgets.tiles import NO_CLUE
+from reductions.board.puzzle import Puzzle
+from reductions.constructions.base import Gadget, Probe, Probed
+from reductions.constructions.specimens import PORT_NAMES, Specimen, Zone, numbered
+from reductions.formula.network import Relation
+from reductions.puzzles.tilepaint import Tilepaint
+
+if TYPE_CHECKING:
+    from reductions.proof.replay import Replay
+
+
+class _Sums(Probed):
+    @staticmethod
+    @abstractmethod
+    def specimen(kind: str, negated: Sequence[bool], without: frozenset[str]) -> Specimen: ...
+
+    def gadgets(self, relations: Mapping[int, Relation]) -> Iterator[Gadget]:
+        for zone in self.zones(relations):
+            if not zone.variable and 0 < len(relations[zone.relation].literals) <= len(PORT_NAMES):
+                kind, literals, _ = relations[zone.relation]
+                key = kind, tuple(literal < 0 for literal in literals)
+                yield Gadget(zone, kind, literals, key, partial(self.specimen, *key))
+
+    def audit(self, puzzle: Puzzle, network: Replay) -> Iterator[str]:
+        from reductions.constructions.tilepaint.audit import audit
+
+        return audit(self.probes(), puzzle, network)
+
+
+class Equations(EquationGrid, _Sums):
+    kind = "equations"
+
+    @staticmethod
+    def specimen(kind: str, negated: Sequence[bool], without: frozenset[str] = frozenset()) -> Specimen:
+        relation = Relation(kind, numbered(negated))
+        built = Equations(len(negated), (Equation.of(0, kind, relation.literals),))
+        *_, zone = built.zones({0: relation})
+        return Specimen.of(relation, Tilepaint(without=without, **built.layers()), built.fill, zone)
+
+    def probes(self) -> list[Probe]:
+        return [Probe(3 * variable - 1, variable - 1, variable) for variable in range(1, self.variables + 1)]
+
+    def zones(self, relations: Mapping[int, Relation]) -> Iterator[Zone]:
+        yield from (Zone(3 * variable - 2, 0, 2, self.shape[1], variable) for variable in range(1, self.variables + 1))
+        for index, equation in enumerate(self.equations):
+            if relations[equation.relation].kind != "free":
+                yield Zone(0, self.corner[1] + 2 * index, self.shape[0], 2, relation=equation.relation)
+
+    def to_json(self) -> dict[str, Any]:
+        return {"variables": self.variables, "equations": self.equations}
+
+
+class TripleRows(TripleGrid, _Sums):
+    kind = "triples"
+    signal = "A triple's row has its three elements painted, or a spare tile. An element's column has the sum 1."
+
+    @staticmethod
+    def specimen(kind: str, negated: Sequence[bool], without: frozenset[str]) -> Specimen:
+        """An element's column, cut down to its cells that can be painted."""
+        count = len(negated)
+        puzzle = Tilepaint(without=without, **board_of(np.arange(count)[:, None], [NO_CLUE] * count, [1]))
+        relation = Relation(kind, numbered(negated))
+        return Specimen.of(relation, puzzle, lambda values: np.array([values[1:]], np.uint8).T, Zone(0, 0, count, 1))
+
+    def probes(self) -> list[Probe]:
+        height, width = self.shape
+        return [Probe(row, width - 1, -(row + 1)) for row in range(height)]
+
+    def zones(self, relations: Mapping[int, Relation]) -> Iterator[Zone]:
+        height, width = self.shape
+        yield from (Zone(row, 0, 1, width, row + 1) for row in range(height))
+        yield from (Zone(0, self.column(element), height, 1, relation=element) for element in range(3 * self.size))
+
+    def to_json(self) -> dict[str, Any]:
+        return {"size": self.size, "triples": self.triples}

@@ -1,0 +1,105 @@
+"""Finds, from the fillings, the places of a board that move, and what each moves with."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from itertools import combinations, product
+from typing import NamedTuple
+
+import numpy as np
+
+from gadgets.tiles import SIDES
+from reductions.board.answers import Answer
+from reductions.constructions.specimens import Zone
+from reductions.formula.network import Network
+from reductions.grid import Array
+
+FIXED = -1
+_SAMPLES = 40  # two variables agree on all of them once in a million million times
+Segment = tuple[float, float, float, float]
+
+
+class Numbering(NamedTuple):
+    """The number of the owner of each variable and each relation of a network. Variable 0 has that of nobody."""
+
+    network: Network
+    answer: Answer
+    variables: list[int]
+    relations: list[int]
+    zones: list[list[Zone]]  # of each owner
+
+
+class Trace(NamedTuple):
+    """The arrays have a number for each place: plane, row and column."""
+
+    owner: Array  # its number, or FIXED
+    states: Array  # two arrays: the two digits that a place on a wire can have, and 0 elsewhere
+    paths: dict[int, list[Segment]]  # thin wires, as lines that join their places
+    strips: dict[int, list[Segment]]  # wide ones, as boxes
+
+
+def shortest_tree(points: Array) -> list[tuple[int, int]]:
+    """The shortest lines that join all points."""
+    import networkx as nx
+
+    graph: nx.Graph[int] = nx.Graph()
+    lengths = np.linalg.norm(points[:, None] - points, axis=2).round(3).tolist()
+    graph.add_weighted_edges_from((a, b, lengths[a][b]) for a, b in combinations(range(len(points)), 2))
+    return list(nx.minimum_spanning_tree(graph).edges)
+
+
+def two_states(answers: Array, on_a_wire: Array) -> Array:
+    return np.where(on_a_wire, [answers.min(axis=0), answers.max(axis=0)], 0)
+
+
+def _telling_rows(width: int) -> Iterator[tuple[int, ...]]:
+    """All rows of a small relation. Of a wide one, which is a sum, enough to change each binary digit of its count."""
+    if width <= len(SIDES):
+        return product((0, 1), repeat=width)
+    counts = {0, 1, width, *(min(2**power + 1, width) for power in range(width.bit_length()))}
+    return ((1,) * count + (0,) * (width - count) for count in sorted(counts))
+
+
+def _samples(network: Network, rng: np.random.Generator) -> Iterator[Array]:
+    """Values for the network: at random, and then until each relation has had each of its telling rows."""
+    drawn = rng.integers(0, 2, (_SAMPLES, network.variables + 1))
+    yield from drawn
+    missing = []
+    for _, literals, _ in network.relations.values():
+        variables = np.abs(literals)
+        rows = np.array(list(_telling_rows(len(literals)))) ^ np.less(literals, 0)
+        missing += [(variables, row) for row in rows if not (drawn[:, variables] == row).all(axis=1).any()]
+    while missing:
+        values = np.full(network.variables + 1, -1)
+        waiting, missing = missing, []
+        for variables, row in waiting:
+            if (values[variables] < 0).all():
+                values[variables] = row
+            else:
+                missing.append((variables, row))
+        yield values.clip(0)
+
+
+def trace_by_sampling(fill: Callable[[Sequence[int]], Array], numbering: Numbering) -> Trace:
+    """Fills the board in many times. A place whose hashed history is a variable's goes with it."""
+    rng = np.random.default_rng(0)
+    start, *samples = _samples(numbering.network, rng)
+    first = numbering.answer.stacked(fill(start.tolist()))
+    history = np.zeros(first.shape, np.uint64)
+    histories = np.zeros(len(start), np.uint64)
+    for values, key in zip(samples, rng.integers(2**64, size=len(samples), dtype=np.uint64)):
+        history[numbering.answer.stacked(fill(values.tolist())) != first] ^= key
+        histories[values != start] ^= key
+    owner = np.full(history.shape, FIXED, np.int32)
+    strips: dict[int, list[Segment]] = defaultdict(list)
+    for number, zones in enumerate(numbering.zones):
+        for zone in zones:
+            owner[:, *zone.cells] = number
+            if zone.variable:
+                strips[number].append((zone.left, zone.top, zone.width, zone.height))
+    owner[(history != 0) & (owner == FIXED)] = numbering.variables[0]
+    owner[history == 0] = FIXED
+    for variable, number in enumerate(numbering.variables[1:], 1):
+        owner[history == histories[variable]] = number
+    return Trace(owner, np.zeros((2, *owner.shape), np.uint8), {}, strips)

@@ -1,0 +1,132 @@
+"""How the cells of a board are written in the text format. A cell's clue and answer make one key, which has a word."""
+
+from __future__ import annotations
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from reductions.board.declaring import MARK
+from reductions.board.planes import Layers
+from reductions.board.puzzle import Puzzle
+from reductions.board.symbols import SymbolPuzzle
+from reductions.codecs.sums import OPEN, sum_key, sum_keys, sum_layers, sums_of
+from reductions.grid import Array, natural
+from reductions.rules.reading import NO_CLUE, QUESTION_MARK
+
+_HOLE = -3
+_SIGNS = {NO_CLUE: ".", QUESTION_MARK: "?", _HOLE: "*"}
+_SIGN_VALUES = {sign: value for value, sign in _SIGNS.items()}
+
+
+class Spelling(ABC):
+    wanted = "a cell"
+
+    @abstractmethod
+    def keys(self, layers: Mapping[str, Array]) -> Array | None:
+        """Of some layers and their `answer`; None if they cannot show all that. Walls are drawn between them."""
+
+    @abstractmethod
+    def word(self, key: int) -> str: ...
+
+    @abstractmethod
+    def key(self, word: str) -> int | None: ...
+
+    @abstractmethod
+    def layers(self, keys: Array) -> Layers:
+        """All that the keys could show."""
+
+
+def spelling_of(kind: type[Puzzle]) -> Spelling | None:
+    """There is none if one picture cannot hold the puzzle's planes."""
+    planes = set(kind.layer_names) - {"regions"}
+    if kind.margin or kind.answer.name == "choice" or (kind.answer.on_edges and "regions" in kind.given):
+        return None
+    if planes == {"blocks", "across", "down"}:
+        return SumSpelling(digits=kind.answer.name == "digits")
+    if kind.answer.name == "digits":
+        return None
+    if planes == {"symbols"} and issubclass(kind, SymbolPuzzle):
+        return SymbolSpelling(kind.alphabet + kind.not_in_tiles, kind.open)
+    return ClueSpelling() if planes <= {"clues", "blocks"} else None
+
+
+class ClueSpelling(Spelling):
+    """A number, `?`, `*` for a hole or a dot, behind a `#` if shaded. The key is twice the clue, plus the shading."""
+
+    def keys(self, layers: Mapping[str, Array]) -> Array | None:
+        clues = layers.get("clues", np.full(layers["answer"].shape, NO_CLUE, np.int8))
+        if "blocks" in layers and (clues[layers["blocks"]] != NO_CLUE).any():
+            return None
+        clues = clues.astype(np.int8 if clues.max() < 60 else np.int32)
+        keys: Array = 2 * np.where(layers.get("blocks", False), _HOLE, clues) + (layers["answer"] > 0)
+        return keys
+
+    def word(self, key: int) -> str:
+        clue, shaded = divmod(key, 2)
+        word = _SIGNS.get(clue) or str(clue)
+        return "#" + word.strip(".") if shaded else word
+
+    def key(self, word: str) -> int | None:
+        clue = word.removeprefix("#") or "."
+        value = _SIGN_VALUES.get(clue, natural(clue))
+        return None if value is None else 2 * value + word.startswith("#")
+
+    def layers(self, keys: Array) -> Layers:
+        clues, shaded = np.divmod(keys, 2)
+        return {"clues": np.where(clues == _HOLE, NO_CLUE, clues), "blocks": clues == _HOLE, "answer": shaded}
+
+
+@dataclass(frozen=True)
+class SumSpelling(Spelling):
+    """A block is DOWN\\ACROSS. Below OPEN, a key is a cell with its answer."""
+
+    digits: bool  # or else shading. Digits cannot add up to 0
+
+    def keys(self, layers: Mapping[str, Array]) -> Array | None:
+        return None if layers["answer"][layers["blocks"]].any() else sum_keys(layers) - np.pad(layers["answer"], (1, 0))
+
+    def word(self, key: int) -> str:
+        if key == OPEN:
+            return "."
+        if key < OPEN:
+            return str(OPEN - key) if self.digits else "#"
+        across, down = ("" if total < 0 else str(total) for total in sums_of(key))
+        return f"{down}\\{across}"
+
+    def key(self, word: str) -> int | None:
+        if block := re.fullmatch(r"([0-9]{0,9})\\([0-9]{0,9})", word):
+            return sum_key(int(block[2] or -1), int(block[1] or -1))
+        answer = {".": 0, "#": 1}.get(word, natural(word))
+        return None if answer is None else OPEN - min(answer, 255)
+
+    def layers(self, keys: Array) -> Layers:
+        return sum_layers(np.maximum(keys, OPEN), int(self.digits)) | {"answer": np.maximum(OPEN - keys[1:, 1:], 0)}
+
+
+class SymbolSpelling(Spelling):
+    """A symbol, behind an `@` if it is marked. Where only one symbol is open, the `@` stands for it too."""
+
+    def __init__(self, alphabet: str, open_symbols: str) -> None:
+        self.wanted = f"one of {' '.join(alphabet)}, or {MARK} for a mark"
+        self._alphabet = alphabet
+        self._open = open_symbols
+
+    def keys(self, layers: Mapping[str, Array]) -> Array | None:
+        keys: Array = 2 * layers["symbols"].view(np.int32) + (layers["answer"] > 0)
+        return keys
+
+    def word(self, key: int) -> str:
+        code, marked = divmod(key, 2)
+        return MARK if marked and chr(code) == self._open else MARK * marked + chr(code)
+
+    def key(self, word: str) -> int | None:
+        symbol = word.removeprefix(MARK) or self._open[0]
+        return 2 * ord(symbol) + word.startswith(MARK) if symbol in set(self._alphabet) else None
+
+    def layers(self, keys: Array) -> Layers:
+        codes, marked = np.divmod(keys.astype(np.int32), 2)
+        return {"symbols": codes.view("U1"), "answer": marked}

@@ -1,0 +1,14 @@
+"""How a part of an audit reports what it finds."""
+
+
+class FlawError(Exception):
+    """A place at which a saved reduction is not what it claims to be."""
+
+
+class UnprovedError(FlawError):
+    """A gap in the proof. The board may yet be right."""
+
+
+def require(true: object, flaw: str) -> None:
+    if not true:
+        raise FlawError(flaw)

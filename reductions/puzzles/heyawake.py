@@ -1,0 +1,86 @@
+"""Heyawake: shade lone cells so that rooms meet their numbers and no white line runs through three rooms."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Self
+
+import numpy as np
+
+from reductions.board.puzzle import Puzzle
+from reductions.board.regions import Regions, RoomNumbers
+from reductions.board.story import Story
+from reductions.codecs import links, pzprv3
+from reductions.codecs.codec import Codec
+from reductions.grid import Array, first_cells
+from reductions.rules import DOWN, LEFT, RIGHT, UP, Grid, Groups, Mask, rule
+from reductions.rules.reading import NO_CLUE
+from reductions.sat import Sat
+from reductions.solve.tuned import heyawake as solver
+
+
+class Heyawake(Puzzle):
+    name = "heyawake"
+    aliases = ("heyawacky",)
+    regions = Regions()
+    clues = RoomNumbers()
+    clue_rules = ("room-count",)
+    codec = Codec(
+        "heyawake",
+        link=[links.Borders(), links.RoomNumbers()],
+        file=[pzprv3.Regions(), pzprv3.Clues(), pzprv3.Shading()],
+    )
+    story = Story(
+        source="Holzer and Ruepp, The Troubles of Interior Design: A Complexity Analysis of the Game Heyawake, "
+        "Theorems 1 and 2",
+        theorem="Heyawake is NP-complete, with or without the rule that the white cells are connected.",
+        task="Shade some cells. Thick lines part the board into rooms.",
+        signal="An upright wire can be shaded in just two patterns. A level wire reads it at a soldering point.",
+    )
+
+    @rule("no-adjacent", "Shaded cells do not share an edge.", otherwise="{at} would touch another shaded cell")
+    def _no_adjacent(self, board: Grid, shaded: Mask) -> Mask:
+        return shaded & (shaded.around() > 0)
+
+    @rule(
+        "connected",
+        "The white cells are connected.",
+        optional=True,
+        otherwise="the white cells in {at} would be cut off",
+    )
+    def _connected(self, board: Grid, shaded: Mask) -> Mask:
+        return (~shaded).cut_off()
+
+    @rule(
+        "room-count",
+        "A numbered room has that many shaded cells.",
+        otherwise="the room in {at} would not meet its number",
+    )
+    def _room_count(self, board: Grid, shaded: Mask) -> Mask:
+        rooms = board.regions
+        return rooms.any(board.clues.given) & (rooms.total(shaded) != rooms.largest(board.clues.value))
+
+    @rule(
+        "one-border",
+        "A straight line of white cells crosses at most one room border.",
+        otherwise="a white line through {at} would cross two borders",
+    )
+    def _one_border(self, board: Grid, shaded: Mask) -> Mask:
+        """It marks a white stretch through a whole room, with the cell before it and the cell after it."""
+        white = ~shaded
+        too_long = []
+        for back, forth in (LEFT, RIGHT), (UP, DOWN):
+            stays = white & white.at(forth) & board.joined(forth)
+            leaves = white & white.at(forth) & ~stays
+            stretches = Groups(right=stays) if forth == RIGHT else Groups(below=stays)
+            through = stretches.any(leaves) & stretches.any(leaves.at(back))
+            too_long.append(through | leaves & through.at(forth) | (leaves & through).at(back))
+        return too_long[0] | too_long[1]
+
+    def refitted(self, cells: Array) -> Self:
+        counts = np.bincount(self.regions[cells > 0], minlength=self.regions.max() + 1)
+        return self.changed(clues=np.where(self.clues == NO_CLUE, NO_CLUE, counts[self.regions]))
+
+    def tuned_solver(self, sat: Sat) -> Iterator[Array] | None:
+        numbers = self.clues.flat[first_cells(self.regions)]
+        return None if "inner_walls" in self.layers else solver.solve(self.regions, numbers, self.without, sat)

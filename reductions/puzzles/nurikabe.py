@@ -1,0 +1,80 @@
+"""Nurikabe: shade a sea so that the white cells form islands, each as large as its one clue says."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Self
+
+import numpy as np
+
+from reductions.board.planes import Numbers
+from reductions.board.puzzle import Puzzle
+from reductions.board.story import Story
+from reductions.codecs import links, pzprv3
+from reductions.codecs.codec import Codec
+from reductions.grid import Array, label
+from reductions.rules import Grid, Mask, in_square, rule
+from reductions.rules.reading import NO_CLUE
+from reductions.sat import Sat
+from reductions.solve.tuned import nurikabe as solver
+
+
+class Nurikabe(Puzzle):
+    name = "nurikabe"
+    clues = Numbers()
+    clue_rules = ("one-clue", "island-size")
+    codec = Codec("nurikabe", link=[links.Numbers()], file=[pzprv3.Clues(".#+-")])
+    story = Story(
+        source="Holzer, Klein and Kutrib, On the NP-Completeness of the Nurikabe Pencil Puzzle and Variants Thereof, "
+        "Theorems 1 to 3",
+        theorem="Nurikabe is NP-complete, even if no clue is larger than 2, and counting its solutions is #P-complete.",
+        task="Shade cells so that the white ones form islands.",
+        signal="Each 2 needs one more white cell. In a wire, the way that one 2 points forces the way of the next.",
+    )
+
+    def takes_answer(self, board: Grid) -> Mask:
+        return ~board.clues.given & ~board.question_marks
+
+    @rule(
+        "one-clue",
+        "Every clue is white, and every island holds exactly one clue.",
+        otherwise="the island at {at} would not hold exactly one clue",
+    )
+    def _one_clue(self, board: Grid, sea: Mask) -> Mask:
+        clued = ~self.takes_answer(board)
+        return sea & clued | ~sea & ((~sea).areas().total(clued) != 1)
+
+    @rule(
+        "island-size",
+        "An island has as many cells as its clue says.",
+        otherwise="the island of {clue} would have the wrong size",
+    )
+    def _island_size(self, board: Grid, sea: Mask) -> Mask:
+        islands = (~sea).areas()
+        wrong = islands.any(board.clues.differ_from(islands.size))
+        # This marks no further cell, but a proof can see it without finding the island's clue.
+        has_number = (islands.total(~self.takes_answer(board)) > 0) & ~islands.any(board.question_marks)
+        outgrown = has_number & (islands.size > islands.largest(board.clues.value))
+        return ~sea & (wrong | outgrown)
+
+    @rule("connected", "The shaded cells are connected.", optional=True, otherwise="the sea at {at} would be cut off")
+    def _connected(self, board: Grid, sea: Mask) -> Mask:
+        return sea.cut_off()
+
+    @rule(
+        "no-2x2", "No 2x2 block is wholly shaded.", optional=True, otherwise="a 2x2 block in {at} would be all shaded"
+    )
+    def _no_pools(self, board: Grid, sea: Mask) -> Mask:
+        return in_square(sea)
+
+    def refitted(self, cells: Array) -> Self:
+        islands, count = label(cells == 0)
+        # Each island's size goes where it had a clue, or else on its first cell.
+        order = np.argsort(self.clues.ravel() == NO_CLUE, kind="stable")
+        numbers, firsts = np.unique(islands.ravel()[order], return_index=True)
+        clues = np.full(self.shape, NO_CLUE)
+        clues.flat[order[firsts[numbers > 0]]] = np.bincount(islands.ravel(), minlength=count + 1)[1:]
+        return self.changed(clues=clues)
+
+    def tuned_solver(self, sat: Sat) -> Iterator[Array]:
+        return solver.solve(self.clues, self.without, sat)

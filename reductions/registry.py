@@ -1,0 +1,64 @@
+"""Which design builds each puzzle, and what else is made for one puzzle alone. This lies above all that it names."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from gadgets.norinori_lits import sparse
+from gadgets.tiles import Tile, TileSet
+from reductions.board.puzzle import Puzzle
+from reductions.constructions.base import Design
+from reductions.constructions.heyawake.design import WireGrids
+from reductions.constructions.tiled.design import SquareTiles
+from reductions.constructions.tilepaint.design import RowsAndColumns
+from reductions.grid import Array
+from reductions.proof.evidence import Proof
+from reductions.puzzles import puzzle_type
+from reductions.puzzles.fivecells import FiveCells
+from reductions.puzzles.heyawake import Heyawake
+from reductions.puzzles.kakuro import Kakuro
+from reductions.puzzles.lits import Lits
+from reductions.puzzles.norinori import Norinori
+from reductions.puzzles.nurikabe import Nurikabe
+from reductions.puzzles.tilepaint import Tilepaint
+from reductions.stamper import Stamper
+
+if TYPE_CHECKING:
+    from reductions.search.goal import Method
+
+_DESIGNS: dict[type[Puzzle], type[Design]] = {Heyawake: WireGrids, Tilepaint: RowsAndColumns}
+SPARSE: dict[type[Puzzle], Callable[[int, int], Array]] = {Norinori: sparse.norinori, Lits: sparse.lits}
+
+
+def design_of(kind: type[Puzzle] | TileSet) -> Design:
+    """Of a puzzle, or of the puzzle that some tiles are for. Any puzzle can be built from square tiles."""
+    kind = puzzle_type(kind.puzzle) if isinstance(kind, TileSet) else kind
+    return _DESIGNS.get(kind, SquareTiles)(kind)
+
+
+def stamper_of(tiles: TileSet) -> Stamper:
+    return design_of(tiles).stamper(tiles)
+
+
+def prove(tiles: TileSet) -> Proof:
+    """Show that every board of these tiles has one solution for each choice of rows whose values match.
+
+    >>> import gadgets
+    >>> bool(prove(gadgets.load("kakuro4").only([])))
+    True
+    """
+    return design_of(tiles).prove(tiles)
+
+
+def proved_tile(tiles: TileSet, code: int) -> Tile | None:
+    """One tile with its fillings, if the set is proved with it."""
+    proof = prove(tiles)
+    return proof.tiles.tiles[code] if proof else None
+
+
+def tuned_search(kind: type[Puzzle]) -> Method | None:
+    from reductions.search.tuned import fivecells, kakuro, norinori, nurikabe  # few jobs need them
+
+    methods = {Nurikabe: nurikabe.METHOD, Kakuro: kakuro.METHOD, Norinori: norinori.METHOD, FiveCells: fivecells.METHOD}
+    return methods.get(kind)

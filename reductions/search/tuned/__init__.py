@@ -1,0 +1,1 @@
+"""Searches that know the seam of one puzzle's tiles."""

@@ -1,0 +1,123 @@
+"""Solves a board from its rules: by the puzzle's tuned solver if that fits them, and else from the rules themselves."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from reductions.board.answers import Answer
+from reductions.board.puzzle import Puzzle
+from reductions.board.solution import Solution
+from reductions.errors import require_type
+from reductions.grid import Array
+from reductions.rules import literals
+from reductions.rules.circuit import Circuit, Unary, constants
+from reductions.rules.expressions import Node
+from reductions.rules.splitting import FREE, Split
+from reductions.sat import Sat, Values
+from reductions.solve.connectivity import cut_apart
+
+
+def solutions(puzzle: Puzzle, *, timeout: float | None = None) -> Iterator[Solution]:
+    """Every solution of a board, from its rules alone. Raises `UndecidedError` after `timeout` seconds."""
+    require_type(puzzle, Puzzle, "what `solutions` takes", "a reduction and a solution each have one, as `puzzle`")
+    return _solutions(puzzle, timeout)
+
+
+def _solutions(puzzle: Puzzle, timeout: float | None) -> Iterator[Solution]:
+    with Sat(timeout) as sat:
+        for cells in best_search(puzzle, sat):
+            yield Solution(puzzle, cells)
+
+
+def best_search(puzzle: Puzzle, sat: Sat) -> Iterator[Array]:
+    """A variant inherits a tuned solver, but that knows only the rules of the class for which it was written."""
+    author = next(it for it in type(puzzle).__mro__ if "tuned_solver" in vars(it))
+    fits = getattr(author, "rulebook", puzzle.rulebook).rules == puzzle.rulebook.rules
+    return (puzzle.tuned_solver(sat) if fits else None) or search_by_rules(puzzle, sat)
+
+
+class Demands(NamedTuple):
+    """What each rule says about literals: which cells violate it, or which must be connected."""
+
+    violations: dict[str, Unary]
+    connected: dict[str, Unary]
+
+    @classmethod
+    def of(cls, statements: Mapping[str, Node], scene: literals.Scene) -> Demands:
+        global_rules = {name for name, node in statements.items() if node.operation == "cut_off"}
+        roots = [node.inputs[0] if name in global_rules else node for name, node in statements.items()]
+        demands = cls({}, {})
+        for name, mask in zip(statements, literals.evaluate(roots, scene)):
+            (demands.connected if name in global_rules else demands.violations)[name] = mask
+        return demands
+
+
+def free_answer(circuit: Circuit, kind: Answer, places: Iterable[Array]) -> dict[str, Unary]:
+    """New literals for each plane of an answer, at its places, and 0 elsewhere."""
+    answer = {}
+    for name, is_open in zip(kind.sites, places):
+        levels = circuit.free(np.stack([is_open] * kind.highest))
+        circuit.sat.add(-levels[1:], levels[:-1])
+        answer[name] = circuit.unary(levels)
+    return answer
+
+
+def answer_cells(kind: Answer, answer: Mapping[str, Unary], values: Values) -> Array:
+    """The answer that a model gives."""
+    return kind.cells({name: values(plane.literals[0]).sum(axis=0) for name, plane in answer.items()})
+
+
+class Clauses(NamedTuple):
+    """A board's rules in a solver, but for connectivity, and for areas that are too large to state."""
+
+    chosen: dict[str, Unary]  # the planes of the answer
+    connected: dict[str, Unary]
+    oversized: list[Array]
+
+    @property
+    def choices(self) -> Array:
+        return np.concatenate([plane.literals.ravel() for plane in self.chosen.values()])
+
+
+def state_rules(puzzle: Puzzle, sat: Sat) -> Clauses:
+    circuit = Circuit(sat)
+    chosen = free_answer(circuit, puzzle.answer, puzzle.open_places)
+    implied = puzzle.completed()
+    answer = {name: plane | circuit.mask(constants(implied[name])) for name, plane in chosen.items()}
+    split = Split(puzzle.statements, puzzle.planes, puzzle.extent)
+    for _, groups, totals in split.sums:
+        counted = totals[groups] != FREE
+        sat.exactly(np.maximum(totals, 0), groups[counted], answer["shaded"].surely[counted])
+    for groups in split.alike:
+        shaded = answer["shaded"].surely
+        first = shaded.ravel()[np.unique(groups, return_index=True)[1]][groups]
+        sat.add(-shaded[shaded != first], first[shaded != first])
+        sat.add(shaded[shaded != first], -first[shaded != first])
+    scene = literals.Scene.of_board(circuit, split.planes, answer, puzzle.extent)
+    demands = Demands.of(split.remaining | split.connected, scene)
+    for violations in demands.violations.values():
+        sat.add(-violations.surely)
+    return Clauses(chosen, demands.connected, scene.oversized)
+
+
+def search_by_rules(puzzle: Puzzle, sat: Sat) -> Iterator[Array]:
+    """The default solver. What the clauses leave out is checked on each candidate."""
+    clauses = state_rules(puzzle, sat)
+    kind = puzzle.answer
+    choices = clauses.choices
+
+    def refine(values: Values) -> bool:
+        cuts = [cut_apart(sat, values(mask.surely), mask.surely) for mask in clauses.connected.values()]
+        if any(cuts):
+            return True
+        if puzzle.violations(answer_cells(kind, clauses.chosen, values)):
+            sat.exclude(choices, values)
+            return True
+        return False
+
+    complete = not clauses.connected and not clauses.oversized
+    for values in sat.models(choices, None if complete else refine):
+        yield answer_cells(kind, clauses.chosen, values)

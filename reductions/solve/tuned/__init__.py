@@ -1,0 +1,1 @@
+"""Solvers for single puzzles. Each states its rules a second time, and is tested against the first."""

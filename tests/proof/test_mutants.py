@@ -1,0 +1,99 @@
+"""Damaged tile sets. Whichever of them the proof passes must count rightly on assembled boards."""
+
+from collections import Counter
+from dataclasses import replace
+from itertools import product
+from random import Random
+
+import pytest
+from assembling import miscounted, random_plan
+from support import TILED, sample
+
+import gadgets
+from gadgets.pictures import TileError
+from gadgets.tiles import end_code
+from reductions.registry import prove, stamper_of
+
+BOARDS = 12
+
+
+def put(picture, row, column, char):
+    return (*picture[:row], picture[row][:column] + char + picture[row][column + 1 :], *picture[row + 1 :])
+
+
+def some_cell(picture, rng):
+    """More often near the seam, where a fault may show with only a few neighbours."""
+    return [
+        rng.choice([*range(size), *[0, 1, size - 2, size - 1] * (size // 3)]) % size
+        for size in map(len, (picture, picture[0]))
+    ]
+
+
+def new_symbol(picture, row, column, alphabet, rng):
+    if "a" not in alphabet:
+        return rng.choice(alphabet)
+    return rng.choice([line[max(column - 1, 0) : column + 2] for line in picture[max(row - 1, 0) : row + 2]])[-1]
+
+
+def changed_clues(tile, alphabet, rng):
+    """The fillings are left out, so that a mere difference from them cannot be the reason for a refusal."""
+    picture = tile.picture
+    for _ in range(rng.choice([1, 1, 1, 2])):
+        cell = some_cell(picture, rng)
+        picture = put(picture, *cell, new_symbol(picture, *cell, alphabet, rng))
+    return replace(tile, picture=picture, fillings=())
+
+
+def changed_with_old_fillings(tile, alphabet, rng):
+    return replace(changed_clues(tile, alphabet, rng), fillings=tile.fillings)
+
+
+def changed_rows(tile, alphabet, rng):
+    index = rng.randrange(len(tile.rows))
+    others = [row for row in product((0, 1), repeat=len(tile.ports)) if row not in tile.rows]
+    rows = [*tile.rows[:index], *rng.sample(others, min(len(others), 1)), *tile.rows[index + 1 :]]
+    return replace(tile, rows=tuple(rows)) if len(rows) == len(tile.rows) else tile
+
+
+def mutant(name, rng):
+    """A small part of a set, with a tile for every choice of ports, and the one tile of it that was changed."""
+    tiles = gadgets.load(name)
+    shuffled = rng.sample(list(tiles.tiles.values()), len(tiles.tiles))
+    part = tiles.only([*{tile.ports: tile.code for tile in shuffled}.values(), *map(end_code, "NESW")])
+    while True:
+        old = rng.choice(part.listed)
+        change = rng.choice([changed_clues] * 5 + [changed_with_old_fillings] * 2 + [changed_rows])
+        new = change(old, stamper_of(tiles).stamper.alphabet, rng)
+        is_new = (new.picture, new.rows) != (old.picture, old.rows)
+        if (
+            is_new
+            and (new.code == old.code or new.code not in part.tiles)
+            and (new.code == old.code or len(old.ports) > 1)
+        ):
+            return replace(part, listed=tuple(new if tile is old else tile for tile in part.listed)), new
+
+
+def fails_on_a_board(tiles, tile, rng):
+    stamper = stamper_of(tiles)
+    plans = [stamper.among_ends(tile), *(random_plan(tiles, tile, rng) for _ in range(BOARDS))]
+    return any(miscounted(stamper, codes, rng.choice(tiles.variants)) for codes in plans)
+
+
+@pytest.mark.timeout(3600)
+@pytest.mark.parametrize("count", sample([5, 200], [], slow=[200]))
+@pytest.mark.parametrize("puzzle", sample(TILED, TILED, slow=["kakuro", "fivecells"]))
+def test_no_mutant_that_is_passed_miscounts(puzzle, count):
+    outcomes = Counter()
+    for seed in range(count):
+        rng = Random(f"{puzzle} {count} {seed}")
+        names = gadgets.SETS[puzzle]
+        tiles, tile = mutant(names[seed % len(names)], rng)
+        try:
+            passed = bool(prove(tiles))
+        except TileError:
+            passed = False
+        wrong = fails_on_a_board(tiles, tile, rng)
+        assert not (passed and wrong), (seed, tile.label, tile.picture)
+        outcomes["passed" if passed else "refused and wrong" if wrong else "refused"] += 1
+    print(puzzle, dict(outcomes))
+    assert outcomes["refused and wrong"]
