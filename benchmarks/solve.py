@@ -44,12 +44,12 @@ def _words(numbers: Array, none: str = "-") -> Array:
 
 
 def for_puzzlekit(puzzle: Puzzle) -> dict[str, Any]:
-    grids = {"region_grid": _words(puzzle.regions)} if "regions" in puzzle.layer_names else {}
+    grids = {"region_grid": _words(puzzle.layers["regions"])} if "regions" in puzzle.layer_names else {}
     if puzzle.name == "kakuro":
-        sums = np.char.add(np.char.add(_words(puzzle.down, ""), ","), _words(puzzle.across, ""))
-        grids["grid"] = np.where(np.pad(~puzzle.blocks, (1, 0)), "0", np.where(sums == ",", "-", sums))
+        sums = np.char.add(np.char.add(_words(puzzle.layers["down"], ""), ","), _words(puzzle.layers["across"], ""))
+        grids["grid"] = np.where(np.pad(~puzzle.layers["blocks"], (1, 0)), "0", np.where(sums == ",", "-", sums))
     elif puzzle.name == "tilepaint":
-        grids |= {"rows": _words(puzzle.across[1:, 0]), "cols": _words(puzzle.down[0, 1:])}
+        grids |= {"rows": _words(puzzle.layers["across"][1:, 0]), "cols": _words(puzzle.layers["down"][0, 1:])}
     else:
         grids["grid"] = _words(puzzle.layers.get("clues", np.full(puzzle.shape, -1)))
     height, width = grids["grid"].shape if "grid" in grids else puzzle.shape

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from reductions.teaching.catalogue import specimen_called
-
 import gadgets
 import reductions
 from reductions.checks.probing import probe
@@ -16,6 +14,7 @@ from reductions.pictures.drawing import Drawing, Placed, captioned, in_rows
 from reductions.pictures.probes import draw_rows
 from reductions.pictures.tiles import draw_gadgets
 from reductions.puzzles import PUZZLES
+from reductions.registry import design_of
 from reductions.teaching.slide import ON_A_SLIDE, draw_slide
 from reductions.teaching.why import Explainer
 from reductions.teaching.why_figures import draw_overview
@@ -52,7 +51,8 @@ def stages(reduction: reductions.Reduction, board: Drawing) -> Drawing:
 
 
 def explained() -> None:
-    specimens = [specimen_called(gadgets.load("nurikabe12"), word)[1] for word in ON_A_SLIDE]
+    tiles = gadgets.load("nurikabe12")
+    specimens = [design_of(tiles).specimen([tiles], word, frozenset())[1] for word in ON_A_SLIDE]
     save("slide", draw_slide(specimens, "Gadgets for Nurikabe"))
     save("why", draw_overview(Explainer(specimens[-1]).explain((0, 0, 0)), "Why a false clause has no filling"))
     adder = reductions.reduce(reductions.read(DOCS.parent / "formulas/examples/half-adder.cnf"), "kakuro")

@@ -22,14 +22,14 @@ SETS = {
 }
 """By puzzle. The first is the one that stands for its puzzle. Each is a file in the package of its paper."""
 
-RETIRED = "the tile set lits is retired, as its proof was not sound; lits10 takes its place"
+RETIRED = {"lits": "the tile set lits is retired, as its proof was not sound; lits10 takes its place"}
 
 
 @cache
 def load(name: str) -> TileSet:
     """A shipped tile set."""
     if not any(name in names for names in SETS.values()):
-        raise TileError(RETIRED if name == "lits" else f"there is no tile set {name!r}")
+        raise TileError(RETIRED.get(name, f"there is no tile set {name!r}"))
     (file,) = (file for folder in files("gadgets").iterdir() if (file := folder / f"{name}.txt").is_file())
     return read(file.read_text(encoding="utf-8"))
 

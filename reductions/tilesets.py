@@ -25,11 +25,8 @@ def find_tiles(name: FilePath) -> TileSet:
     if isinstance(name, str) and name.lower() in SHIPPED:
         return gadgets.load(name.lower())
     if not is_file(os.fspath(name)):
-        if os.fspath(name).lower() == "lits":
-            raise InputError(RETIRED)
-        raise InputError(
-            f"{quoted(os.fspath(name), 200)} is neither a file nor one of the tile sets {', '.join(SHIPPED)}"
-        )
+        unknown = f"{quoted(os.fspath(name), 200)} is neither a file nor one of the tile sets {', '.join(SHIPPED)}"
+        raise InputError(RETIRED.get(os.fspath(name).lower(), unknown))
     with warnings.catch_warnings(action="ignore", category=UnicodeWarning):  # only its comments can go beyond ASCII
         text = read_text(name, 4 * MIB)
     try:

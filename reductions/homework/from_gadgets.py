@@ -30,11 +30,12 @@ _MARGIN = 3  # cells round the gadget
 
 
 def _gadgets(to: str, width: int) -> list[Specimen]:
-    """Those with so many ports, but for the largest, whose deductions are long."""
+    """Those with so many ports. Of a set's tiles the largest are left out, as their deductions are long."""
     kind = puzzle_type(to)
-    found = design_of(kind).specimens(sorted(tile_sets(kind, frozenset(), None), key=lambda tiles: tiles.pitch), width)
+    sets = sorted(tile_sets(kind, frozenset(), None), key=lambda tiles: tiles.pitch)
+    found = design_of(kind).specimens(sets, width)
     sizes = sorted(int(specimen.moving.sum()) for specimen in found)
-    return [specimen for specimen in found if specimen.moving.sum() <= 1.2 * sizes[len(sizes) // 2]]
+    return [specimen for specimen in found if not sets or specimen.moving.sum() <= 1.2 * sizes[len(sizes) // 2]]
 
 
 class _Named(NamedTuple):

@@ -20,7 +20,7 @@ from reductions.sat import Sat
 from reductions.solve.tuned import tilepaint as solver
 
 
-def _with_clue_row(puzzle: Puzzle) -> Puzzle:
+def with_clue_row(puzzle: Puzzle) -> Puzzle:
     """The same puzzle, with the column clues in a top row of clue blocks and not in the header."""
     above = ((1, 0), (0, 0))
     return puzzle.changed((), **{name: np.pad(it, above, constant_values=-1) for name, it in puzzle.layers.items()})
@@ -31,7 +31,7 @@ class _Codec(Codec):
         if puzzle.layers["down"][0].max() < 16:
             return super().write_link(puzzle)
         warn("puzz.link misreads a column clue above 15, so in the URL these clues stand in an extra top row")
-        return super().write_link(_with_clue_row(puzzle))
+        return super().write_link(with_clue_row(puzzle))
 
     def read_link(self, link: links.Reader) -> Layers:
         layers = super().read_link(link)
@@ -94,4 +94,4 @@ class Tilepaint(Puzzle):
         return solver.solve(self.regions, self.blocks, self.across, self.down, sat)
 
     def answer_from(self, other: Puzzle, cells: Array) -> Array | None:
-        return cells[1:] if other.same_board(_with_clue_row(self)) else super().answer_from(other, cells)
+        return cells[1:] if other.same_board(with_clue_row(self)) else super().answer_from(other, cells)

@@ -6,24 +6,34 @@ beside its negation is taken out, as the two count for one. On compiled boards t
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from itertools import combinations
 from math import comb
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 import numpy as np
 
 from reductions.grid import Array
 from reductions.sat.constants import FALSE, TRUE
 
-if TYPE_CHECKING:
-    from reductions.sat.solver import Sat
-
 _MOST_SUBSETS = 24  # a count that needs more clauses to bound it from above gets a totalizer
 _MERGE_FROM = 5000  # literals in such counts; fewer are not worth importing scipy for
 
 
+class _Clauses(Protocol):
+    """What is needed here of the solver, which itself needs this module."""
+
+    variables: int
+
+    def new(self, *shape: int) -> Array: ...
+
+    def add(self, *columns: Array | int) -> None: ...
+
+    def clause(self, literals: Iterable[int]) -> None: ...
+
+
 class Counts:
-    def __init__(self, sat: Sat) -> None:
+    def __init__(self, sat: _Clauses) -> None:
         self.sat = sat
         self._noted: list[Array] | None = []  # the clauses, until the first search
         self._waiting: list[tuple[Array, Array, Array]] = []

@@ -1,10 +1,15 @@
 """Planes on vertices and edges, and cells with several values: from the rules to the files, the proof and the page."""
 
+from dataclasses import replace
 from itertools import islice
+from pathlib import Path
+from random import Random
 
 import numpy as np
 import pytest
+from assembling import miscounted, random_plan
 from looking import shapes
+from support import ROOT
 from toys import PLAIN_RULES, Brook, Fences, Weights, all_answers, random_board
 
 import gadgets
@@ -13,7 +18,9 @@ from gadgets.pictures import doubled, drawn
 from reductions import Numbers, Puzzle, Solution
 from reductions.pictures import draw
 from reductions.pictures.drawing import INK, Lines, Polygon, Texts
+from reductions.registry import prove, stamper_of
 from reductions.rules import rule
+from reductions.teaching.page_rules import puzzle_data
 
 each_toy = pytest.mark.parametrize("kind", PLAIN_RULES, ids=lambda kind: kind.name)
 
@@ -118,15 +125,57 @@ PICTURES = {
         ports: doubled(("0000", row, "0000", "0000"))
         for ports, row in {"": "0000", "E": "00.1", "W": "1.00", "EW": "1111"}.items()
     },
-    Weights: {"": ("0000",) * 4, "E": ("00.0", "0.2.", "00.0", "0000")},
+    Weights: {"": ("0200", "2.20", "0200", "0000")},
 }
 
 
 def row_of_tiles(kind):
-    """A blank, two free ends and a wire, with no fillings."""
+    """A blank, and for two of the toys two free ends and a wire. They have no fillings."""
     head = f"tileset 2\nname row\npuzzle {kind.name}\npitch 4\nplanes {kind.layer_names[0]}\n"
     head += f"without {'+'.join(kind.rulebook.optional) or 'nothing'}\n"
     rows = {"": "", "E": " ports=E rows=0,1", "W": " ports=W rows=0,1", "EW": " ports=EW rows=00,11"}
     names = {"": "blank", "E": "end", "W": "end", "EW": "wire"}
     tiles = [f"tile {names[ports]}{rows[ports]}\n" + "\n".join(picture) for ports, picture in PICTURES[kind].items()]
     return gadgets.parse(head + "\n".join(tiles))
+
+
+@pytest.mark.parametrize("kind", PICTURES, ids=lambda kind: kind.name)
+def test_the_window_proof_passes_just_the_sets_that_count_rightly(kind):
+    proof = prove(row_of_tiles(kind))
+    assert proof.faults == []
+    assert gadgets.parse(gadgets.dump(proof.tiles)) == proof.tiles
+    (without,) = proof.tiles.variants
+    verdicts = set()
+    for rng in map(Random, range(16)):
+        old = rng.choice(proof.tiles.listed)
+        clues = [(r, c) for r, row in enumerate(old.picture) for c, char in enumerate(row) if char.isdigit()]
+        changed, clue = rng.choice(clues), rng.choice("..01")
+        size = len(old.picture)
+        picture = drawn(size, size, lambda at: clue if at == changed else old.picture[at[0]][at[1]])  # noqa: B023
+        new = replace(old, picture=picture)
+        tiles = replace(proof.tiles, listed=tuple(new if it is old else it for it in proof.tiles.listed))
+        stamper = stamper_of(tiles)
+        plans = [stamper.among_ends(new), *(random_plan(tiles, new, rng) for _ in range(4))]
+        verdicts.add((bool(prove(tiles)), any(miscounted(stamper, codes, without) for codes in plans)))
+    assert verdicts >= {(True, False), (False, True)}
+    assert (True, True) not in verdicts
+
+
+@pytest.mark.parametrize("kind", [Brook, Fences], ids=lambda kind: kind.name)
+def test_a_gadget_is_shown_and_explained(run, kind):
+    Path("row.txt").write_text(gadgets.dump(row_of_tiles(kind)))
+    assert run("gadgets show row.txt wire -o wire.svg").status == 0
+    status, out, _ = run("gadgets why row.txt wire --given 01 -o why.svg --json")
+    assert (status, '"fillings": 0' in out) == (0, True)
+    assert "That is a contradiction" in run("gadgets why row.txt wire --given 10").out
+
+
+@each_toy
+def test_the_page_judges_as_the_checker_does(kind, visit):
+    checker = (ROOT / "reductions/teaching/page/checker.js").read_text()
+    page = visit(f"<script>{checker}</script>")
+    judge = "([puzzle, answer]) => violations(puzzle, answer).map(({ name, cells }) => [name, cells])"
+    puzzle = random_board(kind, np.random.default_rng(0))
+    for cells in islice(all_answers(puzzle), 0, None, 37):
+        broken = {it.rule: np.flatnonzero(it.mask).tolist() for it in puzzle.violations(cells)}
+        assert dict(page.evaluate(judge, [puzzle_data(puzzle), kind.answer.stacked(cells).ravel().tolist()])) == broken

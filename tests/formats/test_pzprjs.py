@@ -15,6 +15,7 @@ from reductions.board.solution import Board
 from reductions.formats import pzprv3, url
 from reductions.formats.boards import open_board
 from reductions.generating.misses import near_misses
+from reductions.puzzles.tilepaint import with_clue_row
 
 
 @pytest.fixture(scope="module")
@@ -65,7 +66,7 @@ def test_a_column_clue_of_16_or_more(judge):
     from_url, from_file = judge(link, file_of(solved(reduction)))
     assert from_file["verdict"] == "complete"
     opened = pzprv3.read(from_url["file"], "pzprjs").puzzle
-    assert (opened, reductions.read_board(link)) == (reduction.puzzle.with_clue_row(), reduction.puzzle)
+    assert (opened, reductions.read_board(link)) == (with_clue_row(reduction.puzzle), reduction.puzzle)
     (solution,) = reductions.solutions(opened)
     assert reduction.decode(solution) == [1, *range(-2, -21, -1)]
     assert judge(file_of(solution))[0]["verdict"] == "complete"

@@ -1,5 +1,6 @@
 """Damaged tile sets. Whichever of them the proof passes must count rightly on assembled boards."""
 
+import os
 from collections import Counter
 from dataclasses import replace
 from itertools import product
@@ -10,7 +11,7 @@ from assembling import miscounted, random_plan
 from support import TILED, sample
 
 import gadgets
-from gadgets.pictures import TileError
+from gadgets.pictures import TileError, side_by_side
 from gadgets.tiles import end_code
 from reductions.registry import prove, stamper_of
 
@@ -29,26 +30,30 @@ def some_cell(picture, rng):
     ]
 
 
-def new_symbol(picture, row, column, alphabet, rng):
-    if "a" not in alphabet:
-        return rng.choice(alphabet)
-    return rng.choice([line[max(column - 1, 0) : column + 2] for line in picture[max(row - 1, 0) : row + 2]])[-1]
+def like_it(pictures, row, column, doubled):
+    """What the set has on that kind of site."""
+    step = 1 + doubled
+    return sorted({char for it in pictures for line in it[row % step :: step] for char in line[column % step :: step]})
 
 
-def changed_clues(tile, alphabet, rng):
+def changed_clues(tile, stamper, rng):
     """The fillings are left out, so that a mere difference from them cannot be the reason for a refusal."""
-    picture = tile.picture
+    planes = tile.planes
+    index = rng.randrange(len(planes))
+    others = [it.planes[index] for it in stamper.tiles.listed]
     for _ in range(rng.choice([1, 1, 1, 2])):
-        cell = some_cell(picture, rng)
-        picture = put(picture, *cell, new_symbol(picture, *cell, alphabet, rng))
-    return replace(tile, picture=picture, fillings=())
+        row, column = some_cell(planes[index], rng)
+        if planes[index][row][column] != "," and not (stamper.doubled and row % 2 == column % 2 == 0):
+            choices = [char for char in like_it(others, row, column, stamper.doubled) if char != ","]
+            planes[index] = put(planes[index], row, column, rng.choice(choices))
+    return replace(tile, picture=side_by_side(planes), fillings=())
 
 
-def changed_with_old_fillings(tile, alphabet, rng):
-    return replace(changed_clues(tile, alphabet, rng), fillings=tile.fillings)
+def changed_with_old_fillings(tile, stamper, rng):
+    return replace(changed_clues(tile, stamper, rng), fillings=tile.fillings)
 
 
-def changed_rows(tile, alphabet, rng):
+def changed_rows(tile, stamper, rng):
     index = rng.randrange(len(tile.rows))
     others = [row for row in product((0, 1), repeat=len(tile.ports)) if row not in tile.rows]
     rows = [*tile.rows[:index], *rng.sample(others, min(len(others), 1)), *tile.rows[index + 1 :]]
@@ -63,7 +68,7 @@ def mutant(name, rng):
     while True:
         old = rng.choice(part.listed)
         change = rng.choice([changed_clues] * 5 + [changed_with_old_fillings] * 2 + [changed_rows])
-        new = change(old, stamper_of(tiles).stamper.alphabet, rng)
+        new = change(old, stamper_of(tiles), rng)
         is_new = (new.picture, new.rows) != (old.picture, old.rows)
         if (
             is_new
@@ -80,9 +85,9 @@ def fails_on_a_board(tiles, tile, rng):
 
 
 @pytest.mark.timeout(3600)
-@pytest.mark.parametrize("count", sample([5, 200], [], slow=[200]))
-@pytest.mark.parametrize("puzzle", sample(TILED, TILED, slow=["kakuro", "fivecells"]))
-def test_no_mutant_that_is_passed_miscounts(puzzle, count):
+@pytest.mark.parametrize("puzzle", sample(TILED, []))
+def test_no_mutant_that_is_passed_miscounts(puzzle):
+    count = int(os.environ.get("REDUCTIONS_MUTANTS", 5))
     outcomes = Counter()
     for seed in range(count):
         rng = Random(f"{puzzle} {count} {seed}")
