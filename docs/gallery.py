@@ -59,6 +59,12 @@ def explained() -> None:
     save("half-adder", draw(adder, adder.encode([1, 2, -3, 4]), tint=True))
 
 
+def first_steps() -> None:
+    tiny = reductions.reduce(reductions.read(DOCS / "examples/tiny.cnf"), "akari")
+    plan, board = draw(tiny, view="layout"), draw(tiny, tiny.encode([1, -2]), tint=True)
+    save("tiny", in_rows([scaled(plan, 0.6 * board.height), board], 2, 0.5))
+
+
 def main() -> None:
     (DOCS / "pictures").mkdir(exist_ok=True)
     cube = reductions.read(DOCS.parent / "formulas/small/cube.cnf")
@@ -68,6 +74,7 @@ def main() -> None:
         if name == "nurikabe":
             save("stages", stages(reduction, board))
     explained()
+    first_steps()
     for name, labels in TILES.items():
         tiles = gadgets.load(name)
         save(f"tiles-{name}", draw_gadgets(tiles, [tiles[label] for label in labels]).padded(0.5))

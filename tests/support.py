@@ -135,6 +135,5 @@ def program(name):
 def outside(name):
     """A file that may not be shipped with the project."""
     folder = os.environ.get("REDUCTIONS_SHARED")
-    if not folder:
-        pytest.skip("REDUCTIONS_SHARED does not name the folder with the SATLIB files and the published puzzles")
+    require(folder and (Path(folder) / name).exists(), f"{name} in the folder that REDUCTIONS_SHARED names")
     return Path(folder) / name

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from pathlib import Path
 from random import Random
 
@@ -232,3 +233,13 @@ def test_the_page_holds_no_answer():
         ]
         sheet.exercises[number] = exercise._replace(excerpts=[excerpt], questions=hidden, worked=None, reduction=None)
     assert as_html([sheet]) == page
+
+
+def test_work_that_a_browser_kept_is_found_by_a_page_made_anew(run):
+    """The ids are those of the last release's pages."""
+    run("worksheet --to akari --students 2 -o sheet.html")
+    ids = re.findall(r'"id":"(\w+)"', Path("sheet.html").read_text("utf-8"))
+    assert (ids[0], ids[-1]) == ("23a2079c9da7b1ea", "1fe5b3c6c3982c39")
+    released = {"akari": "353c853634b994ab", "heyawake": "5d60d04510d53221", "norinori": "3036d3782e03e5ec"}
+    for to, wanted in released.items():
+        assert f'"id":"{wanted}"' in run(f"explain --to {to} -e", "a | ~b").out
