@@ -67,15 +67,9 @@ SQUARE_SETS = [name for puzzle in TILED for name in gadgets.SETS[puzzle]]
 thorough = pytest.mark.thorough
 
 
-def sample(cases, quick, slow=()):
-    """Test cases, of which only those in `quick` run by default. CI runs all but those in `slow`."""
-
-    def marks(case):
-        if case in slow:
-            return [pytest.mark.slow]
-        return [] if case in quick or str(case) in quick else [thorough]
-
-    return [pytest.param(case, marks=marks(case)) for case in cases]
+def sample(cases, quick):
+    """Test cases, of which only those in `quick` run by default. CI runs them all."""
+    return [pytest.param(case, marks=[] if case in quick or str(case) in quick else [thorough]) for case in cases]
 
 
 def each_format(suffixes):

@@ -14,7 +14,6 @@ from reductions.cli import command_line
 
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 QUICK = [ROOT / "README.md", ROOT / "docs/python.md"]
-SLOW = [ROOT / "docs/benchmarks.md", ROOT / "docs/researchers.md"]
 BLOCK = re.compile(r"^```(\w*) ?(\S*)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
 
@@ -34,7 +33,7 @@ def check_session(text, **options):
             )
 
 
-@pytest.mark.parametrize("page", sample(PAGES, QUICK, SLOW), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", sample(PAGES, QUICK), ids=lambda page: page.name)
 def test_the_commands_of_a_page(page, tmp_path):
     for folder in "formulas", "docs", "benchmarks":
         shutil.copytree(ROOT / folder, tmp_path / folder)

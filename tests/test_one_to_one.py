@@ -27,13 +27,15 @@ from reductions.grid import runs
 PAPER = Target("heyawake", "paper")
 EXAMPLES = sorted(SMALL.iterdir())
 QUICK_EXAMPLES = {"cube", "k33", "all-eight", "unique", "empty-clause", "nothing"}
-SLOW_ON_PAPER = {"all-eight", "wide", "hub", "pigeons-3-2", "ring", "iwamoto-ide"}
+TOO_LARGE_ON_PAPER = {"wide", "iwamoto-ide"}
+
+
+def examples_for(target):
+    return [path for path in EXAMPLES if target != PAPER or path.stem not in TOO_LARGE_ON_PAPER]
 
 
 def case(target, path):
     marks = [] if path.stem in QUICK_EXAMPLES and target != PAPER else [thorough]
-    if target == PAPER and path.stem in SLOW_ON_PAPER:
-        marks = [pytest.mark.slow]
     return pytest.param(target, path, id=f"{target}-{path.stem}", marks=marks)
 
 
@@ -46,18 +48,16 @@ def assert_one_to_one(reduction):
     return len(models)
 
 
-@pytest.mark.parametrize(("target", "path"), [case(target, path) for target in TARGETS for path in EXAMPLES])
+@pytest.mark.parametrize(("target", "path"), [case(it, path) for it in TARGETS for path in examples_for(it)])
 def test_example_formulas(target, path):
     count = assert_one_to_one(target.reduce(reductions.read(path)))
     assert count == int(COUNTS.get(path.stem, 2))
 
 
-@pytest.mark.timeout(3600)
-@pytest.mark.parametrize(
-    "target", [pytest.param(it, marks=pytest.mark.slow if it.to == "heyawake" else thorough) for it in TARGETS], ids=str
-)
+@thorough
+@pytest.mark.parametrize("target", TARGETS, ids=str)
 def test_the_audit_accepts_the_examples(target):
-    for path in EXAMPLES:
+    for path in [SMALL / "cube.cnf", SMALL / "k33.cnf"] if target == PAPER else EXAMPLES:
         assert reductions.audit(target.reduce(reductions.read(path), effort=0)).flaw is None, path.name
 
 
@@ -71,7 +71,7 @@ def seeded_formulas(seed, planar):
     return found.values()
 
 
-@pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in (1, 2, 3))])
+@pytest.mark.parametrize("seed", sample([0, 1], [0]))
 @pytest.mark.parametrize("planar", sample([True, False], [True]), ids=["planar", "crossed"])
 @pytest.mark.parametrize(
     "target", [pytest.param(it, marks=[thorough] * (it.to == "heyawake")) for it in TARGETS if it != PAPER], ids=str

@@ -25,6 +25,7 @@ if not os.fork():
         os.kill(counting, signal.SIGKILL)
     os._exit(0)
 import pyganak
+sys.set_int_max_str_digits(0)
 with open(int(sys.argv[1]), "rb") as file:
     clauses, variables, shown = pickle.load(file)
 counter = pyganak.Counter()

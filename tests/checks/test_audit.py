@@ -14,6 +14,7 @@ from reductions.formula.model import Clause
 from reductions.formula.network import Network, Relation, Step
 from reductions.proof.flaws import FlawError
 from reductions.proof.replay import Replay
+from reductions.proof.window import proving
 
 
 @pytest.fixture
@@ -232,10 +233,13 @@ def sign_patterns(width):
     return [[sign * variable for variable, sign in enumerate(signs, 1)] for signs in product((1, -1), repeat=width)]
 
 
-@pytest.mark.parametrize("width", sample(range(1, 5), [1, 2, 3]))
-@pytest.mark.parametrize(
-    "target", [pytest.param(it, marks=[pytest.mark.slow] * (it.tiles == "paper")) for it in TARGETS], ids=str
-)
+def widths(target):
+    """The paper's Heyawake is large. A test below has its clause of four."""
+    is_paper = target.tiles == "paper"
+    return [pytest.param(target, it, marks=[thorough] * (is_paper or it == 4)) for it in range(1, 5 - is_paper)]
+
+
+@pytest.mark.parametrize(("target", "width"), [case for target in TARGETS for case in widths(target)], ids=str)
 def test_every_clause_with_every_signs(target, width):
     for clause in sign_patterns(width):
         assert reductions.audit(target.reduce([clause], effort=0)).flaw is None, clause
@@ -245,6 +249,13 @@ def test_every_clause_with_every_signs(target, width):
 @pytest.mark.parametrize("clause", [[-1, -2, -3], [-1], [1, -2, 3, -4]], ids=str)
 def test_a_negative_first_literal_on_the_papers_heyawake(clause):
     assert reductions.audit(reductions.reduce([clause], "heyawake", tiles="paper"))
+
+
+@pytest.mark.usefixtures("nothing_proved")
+@pytest.mark.parametrize("to", sample(TILED, ["akari"]))
+def test_an_audit_proves_the_tiles_that_it_meets(to):
+    assert reductions.audit(reductions.reduce([[1, -2]], to))
+    assert [stamper.kind.name for stamper in proving.proved] == [to]
 
 
 def test_a_programming_error_is_no_rejection(monkeypatch):

@@ -40,9 +40,7 @@ def test_both_sides_have_the_known_count(target, name):
 
 @thorough
 @pytest.mark.usefixtures("_ganak")
-@pytest.mark.parametrize(
-    "to", ["norinori", "akari", *(pytest.param(to, marks=pytest.mark.slow) for to in ("kakuro", "fivecells"))]
-)
+@pytest.mark.parametrize("to", ["norinori", "akari", "kakuro", "fivecells"])
 def test_trillions(run, to):
     status, out, _ = run(f"verify --count --json --to {to}", ROOT / "formulas/mesh/mesh-100.cnf")
     report = json.loads(out)
@@ -70,7 +68,7 @@ def test_a_damaged_tile_is_different():
 @thorough
 def test_a_count_of_many_digits(run):
     Path("free.cnf").write_text("p cnf 15000 0\n")
-    out = run("verify --to minesweeper --effort 0 --limit 1 --timeout 500 free.cnf").out
+    out = run("verify --to minesweeper --effort 0 --limit 1 free.cnf").out
     assert re.search(r"exactly [\d,]{6000,} models", out)
 
 

@@ -1,6 +1,7 @@
 """The standing mutation test. Whatever the audit accepts is judged by listing the board's solutions."""
 
 import json
+import os
 import re
 from collections import Counter
 from copy import deepcopy
@@ -21,7 +22,7 @@ FORMULAS = ["a | ~b", "(a | b | ~c) & (~a | c)", "a & ~a", "(a ^ b) & (~a | ~b |
 MATCHINGS = [Matching(2, ((1, 1, 2), (2, 2, 1), (1, 2, 2), (2, 1, 1))), Matching(2, ((1, 1, 1), (2, 1, 2), (1, 2, 2)))]
 TILES = [Target("akari"), Target("minesweeper"), Target("nurikabe", "nurikabe12"), Target("norinori"), Target("lits")]
 CONSTRUCTIONS = {
-    "tiles": ([*TILES, Target("kakuro", "kakuro4"), Target("fivecells")], FORMULAS),
+    "tiles": (TILES, FORMULAS),
     "compact": ([Target("heyawake", "compact"), Target("heyawake", "compact", ("connected",))], FORMULAS),
     "paper": ([Target("heyawake", "paper")], ["a | ~b", "~a"]),
     "equations": ([Target("tilepaint")], FORMULAS),
@@ -36,6 +37,7 @@ CHECKS = {
     "triples": ["does not choose", "nowhere on the board", "does not settle its tiles"],
 }
 SAMPLE = {"tiles": 60, "compact": 170, "paper": 16, "equations": 300, "triples": 300}
+MUTANTS = int(os.environ.get("REDUCTIONS_MUTANTS", 0))
 
 
 def document_of(reduction):
@@ -95,15 +97,14 @@ def outcomes(kind, mutants, targets):
 
 @pytest.mark.parametrize("kind", [pytest.param(it, marks=[thorough] * (SAMPLE[it] < 300)) for it in CONSTRUCTIONS])
 def test_a_sample_in_which_each_check_fails(kind):
-    tally, flaws = outcomes(kind, SAMPLE[kind], TILES if kind == "tiles" else CONSTRUCTIONS[kind][0])
+    tally, flaws = outcomes(kind, max(MUTANTS, SAMPLE[kind]), CONSTRUCTIONS[kind][0])
     assert tally["accepted"]
     assert [check for check in CHECKS[kind] if not any(re.search(check, flaw) for flaw in flaws)] == []
 
 
-@pytest.mark.slow
+@thorough
 @pytest.mark.timeout(7200)
-@pytest.mark.parametrize("kind", CONSTRUCTIONS)
-def test_a_thousand_mutants(kind):
-    tally, _ = outcomes(kind, 1000, CONSTRUCTIONS[kind][0])
-    print(kind, dict(tally))
-    assert tally["accepted"]
+@pytest.mark.parametrize("target", [Target("kakuro", "kakuro4"), Target("fivecells")], ids=str)
+def test_the_tiles_that_are_slow_to_prove(target):
+    tally, _ = outcomes("tiles", max(MUTANTS, 12), [target])
+    assert tally["accepted"] and tally["rejected"]

@@ -81,9 +81,7 @@ def cut_out(puzzle, top, left, size):
     return type(puzzle)(**puzzle.layers_from(planes))
 
 
-@pytest.mark.parametrize(
-    "to", [pytest.param(to, marks=[pytest.mark.slow] * (to in ("kakuro", "nurikabe"))) for to in NAMES]
-)
+@pytest.mark.parametrize("to", NAMES)
 @thorough
 def test_a_cut_out_allows_what_the_whole_board_shows_there(to):
     reduction, rng = small("one-clause", to), Random(to)

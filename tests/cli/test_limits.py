@@ -8,7 +8,7 @@ from random import Random
 
 import numpy as np
 import pytest
-from support import CUBE, DATA, ROOT, TILED, require, small, solved, thorough
+from support import CUBE, DATA, ROOT, TILED, require, sample, small, solved, thorough
 
 import reductions
 from benchmarks import shapes
@@ -29,7 +29,7 @@ def test_a_tangled_formula_is_refused_without_a_layout(monkeypatch, clauses, max
         reductions.reduce(shapes.random_3sat(clauses, 0), "nurikabe", max_cells=max_cells)
 
 
-@pytest.mark.parametrize("to", ["akari", *(pytest.param(to, marks=pytest.mark.slow) for to in TILED if to != "akari")])
+@pytest.mark.parametrize("to", sample(TILED, ["akari"]))
 @pytest.mark.parametrize("clauses", [shapes.random_3sat(110, 1), shapes.chain(200)], ids=["random", "chain"])
 def test_a_board_that_just_fits_is_built(to, clauses):
     cells = reductions.reduce(clauses, to, effort=0).stats["cells"]

@@ -77,7 +77,7 @@ def check_print(exercise):
     assert min(sizes, default=1) * printing.cell_size(figure) >= 7 * POINT
 
 
-@pytest.mark.parametrize("to", sample(NAMES, ["heyawake", "tilepaint"], slow=["kakuro", "fivecells", "minesweeper"]))
+@pytest.mark.parametrize("to", sample(NAMES, ["heyawake", "tilepaint"]))
 def test_each_key_agrees_with_the_solver(to):
     for sheet in sheets_of(to, 2):
         for exercise in sheet.exercises:
@@ -98,7 +98,7 @@ def check_fairness(sheets, most_open):
     assert Counter(exercise.questions[1].answer for exercise in read) == {"yes": 15, "no": 15}
 
 
-@pytest.mark.parametrize("to", sample(NAMES, ["tilepaint"], slow=set(NAMES) - {"tilepaint", "heyawake"}))
+@pytest.mark.parametrize("to", sample(NAMES, ["tilepaint"]))
 def test_thirty_students_get_different_sheets_of_equal_work(to):
     check_fairness(sheets_of(to, 30), most_open=30)
 
@@ -144,7 +144,7 @@ def test_a_formula_without_a_model_can_be_read_but_not_solved(run):
     assert run("worksheet --to akari -e 'a & ~a' --exercises read -o s.tex").status == 0
 
 
-@pytest.mark.parametrize("to", sample(["akari", "kakuro", "heyawake"], ["akari"], slow=["kakuro"]))
+@pytest.mark.parametrize("to", sample(["akari", "kakuro", "heyawake"], ["akari"]))
 def test_sheets_and_keys_as_pdf_and_latex(run, to):
     assert run(f"worksheet --to {to} -o s.pdf -o t.tex --key key.csv --title", r"\input{x} 5%").status == 0
     sheet, key = ([page.extract_text() for page in pypdf.PdfReader(name).pages] for name in ("s.pdf", "s-key.pdf"))

@@ -21,14 +21,14 @@ from reductions.proof.replay import Replay
 
 # What docs/benchmarks.md gives for each mesh, and for a fresh one of its size.
 CLAIMED = {10: (28, 36), 30: (120, 100), 100: (494, 418), 300: (1368, 1443), 1000: (4830, 5402)}
-SIZES = sample(CLAIMED, [10, 30], slow=[1000])
+SIZES = sample(CLAIMED, [10, 30])
 
 
 def squares(formula, **options):
     return reductions.reduce(formula, "nurikabe", tiles="nurikabe18", **options).stats["squares"]
 
 
-@pytest.mark.parametrize("seed", sample(range(6), [0], slow=[4, 5]))
+@pytest.mark.parametrize("seed", sample(range(6), [0]))
 @pytest.mark.parametrize("name", SQUARE_SETS)
 def test_every_compaction_step_keeps_the_network(name, seed):
     rng, tiles = Random(f"{name} {seed}"), gadgets.load(name)

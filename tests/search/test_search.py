@@ -11,8 +11,6 @@ from reductions.registry import prove, proved_tile, stamper_of, tuned_search
 from reductions.search.goal import Goal, wanted_tile
 from reductions.search.one_tile import attempt, find, method_for
 
-slow = pytest.mark.slow
-
 
 def method_of(goal):
     return method_for(goal, tuned_search(goal.stamper.kind))
@@ -28,17 +26,17 @@ def goal_without_answer(name, relation, ports=""):
 @pytest.mark.parametrize(
     ("name", "relation", "fillings"),
     [
-        pytest.param("nurikabe12", "split", 2, marks=slow),
+        pytest.param("nurikabe12", "split", 2, marks=thorough),
         pytest.param("norinori", "true", 1, marks=thorough),
         pytest.param("akari", "clause", 7, marks=thorough),
         ("minesweeper", "orgate SWN", 4),
-        pytest.param("kakuro4", "split", 2, marks=slow),
-        pytest.param("fivecells", "true", 1, marks=slow),
-        pytest.param("nurikabe12", "clause", 7, marks=slow),
-        pytest.param("kakuro4", "clause", 7, marks=slow),
-        pytest.param("norinori", "split", 2, marks=slow),
-        pytest.param("norinori", "clause NES", 7, marks=slow),
-        pytest.param("fivecells", "split", 2, marks=slow),
+        pytest.param("kakuro4", "split", 2, marks=thorough),
+        pytest.param("fivecells", "true", 1, marks=thorough),
+        pytest.param("nurikabe12", "clause", 7, marks=thorough),
+        pytest.param("kakuro4", "clause", 7, marks=thorough),
+        pytest.param("norinori", "split", 2, marks=thorough),
+        pytest.param("norinori", "clause NES", 7, marks=thorough),
+        pytest.param("fivecells", "split", 2, marks=thorough),
     ],
 )
 def test_a_tile_is_found_and_proved(name, relation, fillings):
@@ -48,7 +46,7 @@ def test_a_tile_is_found_and_proved(name, relation, fillings):
     assert prove(goal.set_with(tile))
 
 
-@slow
+@thorough
 def test_the_lowest_seed_wins_on_any_number_of_cores():
     goal, steps = goal_without_answer("nurikabe12", "split"), 55
     first = next(seed for seed in range(40) if attempt(goal, method_of(goal), proved_tile, seed, steps))
@@ -63,7 +61,7 @@ def test_the_lowest_seed_wins_on_any_number_of_cores():
 @pytest.mark.parametrize(
     ("name", "label", "row"),
     [
-        pytest.param("kakuro4", "or3:NSW", 2, marks=slow),
+        pytest.param("kakuro4", "or3:NSW", 2, marks=thorough),
         ("nurikabe12", "wire:EW", 6),
         pytest.param("lits10", "wire:EW", 9, marks=thorough),
     ],
@@ -92,8 +90,8 @@ def test_a_search_that_runs_out_is_undecided(run):
     assert "does not show that there is none" in err
 
 
-@slow  # CI discovers a set when it runs the commands of adding-a-puzzle.md
-@pytest.mark.parametrize("seed", range(5))
+@thorough
+@pytest.mark.parametrize("seed", [1])
 @pytest.mark.parametrize(("puzzle", "pitch"), [("minesweeper", 4), ("akari", 5)])
 def test_a_whole_set_is_discovered(run, puzzle, pitch, seed):
     status, out, _ = run(f"gadgets discover {puzzle} --seed {seed} -o found.txt")

@@ -33,7 +33,7 @@ def owners(page, selector):
     return {name for name in classes if re.fullmatch(r"[vc]\d+", name)}
 
 
-@pytest.mark.parametrize("to", sample(NAMES, ["akari"], slow=["kakuro", "fivecells"]))
+@pytest.mark.parametrize("to", sample(NAMES, ["akari"]))
 def test_every_assignment_of_the_cube(opened, to):
     reduction = small("cube", to)
     page = opened(reduction, "puzzle")
