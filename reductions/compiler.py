@@ -12,7 +12,6 @@ from reductions.constructions.base import Order
 from reductions.errors import InputError, require_type, too_many_cells
 from reductions.files import FilePath
 from reductions.formula.model import Formula
-from reductions.formula.network import source_relations
 from reductions.layout.source import Source
 from reductions.limits import DEFAULT_MAX_CELLS, MAX_EFFORT
 from reductions.puzzles import puzzle_type
@@ -50,8 +49,7 @@ def reduce(
     formula = formula if isinstance(formula, Formula) else Formula(formula)
     kind = puzzle_type(to)
     dropped = kind.rulebook.dropped(without)
-    has_clauses = any(it.kind == "or" and len(it.literals) > 1 for it in source_relations(formula))
-    sets = tile_sets(kind, dropped, tiles, has_clauses)
+    sets = tile_sets(kind, dropped, tiles)
     source = Source(formula)
     if planar:
         source.require_planar()

@@ -72,6 +72,15 @@ def cut_off(mask: Array) -> Array:
     return stray
 
 
+def line_picture(vertices: Array, left: Array, top: Array, nothing: object = False) -> Array:
+    """Lines as a mask at twice the size, whose parts are connected just as the lines are."""
+    picture = np.full((*left.shape[:-2], 2 * left.shape[-2], 2 * left.shape[-1]), nothing, left.dtype)
+    picture[..., ::2, ::2] = vertices
+    picture[..., 1::2, ::2] = left
+    picture[..., ::2, 1::2] = top
+    return picture
+
+
 def patches(joined_right: Array, joined_below: Array) -> Array:
     """Number the areas that open edges connect, from 0 in reading order. A large board is taken in bands."""
     height, width = len(joined_right), joined_below.shape[1]

@@ -14,8 +14,9 @@ import numpy as np
 from gadgets.pictures import Picture, TileError, picture_of, words_of
 from gadgets.relations import Row
 from gadgets.tiles import BLANK, OPPOSITE, SIDES, Tile, TileSet, end_code, port_state
+from reductions.board.answers import Lines
 from reductions.board.domains import EMPTY, Planes
-from reductions.board.planes import Layers, Numbers
+from reductions.board.planes import Layers, Numbers, Plane
 from reductions.board.puzzle import Puzzle
 from reductions.errors import InputError
 from reductions.grid import Array, Cell, natural, padded
@@ -44,6 +45,27 @@ def follow(answers: Array, values: Array) -> Array:
     return places
 
 
+def is_doubled(kind: type[Puzzle], drawn: Sequence[Plane]) -> bool:
+    """Whether the pictures of these planes need room for edges and vertices."""
+    return bool(kind.margin) or not all(domain.on_cells for domain in (*drawn, kind.answer))
+
+
+def filling_picture(
+    kind: type[Puzzle], drawn: Sequence[Plane], first: Picture, planes: Planes, corner: Cell
+) -> Picture:
+    """An answer, from a corner on. It is drawn on the picture of the first plane, if that cannot mislead."""
+    answer, plane = kind.answer, drawn[0]
+    doubled = is_doubled(kind, drawn)
+    words = words_of(first)
+    same_sites = (plane.on_cells, plane.on_edges) == (answer.on_cells, answer.on_edges)
+    if same_sites and (isinstance(plane, Numbers) or plane.signs.keys() & answer.signs.keys() - {EMPTY}):
+        words[:] = EMPTY
+    rim = 1 + doubled  # a cell more before it, which owns the walls at its top and on its left
+    words = np.pad(words, (rim, 0), constant_values=EMPTY)
+    answer.write({name: it[corner[0] - 1 :, corner[1] - 1 :] for name, it in planes.items()}, words, doubled)
+    return picture_of(words[rim:, rim:])
+
+
 class Stamper:
     """A tile set, read as the planes of its puzzle. Raises `TileError` if the two do not fit.
 
@@ -63,7 +85,7 @@ class Stamper:
         if not set(tiles.planes) <= set(kind.layer_names):
             raise TileError(f"the planes of a {kind.name} tile must be among {', '.join(kind.layer_names)}")
         self._drawn = [kind.given[name] for name in tiles.planes]
-        self.doubled = bool(kind.margin) or not all(domain.on_cells for domain in (*self._drawn, kind.answer))
+        self.doubled = is_doubled(kind, self._drawn)
         for tile in tiles.listed:
             if self._cells_in(tile) != (self.size, self.size):
                 lines = 2 * self.size + 1 if self.doubled else self.size
@@ -122,17 +144,18 @@ class Stamper:
         """What a solution shows of a filling, from the square's top left corner. It may overlap the next squares."""
         return self.answer_in(tile.fillings[row])[: self.size, : self.size]
 
+    @cached_property
+    def enclosed_in_frame(self) -> Array:
+        """If the answer is lines, the cells inside them."""
+        return Lines().enclosed(self.answer_in(self.frame.fillings[0]))
+
+    def enclosed(self, shown: Array) -> Array:
+        """The same for a tile's filling, provided that its first cell lies as the blank's does."""
+        return Lines().enclosed(shown, self.enclosed_in_frame[self.origin, self.origin])
+
     def filling(self, tile: Tile, planes: Planes, corner: Cell) -> Picture:
-        """The filling that an answer has on a square. It shows the tile's first plane too, if that cannot mislead."""
-        answer, first = self.kind.answer, self._drawn[0]
-        words = words_of(tile.planes[0])
-        same_sites = (first.on_cells, first.on_edges) == (answer.on_cells, answer.on_edges)
-        if same_sites and (isinstance(first, Numbers) or first.signs.keys() & answer.signs.keys() - {EMPTY}):
-            words[:] = EMPTY
-        rim = 1 + self.doubled  # a cell more before it, which owns the walls at its top and on its left
-        words = np.pad(words, (rim, 0), constant_values=EMPTY)
-        answer.write({name: it[corner[0] - 1 :, corner[1] - 1 :] for name, it in planes.items()}, words, self.doubled)
-        return picture_of(words[rim:, rim:])
+        """The filling that an answer has on a square."""
+        return filling_picture(self.kind, self._drawn, tile.planes[0], planes, corner)
 
     def corner(self, row: int, column: int) -> Cell:
         """The top left cell of a square."""

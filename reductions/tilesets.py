@@ -10,7 +10,6 @@ from gadgets import TileError, TileSet
 from gadgets.library import RETIRED
 from reductions import plugins
 from reductions.board.puzzle import Puzzle
-from reductions.board.symbols import SymbolPuzzle
 from reductions.errors import InputError, quoted, rules_text
 from reductions.files import MIB, FilePath, is_file, read_text, source_name
 from reductions.layout.offers import Offers
@@ -53,20 +52,15 @@ def no_tiles_error(kind: type[Puzzle], without: frozenset[str] = frozenset()) ->
     if not design_of(kind).needs_tiles:
         return InputError(f"{kind.title} has no tiles: its boards are built without any")
     which = f"no tiles that are exact {rules_text(without)}" if without else "no tiles"
-    search = f", which `reduce gadgets discover {kind.name}` can search for" if issubclass(kind, SymbolPuzzle) else ""
+    search = f", which `reduce gadgets discover {kind.name}` can search for"
     return InputError(f"{kind.title} has {which}; --tiles takes a tile file{search}")
 
 
-def tile_sets(
-    kind: type[Puzzle], without: frozenset[str], wanted: FilePath | TileSet | None, clauses: bool = True
-) -> list[TileSet]:
-    """The sets to compile with: the one that is wanted, or all of the puzzle's own that fit the rules.
-
-    Without `clauses`, exactly-one tiles may stand in for those of clauses.
-    """
+def tile_sets(kind: type[Puzzle], without: frozenset[str], wanted: FilePath | TileSet | None) -> list[TileSet]:
+    """The sets to compile with: the one that is wanted, or all of the puzzle's own that fit the rules."""
     if wanted is not None:
-        return [_usable(kind, without, wanted if isinstance(wanted, TileSet) else find_tiles(wanted), clauses)]
-    sets = [_usable(kind, without, tiles, clauses) for tiles in own_sets(kind) if without in tiles.variants]
+        return [_usable(kind, without, wanted if isinstance(wanted, TileSet) else find_tiles(wanted))]
+    sets = [_usable(kind, without, tiles) for tiles in own_sets(kind) if without in tiles.variants]
     if not sets and design_of(kind).needs_tiles:
         raise no_tiles_error(kind, without)
     return sets
@@ -77,7 +71,7 @@ def require_exact(tiles: TileSet, without: frozenset[str]) -> None:
         raise InputError(f"the tile set {tiles.name} is exact only {' or '.join(map(rules_text, tiles.variants))}")
 
 
-def _usable(kind: type[Puzzle], without: frozenset[str], tiles: TileSet, clauses: bool) -> TileSet:
+def _usable(kind: type[Puzzle], without: frozenset[str], tiles: TileSet) -> TileSet:
     if find_puzzle(tiles.puzzle) is not kind:
         raise InputError(f"the tile set {tiles.name} is for {tiles.puzzle}, not for {kind.name}")
     require_exact(tiles, without)
@@ -86,6 +80,6 @@ def _usable(kind: type[Puzzle], without: frozenset[str], tiles: TileSet, clauses
     proof = prove(tiles)
     if not proof:
         raise InputError(proof.complaint)
-    if lacking := Offers.of(proof.tiles.tiles).lacking(clauses):
+    if lacking := Offers.of(proof.tiles.tiles).lacking():
         raise InputError(f"the tile set {tiles.name} lacks these tiles: {', '.join(lacking)}")
     return proof.tiles

@@ -147,3 +147,11 @@ class Lines(Walls):
 
     def places(self, open_cells: Mask) -> list[Mask]:
         return [open_cells | open_cells.at(side) for side in (LEFT, UP)]
+
+    def enclosed(self, cells: Array, first: bool | None = None) -> Array:
+        """The cells inside closed lines. For a part of a board, `first` says whether its first cell is."""
+        left, top = (plane.copy() for plane in self.planes(cells).values())
+        left[0, 0] = left[0, 0] if first is None else first
+        top[0] = np.logical_xor.accumulate(left[0])
+        inside: Array = np.logical_xor.accumulate(top)
+        return inside

@@ -14,7 +14,7 @@ from reductions.board.rulebook import Rule, Rulebook
 from reductions.board.sheet import Look
 from reductions.board.story import Story
 from reductions.rules.declaring import Declaration, RuleError
-from reductions.rules.expressions import EVERYWHERE, Mask, Node
+from reductions.rules.expressions import EVERYWHERE, Mask
 from reductions.rules.reading import REGIONS, Grid
 from reductions.rules.sites import NEED_A_MARGIN, confined
 
@@ -119,15 +119,16 @@ class Declared:
         board = Grid({name: view for plane in planes for name, view in plane.views().items()})
         speaker = object.__new__(cls)  # the `self` of a rule has the class's members, and no board
 
-        def recorded(rule: Declaration) -> Node:
+        def recorded(rule: Declaration) -> Rule:
             violations = rule.stated(speaker, board, cls.answer.view())
             try:
-                return on_board(violations)
+                nodes = on_board(violations), on_board(violations, spread=False)
             except TypeError as error:
                 raise RuleError(rule, f"cannot be used: {error}") from None
+            return Rule(rule.name, rule.text, *nodes, rule.optional, rule.otherwise, rule.needs)
 
         declared = {it.name: it for it in members.values() if isinstance(it, Declaration)}
-        rules = [Rule(it.name, it.text, recorded(it), it.optional, it.otherwise, it.needs) for it in declared.values()]
+        rules = list(map(recorded, declared.values()))
         glow = speaker.glow(board, cls.answer.view())
         cls.open_mask = Mask(on_board(speaker.takes_answer(board).node))
         cls.glow_mask = None if glow is None else Mask(on_board(glow.node))

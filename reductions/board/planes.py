@@ -71,7 +71,7 @@ class Plane(Domain):
 
     def values(self, most: int) -> Iterable[int]:
         """What its arrays may hold, if numbers need be told apart only up to `most`."""
-        return set(self.signs.values())
+        return dict.fromkeys(self.signs.values())
 
     def draw(self, layer: Array, sheet: Sheet, header: int) -> None:
         pass
@@ -86,6 +86,7 @@ class Numbers(Plane):
 
     signs: Mapping[str, int] = {EMPTY: NO_CLUE, "?": QUESTION_MARK}
     empty = NO_CLUE
+    has_zeros = True  # or else a plain grid may write an empty cell as 0
 
     def value(self, word: str) -> int | None:
         return self.signs.get(word, natural(word))

@@ -13,6 +13,7 @@ class Rule(NamedTuple):
     name: str
     text: str
     node: Node  # marks the cells that violate it
+    unspread: Node  # the same, but a vertex that violates it is marked itself
     optional: bool
     otherwise: str
     needs: str  # an optional plane, without which it is not in force

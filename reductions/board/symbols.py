@@ -19,6 +19,7 @@ class SymbolPuzzle(Puzzle):
     alphabet: ClassVar[str]
     open: ClassVar[str]
     not_in_tiles: ClassVar[str] = ""  # further symbols, which only published boards have
+    in_plain_grids: ClassVar[Mapping[str, str]] = {}  # other signs that people write for its symbols
     looks: ClassVar[Mapping[str, Look]] = {}
     symbols: Array
 

@@ -13,6 +13,7 @@ from reductions.errors import UndecidedError, plural, require_type
 from reductions.formula.model import Formula
 from reductions.formula.solving import plain_clauses
 from reductions.reduction import Reduction
+from reductions.rules.expressions import GLOBAL
 from reductions.sat.recorder import Recorder
 from reductions.solve.default import best_search
 
@@ -71,7 +72,7 @@ def count_solutions(puzzle: Puzzle, deadline: float | None) -> tuple[int, str | 
     found = ganak.count(recorder.clauses, recorder.variables, recorder.answer, deadline, "the board's solutions")
     if not found or not recorder.left_some_out:
         return found, None
-    lazy = [name for name, node in puzzle.statements.items() if node.operation == "cut_off"]
+    lazy = [name for name, node in puzzle.statements.items() if node.operation in GLOBAL]
     return found, f"the rule {lazy[0]}" if lazy else "what the rules say of large areas"
 
 

@@ -122,13 +122,13 @@ def prove(name: str | None, quiet: bool, files: tuple[str, ...]) -> int:
         say("\n".join([*([] if quiet or proof.undecided else _tables(proof)), *_verdict(proof)]) + "\n")
     drawable = [(proof.tiles, fault) for proof in proofs for fault in proof.faults if fault.tile or fault.exhibit]
     if files and drawable:
-        write_pictures(_fault_picture(*drawable[0]), files)
+        write_pictures(fault_picture(*drawable[0]), files)
     elif files:
         note("no tile is faulty, so no picture was written")
     return 1 if any(proof.faults for proof in proofs) else 0 if all(proofs) else UndecidedError.status
 
 
-def _fault_picture(tiles: TileSet, fault: Fault) -> Drawing:
+def fault_picture(tiles: TileSet, fault: Fault) -> Drawing:
     from reductions.pictures.tiles import draw_among_neighbours, draw_tile
 
     if fault.exhibit:

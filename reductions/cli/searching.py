@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import itertools
 import re
+import shlex
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,8 +13,9 @@ import click
 import gadgets
 from gadgets.pictures import Picture
 from gadgets.tilefile import MAX_PITCH
+from gadgets.tiles import TileSet
 from reductions.cli import options
-from reductions.cli.gadgets import one_set
+from reductions.cli.gadgets import fault_picture, one_set, write_pictures
 from reductions.cli.options import count
 from reductions.cli.terminal import note, say
 from reductions.errors import InputError, UndecidedError, plural
@@ -20,8 +23,9 @@ from reductions.files import MIB, read_text, source_name, write_files
 from reductions.puzzles import puzzle_type
 from reductions.registry import prove, proved_tile, stamper_of, tuned_search
 from reductions.search import one_tile, whole_set
-from reductions.search.drafts import has_only_marks_on_symbols
+from reductions.search.attempts import Failure
 from reductions.search.goal import Goal, wanted_tile
+from reductions.search.problem import Problem
 from reductions.tilesets import is_shipped
 
 _jobs_option = click.option("--jobs", type=count(1, 256), metavar="N", help="Processes; default one for each core.")
@@ -90,7 +94,7 @@ def find(
 @click.option("--only-needed", is_flag=True, help="Leave out the tiles that only make boards smaller.")
 @options.without_option
 @options.seed_option
-@click.option("--steps", type=count(), metavar="N", help="The bound for a seam, and for each tile.")
+@click.option("--steps", type=count(), metavar="N", help="The first bound for a seam, and for each tile.")
 @_jobs_option
 @click.option("-o", "--output", "path", required=True, metavar="SET.txt", help="The tile file to write.")
 def discover(
@@ -101,17 +105,42 @@ def discover(
 
     options.guard([path])
     kind = puzzle_type(puzzle)
-    if not has_only_marks_on_symbols(kind):
-        needs = "discover needs a puzzle that puts one kind of mark on a grid of symbols"
-        raise InputError(f"{needs}, unlike {kind.title}; `reduce gadgets find` adds tiles to a set that it has")
     name = re.sub(r"[^\w.-]", "_", Path(path).stem, flags=re.ASCII)
     needed = tuple(wanted_tile(kind.name, relation) for relation in need)
-    discovery = whole_set.Discovery(
-        kind, name, prove, kind.rulebook.dropped(without), needed, seed, steps or whole_set.STEPS
-    )
-    tiles = discovery.run([pitch] if pitch else whole_set.PITCHES, jobs, note, optional=not only_needed)
-    write_files({Path(path): [gadgets.dump(tiles).encode()]})
-    say(f"{name}: {plural(len(tiles.listed), 'tile')} for {kind.name} at pitch {tiles.pitch}, proved")
-    if not only_needed and (lacking := whole_set.lacking(tiles)):
+    problem = Problem(kind, kind.rulebook.dropped(without))
+    discovery = whole_set.Discovery(problem, prove, needed, seed, steps or whole_set.STEPS)
+    found = discovery.run([pitch] if pitch else whole_set.PITCHES, jobs, note, optional=not only_needed)
+    flags = [("pitch", pitch), *(("need", it) for it in need), *(("without", it) for it in sorted(problem.without))]
+    words = [
+        word
+        for flag, value in (*flags, ("seed", seed), ("steps", steps))
+        if value
+        for word in (f"--{flag}", str(value))
+    ]
+    command = shlex.join(["reduce", "gadgets", "discover", kind.name, *words, *["--only-needed"] * only_needed])
+    if isinstance(found, Failure):
+        if found.refused:
+            _keep_refused(replace(found.refused, name=name), command, Path(path))
+        raise UndecidedError(f"no set was found, which does not show that there is none. The nearest was {found}")
+    write_files({Path(path): [_tile_file(replace(found, name=name), command)]})
+    say(f"{name}: {plural(len(found.listed), 'tile')} for {kind.name} at pitch {found.pitch}, proved")
+    if not only_needed and (lacking := whole_set.lacking(found)):
         note(f"not found, and not needed: {' '.join(lacking)}")
     note(f"wrote {path}; compile with --tiles {path}")
+
+
+def _tile_file(tiles: TileSet, command: str) -> bytes:
+    return f"; Found by: {command} -o {tiles.name}.txt\n{gadgets.dump(tiles)}".encode()
+
+
+def _keep_refused(tiles: TileSet, command: str, wanted: Path) -> None:
+    """Under a name that is not yet taken, since the user did not choose it."""
+    stems = (f"{wanted.stem}-refused{f'-{number}' * (number > 1)}" for number in itertools.count(1))
+    files = ([wanted.with_name(stem + suffix) for suffix in (".txt", ".svg")] for stem in stems)
+    text, picture = next(pair for pair in files if not any(map(Path.exists, pair)))
+    write_files({text: [_tile_file(tiles, command)]})
+    note(f"wrote {text}, a set that the proof refuses")
+    proof = prove(tiles)
+    for fault in [fault for fault in proof.faults if fault.tile or fault.exhibit][:1]:
+        write_pictures(fault_picture(proof.tiles, fault), (str(picture),))
+        note(f"{picture} shows its fault: {fault}")

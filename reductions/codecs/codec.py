@@ -40,8 +40,12 @@ class Codec:
 
     def write_file(self, board: Board) -> Iterator[bytes]:
         """What follows the board's size."""
+        layers = board.layers
+        if board.puzzle.answer.on_cells:
+            height, width = board.puzzle.shape
+            layers["answer"] = board.answer[:height, :width]
         for part in self.file:
-            yield from part.write(board.layers)
+            yield from part.write(layers)
 
     def read_file(self, file: pzprv3.Reader) -> Layers:
         return {name: layer for part in self.file for name, layer in part.read(file).items()}

@@ -16,12 +16,17 @@ class Keys:
 
     largest: int | None = None
     hole: int | None = None
+    surplus = 0  # of rows and columns over the board's
 
     def of(self, layers: Mapping[str, Array]) -> Array:
         return layers["clues"]
 
     def layers(self, keys: Array) -> Layers:
         return {"clues": keys}
+
+
+class VertexKeys(Keys):
+    surplus = 1
 
 
 class KeysAndHoles(Keys):

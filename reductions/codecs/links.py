@@ -184,6 +184,7 @@ class SmallNumbers(NamedTuple):
 
     def write(self, layers: Layers) -> str:
         keys = self.keys.of(layers).ravel()
+        require(keys.max() < _SMALL_NUMBERS, f"a clue above {_SMALL_NUMBERS - 1}")
         places = np.flatnonzero(keys != NO_CLUE)
         gaps = np.diff(places, append=len(keys) + _MOST_SKIPPED) - 1
         skipped = np.where(keys[places] >= 0, np.minimum(gaps, _MOST_SKIPPED), 0)
@@ -195,7 +196,7 @@ class SmallNumbers(NamedTuple):
         return sparse(signs[written], "g", number)
 
     def read(self, link: Reader, earlier: Layers) -> Layers:
-        keys = np.full(link.shape, NO_CLUE, np.int32)
+        keys = np.full(np.add(link.shape, self.keys.surplus), NO_CLUE, np.int32)
         place = 0
         while place < keys.size:
             char = link.take()

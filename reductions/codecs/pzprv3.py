@@ -62,20 +62,22 @@ class Clues(NamedTuple):
 
     signs: str = ".-"
     keys: Keys = CLUES
+    unnumbered: str = "-"  # if the file has another sign for that
 
     def write(self, layers: Layers) -> Iterator[bytes]:
         for keys, answer in zip(*(np.array_split(it, 64) for it in (self.keys.of(layers), layers["answer"]))):
-            marked = (answer > 0) & (keys == NO_CLUE) & ("#" in self.signs)
-            yield from grid_lines(np.where(marked, MARKED, keys), _word)
+            shown = np.where((answer > 0) & (keys == NO_CLUE), MARKED, keys) if "#" in self.signs else keys
+            yield from grid_lines(shown, lambda key: self.unnumbered if key == QUESTION_MARK else _word(key))
 
     def read(self, file: Reader) -> Layers:
-        known = {sign: _KEYS[sign] for sign in self.signs}
+        known = {sign.replace("-", self.unnumbered): _KEYS[sign] for sign in self.signs}
         if self.keys.largest is None:
             words = Words(f"a number or one of {' '.join(self.signs)}", known, natural)
         else:
             known |= {str(number): number for number in range(self.keys.largest + 1)}
             words = Words(f"one of {' '.join(known)}", known)
-        keys = file.cells(words, "the board" if "#" in self.signs else "the clues")
+        height, width = file.height + self.keys.surplus, file.width + self.keys.surplus
+        keys = file.lines.grid(height, width, words, "the board" if "#" in self.signs else "the clues")
         return {**self.keys.layers(np.where(keys == MARKED, NO_CLUE, keys)), "answer": keys == MARKED}
 
 

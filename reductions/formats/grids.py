@@ -7,7 +7,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from reductions.board.planes import Layers
+from reductions.board.planes import Layers, Numbers
 from reductions.board.puzzle import Puzzle
 from reductions.board.solution import Board
 from reductions.board.symbols import SymbolPuzzle
@@ -90,9 +90,18 @@ class _Grid:
 def _numbers(grid: _Grid, kind: type[Puzzle]) -> Layers:
     """Where there are holes, a dark cell is one. Where a 0 can be no clue, it is an empty cell."""
     has_holes, has_rooms = "blocks" in kind.layer_names, "regions" in kind.layer_names
+    plane = kind.given["clues"]
+    assert isinstance(plane, Numbers)
+    if grid.size and plane.surplus:  # the size counts cells, and the numbers stand on vertices
+        grid.size[0] += plane.surplus
+        grid.width += plane.surplus
     height = grid.height(1 + has_rooms)
-    signs = {"?": QUESTION_MARK} | (dict.fromkeys(f"{_DARK}*", _HOLE) if has_holes else dict.fromkeys(_DARK, _SHADED))
-    keys = grid.numbers(height, signs if has_holes or has_rooms else signs | {"0": NO_CLUE})
+    signs = {"?": QUESTION_MARK} | ({} if plane.has_zeros else {"0": NO_CLUE})
+    if has_holes:
+        signs |= dict.fromkeys(f"{_DARK}*", _HOLE)
+    elif kind.answer.name == "shading" and plane.on_cells:
+        signs |= dict.fromkeys(_DARK, _SHADED)
+    keys = grid.numbers(height, signs)
     layers = {"clues": np.where(keys <= _SHADED, NO_CLUE, keys), "blocks": keys == _HOLE, "answer": keys == _SHADED}
     if has_rooms:
         layers["regions"] = grid.regions(height)
@@ -138,6 +147,7 @@ def _symbols(grid: _Grid, kind: type[Puzzle]) -> Layers:
     assert issubclass(kind, SymbolPuzzle)
     spelling = SymbolSpelling(kind.alphabet + kind.not_in_tiles, kind.open)
     others = dict.fromkeys(_EMPTY, kind.open[0]) | dict.fromkeys(_DARK, "#") | dict.fromkeys("oO", "@")
+    others |= kind.in_plain_grids
 
     def key(word: str) -> int | None:
         found = spelling.key(word) or spelling.key(others.get(word, word))
@@ -159,8 +169,16 @@ _READERS = {
 }
 
 
+def _fits_a_grid(kind: type[Puzzle]) -> bool:
+    if kind.layer_names == ("clues",):
+        return isinstance(kind.given["clues"], Numbers)
+    if kind.layer_names == ("symbols",):
+        return issubclass(kind, SymbolPuzzle)
+    return all(plane.surplus == plane.header for plane in kind.given.values())
+
+
 def read(text: str, kind: type[Puzzle], source: str, lenient: bool = False) -> Board:
-    if kind.layer_names not in _READERS or any(plane.surplus > plane.header for plane in kind.given.values()):
+    if kind.layer_names not in _READERS or not _fits_a_grid(kind):
         raise InputError(f"{kind.title} has no plain grid; its boards are kept as .txt or .json", source)
     grid = _Grid(text, source, kind)
     total = grid.size[2:]

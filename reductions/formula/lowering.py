@@ -120,22 +120,33 @@ def _split_definition(
 
 
 def compose(network: Network, offered: Offered) -> None:
-    """Replace each relation that is not on offer by simpler ones. `or` on up to three literals always is."""
+    """Replace each relation that is not on offer by simpler ones. Clauses are, unless exactly-ones are."""
     waiting = deque(network.relations)
     while waiting:
         number = waiting.popleft()
         kind, literals, _ = network.relations[number]
-        if kind != "or" and not offered(kind, len(literals)):
+        if not _is_offered(kind, len(literals), offered):
             first_added = network.next_number
             new, parts = _identity(kind, literals, network, offered)
             network.apply(_replace(f"compose-{kind}", network, number, parts, new))
             waiting.extend(range(first_added, network.next_number))
 
 
+def _is_offered(kind: str, width: int, offered: Offered) -> bool:
+    is_basic = kind == "or" and (width == 1 or not offered("one", 3))
+    return is_basic or offered(kind, width)
+
+
 def _identity(
     kind: str, literals: tuple[int, ...], network: Network, offered: Offered
 ) -> tuple[tuple[int, ...], _Parts]:
     match kind, literals:
+        case "or", (a, b):
+            (z,) = new = network.fresh(1)
+            return new, [("one", (-a, -b, z))]
+        case "or", (a, b, c):
+            u, v, neither = new = network.fresh(3)
+            return new, [("one", (a, u, neither)), ("one", (b, v, neither)), ("or", (-u, -v)), ("or", (-neither, c))]
         case "xor" | "one", (a,):
             return (), [("or", (a,))]
         case "xor" | "one", (a, b):

@@ -98,9 +98,9 @@ class Offers:
     def four_way(self) -> bool:
         return code_of("equal", ALL_SIDES) in self.codes
 
-    def lacking(self, clauses: bool = True) -> list[str]:
-        """What the set needs for every formula, or for every one without `or` clauses."""
-        clauses = clauses or not self.has("one", 3)
+    def lacking(self) -> list[str]:
+        """What the set needs for every formula. An exactly-one can stand in for the clauses."""
+        clauses = not self.has("one", 3)
         missing = []
         for ports in range(1, ALL_SIDES):
             sides = "".join(letter for bit, letter in enumerate("NESW") if ports >> bit & 1)
@@ -111,5 +111,5 @@ class Offers:
             if sides in (("N", "S", "NS") if clauses else ("N", "S")) and not self.negations("or", ports):
                 missing.append(f"or on {sides}")
         if clauses and not self.has("or", 3):
-            missing.append("or on NES or NSW")
+            missing.append("or, or exactly-one, on NES or NSW")
         return missing

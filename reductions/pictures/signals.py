@@ -31,6 +31,7 @@ from reductions.pictures.drawing import (
 )
 from reductions.pictures.tracing import Signal
 from reductions.rules import DOWN, RIGHT
+from reductions.rules.expressions import GLOBAL
 
 UNKNOWN = -1
 Window = tuple[int, int, int, int]
@@ -184,7 +185,7 @@ class SignalBoard:
     def _live(self) -> Sheet:
         """The clues and borders that bear on the signal: where the moving places, set wrongly, break a rule."""
         puzzle, kind = self.puzzle, self.puzzle.answer
-        local = [node for node in puzzle.statements.values() if node.operation != "cut_off"]
+        local = [node for node in puzzle.statements.values() if node.operation not in GLOBAL]
         live = np.zeros(puzzle.extent, bool)
         for value in 0, 1:
             for violations in puzzle.evaluate(local, kind.unstacked(np.where(self.moving, value, self.fixed))):

@@ -7,16 +7,32 @@ from reductions.board.puzzle import Puzzle
 from reductions.errors import InputError, quoted, require_type
 from reductions.files import FilePath
 from reductions.puzzles.akari import Akari
+from reductions.puzzles.creek import Creek
 from reductions.puzzles.fivecells import FiveCells
 from reductions.puzzles.heyawake import Heyawake
 from reductions.puzzles.kakuro import Kakuro
 from reductions.puzzles.lits import Lits
 from reductions.puzzles.minesweeper import Minesweeper
+from reductions.puzzles.mosaic import Mosaic
 from reductions.puzzles.norinori import Norinori
 from reductions.puzzles.nurikabe import Nurikabe
+from reductions.puzzles.shakashaka import Shakashaka
+from reductions.puzzles.slitherlink import Slitherlink
+from reductions.puzzles.tapa import Tapa
 from reductions.puzzles.tilepaint import Tilepaint
 
-_SHIPPED = (Nurikabe, Kakuro, Norinori, Lits, FiveCells, Heyawake, Tilepaint, Minesweeper, Akari)
+_SHIPPED: tuple[type[Puzzle], ...] = (
+    Nurikabe,
+    Kakuro,
+    Norinori,
+    Lits,
+    FiveCells,
+    Heyawake,
+    Tilepaint,
+    Minesweeper,
+    Akari,
+)
+_SHIPPED += (Slitherlink, Shakashaka, Creek, Mosaic, Tapa)
 PUZZLES: dict[str, type[Puzzle]] = {kind.name: kind for kind in _SHIPPED}
 """The shipped puzzles, and then the plug-ins that have been loaded."""
 

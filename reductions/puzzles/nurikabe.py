@@ -19,9 +19,13 @@ from reductions.sat import Sat
 from reductions.solve.tuned import nurikabe as solver
 
 
+class _Sizes(Numbers):
+    has_zeros = False
+
+
 class Nurikabe(Puzzle):
     name = "nurikabe"
-    clues = Numbers()
+    clues = _Sizes()
     clue_rules = ("one-clue", "island-size")
     codec = Codec("nurikabe", link=[links.Numbers()], file=[pzprv3.Clues(".#+-")])
     story = Story(

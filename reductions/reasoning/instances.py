@@ -8,8 +8,9 @@ from collections.abc import Hashable, Iterable, Iterator
 import numpy as np
 
 from reductions.board.puzzle import Puzzle
-from reductions.grid import Array, Cell, count_around, label
+from reductions.grid import Array, Cell, count_around, cut_off, label
 from reductions.reasoning.facts import Fact, Instance, Place
+from reductions.rules.booleans import cells_at_lines, connected_mask
 from reductions.rules.circuit import Circuit, Unary, constants
 from reductions.rules.literals import Scene
 from reductions.sat import FALSE, TRUE
@@ -114,21 +115,23 @@ class Instances:
         found: list[Instance] = []
         for violation in self.puzzle.violations(cells):
             if violation.rule in self.connected:
-                found += self._fences(violation.rule, violation.mask, cells)
+                found += self._fences(violation.rule, cells)
             else:  # an area too large for the circuit
                 differs = [-self._equal[place][value] for place, value in values.items()]
                 found.append(Instance(violation.rule, tuple(violation.cells), (self.circuit.some(np.array(differs)),)))
         self.gates = self.circuit.gates()
         return found
 
-    def _fences(self, rule: str, stray: Array, cells: Array) -> Iterator[Instance]:
+    def _fences(self, rule: str, cells: Array) -> Iterator[Instance]:
         """For each part that is cut off: it is empty, or the main part is, or a cell round it joins it."""
         literals = self.connected[rule]
-        (mask,) = self.puzzle.evaluate([self.puzzle.statements[rule].inputs[0]], cells)
+        mask = connected_mask(self.puzzle.evaluate(self.puzzle.statements[rule].inputs, cells))
+        stray = cut_off(mask)
         main = self.circuit.some(literals[mask & ~stray])
         parts, count = label(stray)
         for number in range(1, count + 1):
             part = parts == number
             fence = literals[(count_around(part) > 0) & ~part]
             kept = self.circuit.some(np.array([-self.circuit.some(literals[part]), -main, *fence]))
-            yield Instance(rule, tuple((row, column) for row, column in np.argwhere(part).tolist()), (kept,))
+            marked = part if part.shape == cells.shape else cells_at_lines(part)
+            yield Instance(rule, tuple((row, column) for row, column in np.argwhere(marked).tolist()), (kept,))

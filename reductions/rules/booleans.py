@@ -7,8 +7,8 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from reductions.grid import Array, cut_off, patches, shifted
-from reductions.rules.expressions import Node, in_order
+from reductions.grid import Array, cut_off, line_picture, patches, shifted
+from reductions.rules.expressions import LEFT, UP, Node, in_order
 from reductions.rules.reading import REGIONS
 
 
@@ -71,9 +71,30 @@ def _apply(
             result = shifted(labels, node.detail, fill=-1) == labels
         case "cut_off", [mask]:
             result = cut_off(mask)
+        case "loop", [forks, left, top]:
+            result = forks | _off_the_loop(left, top)
         case _:
             raise NotImplementedError(node.operation)
     return result
+
+
+def connected_mask(inputs: Sequence[Array]) -> Array:
+    """What a global operation wants connected, given the values of its inputs. For a loop it is a `line_picture`."""
+    if len(inputs) == 1:
+        return inputs[0]
+    *_, left, top = inputs
+    return line_picture(left | top | shifted(left, UP) | shifted(top, LEFT), left, top)
+
+
+def cells_at_lines(picture: Array) -> Array:
+    """The cells that touch some part of a `line_picture`."""
+    vertices = picture[::2, ::2]
+    return np.pad(vertices[:-1, :-1] | vertices[:-1, 1:] | vertices[1:, :-1] | vertices[1:, 1:], (0, 1))
+
+
+def _off_the_loop(left: Array, top: Array) -> Array:
+    lines = connected_mask([left, top])
+    return cells_at_lines(cut_off(lines) if lines.any() else ~lines)
 
 
 def _labels(right: Array, below: Array) -> Array:

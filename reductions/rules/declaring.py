@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from reductions.rules.expressions import Mask, Node, in_order
+from reductions.rules.expressions import GLOBAL, Mask, Node, in_order
 from reductions.rules.reading import Grid
 
 Statement = Callable[[Any, Grid, Any], Mask]
@@ -25,8 +25,10 @@ class Declaration(NamedTuple):
         violations = self.statement(puzzle, board, answer)
         if not isinstance(violations, Mask):
             raise RuleError(self, f"must return a mask of the cells that break it, not {type(violations).__name__}")
-        if any(node.operation == "cut_off" for node in in_order(violations.node.inputs)):
-            raise RuleError(self, "may use cut_off only as its last step")
+        for node in in_order(violations.node.inputs):
+            if node.operation in GLOBAL:
+                method = "not_one_loop" if node.operation == "loop" else node.operation
+                raise RuleError(self, f"may use {method} only as its last step")
         return violations.node
 
 

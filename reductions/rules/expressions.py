@@ -10,6 +10,7 @@ The graph is then run on booleans, on SAT literals, or in the browser. Its opera
     size, total, largest         of each cell's group
     together                     whether the cell to the right, or below, is in the same group
     cut_off                      the cells of a mask outside its largest connected part
+    loop                         from the forks, and the left and top lines: where these are not one loop
 """
 
 from __future__ import annotations
@@ -25,6 +26,8 @@ UP, RIGHT, DOWN, LEFT = SIDES = ((-1, 0), (0, 1), (1, 0), (0, -1))
 AROUND = (*SIDES, (-1, -1), (-1, 1), (1, -1), (1, 1))
 CORNERS = ((0, 0), (0, 1), (1, 0), (1, 1))
 VERTEX, TOP_EDGE, LEFT_EDGE, CELL = CORNERS  # as sites
+GLOBAL = ("cut_off", "loop")
+"""The operations that look at the whole board. Each must be the last of its rule."""
 
 
 @dataclass(frozen=True, eq=False)

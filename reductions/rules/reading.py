@@ -210,6 +210,11 @@ class Lines:
         """The lines that meet at each vertex."""
         return self.arm(UP) + self.arm(RIGHT) + self.arm(DOWN) + self.arm(LEFT)
 
+    def not_one_loop(self) -> Mask:
+        """The cells at a fork, at a dead end, or at lines apart from the longest; all cells if there is no line."""
+        forks = (self.degree() != 0) & (self.degree() != 2)
+        return Mask(node("loop", forks.node, self._left.node, self._top.node))
+
 
 def answer_plane(name: str) -> Node:
     return node("answer", detail=name)

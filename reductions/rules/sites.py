@@ -33,11 +33,14 @@ NEED_A_MARGIN = (VERTEX, TOP_EDGE, LEFT_EDGE)
 REAL_CELLS = EVERYWHERE.at((1, 1))
 
 
-def confined(mask: Node, sites: Mapping[str, Site], fixed: Node) -> Node:
-    """A mask in the operations of a plain board. If it marks vertices, it comes to mark the cells round them.
+def confined(mask: Node, sites: Mapping[str, Site], fixed: Node, spread: bool = True) -> Node:
+    """A mask in the operations of a plain board. If it marks vertices, it is `spread` to the cells round them.
 
     `sites` has the planes that lie in the margin too. The node `fixed` keeps clear of the margin by itself.
     """
+    if mask.operation == "loop":
+        forks, *lines = mask.inputs
+        return node("loop", confined(forks, sites, fixed, spread), *lines)
     found: dict[Node, tuple[Node, Site | None]] = {}
     for part in in_order([mask]):
         inputs = [found[it][0] for it in part.inputs]
@@ -55,6 +58,8 @@ def confined(mask: Node, sites: Mapping[str, Site], fixed: Node) -> Node:
     result, site = found[mask]
     if not sites or mask.operation == "cut_off":
         return result if sites else mask
+    if site == VERTEX and not spread:
+        return result
     return (any_of(map(Mask(result).at, CORNERS if site == VERTEX else CORNERS[:1])) & REAL_CELLS).node
 
 

@@ -13,7 +13,7 @@ import numpy as np
 
 from reductions.grid import Array
 from reductions.rules import booleans
-from reductions.rules.expressions import Node, node
+from reductions.rules.expressions import GLOBAL, Node, node
 from reductions.rules.reading import answer_plane, plane_as_number
 
 SHADED = answer_plane("shaded")
@@ -46,8 +46,8 @@ class Split:
         self.remaining: dict[str, Node] = {}
         self.connected: dict[str, Node] = {}
         for rule, violations in statements.items():
-            if violations.operation == "cut_off":
-                self.connected[rule] = node("cut_off", self._rewrite(violations.inputs[0]))
+            if violations.operation in GLOBAL:
+                self.connected[rule] = node(violations.operation, *map(self._rewrite, violations.inputs))
             else:
                 self._forbid(rule, violations, np.broadcast_to(True, shape))
 

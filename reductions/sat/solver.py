@@ -149,6 +149,10 @@ class Sat:
         truth[1 : len(model) + 1] = np.array(model) > 0
         return lambda literals: truth[np.abs(literals)] ^ (literals < 0)
 
+    def core(self) -> list[int]:
+        """Some of the last assumptions that have no model together."""
+        return list(self._solver.get_core() or ())
+
     def _slice(self, assumptions: list[int], conflicts: int) -> bool | None:
         """Search for a while. Ctrl-C is heard afterwards.
 

@@ -1,140 +1,158 @@
 """The search from the rules alone, guided by counterexamples.
 
-One solver proposes clues, and a filling for each row. For each tile another looks for a stray filling, and cuts it
-down to a least change from a proposed one. That change is then ruled out for every row, whatever the clues.
+One solver proposes clues, and a filling for each row. Another looks for a stray filling, and cuts it down to a least
+change from a proposed one. That change is then ruled out for every row, whatever the clues.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import replace
 
 import numpy as np
 
 from gadgets.tiles import Tile
 from reductions.errors import UndecidedError
+from reductions.gc_pause import gc_paused
 from reductions.grid import Array
-from reductions.rules.circuit import Circuit
-from reductions.sat import TRUE, Sat, Values
-from reductions.search.drafts import Draft, Problem
+from reductions.rules.circuit import constants
+from reductions.sat import FALSE, TRUE, Sat, Values
+from reductions.search.drafts import Draft, Drafter, Pattern
+from reductions.search.gates import Gates
+from reductions.search.pieces import Pieces
+from reductions.search.problem import Problem
 from reductions.search.seams import Seam
-from reductions.solve.connectivity import cut_apart
+from reductions.search.strays import StrayFinder, saturated
+from reductions.search.template import Template, Wires, in_copy
 
 _CONFLICTS_PER_STEP = 500
-_FEW = 6
-
-
-class _Judge:
-    """A copy of a draft, in a solver that looks for a stray filling."""
-
-    def __init__(self, draft: Draft) -> None:
-        self.draft = draft
-        stray = draft.circuit.free(draft.known[None])
-        draft.sat.add(-draft.blocking_clauses(stray)[0])
-        self.changes = draft.differences(draft.fillings, stray)
-
-    def least_change(self, clues: Array, fillings: Array) -> Array | None:
-        """Cells whose flipping turns one of these fillings into a stray one, with none to spare."""
-        draft = self.draft
-        given = [np.where(clues, draft.clues, -draft.clues), np.where(fillings, draft.fillings, -draft.fillings)]
-        assumed = [literal for part in given for literal in part[part != TRUE].tolist()]
-        if not (found := draft.sat.solve(assumed)):
-            return None
-        changes = self.changes[found(self.changes).sum(axis=(1, 2)).argmin()]
-        change = found(changes)
-        for cell in zip(*np.nonzero(change)):
-            unchanged = [*(-changes[~change & draft.known]).tolist(), -int(changes[cell])]
-            if change[cell] and (found := draft.sat.solve(assumed + unchanged)):
-                change = found(changes)
-        return change
 
 
 class Refiner:
-    """Seeks some tiles together. A step is one proposal, or so many conflicts of the solver that makes it."""
+    """Seeks some drafts together. A step is one proposal, or so many conflicts of the solver that makes it.
 
-    def __init__(self, problem: Problem, seam: Seam, sat: Sat, wanted: Sequence[Tile], judges: list[_Judge]) -> None:
-        self.sat = sat
-        self.seam = seam
-        self.circuit = Circuit(sat, cautious=True)
-        self.drafts = [Draft(self.circuit, problem, seam, tile) for tile in wanted]
-        self._judges = judges
-        self._connected: list[Array] = []
-        for draft in self.drafts:
-            self._state_fillings(draft)
+    Each cell is held to the blank until it has to be freed. Else every proposal would have a new random background.
+    """
 
-    def _state_fillings(self, draft: Draft) -> None:
-        demands = draft.demands(draft.fillings)
-        for violations in demands.violations.values():
-            self.sat.add(-violations.possibly[:, *draft.square])
-        for mask in demands.connected.values():
-            for cells in mask.surely[:, *draft.square]:  # each picture's part is one piece, and reaches both earlier
-                self._connected.append(cells)
-                self.sat.extend([cells[0].tolist(), cells[:, 0].tolist()])
-        if not draft.wanted.ports:  # the blank with its band must be a board, so that the band can be the frame
-            for violations in draft.demands(draft.fillings, as_board=True).violations.values():
-                self.sat.add(-violations.possibly)
+    def __init__(self, problem: Problem, seam: Seam, seed: int, solvers: ExitStack) -> None:
+        self.problem = problem
+        self.gates = Gates(solvers.enter_context(Sat(light=True)))
+        self.drafter = Drafter(problem, seam, self.gates)
+        self.drafts: list[Draft] = []
+        self.rules: dict[str, int] = {}  # a literal for each rule, if it is to be known which are in the way
+        self.freed = 0
+        self._rng = np.random.default_rng(seed)
+        self._solvers = solvers
+        self._copies: list[list[Wires]] = []
+        self._pieces: list[Pieces] = []
+        self._finders: dict[Template, StrayFinder] = {}
+        self._held: dict[int, float] = {}  # for each cell's literal, how far it is from a wire
 
-    def solve(self, steps: int, assumed: Sequence[int] = ()) -> Values | None:
-        """A model with no stray filling, or None if there is none. Raises `UndecidedError` after so many steps."""
-        limit = self.sat.conflicts + steps * _CONFLICTS_PER_STEP
-        while values := self.sat.solve(assumed, conflicts=limit - self.sat.conflicts):
+    def add(self, draft: Draft, blank: Pattern, forbid_strays: bool = True) -> None:
+        template = draft.template
+        copies = [template.copy(self.gates, draft.clues, filling) for filling in draft.fillings]
+        for wires in copies:
+            for rule, literals in template.may_break.items():
+                for literal in in_copy(wires, literals[draft.own]).tolist():
+                    self.gates.require([-self.rules.get(rule, TRUE), -literal])
+        self.drafts.append(draft)
+        self._copies.append(copies)
+        self._pieces.append(Pieces(self.gates, draft, copies))
+        if template not in self._finders:
+            self._finders[template] = StrayFinder(self._solvers.enter_context(Sat(light=True)), template)
+        self._hold(draft, blank)
+        if forbid_strays and self.problem.bits == 1:  # the commonest strays, in advance
+            for cell in np.argwhere(draft.own & draft.decided & (abs(draft.fillings) != TRUE).any(axis=(0, 1))):
+                changed = np.zeros(draft.fillings.shape[1:], bool)
+                changed[0, *cell] = True
+                self._forbid(draft, copies, changed, changed)
+
+    def _hold(self, draft: Draft, blank: Pattern) -> None:
+        plain = self.drafter.plain
+        for cell in np.argwhere(draft.own).tolist():
+            in_blank = np.subtract(cell, draft.start) % len(blank.symbols)
+            kind = self.gates.any(draft.clues[plain == plain[blank.symbols[*in_blank]], *cell].tolist())
+            paint = draft.fillings[:, :, *cell]
+            as_blank = np.where(blank.fillings[:, :, *in_blank], paint, -paint)
+            if abs(held := self.gates.all([kind, *as_blank.ravel().tolist()])) != TRUE:
+                self._held[held] = draft.distance[*cell] + self._rng.random()
+
+    def _forbid(self, draft: Draft, copies: list[Wires], changed: Array, stray: Array) -> None:
+        """In no row may this change give a stray. Bits are flipped, and a number is put in another's place."""
+        gates = self.gates
+        if self.problem.has_levels:
+            changed = np.broadcast_to(changed.any(axis=0), changed.shape)
+        for filling, wires in zip(draft.fillings, copies):
+            paint = np.where(changed, constants(stray) if self.problem.has_levels else -filling, filling)
+            excuses = draft.template.broken_by(gates, wires, changed, paint, draft.witnesses)
+            for cells, paints in draft.inherited:
+                if changed[:, cells].any():
+                    excuses.append(-gates.any([self._same(paint, legal, cells) for legal in paints]))
+            gates.require([*excuses, *(self._same(paint, other, draft.decided) for other in draft.fillings)])
+
+    def _same(self, first: Array, second: Array, cells: Array) -> int:
+        """It goes line by line, as most lines have been compared before."""
+        if ((first == -second) & cells).any():
+            return FALSE
+        lines = (np.where(cells, it, TRUE).swapaxes(0, 1).reshape(len(cells), -1).tolist() for it in (first, second))
+        return self.gates.all(map(self.gates.same, *lines))
+
+    def _propose(self, limit: int) -> Values | None:
+        """Where that is impossible, the cell of the core that is nearest to a wire is freed."""
+        sat = self.gates.sat
+        while not (values := self.gates.solve([*self.rules.values(), *self._held], limit - sat.conflicts)):
+            if not (held := [literal for literal in sat.core() if literal in self._held]):
+                return None
+            del self._held[min(held, key=self._held.__getitem__)]
+            self.freed += 1
+        return values
+
+    def solve(self, steps: int) -> Values | None:
+        """A model with no stray, or None if there is none. Raises `UndecidedError` after so many steps."""
+        limit = steps * _CONFLICTS_PER_STEP
+        while values := self._propose(limit):
             limit -= _CONFLICTS_PER_STEP
-            faults = [cut_apart(self.sat, values(cells), cells) for cells in self._connected]
-            faults += [self._refute(draft, judge, values) for draft, judge in zip(self.drafts, self._judges)]
+            faults = [pieces.cut(values) for pieces in self._pieces]
+            if not any(faults):
+                faults = [self._refute(draft, copies, values) for draft, copies in zip(self.drafts, self._copies)]
             if not any(faults):
                 return values
         return None
 
-    def _refute(self, draft: Draft, judge: _Judge, values: Values) -> bool:
-        change = judge.least_change(values(draft.clues), values(draft.fillings))
-        if change is None:
-            return False
-        for clause in draft.blocking_clauses(np.where(change, -draft.fillings, draft.fillings)):
-            self.sat.clause(clause.tolist())
-        return True
+    def rules_in_the_way(self, steps: int) -> list[str] | None:
+        """Those that together allow no fillings, with strays or without. None if there are fillings."""
+        self._held.clear()
+        with suppress(UndecidedError):
+            if self._propose(steps * _CONFLICTS_PER_STEP):
+                return None
+            return [rule for rule, literal in self.rules.items() if literal in self.gates.sat.core()]
+        return []
 
-    def attempt(self, steps: int, assumed: Sequence[int] = ()) -> Values | None:
+    def attempt(self, steps: int) -> Values | None:
         try:
-            return self.solve(steps, assumed)
+            return self.solve(steps)
         except UndecidedError:
             return None
 
-    def _more_than(self, literals: Array, most: int) -> list[int]:
-        """For each number below `most`, the literal that more than so many of these hold."""
-        counts = [self.circuit.mask(literal) for literal in literals.reshape(-1, 1)]
-        while len(counts) > 1:
-            counts = [*counts[2:], counts[0].plus(counts[1], most)]
-        levels: list[int] = counts[0].levels(most).literals[0, :, 0].tolist()
-        return levels
+    def _refute(self, draft: Draft, copies: list[Wires], values: Values) -> bool:
+        found = self._finders[draft.template].least_change(draft, saturated(draft, draft.pattern(values)), values)
+        if found:
+            stray, changed = found
+            self._forbid(draft, copies, changed, stray)
+        return bool(found)
 
-    def solve_sparingly(self, literals: Array, steps: int) -> Values | None:
-        """Like `solve`, but first with few of these literals, and then with more. That is quicker, and simpler."""
-        for too_many in self._more_than(literals, _FEW)[1:]:
-            if values := self.attempt(steps // _FEW, [-too_many]):
-                return values
-        return self.solve(steps)
+    def pattern(self, draft: Draft, values: Values) -> Pattern:
+        """With no clue to spare. A frame keeps all."""
+        pattern = saturated(draft, draft.pattern(values))
+        return pattern if draft.is_frame else self._finders[draft.template].polished(draft, pattern, values)
 
-    def fewest(self, literals: Array, values: Values, steps: int, assumed: Sequence[int] = ()) -> Values:
-        """Improve on a model, until one with fewer of these literals cannot be found in so many steps."""
-        count = int(values(literals).sum())
-        more_than = self._more_than(literals, max(count, 1))
-        while count and (better := self.attempt(steps, [*assumed, -more_than[count - 1]])):
-            values = better
-            count = int(values(literals).sum())
-        return values
+    def drawn(self, wanted: Tile, draft: Draft, values: Values) -> Tile:
+        picture, fillings = self.problem.pictures(*self.pattern(draft, values), draft.start, draft.size)
+        return replace(wanted, picture=picture, fillings=fillings)
 
 
 @contextmanager
-def refining(problem: Problem, seam_in: Callable[[Sat], Seam], wanted: Sequence[Tile], seed: int) -> Iterator[Refiner]:
-    """`seam_in` states the seam for one solver."""
-    with ExitStack() as stack:
-        judges = []
-        for tile in wanted:
-            sat = stack.enter_context(Sat(light=True))
-            judges.append(_Judge(Draft(Circuit(sat, cautious=True), problem, seam_in(sat), tile)))
-        sat = stack.enter_context(Sat(light=True))
-        refiner = Refiner(problem, seam_in(sat), sat, wanted, judges)
-        rng = np.random.default_rng(seed)
-        for draft in refiner.drafts:
-            sat.prefer(draft.first_guess(rng))
-        yield refiner
+def refining(problem: Problem, seam: Seam, seed: int) -> Iterator[Refiner]:
+    with ExitStack() as solvers, gc_paused():
+        yield Refiner(problem, seam, seed, solvers)

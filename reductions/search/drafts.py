@@ -1,133 +1,140 @@
-"""A tile of symbols whose clues and fillings are literals. All that it does not share with a neighbour is unknown."""
+"""A tile, or a frame, whose clues and fillings are literals."""
 
 from __future__ import annotations
 
-from dataclasses import replace
-from itertools import product
-from typing import NamedTuple, TypeGuard
+from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from gadgets.pictures import Picture
 from gadgets.tiles import Tile
-from reductions.board.declaring import MARK
-from reductions.board.puzzle import Puzzle
-from reductions.board.symbols import SymbolPuzzle
 from reductions.grid import Array
-from reductions.rules.circuit import Circuit, constants
-from reductions.rules.literals import Scene
-from reductions.sat import FALSE, Sat, Values
-from reductions.search.seams import Seam, one_symbol
-from reductions.solve.default import Demands
-
-_SHARE_OF_SPACE = 0.6
-
-
-def has_only_marks_on_symbols(kind: type[Puzzle]) -> TypeGuard[type[SymbolPuzzle]]:
-    return issubclass(kind, SymbolPuzzle) and kind.layer_names == ("symbols",) and kind.answer.highest == 1
+from reductions.rules.circuit import constants
+from reductions.sat import FALSE, TRUE, Values
+from reductions.search.gates import Gates
+from reductions.search.problem import Problem
+from reductions.search.seams import Name, Seam, Shared
+from reductions.search.template import Template, plain_symbols, template_for
 
 
-class Problem(NamedTuple):
-    """The rules that the tiles are for."""
+class Pattern(NamedTuple):
+    """A symbol for each cell, and the paint of each filling."""
 
-    kind: type[SymbolPuzzle]
-    without: frozenset[str]
-    pitch: int
+    symbols: Array
+    fillings: Array
 
 
+class Inherited(NamedTuple):
+    """Cells that earlier tiles decide. `paints` has what they may leave there, for the values 0 and 1."""
+
+    cells: Array
+    paints: Array
+
+
+@dataclass
 class Draft:
-    """`clues` has a plane of literals for each symbol, and `fillings` one for each row of the wanted tile."""
+    """It is right if its fillings keep the rules on its `own` cells, and no other paint of the `decided` ones can."""
 
-    def __init__(self, circuit: Circuit, problem: Problem, seam: Seam, wanted: Tile) -> None:
-        self.circuit = circuit
-        self.problem = problem
-        self.wanted = wanted
-        shared = seam[wanted.ports]
-        self.margin = 1 - min(0, *map(min, shared), *(problem.pitch - max(cell) for cell in shared))
-        self.square = (slice(self.margin, -self.margin),) * 2
-        shape = (problem.pitch + 1 + 2 * self.margin,) * 2
-        self.clues = np.full((len(problem.kind.alphabet), *shape), FALSE, np.int32)
-        self.fillings = np.full((len(wanted.rows), *shape), FALSE, np.int32)
-        self.known = np.zeros(shape, bool)
-        self._marks = np.full((2, *shape), FALSE, np.int32)
-        self._sides = np.full(shape, "-")
-        for cell in sorted({*product(range(problem.pitch + 1), repeat=2), *shared}):
-            place = cell[0] + self.margin, cell[1] + self.margin
-            self.known[place] = True
-            if cell in shared:
-                symbols, side, marks = shared[cell]
-                self.clues[:, *place] = symbols
-                self.fillings[:, *place] = [marks[row[wanted.ports.index(side)] if side else 0] for row in wanted.rows]
-                self._marks[:, *place] = marks
-                self._sides[place] = side
-            else:
-                self.clues[:, *place] = one_symbol(circuit.sat, len(self.clues))
-                self.fillings[:, *place] = circuit.sat.new(len(self.fillings))
-
-        rows, columns = np.indices(shape) - self.margin
-        self._inherited = (self._sides != "-") & ((rows <= 0) | (columns <= 0) & (rows <= problem.pitch))
-        self._decided = self._inherited | (rows >= 0) & (columns >= 0) & (np.maximum(rows, columns) <= problem.pitch)
+    template: Template
+    clues: Array  # a plane for each symbol
+    fillings: Array  # for each row, a plane for each bit
+    own: Array
+    decided: Array
+    inherited: list[Inherited]
+    unshared: Array  # the cells whose clue no neighbour counts on
+    start: int  # the first row and column of its picture
+    size: int
+    distance: Array  # of each cell from a wire
+    is_frame: bool = False
 
     @property
-    def sat(self) -> Sat:
-        return self.circuit.sat
+    def picture(self) -> tuple[slice, slice]:
+        return (slice(self.start, self.start + self.size),) * 2
 
-    def first_guess(self, rng: np.random.Generator) -> Array:
-        """Literals for random clues, most of them the alphabet's first symbol, and for random fillings."""
-        symbols = rng.integers(len(self.clues), size=self.known.shape)
-        symbols[rng.random(self.known.shape) < _SHARE_OF_SPACE] = 0
-        chosen = symbols == np.arange(len(self.clues))[:, None, None]
-        guess = np.concatenate([chosen, rng.random(self.fillings.shape) < 0.5])
-        literals = np.concatenate([self.clues, self.fillings])
-        return np.where(guess, literals, -literals)
+    @property
+    def witnesses(self) -> Array:
+        """The cells whose rules count against a stray. A frame cannot know the clues of the tiles."""
+        return self.own if self.is_frame else self.template.known
 
-    def demands(self, answers: Array, as_board: bool = False) -> Demands:
-        """What the rules say of some answers. As a board, the known cells are all that there is."""
-        planes = {
-            "symbols": {ord(symbol): plane[None] for symbol, plane in zip(self.problem.kind.alphabet, self.clues)}
-        }
-        known = self.known[None]
-        answer = {"shaded": self.circuit.mask(answers)}
-        scene = Scene(self.circuit, planes, answer, constants(known), None if as_board else known)
-        return Demands.of(self.problem.kind.rulebook.statements(self.problem.without), scene)
+    def pattern(self, values: Values) -> Pattern:
+        return Pattern(values(self.clues).argmax(axis=0), values(self.fillings))
 
-    def blocking_clauses(self, answers: Array) -> list[Array]:
-        """For each answer, literals of which one must hold, or else it is a stray filling.
 
-        It is sure to break a rule; or it is not what the earlier tiles left; or it is a stored filling.
-        """
-        violations = [mask.surely for mask in self.demands(answers).violations.values()]
-        broken = np.stack([np.broadcast_to(mask, answers.shape) for mask in violations], axis=1)
-        clauses = []
-        for answer, breaks in zip(answers, broken):
-            literals = [self._same(answer[self._decided], filling[self._decided]) for filling in self.fillings]
-            for side in np.unique(self._sides[self._inherited]):
-                cells = self._inherited & (self._sides == side)
-                legal = [self._same(answer[cells], marks[cells]) for marks in self._marks]
-                literals.append(-self.circuit.some(np.array(legal)))
-            clause = np.append(breaks, literals)
-            clauses.append(clause[clause != FALSE])
-        return clauses
+class Drafter:
+    """Makes drafts in one solver. They share the cells of a seam."""
 
-    def differences(self, first: Array, second: Array) -> Array:
-        return self.circuit.mask(first).differs(self.circuit.mask(second)).surely
+    def __init__(self, problem: Problem, seam: Seam, gates: Gates) -> None:
+        self.problem = problem
+        self.seam = seam
+        self.gates = gates
+        self.plain = plain_symbols(problem)
+        self._shared: dict[Hashable, Shared] = dict(seam.settled)
 
-    def _same(self, first: Array, second: Array) -> int:
-        if (first == -second).any():
-            return FALSE
-        return -self.circuit.some(self.differences(first, second))
+    def settled(self, values: Values) -> Seam:
+        def constant(shared: Shared) -> Shared:
+            return Shared(*(constants(values(np.array(literals))).tolist() for literals in shared))
 
-    def symbols(self, values: Values) -> Array:
-        """The clues of a model, with a space on each unknown cell."""
-        alphabet = np.array(list(self.problem.kind.alphabet))
-        return np.where(self.known, alphabet[values(self.clues).argmax(axis=0)], " ")
+        return self.seam._replace(settled={key: constant(shared) for key, shared in self._shared.items()})
 
-    def tile(self, values: Values, margin: int = 0) -> Tile:
-        symbols = self.symbols(values)
-        kept = slice(self.margin - margin, margin - self.margin)
+    def shared(self, name: Name) -> Shared:
+        if name.key not in self._shared:
+            for_0 = self.gates.paint(self.problem)
+            for_1 = self.gates.paint(self.problem) if name.side else for_0
+            symbols = self._one_of(name.shares_clue | (self.plain == np.arange(len(self.plain))))
+            self._shared[name.key] = Shared(symbols.tolist(), [for_0, for_1])
+        return self._shared[name.key]
 
-        def picture(chars: Array) -> Picture:
-            return tuple(map("".join, chars[kept, kept]))
+    def _one_of(self, allowed: Array) -> Array:
+        literals = np.full(len(allowed), FALSE)
+        literals[allowed] = self.gates.one_of(int(allowed.sum()))
+        return literals
 
-        fillings = tuple(picture(np.where(marked, MARK, symbols)) for marked in values(self.fillings))
-        return replace(self.wanted, picture=picture(symbols), fillings=fillings)
+    def clue(self, kinds: list[int] | None = None) -> Array:
+        """New literals for a cell's symbol. `kinds` has those that say of which kind it must be."""
+        allowed = np.full(len(self.plain), TRUE) if kinds is None else np.array(kinds)[self.plain]
+        literals = self._one_of(allowed != FALSE)
+        for literal, kind in zip(literals.tolist(), allowed.tolist()):
+            self.gates.require([-literal, kind])
+        return literals
+
+    def tile(self, wanted: Tile) -> Draft:
+        pitch, overlap = self.seam.pitch, self.seam.overlap
+        size = pitch + overlap
+        start = 1 + self.seam.reach(wanted.ports)
+        rows, columns = np.indices((size + 2 * start,) * 2) - start
+        nearest, farthest = np.minimum(rows, columns), np.maximum(rows, columns)
+        in_picture = (nearest >= 0) & (farthest < size)
+        own = (nearest >= 0) & (farthest < pitch)
+        unshared = in_picture.copy()
+        clues = np.full((len(self.plain), *own.shape), FALSE)
+        fillings = np.full((len(wanted.rows), self.problem.bits, *own.shape), FALSE)
+        paints = np.full((2, *fillings.shape[1:]), FALSE)
+        sides = np.full(own.shape, "-")
+        for (row, column), name in self.seam.names[wanted.ports].items():
+            cell = row + start, column + start
+            shared = self.shared(name)
+            unshared[cell] &= not name.shares_clue
+            sides[cell] = name.side
+            clues[:, *cell] = self.clue(shared.symbols) if unshared[cell] else shared.symbols
+            paints[:, :, *cell] = shared.paints
+            values = [row[wanted.ports.index(name.side)] if name.side else 0 for row in wanted.rows]
+            fillings[:, :, *cell] = paints[values][:, :, *cell]
+        for cell in np.argwhere(in_picture & (sides == "-")).tolist():
+            clues[:, *cell] = self.clue()
+            fillings[:, :, *cell] = [self.gates.paint(self.problem) for _ in wanted.rows]
+        is_shared = sides != "-"
+        earlier = is_shared & ((rows < overlap) | (columns < overlap) & (rows < size))
+        inherited = [Inherited(earlier & (sides == side), paints) for side in np.unique(sides[earlier])]
+        for side in set(wanted.ports) & set("NW"):  # the earlier tile must show the port's value
+            self.gates.require([-self.gates.same(*paints[:, :, earlier & (sides == side)].reshape(2, -1).tolist())])
+        distance = _from_wires(rows - (size - 1) / 2, columns - (size - 1) / 2, wanted.ports) + pitch * is_shared
+        template = template_for(self.problem, in_picture | is_shared)
+        return Draft(template, clues, fillings, own, in_picture | earlier, inherited, unshared, start, size, distance)
+
+
+def _from_wires(down: Array, right: Array, ports: str) -> Array:
+    """The distance from the lines between a tile's middle and its ports."""
+    arms = {"N": (down, right), "S": (-down, right), "W": (right, down), "E": (-right, down)}
+    distances = [np.maximum(arms[side][0], abs(arms[side][1])) for side in ports]
+    return np.min(distances, axis=0) if ports else np.zeros(down.shape)

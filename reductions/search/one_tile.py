@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
 from gadgets.tiles import Tile, TileSet
 from reductions.errors import InputError
-from reductions.search import polishing, wildcards, workers
-from reductions.search.drafts import has_only_marks_on_symbols
+from reductions.search import wildcards, workers
+from reductions.search.attempts import tile_for
+from reductions.search.drafts import Pattern
 from reductions.search.goal import Goal, Method
+from reductions.search.problem import Problem
+from reductions.search.seams import seam_of_set
 
 Judge = Callable[[TileSet, int], Tile | None]
 """Gets a set and the code of its new tile. Returns that tile with its fillings, if the set is right."""
@@ -22,14 +25,23 @@ class Found(NamedTuple):
 
 
 def method_for(goal: Goal, tuned: Method | None) -> Method:
-    kind = goal.stamper.kind
     if goal.tile.picture:
         return wildcards.method(goal, tuned)
-    if tuned:
-        return tuned
-    if has_only_marks_on_symbols(kind):
-        return polishing.METHOD
-    raise InputError(f"a search for {kind.name} tiles needs a pattern with wildcards; give --pattern FILE")
+    return tuned or Method("counterexample-guided SAT", _from_the_rules, steps=1000)
+
+
+def _from_the_rules(goal: Goal, seed: int, steps: int) -> Iterator[Tile]:
+    stamper = goal.stamper
+    if goal.tiles.planes != stamper.kind.layer_names:
+        raise InputError("this set leaves out a plane, so a search needs a pattern with wildcards; give --pattern FILE")
+    for side in goal.tile.ports:
+        goal.alike(side)
+    problem = Problem(stamper.kind, goal.tiles.variants[0])
+    symbols, paint = problem.read(
+        stamper, stamper.block(goal.blank), stamper.shown(goal.blank, 0)[: stamper.pitch, : stamper.pitch]
+    )
+    seam = seam_of_set(problem, stamper, goal.tile.ports)
+    return filter(None, [tile_for(problem, seam, Pattern(symbols, paint[None]), goal.tile, seed, steps)])
 
 
 def attempt(goal: Goal, method: Method, judge: Judge, seed: int, steps: int | None = None) -> Tile | None:

@@ -1,9 +1,8 @@
-"""What a tile of symbols has in common with its neighbours: sought within an outline, or read off a set."""
+"""What a tile has in common with its neighbours: sought within an outline, or read off a set."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Hashable, Iterator, Mapping
 from itertools import combinations, product
 from typing import NamedTuple
 
@@ -11,28 +10,67 @@ import numpy as np
 
 from gadgets.tiles import OPPOSITE, SIDES, Tile
 from reductions.grid import STEPS, Cell
-from reductions.sat import FALSE, TRUE, Sat, Values
+from reductions.rules.circuit import constants
+from reductions.search.problem import Problem
+from reductions.search.template import plain_symbols
 from reductions.stamper import Stamper
 
 _ALL_PORTS = ["".join(ports) for count in range(5) for ports in combinations(SIDES, count)]
 _DEEPEST = 2  # how far from a side a set is searched for what its tiles have in common
-_Name = tuple[str, int, int]
+_WIDEST_PORT = 4
+
+
+class Name(NamedTuple):
+    """Of a shared cell. Cells with one key hold the same, in all tiles."""
+
+    key: Hashable
+    side: str  # of the port on which its paint depends, if there is one
+    shares_clue: bool  # or else only the kind of its symbol
 
 
 class Shared(NamedTuple):
-    """A cell that is the same whichever tiles stand there."""
-
-    symbols: tuple[int, ...]  # a literal for each symbol of the alphabet
-    side: str  # of the port on which its mark depends, if there is one
-    marks: tuple[int, int]  # the literals that it is marked, for the port's values 0 and 1
+    symbols: list[int]  # a literal for each
+    paints: list[list[int]]  # for the port's values 0 and 1
 
 
-Seam = dict[str, dict[Cell, Shared]]
-"""For each choice of ports, the shared cells, counted from the picture's top left. Some lie outside it."""
+class Seam(NamedTuple):
+    """For each choice of ports, `names` has the shared cells, counted from the tile's top left. Some lie outside it."""
+
+    pitch: int
+    overlap: int
+    names: Mapping[str, Mapping[Cell, Name]]
+    settled: Mapping[Hashable, Shared]  # by key, as constants
+
+    def reach(self, ports: str) -> int:
+        """How far the shared cells go beyond a picture."""
+        last = self.pitch + self.overlap - 1
+        return max([0, *(max(-min(cell), max(cell) - last) for cell in self.names[ports])])
 
 
-class Outline(NamedTuple):
-    """Which cells are shared: a line, `band` lines on either side of it, and a patch round each port.
+class Ring(NamedTuple):
+    """Tiles do not overlap. Their outermost cells share the paint, and no clues. A port keeps to the middle."""
+
+    pitch: int
+
+    def __str__(self) -> str:
+        return f"pitch {self.pitch}, a ring"
+
+    def seam(self) -> Seam:
+        return Seam(self.pitch, 0, {ports: dict(self._names(ports)) for ports in _ALL_PORTS}, {})
+
+    def _names(self, ports: str) -> Iterator[tuple[Cell, Name]]:
+        last = self.pitch - 1
+        for row, column in product(range(-1, self.pitch + 1), repeat=2):
+            on_row, on_column = (place % self.pitch in (0, last) for place in (row, column))
+            if on_row or on_column:
+                side = "NS"[row > 0] if on_row else "WE"[column > 0]
+                along = column if on_row else row
+                is_port = side in ports and on_row != on_column and abs(2 * along - last) < _WIDEST_PORT
+                yield (row, column), Name((row % self.pitch, column % self.pitch, is_port), side * is_port, False)
+
+
+class Line(NamedTuple):
+    """Tiles overlap in a line. They share the clues on it, `band` lines on either side, and a patch round each port.
 
     band 0, along 0, across 1          the patch reaches `along` cells along the line, and `across` off it
           . . p . .
@@ -44,133 +82,93 @@ class Outline(NamedTuple):
     band: int
     along: int
     across: int
-    mirrored: bool  # whether the clues read the same from both ends of a side, and from both neighbours
 
     def __str__(self) -> str:
         lines = f"a seam of {2 * self.band + 1} lines" if self.band else "a seam of one line"
-        ports = f"ports of {2 * self.along + 1} by {2 * self.across + 1}"
-        return f"pitch {self.pitch}, {lines}, {ports}" + (", mirrored" if self.mirrored else "")
+        return f"pitch {self.pitch}, {lines}, ports of {2 * self.along + 1} by {2 * self.across + 1}"
 
-    def names(self, ports: str) -> Iterator[tuple[Cell, _Name, str]]:
-        """Each shared cell, its name, and its port's side. Cells with one name are one cell to two neighbours."""
+    def seam(self) -> Seam:
+        return Seam(self.pitch, 1, {ports: dict(self.names(ports)) for ports in _ALL_PORTS}, {})
+
+    def names(self, ports: str) -> Iterator[tuple[Cell, Name]]:
         band = range(-self.band, self.band + 1)
         for top, left, down, right in product((0, self.pitch), (0, self.pitch), band, band):
-            yield (top + down, left + right), ("corner", min(down, right), max(down, right)), ""
+            yield (top + down, left + right), Name(("corner", min(down, right), max(down, right)), "", True)
         middle = self.pitch // 2
         line = set(product(range(self.band + 1, self.pitch - self.band), band))
         patch = set(product(range(middle - self.along, middle + self.along + 1), range(-self.across, self.across + 1)))
         for side in SIDES:
-            for place, depth in sorted(line | patch if side in ports else line):
+            is_port = side in ports
+            for place, depth in sorted(line | patch if is_port else line):
                 offset = depth + self.pitch if side in "ES" else depth
                 cell = (offset, place) if side in "NS" else (place, offset)
-                yield (cell, ("port", place, depth), side) if side in ports else (cell, ("closed", place, depth), "")
-
-    def clue_name(self, name: _Name) -> _Name:
-        """One name for all cells that must hold the same symbol."""
-        kind, place, depth = name
-        if not self.mirrored:
-            return name
-        if kind == "corner":
-            return kind, min(abs(place), abs(depth)), max(abs(place), abs(depth))
-        return kind, min(place, self.pitch - place), abs(depth)
+                yield cell, Name((is_port, place, depth), side * is_port, True)
 
 
-def outlines(pitch: int) -> list[Outline]:
+Outline = Ring | Line
+
+
+def lines(pitch: int) -> list[Line]:
     """Those that fit a pitch, the plainest first."""
-    sizes = [(0, 0, 0), (0, 0, 1), (0, 1, 1), (1, 0, 1), (1, 0, 2)]
     fitting = []
-    for mirrored, size in product((True, False) if pitch % 2 == 0 else (False,), sizes):
-        outline = Outline(pitch, *size, mirrored)
-        cells = [cell for cell, _, _ in outline.names(SIDES)]
-        if pitch > 2 * outline.across and len(set(cells)) == len(cells):
-            fitting.append(outline)
+    for size in (0, 0, 0), (0, 0, 1), (0, 1, 1), (1, 0, 1), (1, 0, 2):
+        line = Line(pitch, *size)
+        cells = [cell for cell, _ in line.names(SIDES)]
+        if pitch > 2 * line.across and len(set(cells)) == len(cells):
+            fitting.append(line)
     return fitting
 
 
-def one_symbol(sat: Sat, count: int) -> tuple[int, ...]:
-    literals = sat.new(count).tolist()
-    sat.extend([literals, *([-first, -second] for first, second in combinations(literals, 2))])
-    return tuple(literals)
+class _Common(NamedTuple):
+    name: Name
+    shared: Shared
 
 
-def open_seam(outline: Outline, sat: Sat, symbol_count: int) -> Seam:
-    """A seam of new literals, in which a port's two values look different to the earlier tile."""
-
-    @cache
-    def symbols(name: _Name) -> tuple[int, ...]:
-        return one_symbol(sat, symbol_count)
-
-    @cache
-    def marks(name: _Name) -> tuple[int, int]:
-        for_0 = sat.fresh()
-        return for_0, sat.fresh() if name[0] == "port" else for_0
-
-    seam = {
-        ports: {
-            cell: Shared(symbols(outline.clue_name(name)), side, marks(name))
-            for cell, name, side in outline.names(ports)
-        }
-        for ports in _ALL_PORTS
-    }
-    for_0, for_1 = np.transpose([it.marks for (row, _), it in seam["N"].items() if it.side and row <= 0])
-    differs = sat.new(len(for_0))
-    sat.add(-differs, for_0, for_1)
-    sat.add(-differs, -for_0, -for_1)
-    sat.clause(differs)
-    return seam
-
-
-def settled(seam: Seam, values: Values) -> Seam:
-    """An open seam as a model has it."""
-
-    def constant(shared: Shared) -> Shared:
-        *symbols, for_0, for_1 = np.where(values(np.array(shared.symbols + shared.marks)), TRUE, FALSE).tolist()
-        return Shared(tuple(symbols), shared.side, (for_0, for_1))
-
-    return {ports: {cell: constant(shared) for cell, shared in cells.items()} for ports, cells in seam.items()}
-
-
-def seam_of_set(stamper: Stamper, alphabet: str, ports: str) -> Seam:
+def seam_of_set(problem: Problem, stamper: Stamper, ports: str) -> Seam:
     """What the set's tiles have in common at each side: the new tile must have it too, and may count on it."""
-    pitch = stamper.tiles.pitch
+    pitch, overlap = stamper.pitch, stamper.tiles.overlap
     tiles = list(stamper.tiles.tiles.values())
-    frame = stamper.origin  # the board may end this far beyond a closed side
-    depth = min(_DEEPEST, (pitch - 1) // 2)
+    frame = min(stamper.origin, 1)  # the board may end this far beyond a closed side
+    depth = min(_DEEPEST, (pitch - 1) // 2) if overlap else 0
+
+    def within(side: str, deep: int, cells: dict[Cell, _Common]) -> dict[Cell, _Common]:
+        last = stamper.size - 1
+        depths = {(r, c): {"N": r, "E": last - c, "S": last - r, "W": c}[side] for r, c in cells}
+        return {cell: cells[cell] for cell, found in depths.items() if found <= deep}
+
     cells = {}
-    for down, right in product((-1, 1), repeat=2):
-        for cell, shared in _common(stamper, alphabet, tiles, "").items():
-            cells[cell[0] + down * pitch, cell[1] + right * pitch] = shared
-    cells = {cell: shared for cell, shared in cells.items() if -frame <= min(cell) and max(cell) <= pitch + frame}
+    for (down, right), (cell, common) in product(product((-1, 1), repeat=2), _common(problem, stamper, tiles).items()):
+        cells[cell[0] + down * pitch, cell[1] + right * pitch] = common
+    cells = {cell: it for cell, it in cells.items() if -frame <= min(cell) and max(cell) < stamper.size + frame}
     for side, (down, right) in zip(SIDES, STEPS):
-        alike = [tile for tile in tiles if (side in tile.ports) == (side in ports)]
-        for cell, shared in _common(stamper, alphabet, alike, side if side in ports else "").items():
-            if _depth(cell, side, pitch) <= depth:
-                cells[cell] = shared
-        facing = [tile for tile in tiles if (OPPOSITE[side] in tile.ports) == (side in ports)]
-        for cell, shared in _common(stamper, alphabet, facing, OPPOSITE[side] if side in ports else "").items():
-            if 0 < _depth(cell, OPPOSITE[side], pitch) <= (depth if side in ports else frame):
-                cells[cell[0] + down * pitch, cell[1] + right * pitch] = shared._replace(side=shared.side and side)
-    return {ports: cells}
+        is_port = side in ports
+        facing = [tile for tile in tiles if (OPPOSITE[side] in tile.ports) == is_port]
+        beyond = _common(problem, stamper, facing, OPPOSITE[side] * is_port)
+        for cell, (name, shared) in within(OPPOSITE[side], depth if is_port else frame + overlap - 1, beyond).items():
+            place = cell[0] + down * pitch, cell[1] + right * pitch
+            cells[place] = _Common(name._replace(side=name.side and side), shared)
+        alike = [tile for tile in tiles if (side in tile.ports) == is_port]
+        cells |= within(side, depth, _common(problem, stamper, alike, side * is_port))
+    names = {cell: common.name._replace(key=cell) for cell, common in cells.items()}
+    return Seam(pitch, overlap, {ports: names}, {cell: common.shared for cell, common in cells.items()})
 
 
-def _depth(cell: Cell, side: str, pitch: int) -> int:
-    row, column = cell
-    return {"N": row, "E": pitch - column, "S": pitch - row, "W": column}[side]
-
-
-def _common(stamper: Stamper, alphabet: str, tiles: list[Tile], side: str) -> dict[Cell, Shared]:
-    """The cells that have one symbol in all these tiles, and a mark that depends on nothing but one port."""
-    seen: dict[Cell, set[tuple[str, int, bool]]] = {}
-    for tile in tiles:
-        for index in range(len(tile.rows)):
-            for (row, column), mark in np.ndenumerate(stamper.shown(tile, index)):
-                values = [tile.rows[index][tile.ports.index(side)]] if side else [0, 1]
-                seen.setdefault((row, column), set()).update((tile.picture[row][column], v, mark) for v in values)
+def _common(problem: Problem, stamper: Stamper, tiles: list[Tile], side: str = "") -> dict[Cell, _Common]:
+    """The cells that have one kind of symbol in all these tiles, and paint that depends on nothing but one port."""
+    rows = [(tile, row) for tile in tiles for row in range(len(tile.rows))]
+    read = [problem.read(stamper, stamper.planes_of(tile), stamper.shown(tile, row)) for tile, row in rows]
+    symbols, paints = map(np.array, zip(*read))
+    values = np.array([tile.value(row, side) for tile, row in rows])
+    by_value = [paints[values == value] if side else paints for value in (0, 1)]
+    kinds = plain_symbols(problem)[symbols]
+    is_common = (kinds == kinds[0]).all(axis=0)
+    for some in by_value:
+        is_common &= (some == some[0]).all(axis=(0, 1)) if len(some) else False
     common = {}
-    for cell, found in seen.items():
-        if len(found) == len({value for _, value, _ in found}) == 2 and len({symbol for symbol, _, _ in found}) == 1:
-            (symbol, _, for_0), (_, _, for_1) = sorted(found)
-            symbols = tuple(TRUE if other == symbol else FALSE for other in alphabet)
-            marks = TRUE if for_0 else FALSE, TRUE if for_1 else FALSE
-            common[cell] = Shared(symbols, side if for_0 != for_1 else "", marks)
+    for row, column in np.argwhere(is_common).tolist():
+        shares_clue = bool(stamper.tiles.overlap) and len(set(symbols[:, row, column])) == 1
+        symbol = (symbols if shares_clue else kinds)[0, row, column]
+        for_0, for_1 = (constants(some[0, :, row, column]).tolist() for some in by_value)
+        shared = Shared(constants(np.arange(problem.symbol_count) == symbol).tolist(), [for_0, for_1])
+        common[row, column] = _Common(Name(None, side if for_0 != for_1 else "", shares_clue), shared)
     return common

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -11,12 +13,14 @@ from reductions.board.answers import Answer
 from reductions.board.puzzle import Puzzle
 from reductions.board.solution import Solution
 from reductions.errors import require_type
-from reductions.grid import Array
+from reductions.grid import Array, line_picture, shifted
 from reductions.rules import literals
-from reductions.rules.circuit import Circuit, Unary, constants
-from reductions.rules.expressions import Node
+from reductions.rules.circuit import Circuit, Unary, constants, largest
+from reductions.rules.expressions import GLOBAL, LEFT, NOWHERE, UP, Mask, Node, any_of
+from reductions.rules.reading import answer_plane
+from reductions.rules.sites import REAL_CELLS
 from reductions.rules.splitting import FREE, Split
-from reductions.sat import Sat, Values
+from reductions.sat import FALSE, Sat, Values
 from reductions.solve.connectivity import cut_apart
 
 
@@ -40,19 +44,50 @@ def best_search(puzzle: Puzzle, sat: Sat) -> Iterator[Array]:
 
 
 class Demands(NamedTuple):
-    """What each rule says about literals: which cells violate it, or which must be connected."""
+    """What each rule says about literals: which cells violate it, or which must be connected.
+
+    A loop says both. What it wants connected is a `line_picture`.
+    """
 
     violations: dict[str, Unary]
     connected: dict[str, Unary]
 
     @classmethod
     def of(cls, statements: Mapping[str, Node], scene: literals.Scene) -> Demands:
-        global_rules = {name for name, node in statements.items() if node.operation == "cut_off"}
-        roots = [node.inputs[0] if name in global_rules else node for name, node in statements.items()]
+        parts = {name: node.inputs if node.operation in GLOBAL else (node,) for name, node in statements.items()}
+        masks = iter(literals.evaluate([part for some in parts.values() for part in some], scene))
         demands = cls({}, {})
-        for name, mask in zip(statements, literals.evaluate(roots, scene)):
-            (demands.connected if name in global_rules else demands.violations)[name] = mask
+        for name, node in statements.items():
+            mask, *lines = islice(masks, len(parts[name]))
+            if lines:
+                demands.connected[name] = _line_picture(*lines)
+            if lines and scene.known is None:
+                mask |= _no_line(demands.connected[name], scene)
+            (demands.connected if node.operation == "cut_off" else demands.violations)[name] = mask
         return demands
+
+
+def _line_picture(left: Unary, top: Unary) -> Unary:
+    above = left.changed(partial(shifted, step=UP, fill=FALSE))
+    before = top.changed(partial(shifted, step=LEFT, fill=FALSE))
+    vertices = largest([left, top, above, before])
+    return Unary(left.circuit, line_picture(vertices.literals, left.literals, top.literals, FALSE))
+
+
+def _no_line(lines: Unary, scene: literals.Scene) -> Unary:
+    """On the first cell, that the whole board has none."""
+    first = np.full(scene.on_board.shape, FALSE)
+    first[0, 0] = -scene.circuit.some(lines.surely)
+    return scene.circuit.mask(first)
+
+
+def malformed(kind: type[Puzzle]) -> Mask:
+    """Where the arrays of an answer are not those of any solution. A mark on a closed cell is for a rule to forbid."""
+    answer = kind.answer
+    if answer.on_cells:
+        return (answer.view() > 0) & ~REAL_CELLS if kind.margin else NOWHERE
+    drawn = [Mask(answer_plane(name)) for name in answer.sites]
+    return any_of((~it if answer.elsewhere else it) & ~place for it, place in zip(drawn, answer.places(kind.open_mask)))
 
 
 def free_answer(circuit: Circuit, kind: Answer, places: Iterable[Array]) -> dict[str, Unary]:

@@ -158,7 +158,7 @@ def test_every_lowering_passes_its_truth_table(offered):
         network = Network.of(formula)
         lowering.tidy(network)
         lowering.split_wide(network, 3)
-        lowering.compose(network, lambda kind, width: kind in offered and width == 3)
+        lowering.compose(network, lambda kind, width: kind == "or" or (kind in offered and width == 3))
         shapes = {
             number: (r.kind, sorted(r.literals)) for number, r in Replay(formula, network.steps).relations.items()
         }

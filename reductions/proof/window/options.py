@@ -36,6 +36,7 @@ class Option:
     on_board: Array
     fillings: list[Array]
     shown: Array
+    enclosed: list[Array]  # for each filling of lines, a guess at the square's cells inside them
     next_place: int | None = None  # of the column after it, if it needs a certain one
 
     @property
@@ -55,14 +56,14 @@ class Option:
 
 def options_of(stamper: Stamper) -> list[Option]:
     pitch, size = stamper.pitch, stamper.size
+    answer = stamper.answer_in(stamper.frame.fillings[0])
     options = []
     for tile in stamper.tiles.tiles.values():
         fillings = [stamper.shown(tile, row) for row in range(len(tile.rows))]
         everywhere = np.ones((size, size), bool)
-        options.append(
-            Option((INSIDE, INSIDE), tile, stamper.block(tile), everywhere[:pitch, :pitch], fillings, everywhere)
-        )
-    answer = stamper.answer_in(stamper.frame.fillings[0])
+        enclosed = [stamper.enclosed(it)[:pitch, :pitch] for it in fillings]
+        on_board = everywhere[:pitch, :pitch]
+        options.append(Option((INSIDE, INSIDE), tile, stamper.block(tile), on_board, fillings, everywhere, enclosed))
     for (row, rows, _), (column, columns, next_place) in product(_parts(stamper, 1), _parts(stamper, stamper.columns)):
         if (place := (row, column)) != (INSIDE, INSIDE):
             planes = {
@@ -72,7 +73,8 @@ def options_of(stamper: Stamper) -> list[Option]:
             filling, shown = (
                 np.pad(it, (0, size - pitch)) for it in (_in_square(answer[rows, columns], place, pitch), on_board)
             )
-            options.append(Option(place, None, planes, on_board, [filling], shown, next_place))
+            enclosed = [_in_square(stamper.enclosed_in_frame[rows, columns], place, pitch)]
+            options.append(Option(place, None, planes, on_board, [filling], shown, enclosed, next_place))
     return options
 
 

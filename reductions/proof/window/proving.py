@@ -18,6 +18,7 @@ from reductions.proof.tables import table_faults, with_all_fillings
 from reductions.proof.window.options import INSIDE, Option, options_of
 from reductions.proof.window.queries import Counterexample, Queries, Question
 from reductions.proof.window.view import CENTRE, Window
+from reductions.rules.expressions import GLOBAL
 from reductions.sat import Sat
 from reductions.solve.default import answer_cells
 from reductions.stamper import Stamper
@@ -67,7 +68,7 @@ def _is_part_of(part: Stamper, whole: Stamper) -> bool:
 
 def _checked_for(stamper: Stamper) -> str:
     statements = stamper.kind.rulebook.statements(frozenset.intersection(*stamper.tiles.variants))
-    return CHECKED + CHECKED_CONNECTED if any(node.operation == "cut_off" for node in statements.values()) else CHECKED
+    return CHECKED + CHECKED_CONNECTED if any(node.operation in GLOBAL for node in statements.values()) else CHECKED
 
 
 def _proved_tables(stamper: Stamper) -> list[Table]:

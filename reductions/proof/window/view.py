@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
+from functools import cached_property
 from itertools import pairwise, product
 from typing import NamedTuple
 
@@ -63,6 +64,7 @@ class Window:
         self._value = self._edge_literals()
         self.states = [(index, row) for index, option in enumerate(options) for row in range(len(option.fillings))]
         self.answer = free_answer(self.circuit, answers, [self.known] * len(answers.sites))
+        self._held = {square: sat.new(len(self.states)) for square in self.squares}
         self.misfits = {square: self._fill(square) for square in self.squares}
 
     def clip(self, square: Cell, size: int) -> _Clip:
@@ -92,9 +94,21 @@ class Window:
         for name in self.options[0].planes:
             found = np.unique(np.concatenate([option.planes[name][option.on_board] for option in self.options]))
             planes[name] = {value: self._where_plane_is(name, value) for value in found.tolist()}
-        on_board = self._picture(lambda option: option.on_board)
         forest = self._forest(planes) if "joined_right" in planes else None
-        return Scene(self.circuit, planes, self.answer, on_board, self.known, forest)
+        return Scene(self.circuit, planes, self.answer, self.on_board, self.known, forest)
+
+    @cached_property
+    def on_board(self) -> Array:
+        return self._picture(lambda option: option.on_board)
+
+    @cached_property
+    def enclosed(self) -> Array:
+        """For each cell, the literal that the stored filling on its square is said to enclose it."""
+        masks = np.array([self.options[index].enclosed[row] for index, row in self.states])
+        literals = np.full(self.known.shape, FALSE)
+        for square, (in_window, in_square) in self._clips():
+            literals[in_window] = self._any(self._held[square], masks[:, *in_square])
+        return literals
 
     def _one_of(self, count: int) -> Array:
         literals = self.sat.new(count)
@@ -127,7 +141,7 @@ class Window:
         chosen = self.chosen[square]
         filled = TRUE if square < CENTRE else self.all_filled
         owners = np.array([index for index, _ in self.states])
-        states = sat.new(len(self.states))
+        states = self._held[square]
         sat.add(-states, chosen[owners])
         sat.support(self.circuit.all_of(np.stack([chosen, np.full_like(chosen, filled)])), owners, states)
         for side in SIDES:

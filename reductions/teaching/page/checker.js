@@ -67,6 +67,19 @@ function runProgram({ program, width, height, highest, answer: kind }, answer) {
     return [each((cell) => sure[cell] && group[cell] !== main), possible];
   }
 
+  // The lines join vertices, and each vertex has the index of the cell below it on the right.
+  function loop(forks, left, top) {
+    const group = groups(top[1], left[1]);
+    const touched = or(or(left[0], top[0]), or(shift(left[0], [-1, 0]), shift(top[0], [0, -1])));
+    const sizes = total(group, each((vertex) => touched[vertex] + left[0][vertex] + top[0][vertex]));
+    const main = group[sizes.indexOf(sizes.reduce((a, b) => Math.max(a, b)))];
+    const hasNoLine = !or(left[1], top[1]).includes(1);
+    const apart = each((vertex) => hasNoLine || (touched[vertex] && group[vertex] !== main));
+    const beside = or(apart, shift(apart, [0, 1]));
+    const cells = shift(each(() => 1), [1, 1]);
+    return [or(forks[0], and(or(beside, shift(beside, [1, 0])), cells)), cells];
+  }
+
   function plane({ index, implied }) {
     const read = (unknown) => each((cell) => {
       const value = answer[index * size + cell];
@@ -92,6 +105,7 @@ function runProgram({ program, width, height, highest, answer: kind }, answer) {
     largest: rising((group, values) => gather(group, values, Math.max)),
     together: rising((group, step) => pairwise((a, b) => a === b)(group, shift(group, step, -1))),
     cut_off: cutOff,
+    loop,
   };
 
   const lines = [];

@@ -1,0 +1,81 @@
+"""Shakashaka: put black triangles on white cells, so that every white area is a rectangle, upright or tilted."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import ClassVar
+
+from reductions.board.answers import Choice
+from reductions.board.planes import BLACK, Layers
+from reductions.board.sheet import TRIANGLES, Look
+from reductions.board.story import Story
+from reductions.board.symbols import SymbolPuzzle
+from reductions.codecs import keys, links, pzprv3
+from reductions.codecs.codec import Codec
+from reductions.codecs.tokens import Words, grid_lines
+from reductions.rules import Grid, Mask, Number, any_of, rule
+
+_KEYS = keys.SymbolKeys(largest=4, no_number="#", empty=".")
+_IN_A_FILE = ".5432"  # no triangle, and then each of ours
+_CLOCKWISE = ((0, 0), (0, 1), (1, 1), (1, 0))  # the cells round a vertex, and also the corners of a cell
+
+
+class _Triangles:
+    def write(self, layers: Layers) -> Iterator[bytes]:
+        return grid_lines(layers["answer"], _IN_A_FILE.__getitem__)
+
+    def read(self, file: pzprv3.Reader) -> Layers:
+        known = {sign: value for value, sign in enumerate(_IN_A_FILE)} | dict.fromkeys("+-0", 0)
+        return {"answer": file.cells(Words("one of . + - 2 3 4 5", known), "the triangles")}
+
+
+def _white_wedges(white: Mask, triangle: Number, own: int) -> list[Mask]:
+    """The eight wedges of 45 degrees round a vertex, clockwise. The first two are those of the cell `own`."""
+    wedges = []
+    for turn in ((own + step) % 4 for step in range(4)):
+        step = _CLOCKWISE[turn][0] - _CLOCKWISE[own][0], _CLOCKWISE[turn][1] - _CLOCKWISE[own][1]
+        far, after, _, before = (triangle == 1 + (turn + corner) % 4 for corner in range(4))
+        clear = (triangle == 0) | far
+        wedges += [(white & (clear | after)).at(step), (white & (clear | before)).at(step)]
+    return wedges
+
+
+class Shakashaka(SymbolPuzzle):
+    """`.` is white, `#` is black, and a digit is black with a number. A triangle is named after its right angle."""
+
+    name = "shakashaka"
+    alphabet = "#.01234"
+    open = "."
+    in_plain_grids: ClassVar = {"5": "#"}
+    looks: ClassVar = {"#01234": BLACK}
+    answer_kind = Choice(*(Look(icon=icon) for icon in TRIANGLES))
+    codec = Codec(
+        "shakashaka", link=[links.SmallNumbers(_KEYS)], file=[pzprv3.Clues(keys=_KEYS, unnumbered="5"), _Triangles()]
+    )
+    story = Story(
+        source="Demaine, Okamoto, Uehara and Uno, Computational complexity and an integer programming model of "
+        "Shakashaka",
+        theorem="Shakashaka is NP-complete.",
+        task="Put black triangles on some of the white cells. A triangle fills half of its cell.",
+        signal="A white area can take a tilted rectangle in two ways, and a number beside it passes the choice on.",
+    )
+
+    @rule(
+        "rectangles",
+        "Every white area is a rectangle, upright or tilted.",
+        otherwise="the white area at {at} would be no rectangle",
+    )
+    def _rectangles(self, board: Grid, triangle: Number) -> Mask:
+        """That is so just if each white angle at each vertex is 90, 180 or 360 degrees."""
+        wrong = []
+        for own in range(4):
+            wedges = _white_wedges(board["."], triangle, own)
+            for start in 0, 1:
+                first, second, third, fourth, fifth = wedges[start : start + 5]
+                ends_well = second & (~third | fourth & ~fifth)
+                wrong.append(first & ~wedges[start - 1] & ~ends_well)
+        return any_of(wrong)
+
+    @rule("number", "A number counts the triangles on the four cells beside it.", otherwise="{clue} would count wrong")
+    def _number(self, board: Grid, triangle: Number) -> Mask:
+        return board.clues.differ_from((triangle > 0).around())

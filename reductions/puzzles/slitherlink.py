@@ -1,0 +1,67 @@
+"""Slitherlink: draw one loop between the dots; a number counts the sides of its cell that the loop takes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Self
+
+import numpy as np
+
+from reductions.board import answers
+from reductions.board.planes import Layers, Numbers
+from reductions.board.puzzle import Puzzle
+from reductions.board.story import Story
+from reductions.codecs import links, pzprv3
+from reductions.codecs.codec import Codec
+from reductions.codecs.tokens import Words, grid_lines
+from reductions.grid import Array, natural
+from reductions.rules import Grid, Lines, Mask, rule
+from reductions.rules.reading import NO_CLUE
+
+
+class _Loop:
+    """In a pzprv3 file. Version 3.1 has the solver's colours for the cells first, and -1 is the solver's cross."""
+
+    def write(self, layers: Layers) -> Iterator[bytes]:
+        left, top = answers.Lines().stacked(layers["answer"])
+        yield from grid_lines(left[:-1], str)
+        yield from grid_lines(top[:, :-1], str)
+
+    def read(self, file: pzprv3.Reader) -> Layers:
+        if file.version == "pzprv3.1":
+            file.cells(Words("a number", {}, natural), "the colours")
+        left, top = file.edges(Words("0, 1 or -1", {"0": 0, "1": 1, "-1": 0}), "the lines", frame=1)
+        planes = {"left": np.pad(left, ((0, 1), (0, 0))), "top": np.pad(top, ((0, 0), (0, 1)))}
+        return {"answer": answers.Lines().cells(planes)}
+
+
+class Slitherlink(Puzzle):
+    name = "slitherlink"
+    aliases = ("slither",)
+    clues = Numbers()
+    answer_kind = "lines"
+    clue_rules = ("number",)
+    codec = Codec("slither", link=[links.SmallNumbers()], file=[pzprv3.Clues(), _Loop()])
+    story = Story(
+        source="Yato, On the NP-completeness of the Slither Link puzzle",
+        theorem="Slitherlink is NP-complete.",
+        task="Join neighbouring dots, so that the lines form one loop.",
+        signal="The loop runs to and fro through all tiles. In a wire, the way that it bends forces the next bend.",
+    )
+
+    @rule(
+        "loop",
+        "The lines form one loop, which never branches and never touches itself.",
+        otherwise="the lines at {at} would not be part of a single loop",
+    )
+    def _loop(self, board: Grid, lines: Lines) -> Mask:
+        return lines.not_one_loop()
+
+    @rule("number", "A number counts the lines on the four sides of its cell.", otherwise="{clue} would count wrong")
+    def _number(self, board: Grid, lines: Lines) -> Mask:
+        return board.clues.differ_from(lines.count())
+
+    def refitted(self, cells: Array) -> Self:
+        left, top = self.answer.stacked(cells).astype(int)
+        counts = left[:-1, :-1] + left[:-1, 1:] + top[:-1, :-1] + top[1:, :-1]
+        return self.changed(clues=np.where(self.clues == NO_CLUE, NO_CLUE, counts))

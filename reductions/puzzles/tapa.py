@@ -1,0 +1,144 @@
+"""Tapa: shade one connected wall with no 2x2 block; a clue gives the runs of shaded cells round it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from functools import cache
+from itertools import permutations, product
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from reductions.board.planes import Layers, Numbers
+from reductions.board.puzzle import Puzzle
+from reductions.board.sheet import Look, Sheet
+from reductions.board.story import Story
+from reductions.codecs import links, pzprv3
+from reductions.codecs.codec import Codec
+from reductions.codecs.tokens import Words, grid_lines
+from reductions.errors import InputError
+from reductions.grid import Array
+from reductions.rules import Grid, Mask, Number, any_of, in_square, rule
+from reductions.rules.expressions import NOWHERE
+from reductions.rules.reading import NO_CLUE, QUESTION_MARK, among
+
+_RING = ((-1, -1), (-1, 0), (-1, 1), (0, 1), (1, 1), (1, 0), (1, -1), (0, -1))
+_RUNS = (0, 1, 2, 3, 4, 5, 6, 7, 8, 11, 12, 13, 14, 15, 22, 23, 24, 33, 111, 112, 113, 122, 1111)
+_UNKNOWN = "9"  # as a digit of a clue, since no run is that long
+
+
+def _spelt(clue: int) -> str:
+    return "?" if clue == QUESTION_MARK else str(clue).replace(_UNKNOWN, "?")
+
+
+def _clue(runs: Iterable[str]) -> int:
+    word = "".join(runs)
+    return QUESTION_MARK if word == "?" else int(word.replace("?", _UNKNOWN))
+
+
+@cache
+def _in_links() -> dict[int, str]:
+    """Every clue that there is. pzprjs numbers those of several runs from 360 on, and writes that in base 36."""
+    several = [*product("?12345", repeat=2), *product("?123", repeat=3), *product("?1", repeat=4)]
+    codes = {_clue(runs): np.base_repr(code, 36).lower() for code, runs in enumerate(several, 360)}
+    return codes | {run: str(run) for run in range(9)} | {1111: "9", QUESTION_MARK: "."}
+
+
+def _clues_for(runs: int) -> set[int]:
+    """In any order, and with any of them unknown."""
+    return {_clue(it) for order in permutations(str(runs)) for it in product(*(run + "?" for run in order))}
+
+
+class _Runs(Numbers):
+    """A clue's digits are its runs: 13 is a run of 1 and a run of 3."""
+
+    def checked(self, values: ArrayLike) -> Array:
+        clues = super().checked(values)
+        for row, column in np.argwhere(~np.isin(clues, [NO_CLUE, *_in_links()]))[:1].tolist():
+            raise InputError(f"cell ({row}, {column}) holds {clues[row, column]}, whose digits are no runs of a clue")
+        return clues
+
+    def values(self, most: int) -> Iterable[int]:
+        return NO_CLUE, QUESTION_MARK, *_RUNS
+
+    def draw(self, layer: Array, sheet: Sheet, header: int) -> None:
+        for clue in np.unique(layer[layer != NO_CLUE]).tolist():
+            sheet.symbol[layer == clue] = Look(text=" ".join(_spelt(clue))).number
+
+
+class _Link:
+    def write(self, layers: Layers) -> str:
+        return links.sparse(layers["clues"], "g", _in_links().__getitem__)
+
+    def read(self, link: links.Reader, earlier: Layers) -> Layers:
+        clues = {code: clue for clue, code in _in_links().items()}
+
+        def entry(first: str) -> int:
+            code = first + link.take() if first.isalpha() else first
+            if code not in clues:
+                raise link.error(f"{code!r} is no clue")
+            return clues[code]
+
+        return {"clues": link.sparse(link.shape, "g", entry)}
+
+
+class _File:
+    def _words(self) -> dict[int, str]:
+        clues = {clue: ",".join(_spelt(clue)).replace("?", "-") for clue in _in_links()}
+        return clues | {NO_CLUE: ".", pzprv3.MARKED: "#"}
+
+    def write(self, layers: Layers) -> Iterator[bytes]:
+        return grid_lines(np.where(layers["answer"], pzprv3.MARKED, layers["clues"]), self._words().__getitem__)
+
+    def read(self, file: pzprv3.Reader) -> Layers:
+        known = {word: key for key, word in self._words().items()} | {"+": NO_CLUE}
+        keys = file.cells(Words("runs such as 1,3 or one of . # +", known), "the board")
+        return {"clues": np.where(keys == pzprv3.MARKED, NO_CLUE, keys), "answer": keys == pzprv3.MARKED}
+
+
+class Tapa(Puzzle):
+    name = "tapa"
+    clues = _Runs()
+    codec = Codec("tapa", link=[_Link()], file=[_File()])
+    story = Story.plain("Tapa")._replace(
+        task="Shade some of the cells that have no clue.",
+        signal="In a wire, the runs of a clue fit round it in two ways, and one way forces that of the next clue.",
+    )
+
+    def takes_answer(self, board: Grid) -> Mask:
+        return ~board.clues.given & ~board.question_marks
+
+    @rule("open-cells", "A cell with a clue stays white.")
+    def _open_cells(self, board: Grid, wall: Mask) -> Mask:
+        return wall & ~self.takes_answer(board)
+
+    @rule(
+        "runs",
+        "A clue gives the lengths of the runs of shaded cells among the eight around it, in any order.",
+        otherwise="the clue at {at} would have other runs",
+    )
+    def _runs(self, board: Grid, wall: Mask) -> Mask:
+        ring = [wall.at(step) for step in _RING]
+        starts = [cell & ~before for cell, before in zip(ring, ring[-1:] + ring)]
+        count: Number = sum(starts, NOWHERE + 0)
+        has_one = any_of(starts[i - 1] & ~ring[i] for i in range(8))
+        has_two = any_of(starts[i - 2] & ring[i - 1] & ~ring[i] for i in range(8))
+
+        def fits(runs: str) -> Mask:
+            """The sum, the count and the short runs tell any two rings apart."""
+            mask = wall.around(_RING) == sum(map(int, runs))
+            if runs not in ("0", "8"):
+                mask &= count == len(runs)
+            if len(runs) > 1:
+                mask &= (has_one if "1" in runs else ~has_one) & (has_two if "2" in runs else ~has_two)
+            return mask
+
+        return ~self.takes_answer(board) & ~any_of(among("clues", _clues_for(it)) & fits(str(it)) for it in _RUNS)
+
+    @rule("no-2x2", "No 2x2 block is wholly shaded.", otherwise="a 2x2 block in {at} would be all shaded")
+    def _no_pools(self, board: Grid, wall: Mask) -> Mask:
+        return in_square(wall)
+
+    @rule("connected", "The shaded cells are connected.", otherwise="the shaded cells at {at} would be cut off")
+    def _connected(self, board: Grid, wall: Mask) -> Mask:
+        return wall.cut_off()

@@ -1,0 +1,168 @@
+"""One try at a set, within one outline: a blank, a seam that allows the needed tiles, and a frame."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice, permutations, product
+from typing import NamedTuple
+
+import numpy as np
+
+from gadgets.tiles import Tile, TileSet
+from reductions.errors import UndecidedError, listed
+from reductions.search import wishes
+from reductions.search.counterexamples import refining
+from reductions.search.drafts import Pattern
+from reductions.search.frames import frames
+from reductions.search.problem import Problem
+from reductions.search.seams import Outline, Seam
+from reductions.search.template import plain_symbols
+
+_MOST_GUESSES = 12
+
+
+class Start(NamedTuple):
+    """A set with just the needed tiles."""
+
+    seam: Seam
+    blank: Pattern
+    tiles: TileSet
+
+
+class Failure(NamedTuple):
+    reason: str
+    progress: int  # how many tiles were found
+    is_certain: bool = False  # for this outline and this blank
+    refused: TileSet | None = None  # by the proof
+
+    def __str__(self) -> str:
+        return self.reason
+
+
+class _FailedError(Exception):
+    pass
+
+
+def tile_for(problem: Problem, seam: Seam, blank: Pattern, wanted: Tile, seed: int, steps: int) -> Tile | None:
+    """For a seam that is settled."""
+    with refining(problem, seam, seed) as refiner:
+        refiner.add(draft := refiner.drafter.tile(wanted), blank)
+        values = refiner.attempt(steps)
+        return values and refiner.drawn(wanted, draft, values)
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """`judge` says whether a set is right. `blank_rank` picks the best blank, or a later one."""
+
+    problem: Problem
+    judge: Callable[[TileSet], object]
+    also_needed: tuple[Tile, ...]
+    outline: Outline
+    blank_rank: int
+    seed: int
+    steps: int
+
+    def __str__(self) -> str:
+        return f"{self.outline}{', another blank' * self.blank_rank}, {self.steps:,} steps"
+
+    def run(self) -> Start | Failure:
+        try:
+            seam, blank, blank_tile = self._blank()
+            seam, tiles = self._needed_tiles(seam, blank)
+            empty = self._framed(seam, blank, blank_tile, len(tiles))
+        except _FailedError as error:
+            failure: Failure = error.args[0]
+            return failure
+        whole = replace(empty, listed=(blank_tile, *tiles))
+        return (
+            Start(seam, blank, whole) if self.judge(whole) else Failure("its tiles fail the proof", 99, refused=whole)
+        )
+
+    def _together(
+        self, seam: Seam, blank: Pattern, wanted: Sequence[Tile], progress: int
+    ) -> tuple[Seam, list[Tile], Pattern, int]:
+        """Some tiles and the seam that they share; the pattern of the first; and how many cells left the blank."""
+        labels = listed([tile.label for tile in wanted])
+        with refining(self.problem, seam, self.seed) as refiner:
+            for tile in wanted:
+                refiner.add(refiner.drafter.tile(tile), blank)
+            try:
+                values = refiner.solve(self.steps)
+            except UndecidedError:
+                raise _FailedError(Failure(f"the steps ran out on {labels}", progress)) from None
+            if not values:
+                cause = f"no seam allows {labels}" + (self._in_the_way(seam, blank, wanted) if progress < 2 else "")
+                raise _FailedError(Failure(cause, progress, is_certain=True))
+            tiles = [refiner.drawn(tile, draft, values) for tile, draft in zip(wanted, refiner.drafts)]
+            first = refiner.drafts[0]
+            square = (..., *(slice(first.start, first.start + seam.pitch),) * 2)
+            pattern = Pattern(*(part[square] for part in refiner.pattern(first, values)))
+            return refiner.drafter.settled(values), tiles, pattern, refiner.freed
+
+    def _in_the_way(self, seam: Seam, blank: Pattern, wanted: Sequence[Tile]) -> str:
+        """The rules that leave these tiles no filling at all, if that is the cause."""
+        with refining(self.problem, seam, self.seed) as refiner:
+            refiner.rules = {rule: refiner.gates.sat.fresh() for rule in self.problem.statements}
+            for tile in wanted:
+                refiner.add(refiner.drafter.tile(tile), blank, forbid_strays=False)
+            rules = refiner.rules_in_the_way(self.steps)
+        if rules is None:
+            return ": whatever the clues, the rules leave a stray filling"
+        return f": no filling is sure to keep {listed(rules)}" if rules else ""
+
+    def _blank(self) -> tuple[Seam, Pattern, Tile]:
+        """The best blanks are those that needed fewest changes to their guess."""
+        wanted = [Tile(self.problem.kind.name, "blank", "", ((),), ())]
+        found: list[tuple[Seam, list[Tile], Pattern, int]] = []
+        for guess in islice(_guesses(self.problem, self.outline.pitch), _MOST_GUESSES):
+            new = self._together(self.outline.seam(), guess, wanted, 0)
+            found += [new] * all(new[1][0].fillings != tiles[0].fillings for _, tiles, _, _ in found)
+            if sum(not freed for *_, freed in found) > self.blank_rank:
+                break
+        if len(found) <= self.blank_rank:
+            raise _FailedError(Failure("there is no other blank", 0, is_certain=True))
+        seam, (tile,), blank, _ = sorted(found, key=lambda it: it[-1])[self.blank_rank]
+        return seam, blank, tile
+
+    def _needed_tiles(self, closed: Seam, blank: Pattern) -> tuple[Seam, list[Tile]]:
+        """The seam is sought with the wires, and again with each tile that it did not allow."""
+        puzzle = self.problem.kind.name
+        together = wishes.wires(puzzle)
+        asked_for = [[tile] for tile in self.also_needed]
+        while True:
+            seam, tiles, _, _ = self._together(closed, blank, together, len(together) - 1)
+            for choices in *asked_for, *wishes.needed(puzzle):
+                if any(tile.code == choice.code for tile in tiles for choice in choices):
+                    continue
+                found = (tile_for(self.problem, seam, blank, it, self.seed, self.steps) for it in choices)
+                if not (tile := next(filter(None, found), None)):
+                    together.append(choices[self.seed % len(choices)])
+                    break
+                tiles.append(tile)
+            else:
+                return seam, tiles
+
+    def _framed(self, seam: Seam, blank: Pattern, tile: Tile, progress: int) -> TileSet:
+        """The set of a blank alone."""
+        kind, without = self.problem
+        for frame in frames(self.problem, seam, blank, self.seed, self.steps):
+            tiles = TileSet("found", kind.name, seam.pitch, kind.layer_names, seam.overlap, variants=(without,))
+            if self.judge(tiles := replace(tiles, listed=(tile,), pieces={"frame": frame})):
+                return tiles
+        raise _FailedError(Failure("no frame was found that passes the proof", progress))
+
+
+def _guesses(problem: Problem, pitch: int) -> Iterator[Pattern]:
+    """At the blank: stripes for a loop; else one state on all cells, and then a lattice of one state in another."""
+    states = list(product(np.unique(plain_symbols(problem)).tolist(), problem.paints()))
+    rows, columns = np.indices((pitch, pitch))
+    lattice = rows % 2 * (columns % 2)
+    if problem.has_loop:
+        pairs, second = list(zip(states[1::2], states[::2])), (rows >= pitch // 2) * 1
+    else:
+        pairs, second = [*zip(states, states), *permutations(states, 2)], lattice
+    for pair in pairs:
+        symbols, paints = map(np.array, zip(*pair))
+        yield Pattern(symbols[second], np.moveaxis(paints[second], -1, 0)[None])

@@ -1,0 +1,76 @@
+"""Keeps together, in a draft, what must be connected on a board.
+
+A mask is one piece in each tile, and touches that of both earlier neighbours. A loop has two masks, its inside and
+its outside, and each runs through a tile as a stripe. The frame joins the inner stripes on the left.
+
+    ##########      The top row is inside, so a piece of the inside may hang on the tile below.
+    ##...#####
+    .......#..
+    ..##......
+"""
+
+from __future__ import annotations
+
+import numpy as np
+
+from reductions.grid import Array, count_around, label
+from reductions.sat import TRUE, Values
+from reductions.search.drafts import Draft
+from reductions.search.gates import Gates
+from reductions.search.template import Wires, in_copy
+from reductions.solve.connectivity import cut_apart
+
+
+class Pieces:
+    def __init__(self, gates: Gates, draft: Draft, copies: list[Wires]) -> None:
+        self.gates = gates
+        self.is_frame = draft.is_frame
+        masks = [in_copy(wires, mask) for mask in draft.template.connected for wires in copies]
+        inside = list(draft.fillings[:, 0]) if draft.template.problem.has_loop else []
+        if draft.is_frame:
+            outside = [np.pad(-mask, 1, constant_values=TRUE) for mask in inside]
+            self.masks = {"whole": masks + inside + outside}
+            return
+        for mask in masks:
+            self._touch_earlier_tiles(draft, mask)
+        self.masks = {
+            "whole": [mask[draft.picture] for mask in masks],
+            "inside": [mask[draft.picture] for mask in inside],
+            "outside": [-mask[draft.picture] for mask in inside],
+        }
+        for mask in self.masks["inside"]:
+            gates.clauses += [[literal] for literal in (*mask[0].tolist(), *(-mask[-1, [0, -1]]).tolist())]
+
+    def _touch_earlier_tiles(self, draft: Draft, mask: Array) -> None:
+        overlap = draft.size - int(draft.own.any(axis=0).sum())
+        for turned in mask, mask.T:
+            pairs = turned[[draft.start - 1 + overlap, draft.start], draft.picture[1]]
+            self.gates.require(map(self.gates.all, pairs.T.tolist()))
+
+    def cut(self, values: Values) -> bool:
+        """Add clauses against each piece that lies apart, and say whether there was one."""
+        found = False
+        for role, masks in self.masks.items():
+            for mask in masks:
+                parts, count = label(values(mask))
+                pieces = [parts == number for number in range(1, count + 1)]
+                apart = [] if self.is_frame else [piece for piece in pieces if not _is_anchored(role, piece)]
+                for piece in apart:
+                    self._forbid(piece)
+                found |= bool(apart) or (role == "whole" and cut_apart(self.gates.sat, values(mask), mask))
+        return found
+
+    def _forbid(self, piece: Array) -> None:
+        """In every filling, and for every mask in which it would be wrong."""
+        rim = (count_around(piece) > 0) & ~piece
+        for role, masks in self.masks.items():
+            for mask in () if _is_anchored(role, piece) else masks:
+                self.gates.require([-self.gates.any(mask[piece].tolist()), *mask[rim].tolist()])
+
+
+def _is_anchored(role: str, piece: Array) -> bool:
+    if role == "inside":
+        return bool(piece[0].all() or piece[-1].any())
+    if role == "outside":
+        return bool(piece[-1, 0] and piece[-1, -1])
+    return bool(piece[0].any() and piece[:, 0].any())
