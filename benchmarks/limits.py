@@ -51,7 +51,7 @@ def _margins() -> None:
     for size in 200, 500:
         formula = reductions.Formula(shapes.random_3sat(size, 0))
         for name in "nurikabe", "akari", "minesweeper":
-            sets = tile_sets(puzzle_type(name), frozenset(), None, True)
+            sets = tile_sets(puzzle_type(name), frozenset(), None)
             least = min(least_squares(Source(formula), Offers.of(tiles.tiles)) for tiles in sets)
             row([size, name, least, reductions.reduce(formula, name).stats["squares"]])
 

@@ -30,6 +30,8 @@ TILES = {
     "fivecells": ("wire", "or3"),
     "minesweeper": ("wire", "or3"),
     "akari": ("wire", "or3"),
+    "slitherlink": ("wire",),
+    "shakashaka": ("wire",),
     "compact": ("or3", "or3-ppn"),
     "paper": ("solder",),
 }

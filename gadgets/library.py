@@ -17,8 +17,13 @@ SETS = {
     "lits": ("lits10",),
     "fivecells": ("fivecells",),
     "heyawake": ("compact", "paper"),
-    "minesweeper": ("minesweeper",),
+    "minesweeper": ("minesweeper", "minesweeper6"),
     "akari": ("akari", "akari6"),
+    "slitherlink": ("slitherlink",),
+    "shakashaka": ("shakashaka",),
+    "creek": ("creek",),
+    "mosaic": ("mosaic",),
+    "tapa": ("tapa",),
 }
 """By puzzle. The first is the one that stands for its puzzle. Each is a file in the package of its paper."""
 

@@ -17,6 +17,7 @@ from reductions.formula.assignment import model_of
 from reductions.formula.model import Formula, literals_in
 from reductions.formula.network import Network, Step, extend
 from reductions.layout.plan import Plan
+from reductions.puzzles import plugin_rules
 
 
 class Reduction(Drawable):
@@ -33,6 +34,7 @@ class Reduction(Drawable):
     ) -> None:
         self.formula, self.steps, self.construction = formula, steps, construction
         self.kind, self.without, self.planar = kind, without, planar
+        self.plugin_rules = plugin_rules(kind)  # as they were when it was compiled
 
     @cached_property
     def puzzle(self) -> Puzzle:

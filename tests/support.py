@@ -57,12 +57,18 @@ TARGETS = [
     Target("heyawake", "compact", ("connected",)),
     Target("heyawake", "paper"),
     Target("tilepaint"),
-    Target("minesweeper"),
+    Target("minesweeper", "minesweeper"),
+    Target("minesweeper", "minesweeper6"),
     Target("akari", "akari"),
     Target("akari", "akari6"),
+    Target("slitherlink"),
+    Target("shakashaka"),
+    Target("creek"),
+    Target("mosaic"),
+    Target("tapa"),
 ]
 TILED = [name for name in NAMES if isinstance(design_of(PUZZLES[name]), SquareTiles)]
-LINKED = [name for name in NAMES if name != "minesweeper"]  # its compiled boards have known mines
+LINKED = [name for name in NAMES if name not in ("minesweeper", "mosaic")]  # pzprjs has no known mines
 SQUARE_SETS = [name for puzzle in TILED for name in gadgets.SETS[puzzle]]
 thorough = pytest.mark.thorough
 

@@ -120,3 +120,19 @@ def test_a_variant_with_a_tile_file_has_all_the_rest(run):
     assert run("solve set/lamps-2-001.txt --count", *plugin).out == "2\n"
     assert run("explain --to lamps -e a -o lesson.html", *plugin).status == 0
     assert run("worksheet --to lamps -o sheet.tex", *plugin).status == 0
+
+
+def test_an_audit_notices_that_a_plug_ins_rules_have_changed(run):
+    source = "from reductions.puzzles import PUZZLES\nclass Lamps(PUZZLES['akari']):\n    name = 'lamps'\n"
+    Path("lamps.py").write_text(source)
+    Path("lamps.txt").write_text(gadgets.dump(gadgets.load("akari")).replace("puzzle akari", "puzzle lamps"))
+    assert run("--to lamps --plugin lamps.py --tiles lamps.txt -e a -o a.json").status == 0
+    assert json.loads(Path("a.json").read_text())["rules"]["number"] == "f16e27590d22f64e"
+    assert (
+        "that it was compiled with: open-cells, lit, no-clash and number" in run("audit a.json --plugin lamps.py").out
+    )
+    weaker = "    @rule('number', 'At most.')\n    def most(self, board, bulb): return bulb.around() > 4\n"
+    Path("lamps.py").write_text(f"from reductions.rules import rule\n{source}{weaker}")
+    command = [sys.executable, "-m", "reductions", "audit", "a.json", "--plugin", "lamps.py"]
+    changed = subprocess.run(command, capture_output=True, text=True)
+    assert (changed.returncode, "has changed since this was compiled, in number;" in changed.stdout) == (3, True)

@@ -1,6 +1,7 @@
-"""The sets that `reduce gadgets discover` found from their puzzles' rules alone. Each file starts with its command.
+"""The sets that `reduce gadgets discover` found from their puzzles' rules alone.
 
-Kaye showed that Minesweeper is NP-complete, and McPhail that Akari is. The tiles are new. In this Akari wire, each 1
+Each puzzle's story credits whoever showed it NP-complete, where we know of a proof. The tiles are new.
+In this Akari wire, each 1
 on the seam has its bulb, `@`, on one side or on the other:
 
 >>> print(akari_wire())

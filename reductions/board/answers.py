@@ -11,7 +11,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from reductions.board.domains import EMPTY, LINE_SIGNS, Domain, Planes
-from reductions.board.sheet import SHADED, Look, Sheet
+from reductions.board.sheet import SHADED, TRIANGLES, Look, Sheet
 from reductions.grid import Array, Cell
 from reductions.rules import reading
 from reductions.rules.expressions import CELL, DOWN, LEFT, LEFT_EDGE, RIGHT, TOP_EDGE, UP, Mask, Number
@@ -27,6 +27,7 @@ class Answer(Domain):
     thing = ""  # what a place has if its value is 1
     looks: tuple[Look, ...] = ()  # of the values from 1 up
     other_words = 0  # so that a filling can show the clues too
+    between_dots: ClassVar[bool] = False  # whether its board is drawn as dots, with no grid and no frame
     elsewhere: ClassVar[int] = 0  # what the rules see where there is no place
 
     def view(self) -> Any:
@@ -107,7 +108,7 @@ class Choice(Answer):
         if not 2 <= len(looks) <= Digits.highest or not all(isinstance(look, Look) for look in looks):
             raise TypeError("a Choice takes a Look for each of its 2 to 9 marks")
         self.looks = looks
-        self.thing = "mark"
+        self.thing = "triangle" if all(look.icon in TRIANGLES for look in looks) else "mark"
         self.highest = len(looks)
         self.signs = {sign: value for sign, value in Digits.signs.items() if value <= self.highest}
 
@@ -140,6 +141,7 @@ class Lines(Walls):
     name = "lines"
     sites: Mapping[str, tuple[int, int]] = {"left": LEFT_EDGE, "top": TOP_EDGE}
     thing = "line"
+    between_dots = True
     elsewhere = 0
 
     def view(self) -> Any:

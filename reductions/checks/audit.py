@@ -9,10 +9,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from reductions import progress
-from reductions.errors import plural, require_type
+from reductions.errors import listed, plural, printable, require_type
 from reductions.formula.model import Formula
 from reductions.proof.flaws import FlawError, UnprovedError, require
 from reductions.proof.replay import Replay
+from reductions.puzzles import plugin_rules
 from reductions.reduction import Reduction
 
 
@@ -52,6 +53,8 @@ def audit(reduction: Reduction) -> Audit:
 
 
 def _checks(reduction: Reduction) -> Iterator[str]:
+    if rules := plugin_rules(reduction.kind):
+        yield _compare_rules(reduction.plugin_rules, rules)
     if reduction.formula.matching:
         _check_matching(reduction.formula)
         yield "the formula's models are the perfect matchings of its triples"
@@ -60,6 +63,15 @@ def _checks(reduction: Reduction) -> Iterator[str]:
     sizes = f"{plural(network.variables, 'variable')} and {plural(len(network.relations), 'relation')}"
     yield f"{plural(len(reduction.steps), 'lowering step')}, each by its truth table; they lead to {sizes}"
     yield from reduction.construction.audit(reduction.puzzle, network)
+
+
+def _compare_rules(then: dict[str, str] | None, now: dict[str, str]) -> str:
+    if then is None:
+        return f"the plug-in's rules are {listed(list(now))}; the file does not say what they were"
+    if changed := [printable(name) for name in then | now if then.get(name) != now.get(name)]:
+        cause = f"the plug-in has changed since this was compiled, in {listed(changed)}"
+        raise UnprovedError(f"{cause}; load the earlier file, or compile again")
+    return f"the plug-in's rules are those that it was compiled with: {listed(list(now))}"
 
 
 def _check_matching(formula: Formula) -> None:

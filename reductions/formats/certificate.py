@@ -33,6 +33,7 @@ def restored(saved: schema.Certificate, puzzle: Puzzle) -> Reduction:
     )
     reduction = Reduction(formula, steps, construction, type(puzzle), puzzle.without, saved.planar)
     reduction.puzzle = puzzle
+    reduction.plugin_rules = saved.rules
     return reduction
 
 

@@ -60,6 +60,7 @@ def _certificate(reduction: Reduction) -> dict[str, Any]:
     formula = reduction.formula
     return {
         "planar": reduction.planar,
+        **({"rules": reduction.plugin_rules} if reduction.plugin_rules else {}),
         "formula": {
             "variables": formula.variables,
             "names": {str(variable): name for variable, name in sorted(formula.names.items())},

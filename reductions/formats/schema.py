@@ -73,3 +73,4 @@ class Certificate(Struct):
     formula: Formula
     steps: list[Step]
     construction: dict[str, Any]
+    rules: dict[str, str] | None = None

@@ -83,6 +83,8 @@ class _Window:
             return circuit.some(
                 -np.array([TRUE, *(x for it in self.source.local if it.rule == rule for x in it.literals)])
             )
+        if mask.shape != self.inside.shape:  # a loop, which any wrong line may break
+            return TRUE
         alone = circuit.all_of(np.array([mask, *(-beside for beside in neighbours(mask, FALSE))]))
         return circuit.some(alone[self.inside]) if refit else TRUE
 

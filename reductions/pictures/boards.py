@@ -33,6 +33,7 @@ THICK = 0.13
 GLOW = "#fff3b0"
 _BLOCK_GREY = "#c8c8c8"
 _VERTEX = 0.62  # the width of the disc on one
+_DOT = 0.16
 _DARK = 128  # of 255
 _REUSE_FROM = 4000  # cells
 
@@ -45,15 +46,25 @@ def draw_board(
     if glow is not None and cells is not None and colour and not tint:
         (lit,) = puzzle.evaluate([glow.node], cells)
         tint = [Rects(run_boxes(np.pad(lit, (puzzle.header, 0))), GLOW)]
-    return draw_sheet(puzzle.sheet(cells), tint, period, framed=puzzle.answer.name != "lines")
+    return draw_sheet(puzzle.sheet(cells), tint, period, dots=puzzle.answer.between_dots)
 
 
-def draw_sheet(sheet: Sheet, tint: Sequence[Item] = (), period: int = 0, framed: bool = True) -> Drawing:
+def draw_sheet(
+    sheet: Sheet, tint: Sequence[Item] = (), period: int = 0, framed: bool = True, dots: bool = False
+) -> Drawing:
     """`tint` goes over the shading and under the lines. With `period`, equal squares of that side are drawn once."""
     height, width = sheet.shape
     under, over = fills_and_marks(sheet, period)
-    over[:0] = [Lines(outline(0, 0, width, height), INK, THICK)] * framed
-    return Drawing(width, height, [Group("fills", under), *tint, Lines(grid_lines(width, height), GRID, THIN), *over])
+    over[:0] = [Lines(outline(0, 0, width, height), INK, THICK)] * (framed and not dots)
+    return Drawing(width, height, [Group("fills", under), *tint, grid(width, height, GRID, dots), *over])
+
+
+def grid(width: int, height: int, colour: str, dots: bool) -> Item:
+    """Where the answer is lines, a board has only a dot on each vertex."""
+    if not dots:
+        return Lines(grid_lines(width, height), colour, THIN)
+    row = Rects([(x - _DOT / 2, -_DOT / 2, _DOT, _DOT) for x in range(width + 1)], INK)
+    return Placed(Drawing(width, 1, [row]), [(0, y) for y in range(height + 1)])
 
 
 def fills_and_marks(sheet: Sheet, period: int = 0) -> tuple[list[Item], list[Item]]:

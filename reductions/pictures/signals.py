@@ -10,10 +10,10 @@ from typing import NamedTuple
 import numpy as np
 
 from reductions.board.puzzle import Puzzle
-from reductions.board.sheet import LOOKS, NOTHING, Sheet
+from reductions.board.sheet import LOOKS, NOTHING, TRIANGLES, Sheet
 from reductions.constructions.tracing import FIXED
 from reductions.grid import Array, shifted, windows
-from reductions.pictures.boards import THICK, THIN, fills_and_marks, grid_lines, look_items, outline
+from reductions.pictures.boards import THICK, fills_and_marks, grid, look_items, outline
 from reductions.pictures.drawing import (
     GRID,
     INK,
@@ -85,10 +85,13 @@ def state_items(puzzle: Puzzle, state: State, colour: str) -> list[Item]:
     if not state.value:
         side, radius = (0.84, 0.15) if state.has_clue else (0.44, 0.22)
         return [Rects([(0.04, 0.04, 0.92, 0.92)], PAPER, 0.6), Badge(0.5, 0.5, side, side, radius, PAPER, colour, 0.11)]
+    looks = puzzle.answer.looks[state.value - 1 : state.value]
+    if looks and looks[0].icon in TRIANGLES:  # in white on a solid cell, it would be the opposite triangle
+        return [Rects([(0, 0, 1, 1)], PAPER), *look_items(replace(looks[0], ink=colour), np.zeros((1, 2)))]
     items: list[Item] = [Badge(0.5, 0.5, 0.9, 0.9, 0.15, colour, colour)]
     if state.has_clue:
         items.append(Badge(0.45, 0.47, 0.6, 0.6, 0.3, PAPER, PAPER))
-    for look in puzzle.answer.looks[state.value - 1 : state.value]:
+    for look in looks:
         items += look_items(replace(look, ink=PAPER), np.zeros((1, 2)))
     return items
 
@@ -233,7 +236,7 @@ class SignalBoard:
             *under,
             *recoloured(live_fills, partial(paler, strength=self.fading.live_fills)),
             *self._wires(colour),
-            Lines(grid_lines(width, height), paler(GRID, 0.4), THIN),
+            grid(width, height, paler(GRID, 0.4), self.puzzle.answer.between_dots),
             Group("clues", recoloured(marks, partial(paler, strength=self.fading.marks))),
             Group("moving", moving),
             Group("clues", _walls_paler(live_marks, self.fading.live_walls)),

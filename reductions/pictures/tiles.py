@@ -77,7 +77,9 @@ def draw_tile(
     side = stamper.size
     whole = side + 2 * _RIM
     tint = _signal_tint([stamper.shown(tile, index) for index in tinted], _RIM)
-    drawing = draw_sheet(_tile_sheet(stamper, tile, filling, row), tint, framed=False)
+    drawing = draw_sheet(
+        _tile_sheet(stamper, tile, filling, row), tint, framed=False, dots=stamper.kind.answer.between_dots
+    )
     near = _RIM - THICK / 2
     drawing.items.append(_veil(drawing, near, near, whole - near, whole - near))
     size = max(side / 14, 0.6)

@@ -20,6 +20,7 @@ from reductions.puzzles.shakashaka import Shakashaka
 from reductions.puzzles.slitherlink import Slitherlink
 from reductions.puzzles.tapa import Tapa
 from reductions.puzzles.tilepaint import Tilepaint
+from reductions.rules.recording import digest
 
 _SHIPPED: tuple[type[Puzzle], ...] = (
     Nurikabe,
@@ -46,6 +47,11 @@ def register(kind: type[Puzzle]) -> type[Puzzle]:
             raise InputError(f"the name {name!r} is taken by {other.__module__}.{other.__qualname__}")
     PUZZLES[kind.name] = kind
     return kind
+
+
+def plugin_rules(kind: type[Puzzle]) -> dict[str, str] | None:
+    """A digest of each rule of a plug-in, whose file may change at any time. None for a shipped puzzle."""
+    return None if kind in _SHIPPED else {rule.name: digest(rule.node) for rule in kind.rulebook.rules}
 
 
 def load_plugin(path: FilePath) -> list[type[Puzzle]]:

@@ -61,7 +61,8 @@ class Words:
             return f"{be} {listed([str(value or 'empty') for value in values], 'or')}"
         answer = self.puzzle.answer
         if answer.highest > 1:
-            marks = ["no mark", *(f"the mark {look.icon or look.text or n}" for n, look in enumerate(answer.looks, 1))]
+            names = [str(look.icon or look.text or n) for n, look in enumerate(answer.looks, 1)]
+            marks = [f"no {answer.thing}", *(f"the {answer.thing} {it.removeprefix('triangle-')}" for it in names)]
             return f"{have} {listed([marks[value] for value in values], 'or')}"
         (value,) = values
         if answer.thing:

@@ -1,12 +1,18 @@
-"""Writes rules down as plain data, for the interpreter in the lesson's page."""
+"""Writes rules down as plain data, for the interpreter in the lesson's page, and for a saved reduction."""
 
 from __future__ import annotations
 
+import json
 from collections.abc import Mapping, Sequence
+from hashlib import sha256
 from typing import Any
+
+import numpy as np
 
 from reductions.grid import Array
 from reductions.rules.expressions import Node, in_order
+
+_SOME_VALUES = np.arange(-2, 200)  # all symbols, and enough numbers to tell two readings of a plane apart
 
 
 def program(
@@ -27,3 +33,15 @@ def program(
             detail = answer[detail]
         lines.append([node.operation, [numbers[part] for part in node.inputs], detail])
     return lines, [numbers[root] for root in roots]
+
+
+def digest(root: Node) -> str:
+    """A short word that changes with anything that a rule says."""
+    numbers = {node: number for number, node in enumerate(in_order([root]))}
+    lines = []
+    for node in numbers:
+        detail = node.detail
+        if node.operation == "given":
+            detail = detail.plane, detail.of(_SOME_VALUES).astype(int).tolist()
+        lines.append([node.operation, [numbers[part] for part in node.inputs], detail])
+    return sha256(json.dumps(lines).encode()).hexdigest()[:16]

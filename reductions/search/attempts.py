@@ -44,12 +44,17 @@ class _FailedError(Exception):
     pass
 
 
-def tile_for(problem: Problem, seam: Seam, blank: Pattern, wanted: Tile, seed: int, steps: int) -> Tile | None:
+class Outcome(NamedTuple):
+    tile: Tile | None
+    steps: int
+
+
+def tile_for(problem: Problem, seam: Seam, blank: Pattern, wanted: Tile, seed: int, steps: int) -> Outcome:
     """For a seam that is settled."""
     with refining(problem, seam, seed) as refiner:
         refiner.add(draft := refiner.drafter.tile(wanted), blank)
         values = refiner.attempt(steps)
-        return values and refiner.drawn(wanted, draft, values)
+        return Outcome(values and refiner.drawn(wanted, draft, values), refiner.steps_taken)
 
 
 @dataclass(frozen=True)
@@ -136,7 +141,7 @@ class Attempt:
             for choices in *asked_for, *wishes.needed(puzzle):
                 if any(tile.code == choice.code for tile in tiles for choice in choices):
                     continue
-                found = (tile_for(self.problem, seam, blank, it, self.seed, self.steps) for it in choices)
+                found = (tile_for(self.problem, seam, blank, it, self.seed, self.steps).tile for it in choices)
                 if not (tile := next(filter(None, found), None)):
                     together.append(choices[self.seed % len(choices)])
                     break
@@ -146,7 +151,7 @@ class Attempt:
 
     def _framed(self, seam: Seam, blank: Pattern, tile: Tile, progress: int) -> TileSet:
         """The set of a blank alone."""
-        kind, without = self.problem
+        kind, without = self.problem.kind, self.problem.without
         for frame in frames(self.problem, seam, blank, self.seed, self.steps):
             tiles = TileSet("found", kind.name, seam.pitch, kind.layer_names, seam.overlap, variants=(without,))
             if self.judge(tiles := replace(tiles, listed=(tile,), pieces={"frame": frame})):

@@ -26,7 +26,7 @@ from reductions.search.seams import Seam
 from reductions.search.strays import StrayFinder, saturated
 from reductions.search.template import Template, Wires, in_copy
 
-_CONFLICTS_PER_STEP = 500
+_CONFLICTS_PER_STEP = 150
 
 
 class Refiner:
@@ -42,6 +42,7 @@ class Refiner:
         self.drafts: list[Draft] = []
         self.rules: dict[str, int] = {}  # a literal for each rule, if it is to be known which are in the way
         self.freed = 0
+        self._proposals = 0
         self._rng = np.random.default_rng(seed)
         self._solvers = solvers
         self._copies: list[list[Wires]] = []
@@ -70,11 +71,11 @@ class Refiner:
 
     def _hold(self, draft: Draft, blank: Pattern) -> None:
         plain = self.drafter.plain
-        for cell in np.argwhere(draft.own).tolist():
-            in_blank = np.subtract(cell, draft.start) % len(blank.symbols)
-            kind = self.gates.any(draft.clues[plain == plain[blank.symbols[*in_blank]], *cell].tolist())
+        for cell in zip(*np.nonzero(draft.own)):
+            row, column = ((place - draft.start) % len(blank.symbols) for place in cell)
+            kind = self.gates.any(draft.clues[plain == plain[blank.symbols[row, column]]][:, *cell].tolist())
             paint = draft.fillings[:, :, *cell]
-            as_blank = np.where(blank.fillings[:, :, *in_blank], paint, -paint)
+            as_blank = np.where(blank.fillings[:, :, row, column], paint, -paint)
             if abs(held := self.gates.all([kind, *as_blank.ravel().tolist()])) != TRUE:
                 self._held[held] = draft.distance[*cell] + self._rng.random()
 
@@ -110,15 +111,17 @@ class Refiner:
 
     def solve(self, steps: int) -> Values | None:
         """A model with no stray, or None if there is none. Raises `UndecidedError` after so many steps."""
-        limit = steps * _CONFLICTS_PER_STEP
-        while values := self._propose(limit):
-            limit -= _CONFLICTS_PER_STEP
+        while values := self._propose((steps - self._proposals) * _CONFLICTS_PER_STEP):
+            self._proposals += 1
             faults = [pieces.cut(values) for pieces in self._pieces]
-            if not any(faults):
-                faults = [self._refute(draft, copies, values) for draft, copies in zip(self.drafts, self._copies)]
+            faults += [self._refute(draft, copies, values) for draft, copies in zip(self.drafts, self._copies)]
             if not any(faults):
                 return values
         return None
+
+    @property
+    def steps_taken(self) -> int:
+        return self._proposals + self.gates.sat.conflicts // _CONFLICTS_PER_STEP
 
     def rules_in_the_way(self, steps: int) -> list[str] | None:
         """Those that together allow no fillings, with strays or without. None if there are fillings."""
@@ -143,9 +146,8 @@ class Refiner:
         return bool(found)
 
     def pattern(self, draft: Draft, values: Values) -> Pattern:
-        """With no clue to spare. A frame keeps all."""
-        pattern = saturated(draft, draft.pattern(values))
-        return pattern if draft.is_frame else self._finders[draft.template].polished(draft, pattern, values)
+        """With no clue to spare."""
+        return self._finders[draft.template].polished(draft, saturated(draft, draft.pattern(values)), values)
 
     def drawn(self, wanted: Tile, draft: Draft, values: Values) -> Tile:
         picture, fillings = self.problem.pictures(*self.pattern(draft, values), draft.start, draft.size)

@@ -120,9 +120,9 @@ class Drafter:
             paints[:, :, *cell] = shared.paints
             values = [row[wanted.ports.index(name.side)] if name.side else 0 for row in wanted.rows]
             fillings[:, :, *cell] = paints[values][:, :, *cell]
-        for cell in np.argwhere(in_picture & (sides == "-")).tolist():
-            clues[:, *cell] = self.clue()
-            fillings[:, :, *cell] = [self.gates.paint(self.problem) for _ in wanted.rows]
+        for row, column in np.argwhere(in_picture & (sides == "-")).tolist():
+            clues[:, row, column] = self.clue()
+            fillings[:, :, row, column] = [self.gates.paint(self.problem) for _ in wanted.rows]
         is_shared = sides != "-"
         earlier = is_shared & ((rows < overlap) | (columns < overlap) & (rows < size))
         inherited = [Inherited(earlier & (sides == side), paints) for side in np.unique(sides[earlier])]

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import product
 
 import numpy as np
 
@@ -81,9 +80,9 @@ def _join_stripes(gates: Gates, inside: Array, origin: int, pitch: int) -> None:
 def _clear_margin(drafter: Drafter, clues: Array, paint: Array) -> None:
     """It has vertices and edges, and no cells."""
     problem = drafter.problem
-    for plane, edge in product(problem.planes, (np.s_[:, -1, :], np.s_[:, :, -1])):
-        for name in plane.sites if plane.on_cells else ():
-            values = problem.symbols[name]
-            drafter.gates.clauses += [[-literal] for literal in clues[edge][values != values[0]].ravel().tolist()]
-        if problem.has_loop:
-            paint[edge] = FALSE
+    margin = np.pad(np.zeros(np.subtract(clues.shape[1:], 1), bool), (0, 1), constant_values=True)
+    for name in (name for plane in problem.planes if plane.on_cells for name in plane.sites):
+        values = problem.symbols[name]
+        drafter.gates.clauses += [[-literal] for literal in clues[values != values[0]][:, margin].ravel().tolist()]
+    if problem.has_loop:
+        paint[:, margin] = FALSE

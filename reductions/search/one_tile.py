@@ -41,7 +41,7 @@ def _from_the_rules(goal: Goal, seed: int, steps: int) -> Iterator[Tile]:
         stamper, stamper.block(goal.blank), stamper.shown(goal.blank, 0)[: stamper.pitch, : stamper.pitch]
     )
     seam = seam_of_set(problem, stamper, goal.tile.ports)
-    return filter(None, [tile_for(problem, seam, Pattern(symbols, paint[None]), goal.tile, seed, steps)])
+    return filter(None, [tile_for(problem, seam, Pattern(symbols, paint[None]), goal.tile, seed, steps).tile])
 
 
 def attempt(goal: Goal, method: Method, judge: Judge, seed: int, steps: int | None = None) -> Tile | None:

@@ -11,6 +11,8 @@ its outside, and each runs through a tile as a stripe. The frame joins the inner
 
 from __future__ import annotations
 
+from itertools import product
+
 import numpy as np
 
 from reductions.grid import Array, count_around, label
@@ -19,6 +21,8 @@ from reductions.search.drafts import Draft
 from reductions.search.gates import Gates
 from reductions.search.template import Wires, in_copy
 from reductions.solve.connectivity import cut_apart
+
+_SMALL_PIECES = (1, 1), (1, 2), (2, 1)  # the commonest that lie apart, which are ruled out in advance
 
 
 class Pieces:
@@ -40,6 +44,10 @@ class Pieces:
         }
         for mask in self.masks["inside"]:
             gates.clauses += [[literal] for literal in (*mask[0].tolist(), *(-mask[-1, [0, -1]]).tolist())]
+        for shape, corner in product(_SMALL_PIECES, product(range(draft.size), repeat=2)):
+            piece = np.zeros((draft.size, draft.size), bool)
+            piece[corner[0] : corner[0] + shape[0], corner[1] : corner[1] + shape[1]] = True
+            self._forbid(piece)
 
     def _touch_earlier_tiles(self, draft: Draft, mask: Array) -> None:
         overlap = draft.size - int(draft.own.any(axis=0).sum())

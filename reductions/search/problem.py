@@ -7,9 +7,9 @@ that are chosen there: those of the answer; or for a loop just one, which says t
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import cache
 from itertools import product
-from typing import NamedTuple
 
 import numpy as np
 
@@ -29,7 +29,8 @@ _LARGEST_NUMBER = 9
 _WITHOUT_A_BOUND = 3  # the largest number, where a rule compares it with the size of an area
 
 
-class Problem(NamedTuple):
+@dataclass(frozen=True)
+class Problem:
     kind: type[Puzzle]
     without: frozenset[str] = frozenset()
 

@@ -63,13 +63,14 @@ class StrayFinder:
         return stray, stray != nearest
 
     def polished(self, draft: Draft, pattern: Pattern, values: Values) -> Pattern:
-        """Without each clue whose loss lets no stray in."""
+        """Without each clue whose loss lets no stray in. A frame loses all or none, as its sides must repeat."""
         unlike = self._unlike(draft, pattern, [values(it.paints) for it in draft.inherited])
         plain = plain_symbols(self.template.problem)
         symbols = pattern.symbols
-        for cell in _far_ones_first(draft, draft.unshared & (plain[symbols] != symbols)):
+        clued = draft.unshared & (plain[symbols] != symbols)
+        for cells in [np.nonzero(clued)] if draft.is_frame else _far_ones_first(draft, clued):
             fewer = symbols.copy()
-            fewer[cell] = plain[symbols[cell]]
+            fewer[cells] = plain[symbols[cells]]
             if not self.sat.solve([unlike, *self._given(fewer)]):
                 symbols = fewer
         return pattern._replace(symbols=symbols)
@@ -88,7 +89,7 @@ def saturated(draft: Draft, pattern: Pattern) -> Pattern:
     fits = may_take & draft.template.keeps_the_rules(np.where(may_take, candidates, symbols), pattern.fillings)
     # Cells with the same literals, as along the sides of a frame, must get the same symbol.
     _, copies = np.unique(draft.clues.reshape(len(plain), -1), axis=1, return_inverse=True)
-    fits_all = np.ones((len(plain), copies.max() + 1), bool)
-    np.logical_and.at(fits_all, (slice(None), copies.ravel()), fits.reshape(len(plain), -1))
-    best = np.where(fits_all, candidates[:, 0], -1).max(axis=0)[copies].reshape(symbols.shape)
+    fits_all = np.ones((copies.max() + 1, len(plain)), bool)
+    np.logical_and.at(fits_all, copies.ravel(), fits.reshape(len(plain), -1).T)
+    best = np.where(fits_all, candidates.ravel(), -1).max(axis=1)[copies].reshape(symbols.shape)
     return pattern._replace(symbols=np.where(best < 0, symbols, best))

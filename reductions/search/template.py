@@ -121,9 +121,10 @@ class Template:
             truth[inputs[:, self.known]] = values
             truth[-inputs[:, self.known]] = ~values
         for outputs, inputs in self._layers:
-            truth[outputs] = values = truth[inputs].all(axis=1)
-            truth[-outputs] = ~values
-        return np.moveaxis(~truth[np.array(list(self.may_break.values()))].any(axis=(0, -1)), -1, 0)
+            truth[outputs] = truth[inputs].all(axis=1)
+            truth[-outputs] = ~truth[outputs]
+        kept: Array = np.moveaxis(~truth[np.array(list(self.may_break.values()))].any(axis=(0, -1)), -1, 0)
+        return kept
 
 
 def _connect(wires: Wires, inputs: Array, literals: Array) -> None:

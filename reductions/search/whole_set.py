@@ -14,11 +14,11 @@ from reductions.search.problem import Problem
 from reductions.search.seams import Outline, Ring
 
 PITCHES = range(3, 9)
-STEPS = 150  # for a seam, and for each tile, in an attempt's first round
+STEPS = 250  # for a seam, and for each tile, in an attempt's first round
 _ROUNDS = 4
 _GROWTH = 2
 _SMALL_PITCH = 6
-_MOST_MISSES = 2  # in a row, after which a family of optional tiles is given up
+_STEPS_OF_A_FAMILY = 2  # times those of a tile
 
 
 def lacking(tiles: TileSet) -> list[str]:
@@ -89,12 +89,14 @@ class Discovery:
         return nearest
 
     def family(self, start: Start, wanted: Iterable[Tile]) -> list[Tile]:
-        found, misses = [], 0
+        """Optional tiles are not worth a long wait, so a family shares its steps."""
+        found: list[Tile] = []
+        left = _STEPS_OF_A_FAMILY * self.steps
         for wish in wanted:
-            if wish.code not in start.tiles.tiles and misses < _MOST_MISSES:
-                tile = tile_for(self.problem, start.seam, start.blank, wish, self.seed, self.steps * _GROWTH)
+            if wish.code not in start.tiles.tiles and left > 0:
+                tile, steps = tile_for(self.problem, start.seam, start.blank, wish, self.seed, min(self.steps, left))
                 found += [tile] if tile else []
-                misses = 0 if tile else misses + 1
+                left -= steps
         return found
 
     def _largest_right_set(self, tiles: TileSet, more: list[Tile]) -> TileSet:

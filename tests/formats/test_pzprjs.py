@@ -7,6 +7,7 @@ from random import Random
 
 import numpy as np
 import pytest
+from plain_rules import PLAIN_RULES, random_board
 from support import LINKED, ROOT, program, require, sample, small, solved, thorough
 
 import reductions
@@ -113,7 +114,7 @@ def is_boxed(puzzle):
     return all(len(room) == np.prod(np.ptp(room, axis=0) + 1) for room in rooms)
 
 
-@pytest.mark.parametrize("name", sample(LINKED, ["nurikabe", "tilepaint"]))
+@pytest.mark.parametrize("name", sample([it for it in LINKED if it not in PLAIN_RULES], ["nurikabe", "tilepaint"]))
 def test_what_it_draws_we_read_in_every_form_and_judge_alike(pzprjs, tmp_path, name):
     def read(text):
         (tmp_path / "board").write_text(text)
@@ -146,3 +147,22 @@ def test_what_it_draws_we_read_in_every_form_and_judge_alike(pzprjs, tmp_path, n
     assert forms >= {"URL_PZPRV3", "FILE_PZPR"}
     assert name not in IN_PENCILBOX or forms >= {"URL_KANPEN", "FILE_PBOX", "FILE_PBOX_XML"}
     assert name not in ("lits", "heyawake") or any(puzzle.inner_walls is not None for puzzle in puzzles)
+
+
+@pytest.mark.parametrize("name", [it for it in LINKED if it in PLAIN_RULES])
+def test_it_reads_and_judges_random_boards_as_we_do(judge, name):
+    rng, answers = np.random.default_rng(0), []
+    for _ in range(25):
+        puzzle = random_board(name, rng, (3, 4))
+        found = [puzzle.answer.stacked(it.cells) for it in islice(reductions.solutions(puzzle), 3)]
+        noise = rng.integers(puzzle.answer.highest + 1, size=puzzle.open_places.shape) * puzzle.open_places
+        found += [np.where(rng.random(noise.shape) < 0.1, noise, it) for it in found] or [noise]
+        answers += [reductions.Solution(puzzle, puzzle.answer.unstacked(it)) for it in found if it.any()]
+    from_files = judge(*map(file_of, answers))
+    for answer, from_file, from_link in zip(answers, from_files, judge(*(url.write(it.puzzle) for it in answers))):
+        assert (from_file["verdict"] == "complete") == (not answer.violations()), file_of(answer)
+        assert reductions.Solution(*pzprv3.read(from_file["file"], "pzprjs")) == answer
+        assert (
+            reductions.read_board(from_file["url"]) == pzprv3.read(from_link["file"], "pzprjs").puzzle == answer.puzzle
+        )
+    assert len({it["verdict"] for it in from_files}) > 2

@@ -98,7 +98,7 @@ def check_fairness(sheets, most_open):
     assert Counter(exercise.questions[1].answer for exercise in read) == {"yes": 15, "no": 15}
 
 
-@pytest.mark.parametrize("to", sample(NAMES, ["tilepaint"]))
+@pytest.mark.parametrize("to", sample(["tilepaint", "heyawake", "akari", "slitherlink"], ["tilepaint"]))
 def test_thirty_students_get_different_sheets_of_equal_work(to):
     check_fairness(sheets_of(to, 30), most_open=30)
 

@@ -66,6 +66,18 @@ ONE_BROKEN_RULE = {
     ("akari", "lit"): ({"symbols": [".#."]}, "100"),
     ("akari", "no-clash"): ({"symbols": ["..."]}, "101"),
     ("akari", "number"): ({"symbols": [".1."]}, "101"),
+    ("slitherlink", "loop"): ({"clues": grid("...")}, "3131 2020"),
+    ("slitherlink", "number"): ({"clues": grid("3")}, "31 20"),
+    ("shakashaka", "open-cells"): ({"symbols": ["#"]}, "1"),
+    ("shakashaka", "rectangles"): ({"symbols": ["..", ".#"]}, "00 00"),
+    ("shakashaka", "number"): ({"symbols": ["..1", "..#"]}, "000 000"),
+    ("creek", "number"): ({"clues": grid("1. ..")}, "0"),
+    ("creek", "connected"): ({"clues": grid(".... ....")}, "010"),
+    ("mosaic", "number"): ({"symbols": ["1."]}, "11"),
+    ("tapa", "open-cells"): ({"clues": grid("1.")}, "11"),
+    ("tapa", "runs"): ({"clues": grid("2.")}, "01"),
+    ("tapa", "no-2x2"): ({"clues": grid(".. ..")}, "11 11"),
+    ("tapa", "connected"): ({"clues": grid("...")}, "101"),
 }
 
 
@@ -168,7 +180,7 @@ def as_a_large_board(puzzle):
         return by_solver(puzzle)
 
 
-@pytest.mark.parametrize("name", sample(NAMES, set(NAMES) - {"nurikabe", "kakuro", "heyawake", "tilepaint"}))
+@pytest.mark.parametrize("name", sample([*TUNED, "minesweeper", "akari"], ["norinori", "lits", "minesweeper", "akari"]))
 def test_the_solver_agrees_with_brute_force(name):
     rng, counts = np.random.default_rng(len(name)), []
     for _ in range(14):

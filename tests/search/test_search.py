@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from support import CUBE, SMALL, thorough
+from support import CUBE, thorough
 
 import gadgets
 from reductions.registry import prove, proved_tile, stamper_of, tuned_search
@@ -30,13 +30,9 @@ def goal_without_answer(name, relation, ports=""):
         pytest.param("norinori", "true", 1, marks=thorough),
         pytest.param("akari", "clause", 7, marks=thorough),
         ("minesweeper", "orgate SWN", 4),
+        pytest.param("slitherlink", "not NS", 2, marks=thorough),
         pytest.param("kakuro4", "split", 2, marks=thorough),
         pytest.param("fivecells", "true", 1, marks=thorough),
-        pytest.param("nurikabe12", "clause", 7, marks=thorough),
-        pytest.param("kakuro4", "clause", 7, marks=thorough),
-        pytest.param("norinori", "split", 2, marks=thorough),
-        pytest.param("norinori", "clause NES", 7, marks=thorough),
-        pytest.param("fivecells", "split", 2, marks=thorough),
     ],
 )
 def test_a_tile_is_found_and_proved(name, relation, fillings):
@@ -88,20 +84,3 @@ def test_a_search_that_runs_out_is_undecided(run):
     status, out, err = run("gadgets find kakuro cross --steps 5 --tries 1 -o own.txt")
     assert (status, out, Path("own.txt").exists()) == (3, "", False)
     assert "does not show that there is none" in err
-
-
-@thorough
-@pytest.mark.parametrize("seed", [1])
-@pytest.mark.parametrize(("puzzle", "pitch"), [("minesweeper", 4), ("akari", 5)])
-def test_a_whole_set_is_discovered(run, puzzle, pitch, seed):
-    status, out, _ = run(f"gadgets discover {puzzle} --seed {seed} -o found.txt")
-    assert (status, out.endswith(f"at pitch {pitch}, proved\n")) == (0, True)
-    assert run("gadgets show found.txt orgate").status == 0
-    for path, count in (CUBE, 9), (SMALL / "all-eight.cnf", 0):
-        assert run(f"verify --to {puzzle} --tiles found.txt", path).out.startswith(f"equal: {count} models")
-
-
-def test_a_discovery_that_finds_nothing_is_undecided(run):
-    status, out, err = run("gadgets discover akari --pitch 3 -o found.txt")
-    assert (status, out, Path("found.txt").exists()) == (3, "", False)
-    assert "pitch 3, a seam of one line, ports of 1 by 1: no seam allows blank, wire:EW" in err

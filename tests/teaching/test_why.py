@@ -23,11 +23,11 @@ from reductions.solve.default import Demands
 from reductions.teaching.why import Explainer
 
 ROLES = ["wire", "not", "splitter", "clause", "orgate"]
-LACKING = {
-    (name, "orgate") for name in ("nurikabe18", "nurikabe32_pools", "kakuro3", "norinori", "norinori8", "fivecells")
-}
+WITHOUT_GATES = "nurikabe18 nurikabe32_pools kakuro3 norinori norinori8 fivecells tapa"
+LACKING = {(name, "orgate") for name in WITHOUT_GATES.split()} | {("tapa", "clause")}
 GADGETS = [(name, role) for name in SQUARE_SETS for role in ROLES if (name, role) not in LACKING]
 GADGETS += [("compact", "or3-pnn"), ("compact", "not"), ("tilepaint", "clause"), ("tilepaint", "one3")]
+GADGETS += [("tapa", "one3")]
 QUICK = [it for it in GADGETS if it[0] in ("nurikabe12", "minesweeper", "akari", "compact", "tilepaint")]
 QUICK += [("kakuro4", "clause"), ("lits10", "clause"), ("norinori", "clause"), ("fivecells", "not")]
 
