@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import argparse
 import tempfile
+from importlib.resources import files
 from pathlib import Path
 
 import gadgets
 from benchmarks.measure import ROOT, head, reduce, row
-from reductions.board.symbols import SymbolPuzzle
 from reductions.puzzles import PUZZLES
 from reductions.tilesets import SHIPPED
 
@@ -34,10 +34,14 @@ def audits(scratch: Path) -> None:
             row([kind.title, run.output.partition(":")[0], run])
 
 
+def _is_discovered(name: str) -> bool:
+    return (files("gadgets.discovered") / f"{name}.txt").is_file()
+
+
 def discoveries(scratch: Path, seeds: range) -> None:
     head(f"`gadgets discover`, seeds {seeds[0]} to {seeds[-1]}", "Each finds", "Time on both cores")
     for name, kind in PUZZLES.items():
-        if issubclass(kind, SymbolPuzzle):
+        if any(map(_is_discovered, gadgets.SETS.get(name, ()))):
             command = "gadgets", "discover", name, "-o", scratch / "set.txt"
             runs = [reduce(*command, "--seed", str(seed)) for seed in seeds]
             found = {run.output.removeprefix("set: ").replace(f" for {name}", "").partition(",")[0] for run in runs}
@@ -53,7 +57,7 @@ def main() -> None:
             return proofs(SHIPPED[-1:], Path(folder))
         proofs(SHIPPED, Path(folder))
         audits(Path(folder))
-        discoveries(Path(folder), range(5))
+        discoveries(Path(folder), range(3))
 
 
 if __name__ == "__main__":

@@ -1,3 +1,4 @@
+import re
 import shlex
 from typing import NamedTuple
 
@@ -11,9 +12,20 @@ from reductions.cli import main
 from reductions.proof.window import proving
 from reductions.registry import stamper_of
 
+LARGE_TILES = ("slitherlink", "shakashaka", "creek", "mosaic", "tapa")
 pytest_plugins = ["browsing"]
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """The README's command leaves to CI all that needs a browser, and most cases of five puzzles."""
+    for item in items:
+        words = re.findall("[a-z]+", getattr(getattr(item, "callspec", None), "id", ""))
+        is_large = set(words) & set(LARGE_TILES) and "cube" not in words and item.path.parent.name != "puzzles"
+        if is_large or "launch" in getattr(item, "fixturenames", ()):
+            item.add_marker(pytest.mark.thorough)
 
 
 class Result(NamedTuple):

@@ -64,8 +64,8 @@ class _Board(NamedTuple):
         """For a place on the wire of a literal that is true in an answer."""
         value = int(stacked[place])
         if literal < 0:
-            is_digit = self.reduction.kind.answer.name == "digits"
-            value = int(self.signal.states[:, *place].sum()) - value if is_digit else 1 - value
+            has_levels = self.reduction.kind.answer.highest > 1
+            value = int(self.signal.states[:, *place].sum()) - value if has_levels else 1 - value
         return Probe(self.reduction.formula.name(abs(literal)), place, value)
 
 

@@ -29,6 +29,7 @@ from reductions.pictures.drawing import (
     paler,
     recoloured,
 )
+from reductions.pictures.icons import icon
 from reductions.pictures.tracing import Signal
 from reductions.rules import DOWN, RIGHT
 from reductions.rules.expressions import GLOBAL
@@ -87,7 +88,7 @@ def state_items(puzzle: Puzzle, state: State, colour: str) -> list[Item]:
         return [Rects([(0.04, 0.04, 0.92, 0.92)], PAPER, 0.6), Badge(0.5, 0.5, side, side, radius, PAPER, colour, 0.11)]
     looks = puzzle.answer.looks[state.value - 1 : state.value]
     if looks and looks[0].icon in TRIANGLES:  # in white on a solid cell, it would be the opposite triangle
-        return [Rects([(0, 0, 1, 1)], PAPER), *look_items(replace(looks[0], ink=colour), np.zeros((1, 2)))]
+        return [Rects([(0, 0, 1, 1)], PAPER), *icon(looks[0].icon, colour).items]
     items: list[Item] = [Badge(0.5, 0.5, 0.9, 0.9, 0.15, colour, colour)]
     if state.has_clue:
         items.append(Badge(0.45, 0.47, 0.6, 0.6, 0.3, PAPER, PAPER))

@@ -118,7 +118,8 @@ class Tapa(Puzzle):
         otherwise="the clue at {at} would have other runs",
     )
     def _runs(self, board: Grid, wall: Mask) -> Mask:
-        ring = [wall.at(step) for step in _RING]
+        clued = ~self.takes_answer(board)
+        ring = [wall.at(step) & clued for step in _RING]  # so that a solver states nothing for the other cells
         starts = [cell & ~before for cell, before in zip(ring, ring[-1:] + ring)]
         count: Number = sum(starts, NOWHERE + 0)
         has_one = any_of(starts[i - 1] & ~ring[i] for i in range(8))
@@ -126,14 +127,14 @@ class Tapa(Puzzle):
 
         def fits(runs: str) -> Mask:
             """The sum, the count and the short runs tell any two rings apart."""
-            mask = wall.around(_RING) == sum(map(int, runs))
+            mask = sum(ring, NOWHERE + 0) == sum(map(int, runs))
             if runs not in ("0", "8"):
                 mask &= count == len(runs)
             if len(runs) > 1:
                 mask &= (has_one if "1" in runs else ~has_one) & (has_two if "2" in runs else ~has_two)
             return mask
 
-        return ~self.takes_answer(board) & ~any_of(among("clues", _clues_for(it)) & fits(str(it)) for it in _RUNS)
+        return clued & ~any_of(among("clues", _clues_for(it)) & fits(str(it)) for it in _RUNS)
 
     @rule("no-2x2", "No 2x2 block is wholly shaded.", otherwise="a 2x2 block in {at} would be all shaded")
     def _no_pools(self, board: Grid, wall: Mask) -> Mask:

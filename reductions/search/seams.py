@@ -158,7 +158,7 @@ def _common(problem: Problem, stamper: Stamper, tiles: list[Tile], side: str = "
     rows = [(tile, row) for tile in tiles for row in range(len(tile.rows))]
     read = [problem.read(stamper, stamper.planes_of(tile), stamper.shown(tile, row)) for tile, row in rows]
     symbols, paints = map(np.array, zip(*read))
-    values = np.array([tile.value(row, side) for tile, row in rows])
+    values = np.array([tile.value(row, side) for tile, row in rows if side])
     by_value = [paints[values == value] if side else paints for value in (0, 1)]
     kinds = plain_symbols(problem)[symbols]
     is_common = (kinds == kinds[0]).all(axis=0)

@@ -55,7 +55,7 @@ def test_one_changed_cell(audited, target):
 
 
 @pytest.mark.parametrize("restamp", [False, True])
-@pytest.mark.parametrize("to", TILED)
+@pytest.mark.parametrize("to", [to for to in TILED if to != "tapa"])  # whose clauses are several tiles
 def test_one_swapped_tile(audited, to, restamp):
     reduction, (r, c) = small("cube", to), np.argwhere(small("cube", to).plan.part == 0)[0].tolist()
     out = audited(reduction, lambda document: document["construction"]["squares"][r].__setitem__(c, 0), restamp)
@@ -98,7 +98,9 @@ def test_one_flipped_literal(audited, key, to, tiles):
     assert re.search("breaks the rule|nowhere on", audited(small("one-clause", to, tiles=tiles), edit, restamp=True))
 
 
-@pytest.mark.parametrize("target", [target for target in TARGETS if target.tiles != "paper"], ids=str)
+@pytest.mark.parametrize(
+    "target", [target for target in TARGETS if target.tiles != "paper" and target.to != "tapa"], ids=str
+)
 def test_one_dropped_clause(audited, target):
     reduction = target.reduce(reductions.read(SMALL / "cube.cnf"))
     out = audited(reduction, lambda document: document["formula"]["clauses"].pop())

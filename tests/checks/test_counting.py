@@ -22,7 +22,13 @@ from reductions.sat import TRUE, Sat
 from reductions.sat.connected import state_connected
 
 WITHOUT = {"nurikabe": ("connected",), "heyawake": ("connected",)}
-EXACT = [Target(name, None, WITHOUT.get(name, ())) for name in NAMES if name != "lits"]
+ALWAYS_CONNECTED = ("lits", "slitherlink", "creek", "tapa")
+EXACT = [Target(name, None, WITHOUT.get(name, ())) for name in NAMES if name not in ALWAYS_CONNECTED]
+
+
+def formulas_for(target):
+    """Two puzzles take the counter half a minute for the cube."""
+    return ["unused", "clash"] if target.to in ("mosaic", "shakashaka") else ["cube", "all-eight", "unused"]
 
 
 @pytest.fixture
@@ -31,8 +37,7 @@ def _ganak():
 
 
 @pytest.mark.usefixtures("_ganak")
-@pytest.mark.parametrize("name", ["cube", "all-eight", "unused"])
-@pytest.mark.parametrize("target", EXACT, ids=str)
+@pytest.mark.parametrize(("target", "name"), [(it, name) for it in EXACT for name in formulas_for(it)], ids=str)
 def test_both_sides_have_the_known_count(target, name):
     counts = reductions.compare_counts(target.reduce(reductions.read(SMALL / f"{name}.cnf"), effort=0))
     assert (counts.verdict, counts.formula_models, counts.puzzle_solutions) == ("same-count", *[int(COUNTS[name])] * 2)

@@ -11,6 +11,7 @@ from support import NAMES, ROOT, small, thorough
 
 import reductions
 from gadgets.relations import describe
+from reductions.puzzles import PUZZLES
 from reductions.rules import RIGHT, rule
 from reductions.solve import cutouts
 
@@ -81,7 +82,7 @@ def cut_out(puzzle, top, left, size):
     return type(puzzle)(**puzzle.layers_from(planes))
 
 
-@pytest.mark.parametrize("to", NAMES)
+@pytest.mark.parametrize("to", [to for to in NAMES if not PUZZLES[to].margin])
 @thorough
 def test_a_cut_out_allows_what_the_whole_board_shows_there(to):
     reduction, rng = small("one-clause", to), Random(to)

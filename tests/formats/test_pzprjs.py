@@ -160,7 +160,8 @@ def test_it_reads_and_judges_random_boards_as_we_do(judge, name):
         answers += [reductions.Solution(puzzle, puzzle.answer.unstacked(it)) for it in found if it.any()]
     from_files = judge(*map(file_of, answers))
     for answer, from_file, from_link in zip(answers, from_files, judge(*(url.write(it.puzzle) for it in answers))):
-        assert (from_file["verdict"] == "complete") == (not answer.violations()), file_of(answer)
+        if name != "tapa" or "-" not in file_of(answer):  # pzpr 0.10.1 reads an unknown run, but lets nothing fit it
+            assert (from_file["verdict"] == "complete") == (not answer.violations()), file_of(answer)
         assert reductions.Solution(*pzprv3.read(from_file["file"], "pzprjs")) == answer
         assert (
             reductions.read_board(from_file["url"]) == pzprv3.read(from_link["file"], "pzprjs").puzzle == answer.puzzle

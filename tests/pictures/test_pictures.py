@@ -17,6 +17,7 @@ import gadgets
 import reductions
 from reductions.pictures import boards, convert, draw, latex, notebook_svg
 from reductions.pictures.svg import svg
+from reductions.puzzles.mosaic import Mosaic
 
 
 @pytest.fixture
@@ -103,7 +104,7 @@ def test_without_the_extra_the_message_has_the_command(run, monkeypatch):
 @pytest.mark.parametrize("to", NAMES)
 def test_things_draw_themselves_in_a_notebook(to):
     reduction = small("one-clause", to)
-    tiles = [gadgets.load(name)["or3"] for name in gadgets.SETS.get(to, ())[:1]]
+    tiles = [gadgets.load(name)["one3" if to == "tapa" else "or3"] for name in gadgets.SETS.get(to, ())[:1]]
     for thing in filter(
         None, [reduction, reduction.formula, reduction.plan, reduction.puzzle, solved(reduction), *tiles]
     ):
@@ -154,11 +155,6 @@ def test_the_signs_of_logic_need_no_font_of_the_machine(tmp_path):
     assert {"∨", "⊕"} <= set(page.extract_text())
 
 
-class Mosaic(reductions.SymbolPuzzle):
-    name = "mosaic"
-    alphabet = open = "0123456789."
-
-
 class Starred(Mosaic):
     name = "starred"
     mark = reductions.Look(icon="star")
@@ -172,7 +168,7 @@ def test_a_clue_under_an_answer_can_be_read():
 
 
 def test_a_marked_cell_shows_its_own_symbol_in_text(tmp_path):
-    solution = reductions.Solution(reductions.register(Mosaic)(symbols=["0.0"]), [[1, 1, 0]])
+    solution = reductions.Solution(Mosaic(symbols=["0.0"]), [[1, 1, 0]])
     reductions.write(solution, tmp_path / "s.txt")
     assert (tmp_path / "s.txt").read_text().endswith("\n@0 @.  0\n")
     assert reductions.read_board(tmp_path / "s.txt") == solution

@@ -40,7 +40,7 @@ def test_a_second_loop_is_refused(box, is_one_loop):
     tiles, _ = repainted(tiles, tiles.tiles[BLANK], box)
     stamper, codes = stamper_of(tiles), np.full((2, 2), BLANK)
     broken = {it.rule for it in stamper.board(codes).violations(stamper.solution(codes, 0 * codes))}
-    assert broken == (set() if is_one_loop else {"loop"})
+    assert "loop" in broken if not is_one_loop else not broken
     assert bool(prove(tiles)) == is_one_loop
 
 

@@ -2,6 +2,7 @@
 
 import os
 from collections import Counter
+from contextlib import suppress
 from dataclasses import replace
 from itertools import product
 from random import Random
@@ -46,7 +47,11 @@ def changed_clues(tile, stamper, rng):
         if planes[index][row][column] != "," and not (stamper.doubled and row % 2 == column % 2 == 0):
             choices = [char for char in like_it(others, row, column, stamper.doubled) if char != ","]
             planes[index] = put(planes[index], row, column, rng.choice(choices))
-    return replace(tile, picture=side_by_side(planes), fillings=())
+    changed = replace(tile, picture=side_by_side(planes), fillings=())
+    with suppress(TileError):  # of a word with several signs, one alone may mean nothing
+        stamper.planes_of(changed)
+        return changed
+    return tile
 
 
 def changed_with_old_fillings(tile, stamper, rng):

@@ -100,7 +100,7 @@ def test_a_faulty_set_is_refused_with_the_tile_and_a_picture(run):
 
 def test_an_incomplete_set_is_refused_with_what_it_lacks(run):
     own_set(keep=lambda tile: not tile.name.startswith("or3"))
-    assert "lacks these tiles: or on NES or NSW" in run("--to nurikabe --tiles own.txt", CUBE).err
+    assert "lacks these tiles: or, or exactly-one, on NES or NSW" in run("--to nurikabe --tiles own.txt", CUBE).err
 
 
 @pytest.mark.parametrize(

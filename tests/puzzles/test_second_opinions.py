@@ -26,7 +26,7 @@ def test_the_solver_agrees_with_brute_force(name):
         wanted = sorted(cells.tolist() for cells in every_answer(puzzle) if PLAIN_RULES[name](puzzle, cells))
         assert solutions_of(puzzle) == wanted
         counts.append(len(wanted))
-    assert min(counts) < 2 <= max(counts)
+    assert len(set(counts)) > 2
 
 
 @pytest.mark.parametrize("name", PLAIN_RULES)

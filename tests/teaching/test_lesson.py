@@ -15,15 +15,21 @@ READ_SIGNAL = """([selector, kind]) => [...document.querySelectorAll(`${selector
   const [x, y] = ["x", "y"].map((name) => use.getAttribute(name) / lesson.unit);
   if (kind === "digits") return [x, y, 0, Number(look.querySelector("text")?.textContent ?? 0)];
   if (kind === "shading") return [x, y, 0, Number(Boolean(look.querySelector("rect[fill=currentColor]")))];
+  if (kind === "choice") {
+    const covers = (...point) => look.lastChild.isPointInFill(new DOMPoint(...point.map((it) => it * lesson.unit)));
+    const corner = covers(0.5, 0.1) ? 2 - covers(0.1, 0.5) : 3 + covers(0.1, 0.5);
+    return [x, y, 0, look.querySelector("rect") ? 0 : corner];
+  }
   const box = look.firstChild.getBBox();
-  return [x, y, Number(box.x + box.width / 2 < 0.75 * lesson.unit), Number(look.firstChild.matches("path"))];
+  const isLevel = Math.abs((box.x + box.width / 2) / lesson.unit - 0.5) < 0.25;
+  return [x, y, Number(isLevel), Number(look.firstChild.matches("path"))];
 })"""
 
 
 def signal_shown(page, puzzle, background, selector="#board"):
     """An answer with the moving places as the picture draws them: solid, or with a digit."""
     places = puzzle.answer.stacked(background)
-    for x, y, plane, value in page.evaluate(READ_SIGNAL, [selector, puzzle.answer_kind]):
+    for x, y, plane, value in page.evaluate(READ_SIGNAL, [selector, puzzle.answer.name]):
         places[plane, y - puzzle.header, x - puzzle.header] = value
     return puzzle.answer.unstacked(places)
 

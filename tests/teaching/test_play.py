@@ -48,13 +48,14 @@ def test_the_page_judges_as_the_checker_does_and_blames_no_gap(opened, to):
         places = kind.stacked(solved(reduction).cells).astype(int)
         for _ in range(trial**2 // 8):
             places.flat[rng.randrange(places.size)] = rng.randint(0, highest)
+        places *= is_open | (not kind.between_dots)  # a page has no place beyond the last dots
         broken = {it.rule: np.flatnonzero(it.mask).tolist() for it in puzzle.violations(kind.unstacked(places))}
         assert dict(page.evaluate(JUDGE, places.ravel().tolist())) == broken
         # With gaps, only what is broken in this completion too may be blamed.
         gaps = is_open & (np.random.default_rng(trial).random(places.shape) < rng.random()) & (places >= (highest > 1))
         for rule, cells in page.evaluate(JUDGE, np.where(gaps, -1, places).ravel().tolist()):
             assert rule in broken
-            assert rule == "connected" or set(cells) <= set(broken[rule])
+            assert rule in ("connected", "loop") or set(cells) <= set(broken[rule])
 
 
 @pytest.mark.parametrize("to", sample(NAMES, ["kakuro", "akari", "tilepaint"]))
@@ -69,9 +70,12 @@ def test_playing_by_hand_ends_in_the_model(opened, to):
             tap(page, place)
             if reduction.puzzle.answer_kind == "digits":
                 page.keyboard.press(str(value))
+            else:
+                for _ in range(1, value):
+                    tap(page, place)
     page.click(".check")
     assert "decodes to p = 0, q = 1" in page.inner_text(".verdict")
-    if to != "fivecells":  # whose unknown edges this reading does not tell from those with no wall
+    if not reduction.puzzle.answer.on_edges:  # whose unknown edges this reading does not tell from those with no line
         assert np.array_equal(signal_shown(page, reduction.puzzle, solution.cells, "#sheet"), solution.cells)
 
 

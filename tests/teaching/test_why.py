@@ -59,7 +59,7 @@ class Referee:
             name: circuit.unary(self.levels[:, plane]) | circuit.mask(constants(implied[name]))
             for plane, name in enumerate(self.kind.sites)
         }
-        scene = Scene.of_board(circuit, puzzle.planes, answer, puzzle.shape)
+        scene = Scene.of_board(circuit, puzzle.planes, answer, puzzle.extent)
         self.demands = Demands.of(puzzle.statements, scene)
 
     def cell(self, name):
@@ -69,7 +69,7 @@ class Referee:
 
     def place(self, fact):
         cells = list(map(self.cell, fact["at"]))
-        return cells[-1][0] - cells[0][0], *cells[0]
+        return cells[-1][0] - cells[0][0], *cells[-self.kind.between_dots]
 
     def literal(self, fact):
         levels = [1, *self.levels[:, *self.place(fact)], -1]
