@@ -154,21 +154,23 @@ def seam_of_set(problem: Problem, stamper: Stamper, ports: str) -> Seam:
 
 
 def _common(problem: Problem, stamper: Stamper, tiles: list[Tile], side: str = "") -> dict[Cell, _Common]:
-    """The cells that have one kind of symbol in all these tiles, and paint that depends on nothing but one port."""
+    """The cells that have one symbol in all these tiles, and paint that depends on nothing but one port.
+
+    Where tiles do not overlap, one kind of symbol is enough.
+    """
     rows = [(tile, row) for tile in tiles for row in range(len(tile.rows))]
     read = [problem.read(stamper, stamper.planes_of(tile), stamper.shown(tile, row)) for tile, row in rows]
     symbols, paints = map(np.array, zip(*read))
     values = np.array([tile.value(row, side) for tile, row in rows if side])
     by_value = [paints[values == value] if side else paints for value in (0, 1)]
-    kinds = plain_symbols(problem)[symbols]
+    shares_clues = bool(stamper.tiles.overlap)
+    kinds = symbols if shares_clues else plain_symbols(problem)[symbols]
     is_common = (kinds == kinds[0]).all(axis=0)
     for some in by_value:
         is_common &= (some == some[0]).all(axis=(0, 1)) if len(some) else False
     common = {}
     for row, column in np.argwhere(is_common).tolist():
-        shares_clue = bool(stamper.tiles.overlap) and len(set(symbols[:, row, column])) == 1
-        symbol = (symbols if shares_clue else kinds)[0, row, column]
         for_0, for_1 = (constants(some[0, :, row, column]).tolist() for some in by_value)
-        shared = Shared(constants(np.arange(problem.symbol_count) == symbol).tolist(), [for_0, for_1])
-        common[row, column] = _Common(Name(None, side if for_0 != for_1 else "", shares_clue), shared)
+        shared = Shared(constants(np.arange(problem.symbol_count) == kinds[0, row, column]).tolist(), [for_0, for_1])
+        common[row, column] = _Common(Name(None, side if for_0 != for_1 else "", shares_clues), shared)
     return common
