@@ -25,7 +25,7 @@ from reductions.registry import prove, proved_tile, stamper_of, tuned_search
 from reductions.search import one_tile, whole_set
 from reductions.search.attempts import Failure
 from reductions.search.goal import Goal, wanted_tile
-from reductions.search.problem import Problem
+from reductions.search.problem import Problem, is_beyond_the_search
 from reductions.tilesets import is_shipped
 
 _jobs_option = click.option("--jobs", type=count(1, 256), metavar="N", help="Processes; default one for each core.")
@@ -105,6 +105,9 @@ def discover(
 
     options.guard([path])
     kind = puzzle_type(puzzle)
+    if is_beyond_the_search(kind):
+        needs = "discover needs a puzzle without regions or sums"
+        raise InputError(f"{needs}, unlike {kind.title}; `reduce gadgets find` adds tiles to a set that it has")
     name = re.sub(r"[^\w.-]", "_", Path(path).stem, flags=re.ASCII)
     needed = tuple(wanted_tile(kind.name, relation) for relation in need)
     problem = Problem(kind, kind.rulebook.dropped(without))

@@ -12,7 +12,7 @@ from reductions.search import wildcards, workers
 from reductions.search.attempts import tile_for
 from reductions.search.drafts import Pattern
 from reductions.search.goal import Goal, Method
-from reductions.search.problem import Problem
+from reductions.search.problem import Problem, is_beyond_the_search
 from reductions.search.seams import seam_of_set
 
 Judge = Callable[[TileSet, int], Tile | None]
@@ -27,13 +27,16 @@ class Found(NamedTuple):
 def method_for(goal: Goal, tuned: Method | None) -> Method:
     if goal.tile.picture:
         return wildcards.method(goal, tuned)
-    return tuned or Method("counterexample-guided SAT", _from_the_rules, steps=1000)
+    if tuned:
+        return tuned
+    kind = goal.stamper.kind
+    if is_beyond_the_search(kind) or goal.tiles.planes != kind.layer_names:
+        raise InputError(f"a search for {kind.name} tiles needs a pattern with wildcards; give --pattern FILE")
+    return Method("counterexample-guided SAT", _from_the_rules, steps=1000)
 
 
 def _from_the_rules(goal: Goal, seed: int, steps: int) -> Iterator[Tile]:
     stamper = goal.stamper
-    if goal.tiles.planes != stamper.kind.layer_names:
-        raise InputError("this set leaves out a plane, so a search needs a pattern with wildcards; give --pattern FILE")
     for side in goal.tile.ports:
         goal.alike(side)
     problem = Problem(stamper.kind, goal.tiles.variants[0])

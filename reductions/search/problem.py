@@ -15,8 +15,9 @@ import numpy as np
 
 from gadgets.pictures import Picture, picture_of, side_by_side
 from reductions.board.domains import EMPTY, Planes
-from reductions.board.planes import Numbers, Plane
+from reductions.board.planes import Numbers, Plane, Sums
 from reductions.board.puzzle import Puzzle
+from reductions.board.regions import Regions
 from reductions.grid import Array, shifted
 from reductions.rules.bounds import UNBOUNDED, highest_values
 from reductions.rules.expressions import LEFT, UP, Node, in_order
@@ -99,6 +100,11 @@ class Problem:
         answers = [self.answer(np.pad(paint, ((0, 0), (1, 0), (1, 0)))) for paint in fillings]
         drawn = (filling_picture(self.kind, self.planes, pictures[0], it, (start + 1, start + 1)) for it in answers)
         return side_by_side(pictures), tuple(drawn)
+
+
+def is_beyond_the_search(kind: type[Puzzle]) -> bool:
+    """A region or a sum reaches further than any tile can know."""
+    return any(isinstance(plane, Regions | Sums) for plane in kind.given.values())
 
 
 @cache
