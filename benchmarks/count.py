@@ -6,14 +6,16 @@ import argparse
 
 from benchmarks.measure import ROOT, head, reduce, row
 from reductions.puzzles import PUZZLES
+from reductions.rules.expressions import GLOBAL
 
 LIMIT = 60  # seconds for a board
 
 
-def counts(sizes: list[int]) -> None:
+def counts(names: list[str], sizes: list[int]) -> None:
     head("`verify --count`", *(f"mesh-{size}" for size in sizes))
-    for name, kind in PUZZLES.items():
-        connected = "connected" in kind.rulebook.statements()
+    for name in names:
+        kind = PUZZLES[name]
+        connected = any(rule.node.operation in GLOBAL for rule in kind.rulebook.rules)
         if connected and "connected" not in kind.rulebook.optional:
             continue
         options = ["--to", name, "--count", "--timeout", str(LIMIT), *["--without", "connected"] * connected]
@@ -24,8 +26,9 @@ def counts(sizes: list[int]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--quick", action="store_true", help="only the smallest mesh")
-    counts([10] if parser.parse_args().quick else [100, 300])
+    parser.add_argument("--quick", action="store_true", help="only the smallest mesh, and three puzzles")
+    quick = parser.parse_args().quick
+    counts(list(PUZZLES)[:3] if quick else list(PUZZLES), [10] if quick else [100, 300])
 
 
 if __name__ == "__main__":

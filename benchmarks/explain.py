@@ -12,11 +12,16 @@ from benchmarks.measure import ROOT, head, reduce, row
 from reductions.puzzles import PUZZLES
 
 
+def _clause_of(tiles: str) -> str:
+    """Tapa has an exactly-one in its place."""
+    return "one3" if tiles == "tapa" else "clause"
+
+
 def explanations(names: list[str], scratch: Path) -> None:
     head("Puzzle", "Steps for a clause's forbidden row", "Rule instances in a step", "The cube's lesson", "Size")
     for name in names:
         sets = gadgets.SETS.get(name, (name,))
-        runs = [reduce("gadgets", "why", tiles, "clause", "--json") for tiles in sets]
+        runs = [reduce("gadgets", "why", tiles, _clause_of(tiles), "--json") for tiles in sets]
         arguments = [json.loads(run.output)["steps"] for run in runs]
         counts = ", ".join(f"{len(steps)} (`{tiles}`)" for tiles, steps in zip(sets, arguments))
         most = max(len(step["rules"]) for steps in arguments for step in steps)
@@ -27,7 +32,7 @@ def explanations(names: list[str], scratch: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--quick", action="store_true", help="only one puzzle")
-    names = list(PUZZLES)[-1:] if parser.parse_args().quick else list(PUZZLES)
+    names = ["akari"] if parser.parse_args().quick else list(PUZZLES)
     with tempfile.TemporaryDirectory() as folder:
         explanations(names, Path(folder))
 

@@ -69,7 +69,9 @@ def published(folder: Path, peer: str | None) -> None:
     for name, kind in PUZZLES.items():
         if not (folder / f"{name}.jsonl").exists():
             continue
-        entries = map(json.loads, (folder / f"{name}.jsonl").read_text().splitlines())
+        entries = list(map(json.loads, (folder / f"{name}.jsonl").read_text().splitlines()))
+        if "pzprv3_solved" not in entries[0]:  # plain grids, which only the tests read
+            continue
         boards = [pzprv3.read(entry["pzprv3_solved"], entry["id"]) for entry in entries]
         timed(boards[0])  # as for the peer, imports are not counted
         timings = list(map(timed, boards))
