@@ -243,6 +243,6 @@ class SignalBoard:
             Group("clues", _walls_paler(live_marks, self.fading.live_walls)),
             *self._taps(colour),
         ]
-        if self._sheet.shape == (height, width) and self.puzzle.answer.name != "lines":
+        if self._sheet.shape == (height, width) and not self.puzzle.answer.between_dots:
             items.append(Lines(outline(0, 0, width, height), paler(INK, 0.6), THICK))
         return Drawing(width, height, items)

@@ -20,6 +20,7 @@ from reductions.search.seams import Outline, Seam
 from reductions.search.template import plain_symbols
 
 _MOST_GUESSES = 12
+_ALL_TILES = 99  # as a failure's progress
 
 
 class Start(NamedTuple):
@@ -40,6 +41,15 @@ class Failure(NamedTuple):
         return self.reason
 
 
+class _Found(NamedTuple):
+    """Some tiles, and the seam that they share."""
+
+    seam: Seam
+    tiles: list[Tile]
+    pattern: Pattern  # of the first tile's square
+    freed: int  # how many cells had to leave the blank
+
+
 class _FailedError(Exception):
     pass
 
@@ -54,7 +64,7 @@ def tile_for(problem: Problem, seam: Seam, blank: Pattern, wanted: Tile, seed: i
     with refining(problem, seam, seed) as refiner:
         refiner.add(draft := refiner.drafter.tile(wanted), blank)
         values = refiner.attempt(steps)
-        return Outcome(values and refiner.drawn(wanted, draft, values), refiner.steps_taken)
+        return Outcome(values and refiner.drawn(wanted, draft, refiner.pattern(draft, values)), refiner.steps_taken)
 
 
 @dataclass(frozen=True)
@@ -82,13 +92,12 @@ class Attempt:
             return failure
         whole = replace(empty, listed=(blank_tile, *tiles))
         return (
-            Start(seam, blank, whole) if self.judge(whole) else Failure("its tiles fail the proof", 99, refused=whole)
+            Start(seam, blank, whole)
+            if self.judge(whole)
+            else Failure("its tiles fail the proof", _ALL_TILES, refused=whole)
         )
 
-    def _together(
-        self, seam: Seam, blank: Pattern, wanted: Sequence[Tile], progress: int
-    ) -> tuple[Seam, list[Tile], Pattern, int]:
-        """Some tiles and the seam that they share; the pattern of the first; and how many cells left the blank."""
+    def _together(self, seam: Seam, blank: Pattern, wanted: Sequence[Tile], progress: int) -> _Found:
         labels = listed([tile.label for tile in wanted])
         with refining(self.problem, seam, self.seed) as refiner:
             for tile in wanted:
@@ -100,11 +109,12 @@ class Attempt:
             if not values:
                 cause = f"no seam allows {labels}" + (self._in_the_way(seam, blank, wanted) if progress < 2 else "")
                 raise _FailedError(Failure(cause, progress, is_certain=True))
-            tiles = [refiner.drawn(tile, draft, values) for tile, draft in zip(wanted, refiner.drafts)]
+            patterns = [refiner.pattern(draft, values) for draft in refiner.drafts]
+            tiles = list(map(refiner.drawn, wanted, refiner.drafts, patterns))
             first = refiner.drafts[0]
             square = (..., *(slice(first.start, first.start + seam.pitch),) * 2)
-            pattern = Pattern(*(part[square] for part in refiner.pattern(first, values)))
-            return refiner.drafter.settled(values), tiles, pattern, refiner.freed
+            pattern = Pattern(*(part[square] for part in patterns[0]))
+            return _Found(refiner.drafter.settled(values), tiles, pattern, refiner.freed)
 
     def _in_the_way(self, seam: Seam, blank: Pattern, wanted: Sequence[Tile]) -> str:
         """The rules that leave these tiles no filling at all, if that is the cause."""
@@ -120,16 +130,17 @@ class Attempt:
     def _blank(self) -> tuple[Seam, Pattern, Tile]:
         """The best blanks are those that needed fewest changes to their guess."""
         wanted = [Tile(self.problem.kind.name, "blank", "", ((),), ())]
-        found: list[tuple[Seam, list[Tile], Pattern, int]] = []
+        found: list[_Found] = []
         for guess in islice(_guesses(self.problem, self.outline.pitch), _MOST_GUESSES):
             new = self._together(self.outline.seam(), guess, wanted, 0)
-            found += [new] * all(new[1][0].fillings != tiles[0].fillings for _, tiles, _, _ in found)
-            if sum(not freed for *_, freed in found) > self.blank_rank:
+            if all(new.tiles[0].fillings != earlier.tiles[0].fillings for earlier in found):
+                found.append(new)
+            if sum(not it.freed for it in found) > self.blank_rank:
                 break
         if len(found) <= self.blank_rank:
             raise _FailedError(Failure("there is no other blank", 0, is_certain=True))
-        seam, (tile,), blank, _ = sorted(found, key=lambda it: it[-1])[self.blank_rank]
-        return seam, blank, tile
+        best = sorted(found, key=lambda it: it.freed)[self.blank_rank]
+        return best.seam, best.pattern, best.tiles[0]
 
     def _needed_tiles(self, closed: Seam, blank: Pattern) -> tuple[Seam, list[Tile]]:
         """The seam is sought with the wires, and again with each tile that it did not allow."""

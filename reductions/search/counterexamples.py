@@ -149,8 +149,8 @@ class Refiner:
         """With no clue to spare."""
         return self._finders[draft.template].polished(draft, saturated(draft, draft.pattern(values)), values)
 
-    def drawn(self, wanted: Tile, draft: Draft, values: Values) -> Tile:
-        picture, fillings = self.problem.pictures(*self.pattern(draft, values), draft.start, draft.size)
+    def drawn(self, wanted: Tile, draft: Draft, pattern: Pattern) -> Tile:
+        picture, fillings = self.problem.pictures(*pattern, draft.start, draft.size)
         return replace(wanted, picture=picture, fillings=fillings)
 
 

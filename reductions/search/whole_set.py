@@ -12,6 +12,7 @@ from reductions.search import seams, wishes, workers
 from reductions.search.attempts import Attempt, Failure, Start, tile_for
 from reductions.search.problem import Problem
 from reductions.search.seams import Outline, Ring
+from reductions.stamper import is_doubled
 
 PITCHES = range(3, 9)
 STEPS = 250  # for a seam, and for each tile, in an attempt's first round
@@ -52,8 +53,7 @@ class Discovery:
 
     def _outlines(self, pitch: int) -> Iterator[Outline]:
         """Only cells can be shared with their clues."""
-        kind = self.problem.kind
-        if not kind.margin and all(domain.on_cells for domain in (*self.problem.planes, kind.answer)):
+        if not is_doubled(self.problem.kind, self.problem.planes):
             yield from seams.lines(pitch)
         if pitch > 2:
             yield Ring(pitch)
