@@ -85,7 +85,7 @@ class Attempt:
     def run(self) -> Start | Failure:
         try:
             seam, blank, blank_tile = self._blank()
-            seam, tiles = self._needed_tiles(seam, blank)
+            seam, tiles = self._needed_tiles(seam, blank, wishes.wires(self.problem.kind.name))
             empty = self._framed(seam, blank, blank_tile, len(tiles))
         except _FailedError as error:
             failure: Failure = error.args[0]
@@ -114,7 +114,7 @@ class Attempt:
             first = refiner.drafts[0]
             square = (..., *(slice(first.start, first.start + seam.pitch),) * 2)
             pattern = Pattern(*(part[square] for part in patterns[0]))
-            return _Found(refiner.drafter.settled(values), tiles, pattern, refiner.freed)
+            return _Found(refiner.drafter.settled(values), tiles, pattern, len(refiner.freed))
 
     def _in_the_way(self, seam: Seam, blank: Pattern, wanted: Sequence[Tile]) -> str:
         """The rules that leave these tiles no filling at all, if that is the cause."""
@@ -142,23 +142,28 @@ class Attempt:
         best = sorted(found, key=lambda it: it.freed)[self.blank_rank]
         return best.seam, best.pattern, best.tiles[0]
 
-    def _needed_tiles(self, closed: Seam, blank: Pattern) -> tuple[Seam, list[Tile]]:
-        """The seam is sought with the wires, and again with each tile that it did not allow."""
-        puzzle = self.problem.kind.name
-        together = wishes.wires(puzzle)
-        asked_for = [[tile] for tile in self.also_needed]
-        while True:
-            seam, tiles, _, _ = self._together(closed, blank, together, len(together) - 1)
-            for choices in *asked_for, *wishes.needed(puzzle):
-                if any(tile.code == choice.code for tile in tiles for choice in choices):
-                    continue
-                found = (tile_for(self.problem, seam, blank, it, self.seed, self.steps).tile for it in choices)
-                if not (tile := next(filter(None, found), None)):
-                    together.append(choices[self.seed % len(choices)])
-                    break
-                tiles.append(tile)
-            else:
-                return seam, tiles
+    def _needed_tiles(self, closed: Seam, blank: Pattern, together: list[Tile]) -> tuple[Seam, list[Tile]]:
+        """The seam is sought with some tiles together, and again with each other one that it did not allow."""
+        seam, tiles, _, _ = self._together(closed, blank, together, len(together) - 1)
+        for choices in *([tile] for tile in self.also_needed), *wishes.needed(self.problem.kind.name):
+            if any(tile.code == choice.code for tile in tiles for choice in choices):
+                continue
+            found = (tile_for(self.problem, seam, blank, it, self.seed, self.steps).tile for it in choices)
+            if not (tile := next(filter(None, found), None)):
+                return self._with_one_of(closed, blank, together, choices[:: (-1) ** self.seed])
+            tiles.append(tile)
+        return seam, tiles
+
+    def _with_one_of(
+        self, closed: Seam, blank: Pattern, together: list[Tile], choices: list[Tile]
+    ) -> tuple[Seam, list[Tile]]:
+        """The next is tried only if no seam allows the first."""
+        try:
+            return self._needed_tiles(closed, blank, [*together, choices[0]])
+        except _FailedError as error:
+            if len(choices) == 1 or not error.args[0].is_certain:
+                raise
+        return self._with_one_of(closed, blank, together, choices[1:])
 
     def _framed(self, seam: Seam, blank: Pattern, tile: Tile, progress: int) -> TileSet:
         """The set of a blank alone."""

@@ -24,7 +24,8 @@ from reductions.search.pieces import Pieces
 from reductions.search.problem import Problem
 from reductions.search.seams import Seam
 from reductions.search.strays import StrayFinder, saturated
-from reductions.search.template import Template, Wires, in_copy
+from reductions.search.template import Template
+from reductions.search.filling import Filling
 
 _CONFLICTS_PER_STEP = 150
 
@@ -41,25 +42,23 @@ class Refiner:
         self.drafter = Drafter(problem, seam, self.gates)
         self.drafts: list[Draft] = []
         self.rules: dict[str, int] = {}  # a literal for each rule, if it is to be known which are in the way
-        self.freed = 0
         self._proposals = 0
         self._rng = np.random.default_rng(seed)
         self._solvers = solvers
-        self._copies: list[list[Wires]] = []
+        self._fillings: list[list[Filling]] = []
         self._pieces: list[Pieces] = []
         self._finders: dict[Template, StrayFinder] = {}
         self._held: dict[int, float] = {}  # for each cell's literal, how far it is from a wire
+        self.freed: dict[int, float] = {}
 
     def add(self, draft: Draft, blank: Pattern, forbid_strays: bool = True) -> None:
         template = draft.template
-        copies = [template.copy(self.gates, draft.clues, filling) for filling in draft.fillings]
-        for wires in copies:
-            for rule, literals in template.may_break.items():
-                for literal in in_copy(wires, literals[draft.own]).tolist():
-                    self.gates.require([-self.rules.get(rule, TRUE), -literal])
+        fillings = [Filling(self.gates, draft, paint) for paint in draft.fillings]
+        for filling in fillings:
+            filling.keep_the_rules(self.rules)
         self.drafts.append(draft)
-        self._copies.append(copies)
-        self._pieces.append(Pieces(self.gates, draft, copies))
+        self._fillings.append(fillings)
+        self._pieces.append(Pieces(self.gates, draft, [mask for filling in fillings for mask in filling.masks]))
         if template not in self._finders:
             self._finders[template] = StrayFinder(self._solvers.enter_context(Sat(light=True)), template)
         self._hold(draft, blank)
@@ -67,7 +66,7 @@ class Refiner:
             for cell in np.argwhere(draft.own & draft.decided & (abs(draft.fillings) != TRUE).any(axis=(0, 1))):
                 changed = np.zeros(draft.fillings.shape[1:], bool)
                 changed[0, *cell] = True
-                self._forbid(draft, copies, changed, changed)
+                self._forbid(draft, fillings, changed, changed)
 
     def _hold(self, draft: Draft, blank: Pattern) -> None:
         plain = self.drafter.plain
@@ -79,18 +78,18 @@ class Refiner:
             if abs(held := self.gates.all([kind, *as_blank.ravel().tolist()])) != TRUE:
                 self._held[held] = draft.distance[*cell] + self._rng.random()
 
-    def _forbid(self, draft: Draft, copies: list[Wires], changed: Array, stray: Array) -> None:
+    def _forbid(self, draft: Draft, fillings: list[Filling], changed: Array, stray: Array) -> None:
         """In no row may this change give a stray. Bits are flipped, and a number is put in another's place."""
         gates = self.gates
         if self.problem.has_levels:
             changed = np.broadcast_to(changed.any(axis=0), changed.shape)
-        for filling, wires in zip(draft.fillings, copies):
-            paint = np.where(changed, constants(stray) if self.problem.has_levels else -filling, filling)
-            excuses = draft.template.broken_by(gates, wires, changed, paint, draft.witnesses)
+        for filling in fillings:
+            paint = np.where(changed, constants(stray) if self.problem.has_levels else -filling.paint, filling.paint)
+            ways_out = filling.broken_by(changed, paint)
             for cells, paints in draft.inherited:
                 if changed[:, cells].any():
-                    excuses.append(-gates.any([self._same(paint, legal, cells) for legal in paints]))
-            gates.require([*excuses, *(self._same(paint, other, draft.decided) for other in draft.fillings)])
+                    ways_out.append(-gates.any([self._same(paint, legal, cells) for legal in paints]))
+            gates.require([*ways_out, *(self._same(paint, other, draft.decided) for other in draft.fillings)])
 
     def _same(self, first: Array, second: Array, cells: Array) -> int:
         """It goes line by line, as most lines have been compared before."""
@@ -105,8 +104,18 @@ class Refiner:
         while not (values := self.gates.solve([*self.rules.values(), *self._held], limit - sat.conflicts)):
             if not (held := [literal for literal in sat.core() if literal in self._held]):
                 return None
-            del self._held[min(held, key=self._held.__getitem__)]
-            self.freed += 1
+            nearest = min(held, key=self._held.__getitem__)
+            self.freed[nearest] = self._held.pop(nearest)
+        return self._held_again(values)
+
+    def _held_again(self, values: Values) -> Values:
+        """Each cell that can go back to the blank does, the far ones first. Else a false start would never be undone."""
+        for literal in sorted(self.freed, key=self.freed.__getitem__, reverse=True):
+            if not values(np.array(literal)):
+                with suppress(UndecidedError):
+                    values = self.gates.solve([*self._held, literal], _CONFLICTS_PER_STEP) or values
+            if values(np.array(literal)):
+                self._held[literal] = self.freed.pop(literal)
         return values
 
     def solve(self, steps: int) -> Values | None:
@@ -114,7 +123,7 @@ class Refiner:
         while values := self._propose((steps - self._proposals) * _CONFLICTS_PER_STEP):
             self._proposals += 1
             faults = [pieces.cut(values) for pieces in self._pieces]
-            faults += [self._refute(draft, copies, values) for draft, copies in zip(self.drafts, self._copies)]
+            faults += [self._refute(draft, fillings, values) for draft, fillings in zip(self.drafts, self._fillings)]
             if not any(faults):
                 return values
         return None
@@ -138,11 +147,11 @@ class Refiner:
         except UndecidedError:
             return None
 
-    def _refute(self, draft: Draft, copies: list[Wires], values: Values) -> bool:
+    def _refute(self, draft: Draft, fillings: list[Filling], values: Values) -> bool:
         found = self._finders[draft.template].least_change(draft, saturated(draft, draft.pattern(values)), values)
         if found:
             stray, changed = found
-            self._forbid(draft, copies, changed, stray)
+            self._forbid(draft, fillings, changed, stray)
         return bool(found)
 
     def pattern(self, draft: Draft, values: Values) -> Pattern:

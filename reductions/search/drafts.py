@@ -128,7 +128,7 @@ class Drafter:
         inherited = [Inherited(earlier & (sides == side), paints) for side in np.unique(sides[earlier])]
         for side in set(wanted.ports) & set("NW"):  # the earlier tile must show the port's value
             self.gates.require([-self.gates.same(*paints[:, :, earlier & (sides == side)].reshape(2, -1).tolist())])
-        distance = _from_wires(rows - (size - 1) / 2, columns - (size - 1) / 2, wanted.ports) + pitch * is_shared
+        distance = _from_wires(rows - (size - 1) / 2, columns - (size - 1) / 2, wanted.ports) + is_shared
         template = template_for(self.problem, in_picture | is_shared)
         return Draft(template, clues, fillings, own, in_picture | earlier, inherited, unshared, start, size, distance)
 

@@ -20,6 +20,7 @@ class Gates:
         self.sat = sat
         self.clauses: list[list[int]] = []
         self._outputs: dict[frozenset[int], int] = {}
+        self._conditions: dict[frozenset[frozenset[int]], int] = {}
         self._equalities: dict[tuple[int, ...], int] = {}
 
     def all(self, literals: Iterable[int]) -> int:
@@ -42,6 +43,16 @@ class Gates:
 
     def any(self, literals: Iterable[int]) -> int:
         return -self.all([-literal for literal in literals])
+
+    def implying(self, clauses: list[list[int]]) -> int:
+        """A literal that can be true just where all these clauses hold."""
+        key = frozenset(frozenset(clause) - {FALSE} for clause in clauses)
+        if all(len(clause) < 2 for clause in key):
+            return self.all(min(clause, default=FALSE) for clause in key)
+        if key not in self._conditions:
+            self._conditions[key] = condition = self.sat.fresh()
+            self.clauses += [[-condition, *clause] for clause in clauses]
+        return self._conditions[key]
 
     def same(self, first: Sequence[int], second: Sequence[int]) -> int:
         key = (*first, *second)

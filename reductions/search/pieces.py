@@ -19,17 +19,15 @@ from reductions.grid import Array, count_around, label
 from reductions.sat import TRUE, Values
 from reductions.search.drafts import Draft
 from reductions.search.gates import Gates
-from reductions.search.template import Wires, in_copy
 from reductions.solve.connectivity import cut_apart
 
 _SMALL_PIECES = (1, 1), (1, 2), (2, 1)  # the commonest that lie apart, which are ruled out in advance
 
 
 class Pieces:
-    def __init__(self, gates: Gates, draft: Draft, copies: list[Wires]) -> None:
+    def __init__(self, gates: Gates, draft: Draft, masks: list[Array]) -> None:
         self.gates = gates
         self.is_frame = draft.is_frame
-        masks = [in_copy(wires, mask) for mask in draft.template.connected for wires in copies]
         inside = list(draft.fillings[:, 0]) if draft.template.problem.has_loop else []
         if draft.is_frame:
             outside = [np.pad(-mask, 1, constant_values=TRUE) for mask in inside]

@@ -48,7 +48,8 @@ class Template:
         )
         self.connected = [np.where(known, mask.surely, FALSE) for mask in demands.connected.values()]
         self._inputs = {output: tuple(inputs) for output, inputs in circuit.gates().items()}
-        self._gates = self._needed_for([self.breaks, *self.may_break.values(), *self.connected])
+        self.gates = self._needed_for([self.breaks, *self.may_break.values(), *self.connected])
+        self._mask_gates = self._needed_for(self.connected)
         self._cones: dict[int, frozenset[int]] = {}
 
     def _answer(self, circuit: Circuit) -> dict[str, Unary]:
@@ -67,12 +68,20 @@ class Template:
                 needed.update(map(abs, self._inputs[output]))
         return [(output, self._inputs[output]) for output in sorted(needed & self._inputs.keys())]
 
-    def copy(self, gates: Gates, clues: Array, paint: Array) -> Wires:
+    def inputs_of(self, literals: Array) -> set[int]:
+        """The clues, the paint and the constants on which they depend."""
+        found, waiting = set[int](), {*abs(literals).tolist()}
+        while waiting:
+            found |= waiting
+            waiting = {abs(literal) for gate in waiting for literal in self._inputs.get(gate, ())} - found
+        return found - self._inputs.keys()
+
+    def copy(self, gates: Gates, clues: Array, paint: Array, masks_only: bool = False) -> Wires:
         wires = [0] * (2 * self.recorder.variables + 1)
         wires[TRUE], wires[FALSE] = TRUE, FALSE
         _connect(wires, self.clues[:, self.known], clues[:, self.known])
         _connect(wires, self.paint[:, self.known], paint[:, self.known])
-        gates.run(self._gates, wires)
+        gates.run(self._mask_gates if masks_only else self.gates, wires)
         return wires
 
     def broken_by(self, gates: Gates, wires: Wires, changed: Array, paint: Array, cells: Array) -> list[int]:
@@ -106,7 +115,7 @@ class Template:
         """The outputs and inputs of gates that have one depth and one width."""
         depths: dict[int, int] = defaultdict(int)
         layers = defaultdict(list)
-        for output, inputs in self._gates:
+        for output, inputs in self.gates:
             depths[output] = 1 + max(depths[abs(literal)] for literal in inputs)
             layers[depths[output], len(inputs)].append((output, *inputs))
         return [(table[:, 0], table[:, 1:]) for table in map(np.array, map(layers.get, sorted(layers)))]

@@ -113,4 +113,5 @@ class Discovery:
 
 def _wait(outline: Outline) -> int:
     """The round of its first attempt. Shared clues pay only at a small pitch."""
-    return max(outline.pitch - _SMALL_PITCH + (not isinstance(outline, Ring)), 0)
+    too_large = outline.pitch - _SMALL_PITCH
+    return max(too_large if isinstance(outline, Ring) else 2 * too_large + 1, 0)
