@@ -12,7 +12,7 @@ import numpy as np
 from gadgets.tiles import Tile, TileSet
 from reductions.errors import UndecidedError, listed
 from reductions.search import wishes
-from reductions.search.counterexamples import refining
+from reductions.search.counterexamples import Refiner, refining
 from reductions.search.drafts import Pattern
 from reductions.search.frames import frames
 from reductions.search.problem import Problem
@@ -85,7 +85,7 @@ class Attempt:
     def run(self) -> Start | Failure:
         try:
             seam, blank, blank_tile = self._blank()
-            seam, tiles = self._needed_tiles(seam, blank, wishes.wires(self.problem.kind.name))
+            seam, tiles = self._needed_tiles(seam, blank)
             empty = self._framed(seam, blank, blank_tile, len(tiles))
         except _FailedError as error:
             failure: Failure = error.args[0]
@@ -97,24 +97,25 @@ class Attempt:
             else Failure("its tiles fail the proof", _ALL_TILES, refused=whole)
         )
 
-    def _together(self, seam: Seam, blank: Pattern, wanted: Sequence[Tile], progress: int) -> _Found:
+    def _together(self, refiner: Refiner, blank: Pattern, wanted: Sequence[Tile], progress: int) -> _Found:
+        """The refiner may have the first of these tiles already, and keeps what it has learnt of them."""
         labels = listed([tile.label for tile in wanted])
-        with refining(self.problem, seam, self.seed) as refiner:
-            for tile in wanted:
-                refiner.add(refiner.drafter.tile(tile), blank)
-            try:
-                values = refiner.solve(self.steps)
-            except UndecidedError:
-                raise _FailedError(Failure(f"the steps ran out on {labels}", progress)) from None
-            if not values:
-                cause = f"no seam allows {labels}" + (self._in_the_way(seam, blank, wanted) if progress < 2 else "")
-                raise _FailedError(Failure(cause, progress, is_certain=True))
-            patterns = [refiner.pattern(draft, values) for draft in refiner.drafts]
-            tiles = list(map(refiner.drawn, wanted, refiner.drafts, patterns))
-            first = refiner.drafts[0]
-            square = (..., *(slice(first.start, first.start + seam.pitch),) * 2)
-            pattern = Pattern(*(part[square] for part in patterns[0]))
-            return _Found(refiner.drafter.settled(values), tiles, pattern, len(refiner.freed))
+        seam = refiner.drafter.seam
+        for tile in wanted[len(refiner.drafts) :]:
+            refiner.add(refiner.drafter.tile(tile), blank)
+        try:
+            values = refiner.solve(self.steps)
+        except UndecidedError:
+            raise _FailedError(Failure(f"the steps ran out on {labels}", progress)) from None
+        if not values:
+            cause = f"no seam allows {labels}" + (self._in_the_way(seam, blank, wanted) if progress < 2 else "")
+            raise _FailedError(Failure(cause, progress, is_certain=True))
+        patterns = [refiner.pattern(draft, values) for draft in refiner.drafts]
+        tiles = list(map(refiner.drawn, wanted, refiner.drafts, patterns))
+        first = refiner.drafts[0]
+        square = (..., *(slice(first.start, first.start + seam.pitch),) * 2)
+        pattern = Pattern(*(part[square] for part in patterns[0]))
+        return _Found(refiner.drafter.settled(values), tiles, pattern, len(refiner.freed))
 
     def _in_the_way(self, seam: Seam, blank: Pattern, wanted: Sequence[Tile]) -> str:
         """The rules that leave these tiles no filling at all, if that is the cause."""
@@ -132,7 +133,8 @@ class Attempt:
         wanted = [Tile(self.problem.kind.name, "blank", "", ((),), ())]
         found: list[_Found] = []
         for guess in islice(_guesses(self.problem, self.outline.pitch), _MOST_GUESSES):
-            new = self._together(self.outline.seam(), guess, wanted, 0)
+            with refining(self.problem, self.outline.seam(), self.seed) as refiner:
+                new = self._together(refiner, guess, wanted, 0)
             if all(new.tiles[0].fillings != earlier.tiles[0].fillings for earlier in found):
                 found.append(new)
             if sum(not it.freed for it in found) > self.blank_rank:
@@ -142,28 +144,35 @@ class Attempt:
         best = sorted(found, key=lambda it: it.freed)[self.blank_rank]
         return best.seam, best.pattern, best.tiles[0]
 
-    def _needed_tiles(self, closed: Seam, blank: Pattern, together: list[Tile]) -> tuple[Seam, list[Tile]]:
-        """The seam is sought with some tiles together, and again with each other one that it did not allow."""
-        seam, tiles, _, _ = self._together(closed, blank, together, len(together) - 1)
-        for choices in *([tile] for tile in self.also_needed), *wishes.needed(self.problem.kind.name):
-            if any(tile.code == choice.code for tile in tiles for choice in choices):
-                continue
-            found = (tile_for(self.problem, seam, blank, it, self.seed, self.steps).tile for it in choices)
-            if not (tile := next(filter(None, found), None)):
-                return self._with_one_of(closed, blank, together, choices[:: (-1) ** self.seed])
-            tiles.append(tile)
-        return seam, tiles
+    def _needed_tiles(self, closed: Seam, blank: Pattern, ruled_out: int = 0) -> tuple[Seam, list[Tile]]:
+        """The seam is sought with the wires, and again with each other tile that it did not allow.
 
-    def _with_one_of(
-        self, closed: Seam, blank: Pattern, together: list[Tile], choices: list[Tile]
-    ) -> tuple[Seam, list[Tile]]:
-        """The next is tried only if no seam allows the first."""
+        Where one of two tiles is enough, the second joins the wires only if no seam allows the first.
+        """
+        together = wishes.wires(self.problem.kind.name)
+        has_another_choice = False
         try:
-            return self._needed_tiles(closed, blank, [*together, choices[0]])
+            with refining(self.problem, closed, self.seed) as refiner:
+                while True:
+                    seam, tiles, _, _ = self._together(refiner, blank, together, len(together) - 1)
+                    if not (choices := self._first_lacking(seam, blank, tiles)):
+                        return seam, tiles
+                    has_another_choice |= ruled_out + 1 < len(choices)
+                    together.append(choices[(self.seed + ruled_out) % len(choices)])
         except _FailedError as error:
-            if len(choices) == 1 or not error.args[0].is_certain:
+            if not (has_another_choice and error.args[0].is_certain):
                 raise
-        return self._with_one_of(closed, blank, together, choices[1:])
+        return self._needed_tiles(closed, blank, ruled_out + 1)
+
+    def _first_lacking(self, seam: Seam, blank: Pattern, tiles: list[Tile]) -> list[Tile]:
+        """Adds needed tiles to the list, up to the first choices of which the seam allows none."""
+        for choices in *([tile] for tile in self.also_needed), *wishes.needed(self.problem.kind.name):
+            if all(tile.code != choice.code for tile in tiles for choice in choices):
+                found = (tile_for(self.problem, seam, blank, it, self.seed, self.steps).tile for it in choices)
+                if not (tile := next(filter(None, found), None)):
+                    return choices
+                tiles.append(tile)
+        return []
 
     def _framed(self, seam: Seam, blank: Pattern, tile: Tile, progress: int) -> TileSet:
         """The set of a blank alone."""

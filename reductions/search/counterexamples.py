@@ -27,7 +27,9 @@ from reductions.search.strays import StrayFinder, saturated
 from reductions.search.template import Template
 from reductions.search.filling import Filling
 
-_CONFLICTS_PER_STEP = 150
+_WORK_PER_STEP = 2_000_000  # conflicts times variables, as a conflict costs more in a large formula
+_FEWEST_CONFLICTS, _MOST_CONFLICTS = 50, 1000
+_CONFLICTS_TO_HOLD_AGAIN = 100
 
 
 class Refiner:
@@ -113,14 +115,14 @@ class Refiner:
         for literal in sorted(self.freed, key=self.freed.__getitem__, reverse=True):
             if not values(np.array(literal)):
                 with suppress(UndecidedError):
-                    values = self.gates.solve([*self._held, literal], _CONFLICTS_PER_STEP) or values
+                    values = self.gates.solve([*self._held, literal], _CONFLICTS_TO_HOLD_AGAIN) or values
             if values(np.array(literal)):
                 self._held[literal] = self.freed.pop(literal)
         return values
 
     def solve(self, steps: int) -> Values | None:
         """A model with no stray, or None if there is none. Raises `UndecidedError` after so many steps."""
-        while values := self._propose((steps - self._proposals) * _CONFLICTS_PER_STEP):
+        while values := self._propose((steps - self._proposals) * self._conflicts_per_step):
             self._proposals += 1
             faults = [pieces.cut(values) for pieces in self._pieces]
             faults += [self._refute(draft, fillings, values) for draft, fillings in zip(self.drafts, self._fillings)]
@@ -130,13 +132,17 @@ class Refiner:
 
     @property
     def steps_taken(self) -> int:
-        return self._proposals + self.gates.sat.conflicts // _CONFLICTS_PER_STEP
+        return self._proposals + self.gates.sat.conflicts // self._conflicts_per_step
+
+    @property
+    def _conflicts_per_step(self) -> int:
+        return min(max(_WORK_PER_STEP // self.gates.sat.variables, _FEWEST_CONFLICTS), _MOST_CONFLICTS)
 
     def rules_in_the_way(self, steps: int) -> list[str] | None:
         """Those that together allow no fillings, with strays or without. None if there are fillings."""
         self._held.clear()
         with suppress(UndecidedError):
-            if self._propose(steps * _CONFLICTS_PER_STEP):
+            if self._propose(steps * self._conflicts_per_step):
                 return None
             return [rule for rule, literal in self.rules.items() if literal in self.gates.sat.core()]
         return []
