@@ -106,7 +106,7 @@ def discover(
     options.guard([path])
     kind = puzzle_type(puzzle)
     if is_beyond_the_search(kind):
-        needs = "discover needs a puzzle without regions or sums"
+        needs = "discover needs rules that have no sums, and read no more of a region than its walls"
         raise InputError(f"{needs}, unlike {kind.title}; `reduce gadgets find` adds tiles to a set that it has")
     name = re.sub(r"[^\w.-]", "_", Path(path).stem, flags=re.ASCII)
     needed = tuple(wanted_tile(kind.name, relation) for relation in need)

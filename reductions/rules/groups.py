@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from functools import cached_property, reduce
 from typing import NamedTuple
@@ -18,7 +17,7 @@ Combine = Callable[[Unary, Unary], Unary]
 """A sum or a maximum. Neither is less than its parts, and all ways of stating groups count on that."""
 
 
-class Division(ABC):
+class Division:
     """Groups, given by the masks of the cells that are joined to the right and below."""
 
     def __init__(self, right: Unary, below: Unary, unknown_cells: Array) -> None:
@@ -27,9 +26,9 @@ class Division(ABC):
         self.below = below
         self.unknown_cells = unknown_cells
 
-    @abstractmethod
     def gathered(self, number: Unary, combine: Combine, cap: int) -> Unary:
-        """For each cell, the number combined over its group."""
+        """For each cell, the number combined over its group. The joins alone do not tell."""
+        raise NotImplementedError
 
     def size(self, ones: Unary, cap: int) -> Unary:
         return self.gathered(ones, lambda first, second: first.plus(second, cap), cap)

@@ -32,6 +32,7 @@ class Scene:
     known: Array | None = None  # for a window, which must have unknown cells all round; they hold false literals
     forest: Forest | None = None  # for regions that literals choose
     regions: Array | None = None  # for regions that are known, but may go on in the unknown cells
+    walls_only: bool = False  # for regions of which the rules read no more than their walls
     caps: Mapping[str, int] = field(default_factory=dict)  # a plane's highest value, if it stands for all above it too
     oversized: list[Array] = field(default_factory=list)  # gets the literals that an area is too large to state
 
@@ -191,6 +192,8 @@ class _Run:
             return Lines(right, below, self.unknown_cells, upright=node.inputs[0] is NOWHERE.node)
         if node is REGIONS.node and self.scene.regions is not None:
             return OpenRegions(right, below, self.unknown_cells, self.scene.regions)
+        if node is REGIONS.node and self.scene.walls_only:
+            return Division(right, below, self.unknown_cells)
         if node is REGIONS.node and self.scene.forest:
             return Trees(right, below, self.unknown_cells, self.scene.forest)
         largest_area = min(max(self.sizes.get(node, UNBOUNDED) - 1, 1), LARGEST_AREA)

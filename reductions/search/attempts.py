@@ -133,8 +133,13 @@ class Attempt:
         wanted = [Tile(self.problem.kind.name, "blank", "", ((),), ())]
         found: list[_Found] = []
         for guess in islice(_guesses(self.problem, self.outline.pitch), _MOST_GUESSES):
-            with refining(self.problem, self.outline.seam(), self.seed) as refiner:
-                new = self._together(refiner, guess, wanted, 0)
+            try:
+                with refining(self.problem, self.outline.seam(), self.seed) as refiner:
+                    new = self._together(refiner, guess, wanted, 0)
+            except _FailedError:
+                if len(found) <= self.blank_rank:
+                    raise
+                break  # a hard guess is no reason to give up those that worked
             if all(new.tiles[0].fillings != earlier.tiles[0].fillings for earlier in found):
                 found.append(new)
             if sum(not it.freed for it in found) > self.blank_rank:

@@ -19,13 +19,13 @@ from reductions.grid import Array
 from reductions.rules.circuit import constants
 from reductions.sat import FALSE, TRUE, Sat, Values
 from reductions.search.drafts import Draft, Drafter, Pattern
+from reductions.search.filling import Filling
 from reductions.search.gates import Gates
 from reductions.search.pieces import Pieces
 from reductions.search.problem import Problem
 from reductions.search.seams import Seam
 from reductions.search.strays import StrayFinder, saturated
 from reductions.search.template import Template
-from reductions.search.filling import Filling
 
 _WORK_PER_STEP = 2_000_000  # conflicts times variables, as a conflict costs more in a large formula
 _FEWEST_CONFLICTS, _MOST_CONFLICTS = 50, 1000

@@ -90,10 +90,10 @@ class Drafter:
         literals[allowed] = self.gates.one_of(int(allowed.sum()))
         return literals
 
-    def clue(self, kinds: list[int] | None = None) -> Array:
+    def clue(self, barred: Array, kinds: list[int] | None = None) -> Array:
         """New literals for a cell's symbol. `kinds` has those that say of which kind it must be."""
         allowed = np.full(len(self.plain), TRUE) if kinds is None else np.array(kinds)[self.plain]
-        literals = self._one_of(allowed != FALSE)
+        literals = self._one_of((allowed != FALSE) & ~barred)
         for literal, kind in zip(literals.tolist(), allowed.tolist()):
             self.gates.require([-literal, kind])
         return literals
@@ -111,17 +111,22 @@ class Drafter:
         fillings = np.full((len(wanted.rows), self.problem.bits, *own.shape), FALSE)
         paints = np.full((2, *fillings.shape[1:]), FALSE)
         sides = np.full(own.shape, "-")
+
+        def leaving(row: int, column: int) -> Array:
+            """A region keeps within its tile."""
+            return self.problem.joins(right=column == size - 1, below=row == size - 1)
+
         for (row, column), name in self.seam.names[wanted.ports].items():
             cell = row + start, column + start
             shared = self.shared(name)
             unshared[cell] &= not name.shares_clue
             sides[cell] = name.side
-            clues[:, *cell] = self.clue(shared.symbols) if unshared[cell] else shared.symbols
+            clues[:, *cell] = self.clue(leaving(row, column), shared.symbols) if unshared[cell] else shared.symbols
             paints[:, :, *cell] = shared.paints
             values = [row[wanted.ports.index(name.side)] if name.side else 0 for row in wanted.rows]
             fillings[:, :, *cell] = paints[values][:, :, *cell]
         for row, column in np.argwhere(in_picture & (sides == "-")).tolist():
-            clues[:, row, column] = self.clue()
+            clues[:, row, column] = self.clue(leaving(row - start, column - start))
             fillings[:, :, row, column] = [self.gates.paint(self.problem) for _ in wanted.rows]
         is_shared = sides != "-"
         earlier = is_shared & ((rows < overlap) | (columns < overlap) & (rows < size))

@@ -42,7 +42,7 @@ def _draft(drafter: Drafter, blank: Pattern, origin: int, trusts_tiles: bool) ->
     problem, seam, gates = drafter.problem, drafter.seam, drafter.gates
     pitch, margin = seam.pitch, problem.kind.margin
     size = 2 * origin + pitch + seam.overlap + margin
-    clues = np.apply_along_axis(lambda _: drafter.clue(), 0, np.zeros((1, size, size)))
+    clues = np.apply_along_axis(lambda _: drafter.clue(problem.joins()), 0, np.zeros((1, size, size)))
     paint = np.apply_along_axis(lambda _: gates.paint(problem), 0, np.zeros((1, size, size)))
     unshared = np.ones((size, size), bool)
     square = np.s_[origin : origin + pitch, origin : origin + pitch]
@@ -54,7 +54,9 @@ def _draft(drafter: Drafter, blank: Pattern, origin: int, trusts_tiles: bool) ->
         cell = origin + row, origin + column
         shared = drafter.shared(name)
         unshared[cell] = not name.shares_clue
-        clues[:, *cell] = drafter.clue(shared.symbols) if own[cell] and unshared[cell] else shared.symbols
+        clues[:, *cell] = (
+            drafter.clue(problem.joins(), shared.symbols) if own[cell] and unshared[cell] else shared.symbols
+        )
         paint[:, *cell] = shared.paints[0]
     if margin:
         _clear_margin(drafter, clues, paint)

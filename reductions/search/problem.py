@@ -21,7 +21,7 @@ from reductions.board.regions import Regions
 from reductions.grid import Array, shifted
 from reductions.rules.bounds import UNBOUNDED, highest_values
 from reductions.rules.expressions import LEFT, UP, Node, in_order
-from reductions.rules.reading import NO_CLUE
+from reductions.rules.reading import NO_CLUE, REGIONS
 from reductions.solve.default import malformed
 from reductions.stamper import Stamper, filling_picture, is_doubled
 
@@ -47,6 +47,11 @@ class Problem:
     @property
     def symbol_count(self) -> int:
         return len(next(iter(self.symbols.values())))
+
+    def joins(self, right: bool = True, below: bool = True) -> Array:
+        """The symbols that join their cell's region to a neighbour's, on one of these sides."""
+        sides = [name for name, asked in (("joined_right", right), ("joined_below", below)) if asked]
+        return sum((self.symbols.get(name, 0) for name in sides), np.zeros(self.symbol_count, int)) > 0
 
     @property
     def has_loop(self) -> bool:
@@ -92,6 +97,9 @@ class Problem:
         """As a tile has them: so many cells, from this row and column on."""
         doubled = is_doubled(self.kind, self.planes)
         given = {name: values[symbols[start:, start:]] for name, values in self.symbols.items()}
+        for plane in self.planes:
+            if isinstance(plane, Regions):  # a wall with one region on both sides is none
+                given |= plane.planes(plane.layer(given))
         pictures = []
         for plane in self.planes:
             words = np.full((2 * size + 1 if doubled else size,) * 2, EMPTY, object)
@@ -103,8 +111,10 @@ class Problem:
 
 
 def is_beyond_the_search(kind: type[Puzzle]) -> bool:
-    """A region or a sum reaches further than any tile can know."""
-    return any(isinstance(plane, Regions | Sums) for plane in kind.given.values())
+    """A sum reaches further than any tile can know. So does a region, unless the rules read only its walls."""
+    nodes = in_order(Problem(kind).statements.values())
+    reads_regions = any(REGIONS.node in node.inputs and node.operation != "together" for node in nodes)
+    return reads_regions or any(isinstance(plane, Sums) for plane in kind.given.values())
 
 
 @cache

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from reductions.grid import Array
-from reductions.sat import Sat, Values
+from reductions.sat import FALSE, Sat, Values
 from reductions.search.drafts import Draft, Pattern
 from reductions.search.template import Template, plain_symbols
 
@@ -85,7 +85,7 @@ def saturated(draft: Draft, pattern: Pattern) -> Pattern:
     plain = plain_symbols(draft.template.problem)
     symbols = pattern.symbols
     candidates = np.arange(len(plain))[:, None, None]
-    may_take = draft.unshared & (symbols == plain[:, None, None]) & (symbols != candidates)
+    may_take = draft.unshared & (symbols == plain[:, None, None]) & (symbols != candidates) & (draft.clues != FALSE)
     fits = may_take & draft.template.keeps_the_rules(np.where(may_take, candidates, symbols), pattern.fillings)
     # Cells with the same literals, as along the sides of a frame, must get the same symbol.
     _, copies = np.unique(draft.clues.reshape(len(plain), -1), axis=1, return_inverse=True)

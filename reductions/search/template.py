@@ -40,7 +40,9 @@ class Template:
             for name, values in problem.symbols.items()
         }
         everywhere = constants(np.ones_like(known))
-        scene = Scene(circuit, planes, self._answer(circuit), everywhere, None if known.all() else known)
+        scene = Scene(
+            circuit, planes, self._answer(circuit), everywhere, None if known.all() else known, walls_only=True
+        )
         demands = Demands.of(problem.statements, scene)
         self.may_break = {name: np.where(known, it.possibly, FALSE) for name, it in demands.violations.items()}
         self.breaks = np.where(
