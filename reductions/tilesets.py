@@ -15,6 +15,7 @@ from reductions.files import MIB, FilePath, is_file, read_text, source_name
 from reductions.layout.offers import Offers
 from reductions.puzzles import find_puzzle
 from reductions.registry import design_of, prove, stamper_of
+from reductions.search.problem import is_beyond_the_search
 
 SHIPPED = [name for names in gadgets.SETS.values() for name in names]
 
@@ -53,6 +54,7 @@ def no_tiles_error(kind: type[Puzzle], without: frozenset[str] = frozenset()) ->
         return InputError(f"{kind.title} has no tiles: its boards are built without any")
     which = f"no tiles that are exact {rules_text(without)}" if without else "no tiles"
     search = f", which `reduce gadgets discover {kind.name}` can search for"
+    search *= not is_beyond_the_search(kind)
     return InputError(f"{kind.title} has {which}; --tiles takes a tile file{search}")
 
 

@@ -111,7 +111,7 @@ class Refiner:
         return self._held_again(values)
 
     def _held_again(self, values: Values) -> Values:
-        """Each cell that can go back to the blank does, the far ones first. Else a false start would never be undone."""
+        """Each cell that can go back to the blank does, the far ones first. Else a false start would stay."""
         for literal in sorted(self.freed, key=self.freed.__getitem__, reverse=True):
             if not values(np.array(literal)):
                 with suppress(UndecidedError):

@@ -1,7 +1,7 @@
 """Rules that see only a cell's own clue and the 3 by 3 block round it, as clauses that are read off a truth table.
 
 Gates would count the whole block again for each stray. A table also knows that the filling keeps the rules, so
-"flipping this cell breaks that count" becomes just "that cell has a number". Tapa needs a hundredth of the variables.
+"flipping this cell breaks that count" becomes just "that cell has a number", which needs no variable.
 """
 
 from __future__ import annotations
