@@ -15,7 +15,6 @@ from reductions.files import MIB, FilePath, is_file, read_text, source_name
 from reductions.layout.offers import Offers
 from reductions.puzzles import find_puzzle
 from reductions.registry import design_of, prove, stamper_of
-from reductions.search.problem import is_beyond_the_search
 
 SHIPPED = [name for names in gadgets.SETS.values() for name in names]
 
@@ -50,6 +49,8 @@ def own_sets(kind: type[Puzzle]) -> list[TileSet]:
 
 
 def no_tiles_error(kind: type[Puzzle], without: frozenset[str] = frozenset()) -> InputError:
+    from reductions.search.problem import is_beyond_the_search
+
     if not design_of(kind).needs_tiles:
         return InputError(f"{kind.title} has no tiles: its boards are built without any")
     which = f"no tiles that are exact {rules_text(without)}" if without else "no tiles"

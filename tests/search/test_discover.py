@@ -3,6 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pytest
 from support import CUBE, SMALL, sample, thorough
 
@@ -11,7 +12,9 @@ from reductions.cli import searching
 from reductions.puzzles import PUZZLES
 from reductions.search.attempts import Failure
 from reductions.search.problem import Problem
-from reductions.search.template import plain_symbols
+from reductions.search.template import plain_symbols, template_for
+from reductions.search.tables import tables_for
+from reductions.rules.circuit import constants
 
 CROWDED = """
 from reductions import SymbolPuzzle
@@ -29,6 +32,31 @@ class Crowded(SymbolPuzzle):
     def apart(self, board, shaded):
         return shaded & (shaded.around() > 0)
 """
+PAINTAREA = """
+from reductions import Numbers, Puzzle, Regions
+from reductions.rules import DOWN, RIGHT, any_of, in_square, rule
+
+class Paintarea(Puzzle):
+    name = "paintarea"
+    clues = Numbers()
+    regions = Regions()
+
+    @rule("whole", "A region is all shaded or all white.")
+    def whole(self, board, shaded):
+        return any_of(board.joined(side) & (shaded ^ shaded.at(side)) for side in (RIGHT, DOWN))
+
+    @rule("number", "A number counts the shaded cells beside it.")
+    def number(self, board, shaded):
+        return board.clues.differ_from(shaded.around())
+
+    @rule("no-2x2", "No 2x2 block has one colour.")
+    def blocks(self, board, shaded):
+        return in_square(shaded) | in_square(~shaded)
+
+    @rule("connected", "The shaded cells are connected.")
+    def connected(self, board, shaded):
+        return shaded.cut_off()
+"""
 
 
 @pytest.mark.parametrize(
@@ -45,7 +73,7 @@ def test_symbols_are_of_one_kind_if_no_neighbour_can_tell_them_apart(name, kinds
         ("minesweeper", "--only-needed", 4),
         ("akari", "--pitch 5 --only-needed", 5),
         ("shakashaka", "--pitch 6 --only-needed", 6),
-        ("slitherlink", "--pitch 7 --only-needed", 7),
+        ("slitherlink", "--pitch 6 --only-needed", 6),
     ],
 )
 def test_a_whole_set_is_discovered(run, puzzle, options, pitch):
@@ -75,3 +103,30 @@ def test_a_set_that_the_proof_refuses_is_kept_with_a_picture(run, monkeypatch):
     assert (status, Path("found-refused.txt").read_text()) == (3, "mine")
     assert "found-refused-2.svg shows its fault" in err
     assert run("gadgets prove found-refused-2.txt").status == 1
+
+
+@pytest.mark.parametrize("name", ["tapa", "creek", "slitherlink"])
+def test_tables_say_what_the_gates_say(name):
+    problem, rng = Problem(PUZZLES[name]), np.random.default_rng(0)
+    template = template_for(problem, np.pad(np.ones((4, 4), bool), 1))
+    tables, verdicts = tables_for(template), set()
+    for _ in range(40):
+        symbols, paint = rng.integers(problem.symbol_count, size=(6, 6)), rng.random((6, 6)) < 0.5
+        clues = constants(symbols == np.arange(problem.symbol_count)[:, None, None])
+        (kept,) = template.keeps_the_rules(symbols[None], paint[None, None])
+        for cell in map(tuple, np.argwhere(template.known).tolist()):
+            assert kept[cell] == all(not tables.clauses(clues, constants(paint), cell, it) for it in template.may_break)
+            verdicts.add(kept[cell])
+    assert verdicts == {False, True}
+
+
+def test_a_rule_that_sees_far_has_no_table():
+    assert tables_for(template_for(Problem(PUZZLES["akari"]), np.pad(np.ones((4, 4), bool), 1))) is None
+
+
+@thorough
+def test_a_set_with_regions_is_discovered(run):
+    Path("paintarea.py").write_text(PAINTAREA)
+    assert run("gadgets discover paintarea --plugin paintarea.py --pitch 6 --seed 1 --only-needed -o p.txt").status == 0
+    for path, count in (CUBE, 9), (SMALL / "clash.cnf", 0):
+        assert run("verify --to paintarea --plugin paintarea.py --tiles p.txt", path).out.startswith(f"equal: {count} ")

@@ -20,7 +20,7 @@ from reductions.rules.expressions import SIDES, Offset
 
 class Trees(NamedTuple):
     parents: dict[Offset, Array]  # for each side, the cells whose parent lies there, within the square
-    spills: Array  # the cells whose region may go on in another square
+    spills: Array  # the cells whose region may touch itself across a wall, here or by way of another square
 
 
 def trees_of(option: Option, options: Sequence[Option]) -> Trees:
@@ -40,8 +40,14 @@ def trees_of(option: Option, options: Sequence[Option]) -> Trees:
             raise FaultError(Fault("one region holds both the ports N and W, which cannot be proved", option.tile))
         for parent, child in nx.bfs_edges(graph, ways_in[0] if ways_in else min(region)):
             trees.parents[parent[0] - child[0], parent[1] - child[1]][child] = True
-        trees.spills[*zip(*region)] = bool(ways_in or exits & region)
+        trees.spills[*zip(*region)] = bool(ways_in or exits & region) or _has_inner_wall(graph, region)
     return trees
+
+
+def _has_inner_wall(graph: nx.Graph[Cell], region: set[Cell]) -> bool:
+    """A board drops such a wall, as a tile's picture does not."""
+    pairs = (((r, c), other) for r, c in region for other in ((r, c + 1), (r + 1, c)) if other in region)
+    return not all(graph.has_edge(*pair) for pair in pairs)
 
 
 def _may_lie_west(other: Option, option: Option) -> bool:
