@@ -10,17 +10,17 @@ import numpy as np
 from reductions import progress
 from reductions.formula.network import Relation
 from reductions.grid import Array
+from reductions.layout.bands import Band, rerouted_in_bands
 from reductions.layout.offers import Offers
 from reductions.layout.plan import WIRE, Plan, cost
-from reductions.layout.reroute import Router
 from reductions.layout.squeeze import Squeeze
 
 _RATE = 0.1  # the most by which one round shortens an axis
 _REACH = 1.5  # rows of slack over which the price of a place falls off by the factor e
-_HEAT = 0.1  # the mean loss that a rerouting may accept, in lengths of wire
 _NOISE = 0.2  # added to prices at random, so that ties fall differently each round
 _FOCUS = 0.3  # the chance that something far from any critical chain is rerouted too
 _BREATHE = 0.3  # the chance of loosening a plan that is stuck
+_PATIENCE = 220_000  # steps without a gain; a large plan gets more
 
 
 class Compactor:
@@ -52,15 +52,15 @@ class Compactor:
         tensions = np.stack([self._squeezer(plan, 0).tension(), self._squeezer(plan, 1).tension().T], axis=2)
         urgency = np.exp(np.minimum(tensions, 1) / _REACH)
         prices: Array = 1 + urgency + _NOISE * self.noise.random(urgency.shape)
-        router = Router(plan, prices.round(3), self.relations, self.offers, plan.crossings > 0)
         movable = (plan.part >= 0) | (plan.part == WIRE) & ((plan.ports() != 0).sum(axis=0) > 2)
         chosen = movable & (self.noise.random(plan.shape) < _FOCUS + urgency.max(axis=2))
-        for row, column in self.noise.permutation(np.argwhere(chosen)).tolist():
-            router.improve(row, column, self.rng, _HEAT)
-            if self.work + router.work > limit:
-                break
-        self.work += router.work
-        return router.plan()
+        places, frozen = self.noise.permutation(np.argwhere(chosen)), np.zeros(plan.shape, bool)
+        given = self.relations, self.offers, plan.crossings > 0, self.rng
+        whole = Band(plan, prices.round(3), places, frozen, *given, limit - self.work)
+        count = bands_for(len(self.relations) + plan.crossings)
+        plan, work = rerouted_in_bands(whole, count) if count > 1 else whole.rerouted()
+        self.work += work
+        return plan
 
     def rounds(self, plan: Plan, steps: int) -> Iterator[Plan]:
         """Each plan on the way, until the steps are spent."""
@@ -74,11 +74,20 @@ class Compactor:
                 plan = self.squeezed(plan, self.rng.randrange(2), -0.03)
 
     def best(self, plan: Plan, steps: int) -> Plan:
+        """It stops early once rounds no longer shrink the plan, or nothing but relations is left."""
+        shrunk_at = self.work
         for other in self.rounds(plan, steps):
+            if other.part.size < plan.part.size:
+                shrunk_at = self.work
             plan = min(plan, other, key=rank)
-            if plan.part.size <= len(self.relations):  # nothing but relations is left
+            if plan.part.size <= len(self.relations) or self.work > shrunk_at + max(_PATIENCE, 25 * plan.part.size):
                 break
         return plan
+
+
+def bands_for(relations: int) -> int:
+    """It goes by the plan and never by the machine, so that all machines give one board."""
+    return 1 if relations < 800 else 2 if relations < 4000 else 4 if relations < 16_000 else 8
 
 
 def rank(plan: Plan) -> tuple[float, int]:

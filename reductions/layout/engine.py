@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from random import Random
 from typing import NamedTuple
 
 import numpy as np
 
-from reductions import progress
+from reductions import cores, progress
 from reductions.formula import lowering
 from reductions.formula.network import Network
 from reductions.gc_pause import gc_paused
-from reductions.layout.compaction import Compactor, rank
+from reductions.layout.bands import Band
+from reductions.layout.compaction import Compactor, bands_for, rank
 from reductions.layout.crossings import Planarised
 from reductions.layout.embedding import Rotation, components, embed, incidences
 from reductions.layout.offers import Offers
@@ -29,6 +32,9 @@ _SHARES = (0.5, 1.0, 0.7, 0.3, 0.5, 1.0)  # of the outer face that the poles tak
 _POOR = 40  # squares for each node; a sketch that takes more is worth further tries at any effort
 _SQUARES_PER_RELATION = 3  # fewer than any network with crossings takes
 _CROSSINGS_PER_CUT = 3  # times the square of the least cut; docs/benchmarks.md has the margin
+_WORTH_GOING_ON = 0.98  # a plan that shrinks less in one unit of effort makes way for a fresh start
+_MOST_FRUITLESS = 20  # units of effort in a row
+_FEW_CROSSINGS = 40
 
 
 class NoRoomError(Exception):
@@ -45,18 +51,46 @@ class Layout(NamedTuple):
 
 @gc_paused()
 def lay_out(source: Source, offers: Offers, effort: float, most_squares: int) -> Layout:
-    """A small plan. It depends on the formula, the offers and the effort, and on nothing else."""
+    """A small plan. It depends on the formula, the offers and the effort, and on nothing else.
+
+    Each unit of effort after the first goes on from where less would have stopped, so it can only gain.
+    """
     rng = Random(0)
+    best = latest = _first_layout(source, offers, min(effort, 1), most_squares, rng)
+    is_shrinking, fruitless = True, 0
+    for _ in range(1, math.ceil(effort)):
+        if fruitless == _MOST_FRUITLESS or best.plan.part.size <= max(len(best.network.relations), 1):
+            break
+        if is_shrinking:
+            plan = Compactor(latest.network.relations, offers, rng).best(latest.plan, _steps(*latest))
+            is_shrinking = plan.part.size < _WORTH_GOING_ON * latest.plan.part.size
+            latest = latest._replace(plan=plan)
+        else:
+            with suppress(NoRoomError):
+                latest, is_shrinking = _first_layout(source, offers, 1, most_squares, rng), True
+        fruitless = 0 if latest.plan.part.size < best.plan.part.size else fruitless + 1
+        if rank(latest.plan) < rank(best.plan) and latest.plan.part.size <= best.plan.part.size:
+            best = latest
+    return best
+
+
+def _first_layout(source: Source, offers: Offers, effort: float, most_squares: int, rng: Random) -> Layout:
     network, draw = _prepare(source, offers, effort, most_squares, rng)
     if not (size := len(network.relations)):
         return Layout(network, Plan.blank(1, 1))
-    steps = round(effort * min(12_000 * size**0.7, 1_200_000))
+    if bands_for(size) > 1:
+        cores.warm_up(Band.rerouted)
     starts = 1 + int(effort**0.5 * _more_starts(size))
     compactor, plans = Compactor(network.relations, offers, rng), []
     for _ in range(starts):
         plan = min((_shaped(plan, compactor) for plan in draw()), key=rank)
-        plans.append(compactor.best(plan, steps // starts))
+        plans.append(compactor.best(plan, round(effort * _steps(network, plan)) // starts))
     return Layout(network, min(plans, key=rank))
+
+
+def _steps(network: Network, plan: Plan) -> int:
+    """For one unit of effort. A crossing is a quarter of a relation's work."""
+    return round(min(12_000 * float(len(network.relations) + plan.crossings // 4) ** 0.7, 1_200_000))
 
 
 def _more_starts(relations: int) -> int:
@@ -143,8 +177,11 @@ def _with_cross_tiles(
     tracks = min((Tracks(network, stored, offers, rng) for _ in range(tries)), key=lambda t: t.length * t.shape[0])
     area = tracks.shape[0] * tracks.shape[1]
     parts: list[Component] = []
+    # Compaction takes out half the crossings of the tracks, and few of the others.
+    worth_having = max(tracks.untangle(Random(0)) // 2, _FEW_CROSSINGS)
     try:
-        crossed = _planarised(network, effort, min(min(area // 8, most_squares) // 3, 8 * len(network.relations)), rng)
+        most = min(min(area // 8, most_squares) // 3, 8 * len(network.relations), worth_having)
+        crossed = _planarised(network, effort, most, rng)
         copies = [stored[crossed.original.get(v, v)] for v in range(crossed.network.variables + 1)]
         rotation: Rotation = crossed.rotation
         parts = [Component(part, crossed.network.relations, copies, offers) for part in components(rotation)]

@@ -16,6 +16,7 @@ from reductions.layout.offers import Offers, tile_kind
 from reductions.layout.plan import CROSSING, WIRE, Plan
 
 _EMPTY, _OUTSIDE = -3, -4
+_FROZEN = 2**31 - 1  # like a relation that is never moved, so a wire meets it where it did before
 _BEND, _NOT, _CROSS = 0.1, 0.5, 0.5  # prices, in lengths of wire
 _CHEAPEST_EDGE = 1
 _NEARBY = 24  # squares of a variable's tree that are tried as a start
@@ -41,7 +42,7 @@ class Router:
     """The plan as flat lists inside a border. Square i owns the edges 2i, to its east, and 2i + 1, to its south."""
 
     def __init__(
-        self, plan: Plan, prices: Array, relations: Mapping[int, Relation], offers: Offers, cross: bool
+        self, plan: Plan, prices: Array, relations: Mapping[int, Relation], offers: Offers, cross: bool, frozen: Array
     ) -> None:
         self.relations = relations
         self.offers = offers
@@ -57,6 +58,7 @@ class Router:
         self.edges: list[int] = np.pad(np.stack([plan.east, plan.south], axis=2), border).ravel().tolist()
         self.prices: list[float] = np.pad(prices, border).ravel().tolist()
         squares = np.where(plan.ports().any(axis=0), plan.part, _EMPTY)
+        squares[frozen] = _FROZEN
         self.squares: list[int] = np.pad(squares, 1, constant_values=_OUTSIDE).ravel().tolist()
         self.undo: list[tuple[list[int], int, int]] = []
         self.work = 0

@@ -10,12 +10,16 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from random import Random
 
+import numpy as np
+
 from reductions.formula.network import Network, Relation
 from reductions.layout.offers import EAST, NORTH, SOUTH, WEST, Offers, tile_kind
 from reductions.layout.plan import CROSSING, WIRE, Plan
 from reductions.layout.signs import port_literals
 
 _TRACK_PITCH = 4  # the track, a NOT, a relation, a NOT
+_SWAPS_PER_PAIR = 4
+_MOST_SWAPS = 8000
 
 
 def narrow_order(network: Network, rng: Random) -> list[int]:
@@ -64,6 +68,22 @@ class Tracks:
         widths = (3 if len(network.relations[number].literals) == 4 else 2 for number in self.order)
         *self.lefts, width = accumulate(widths, initial=0)
         self.shape = _TRACK_PITCH * count, width
+
+    def untangle(self, rng: Random) -> int:
+        """Swap tracks so that a relation's variables lie close together. Returns about how many crossings are left."""
+        relations = self.network.relations.values()
+        read = np.array([[self.track[abs(literal)] for literal in (it.literals * 4)[:4]] for it in relations]).T
+        rows = np.arange(self.shape[0] // _TRACK_PITCH)
+        spanned = np.ptp(read, axis=0).sum()
+        for _ in range(min(_SWAPS_PER_PAIR * len(rows) * (len(rows) - 1), _MOST_SWAPS)):
+            pair = rng.sample(range(len(rows)), 2)
+            rows[pair] = rows[pair[::-1]]
+            if (new := np.ptp(rows[read], axis=0).sum()) <= spanned:
+                spanned = new
+            else:
+                rows[pair] = rows[pair[::-1]]
+        self.track = {variable: int(rows[track]) for variable, track in self.track.items()}
+        return int(spanned) - sum(len(it.literals) - 1 for it in relations)
 
     def _tiles_for(self, relation: Relation) -> Iterator[tuple[dict[int, int], dict[int, int], dict[int, int]]]:
         """By side: the relation's literal, the one that arrives, and the one on the tile's port."""

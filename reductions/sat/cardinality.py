@@ -48,8 +48,10 @@ class Counts:
         noted, self._noted = self._noted, None
         if self._waiting and noted is not None:
             pairs = np.concatenate([np.zeros((0, 2), np.int32), *map(_of_two_literals, noted)])
-            merged = _representatives(pairs, self.sat.variables)
-            for counts, groups, literals in self._waiting:
+            merged = representatives(pairs, self.sat.variables)
+            if not merged[1:].all():
+                self.sat.clause([])
+            for counts, groups, literals in self._waiting if merged[1:].all() else ():
                 self.state(*_cancelled(counts, groups, merged[np.abs(literals)] * np.sign(literals)))
             self._waiting = []
 
@@ -161,8 +163,11 @@ def _of_two_literals(clauses: Array) -> Array:
     return pairs.reshape(-1, 2)
 
 
-def _representatives(pairs: Array, variables: int) -> Array:
-    """For each variable, the literal of the lowest variable that implications in both directions make it equal to."""
+def representatives(pairs: Array, variables: int) -> Array:
+    """For each variable, the literal of the lowest variable that implications in both directions make it equal to.
+
+    It is 0 if they make a variable equal to its negation.
+    """
     from scipy.sparse import coo_array
     from scipy.sparse.csgraph import connected_components
 
@@ -172,6 +177,7 @@ def _representatives(pairs: Array, variables: int) -> Array:
     _, component = connected_components(arcs, connection="strong")
     _, first = np.unique(component, return_index=True)
     lowest = first[component[::2]]
+    lowest[component[::2] == component[1::2]] = 0
     return np.where(lowest % 2, -(lowest // 2), lowest // 2).astype(np.int32)
 
 

@@ -23,12 +23,12 @@ from reductions.gc_pause import gc_paused
 from reductions.grid import Array
 from reductions.sat.cardinality import Counts
 from reductions.sat.constants import FALSE, TRUE
+from reductions.sat.simplifying import as_lists
 
 Values = Callable[[Array], Array]
 """A model: the truth of any array of literals."""
 _CONFLICTS_PER_SLICE = 2000  # the clock is read between slices, but never steers the search
 _WORK_PER_SLICE = 10**8  # conflicts times variables, as a conflict costs more on a large board
-_CLAUSES_PER_BATCH = 100_000
 
 
 class Sat:
@@ -98,9 +98,13 @@ class Sat:
             needed &= array != TRUE
         rows = np.stack([array[needed] for array in arrays], axis=1)
         self._counts.note(rows)
-        for start in range(0, len(rows), _CLAUSES_PER_BATCH):
-            with gc_paused():
-                self.extend(rows[start : start + _CLAUSES_PER_BATCH].tolist())
+        self.add_block(rows)
+
+    def add_block(self, block: Array) -> None:
+        """A clause for each row."""
+        with gc_paused():
+            for clauses in as_lists([block]):
+                self.extend(clauses)
 
     def support(self, heads: Array, groups: Array, literals: Array) -> None:
         """Each of `heads` implies one of the literals whose group is its index."""

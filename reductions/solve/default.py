@@ -21,6 +21,7 @@ from reductions.rules.reading import answer_plane
 from reductions.rules.sites import REAL_CELLS
 from reductions.rules.splitting import FREE, Split
 from reductions.sat import FALSE, Sat, Values
+from reductions.sat.presolving import PresolvingSat
 from reductions.solve.connectivity import cut_apart
 
 
@@ -31,7 +32,7 @@ def solutions(puzzle: Puzzle, *, timeout: float | None = None) -> Iterator[Solut
 
 
 def _solutions(puzzle: Puzzle, timeout: float | None) -> Iterator[Solution]:
-    with Sat(timeout) as sat:
+    with PresolvingSat(timeout) as sat:
         for cells in best_search(puzzle, sat):
             yield Solution(puzzle, cells)
 

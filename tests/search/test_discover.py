@@ -10,11 +10,11 @@ from support import CUBE, SMALL, sample, thorough
 import gadgets
 from reductions.cli import searching
 from reductions.puzzles import PUZZLES
+from reductions.rules.circuit import constants
 from reductions.search.attempts import Failure
 from reductions.search.problem import Problem
-from reductions.search.template import plain_symbols, template_for
 from reductions.search.tables import tables_for
-from reductions.rules.circuit import constants
+from reductions.search.template import plain_symbols, template_for
 
 CROWDED = """
 from reductions import SymbolPuzzle

@@ -3,22 +3,27 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import combinations
 
 import numpy as np
 
-from reductions.grid import Array, count_around, neighbours
-from reductions.sat import FALSE, Sat
+from reductions.grid import Array, count_around
+from reductions.sat import Sat
+from reductions.solve.tuned.norinori_pockets import shaded_literals, state_dominoes
+
+_POCKETS_FROM = 5000  # open cells; with fewer, the SAT solver is quicker by itself
 
 
 def solve(regions: Array, sat: Sat) -> Iterator[Array]:
     sat.decides_early_variables_first = True  # the cells, before the counters of large regions
-    shaded = sat.cells(*_settled(regions, sat))
+    black, white = _settled(regions, sat)
+    paired = black & (count_around(black) > 0)
+    in_pocket = ~white & ~paired & (count_around(paired) == 0)
+    if in_pocket.sum() >= _POCKETS_FROM and not (black & white).any():
+        shaded = shaded_literals(regions, black, in_pocket, sat)
+    else:
+        shaded = sat.cells(black, white)
     sat.exactly(np.full(regions.max() + 1, 2), regions.ravel(), shaded.ravel())
-    beside = neighbours(shaded, FALSE)
-    sat.add(-shaded, *beside)
-    for first, second in combinations(beside, 2):
-        sat.add(-shaded, -first, -second)
+    state_dominoes(sat, shaded)
     for values in sat.models(shaded):
         yield values(shaded)
 

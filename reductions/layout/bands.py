@@ -1,0 +1,71 @@
+"""Reroutes a plan in bands, each on a core of its own. A band leaves the wires at its rim where they are."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+
+from reductions import cores
+from reductions.formula.network import Relation
+from reductions.grid import Array
+from reductions.layout.offers import Offers
+from reductions.layout.plan import Plan
+from reductions.layout.reroute import Router
+
+_HEAT = 0.1  # the mean loss that a rerouting may accept, in lengths of wire
+
+
+class Band(NamedTuple):
+    """`places` are the squares to improve, in order. `frozen` are those that belong to another band."""
+
+    plan: Plan
+    prices: Array
+    places: Array
+    frozen: Array
+    relations: Mapping[int, Relation]
+    offers: Offers
+    may_cross: bool
+    rng: Random
+    steps: int
+
+    def rerouted(self) -> tuple[Plan, int]:
+        """The new plan, and the steps that it took."""
+        router = Router(self.plan, self.prices, self.relations, self.offers, self.may_cross, self.frozen)
+        for row, column in self.places.tolist():
+            router.improve(row, column, self.rng, _HEAT)
+            if router.work > self.steps:
+                break
+        return router.plan(), router.work
+
+    def part(self, own: Array, steps: int) -> tuple[tuple[slice, slice], Band]:
+        """A box of squares with a frozen rim, and where that lies."""
+        rows, columns = (slice(max(it.min() - 1, 0), it.max() + 2) for it in np.nonzero(own))
+        plan = Plan(*(grid[rows, columns] for grid in (self.plan.east, self.plan.south, self.plan.part)))
+        return (rows, columns), self._replace(
+            plan=plan,
+            prices=self.prices[rows, columns],
+            places=self.places[own[*self.places.T]] - (rows.start, columns.start),
+            frozen=~own[rows, columns],
+            relations={number: self.relations[number] for number in plan.part[plan.part >= 0].tolist()},
+            rng=Random(self.rng.getrandbits(32)),
+            steps=steps,
+        )
+
+
+def rerouted_in_bands(whole: Band, count: int) -> tuple[Plan, int]:
+    """The bands run across or down by chance, and have about equally many places."""
+    axis = whole.rng.randrange(2)
+    shares = (np.arange(1, count) + whole.rng.uniform(-0.06, 0.06)) / count
+    cuts = np.quantile(whole.places[:, axis], shares) if len(whole.places) else []
+    band_of = np.searchsorted(cuts, np.indices(whole.plan.shape)[axis])
+    parts = [whole.part(band_of == number, whole.steps // count) for number in np.unique(band_of)]
+    height, width = whole.plan.shape
+    results = cores.spread(Band.rerouted, [band for _, band in parts], f"compacting: {height:,} by {width:,} squares")
+    merged = Plan.blank(height, width)
+    for (box, band), (plan, _) in zip(parts, results):
+        for grid, new in (merged.east, plan.east), (merged.south, plan.south), (merged.part, plan.part):
+            np.copyto(grid[box], new, where=~band.frozen)
+    return merged, sum(steps for _, steps in results)
