@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from numbers import Real
 
 from gadgets.tiles import TileSet
+from reductions import progress
 from reductions.constructions.base import Order
 from reductions.errors import InputError, require_type, too_many_cells
 from reductions.files import FilePath
@@ -50,6 +51,7 @@ def reduce(
     kind = puzzle_type(to)
     dropped = kind.rulebook.dropped(without)
     sets = tile_sets(kind, dropped, tiles)
+    progress.report("lowering the formula")
     source = Source(formula)
     if planar:
         source.require_planar()

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from gadgets.tiles import Tile, TileSet
+from reductions import progress
 from reductions.board.puzzle import Puzzle
 from reductions.board.solution import Board, Solution
 from reductions.drawable import Drawable
@@ -70,6 +71,7 @@ def render(
         raise InputError(f"the view must be one of {', '.join(VIEWS)}, not {quoted(str(view))}")
     if solution is not None:
         require_type(solution, Solution, "the solution", "`encode` makes one from a model")
+    progress.report("drawing" if form in PICTURES else "writing")
     if form == "stats":
         return [json.dumps(_stats(thing)).encode() + b"\n"]
     literals = None

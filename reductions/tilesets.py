@@ -14,7 +14,7 @@ from reductions.errors import InputError, quoted, rules_text
 from reductions.files import MIB, FilePath, is_file, read_text, source_name
 from reductions.layout.offers import Offers
 from reductions.puzzles import find_puzzle
-from reductions.registry import design_of, prove, stamper_of
+from reductions.registry import design_of, stamper_of
 
 SHIPPED = [name for names in gadgets.SETS.values() for name in names]
 
@@ -80,7 +80,7 @@ def _usable(kind: type[Puzzle], without: frozenset[str], tiles: TileSet) -> Tile
     require_exact(tiles, without)
     if is_shipped(tiles):
         return tiles
-    proof = prove(tiles)
+    proof = design_of(kind).prove_once(tiles)
     if not proof:
         raise InputError(proof.complaint)
     if lacking := Offers.of(proof.tiles.tiles).lacking():

@@ -1,3 +1,4 @@
+import os
 import re
 import shlex
 from typing import NamedTuple
@@ -7,7 +8,7 @@ from hypothesis import settings
 from support import NAMES, SQUARE_SETS
 
 import gadgets
-from reductions import plugins, puzzles
+from reductions import parallel, plugins, puzzles
 from reductions.cli import main
 from reductions.proof.window import proving
 from reductions.registry import stamper_of
@@ -65,6 +66,19 @@ def _take_shipped_sets_as_proved():
     proving.proved += [stamper_of(gadgets.load(name)) for name in SQUARE_SETS]
 
 
+@pytest.fixture(autouse=True, scope="session")
+def _keep_to_one_core_and_a_cache_of_our_own(tmp_path_factory):
+    """The tests are spread over the cores already. Those with the fixture `two_cores` use a worker all the same."""
+    os.environ["LOKY_MAX_CPU_COUNT"] = "1"
+    os.environ["REDUCTIONS_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+
+
 @pytest.fixture
-def nothing_proved(monkeypatch):
+def two_cores(monkeypatch):
+    monkeypatch.setattr(parallel, "cores", lambda: 2)
+
+
+@pytest.fixture
+def nothing_proved(monkeypatch, tmp_path):
+    monkeypatch.setenv("REDUCTIONS_CACHE", str(tmp_path / "cache"))
     monkeypatch.setattr(proving, "proved", [])

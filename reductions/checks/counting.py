@@ -14,6 +14,8 @@ from reductions.formula.model import Formula
 from reductions.formula.solving import plain_clauses
 from reductions.reduction import Reduction
 from reductions.rules.expressions import GLOBAL
+from reductions.sat import TRUE
+from reductions.sat.presolving import presolved
 from reductions.sat.recorder import Recorder
 from reductions.solve.default import best_search
 
@@ -65,11 +67,13 @@ def count_solutions(puzzle: Puzzle, deadline: float | None) -> tuple[int, str | 
     recorder = Recorder(None if deadline is None else deadline - time.monotonic())
     try:
         next(best_search(puzzle, recorder), None)
+        if recorder.answer is None:
+            return 0, None
+        clauses, variables, answer = presolved(recorder, recorder.answer)
     except UndecidedError:
         raise UndecidedError("the time ran out while stating the board's rules") from None
-    if recorder.answer is None:
-        return 0, None
-    found = ganak.count(recorder.clauses, recorder.variables, recorder.answer, deadline, "the board's solutions")
+    shown = sorted({*abs(answer).tolist()} - {TRUE})
+    found = ganak.count(clauses, variables, shown, deadline, "the board's solutions")
     if not found or not recorder.left_some_out:
         return found, None
     lazy = [name for name, node in puzzle.statements.items() if node.operation in GLOBAL]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
+import threading
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -22,26 +23,37 @@ _COLOURS = {"error": "red", "warning": "yellow"}
 
 
 class _Spinner:
-    """Appears once work has taken a second, and makes way for any other output."""
+    """Appears once work has taken a second, even in the middle of a long step. It makes way for any other output."""
 
     def __init__(self) -> None:
-        self.status: Status | None = None
-        self.since = time.monotonic()
+        self._text = ""
+        self._status: Status | None = None
+        self._timer: threading.Timer | None = None
+        self._since = time.monotonic()
 
     def update(self, text: str) -> None:
-        if self.status:
-            self.status.update(printable(text).replace("[", "\\["))  # a name is no markup
-        elif time.monotonic() - self.since > _QUIET_SECONDS:
-            from rich.console import Console
+        self._text = printable(text).replace("[", "\\[")  # a name is no markup
+        if self._status:
+            self._status.update(self._text)
+        elif not self._timer:
+            self._timer = threading.Timer(self._since + _QUIET_SECONDS - time.monotonic(), self._show)
+            self._timer.start()
 
-            self.status = Console(stderr=True).status("")
-            self.status.start()
-            self.update(text)
+    def _show(self) -> None:
+        from rich.console import Console
+
+        status = Console(stderr=True).status(self._text)
+        status.start()
+        self._status = status
 
     def clear(self) -> None:
-        if self.status:
-            self.status.stop()
-        self.status, self.since = None, time.monotonic()
+        if self._timer:
+            self._timer.cancel()
+            self._timer.join()
+        if self._status:
+            self._status.stop()
+        self._status = self._timer = None
+        self._since = time.monotonic()
 
 
 _spinner = _Spinner()

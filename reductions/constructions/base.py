@@ -148,6 +148,10 @@ class Design(ABC):
     def prove(self, tiles: TileSet) -> Proof:
         raise TileError(f"{self.kind.title} boards are built without tiles")
 
+    def prove_once(self, tiles: TileSet) -> Proof:
+        """The verdict alone, which may come from the cache."""
+        return self.prove(tiles)
+
     def piece(self, tiles: TileSet, piece: Tile, filling: Picture | None) -> Board:
         """One of a set's pieces, as a board of its own."""
         stamper = self.stamper(tiles)

@@ -11,6 +11,7 @@ from reductions.errors import UndecidedError, refuse_unless, rules_text
 from reductions.rules.shapes import LARGEST_AREA
 from reductions.sat import FALSE, Sat
 from reductions.sat.connected import state_connected
+from reductions.sat.presolving import presolved
 from reductions.sat.recorder import Recorder, dimacs
 from reductions.solve.default import Clauses, state_rules
 
@@ -37,13 +38,19 @@ def export(puzzle: Puzzle, lenient: bool = False) -> Iterator[bytes]:
         _EXACT if is_exact else _INEXACT,
         "variable 1 is true. Each line 'cell VARIABLE ROW COLUMN MEANING' names a shown one, counting cells from 0",
     ]
-    shown = []
+    meanings = {}
     for name, plane in clauses.chosen.items():
         for (level, row, column), literal in np.ndenumerate(plane.literals[0]):
             if literal != FALSE:
-                shown.append(int(literal))
-                comments.append(f"cell {literal} {row} {column} {name}" + (f">{level}" if len(plane) > 1 else ""))
-    return dimacs(recorder.clauses, recorder.variables, shown, comments)
+                meanings[int(literal)] = f"{row} {column} {name}" + (f">{level}" if len(plane) > 1 else "")
+    written, variables, literals = presolved(recorder, list(meanings))
+    shown = literals.tolist()
+    if shown != list(meanings):  # some are fixed or merged, and yet each must have a variable of its own
+        shown = list(range(variables + 1, variables + 1 + len(literals)))
+        variables += len(shown)
+        written += [[sign * new, -sign * old] for new, old in zip(shown, literals.tolist()) for sign in (1, -1)]
+    comments += [f"cell {variable} {meaning}" for variable, meaning in zip(shown, meanings.values())]
+    return dimacs(written, variables, shown, comments)
 
 
 def _may_be_oversized(sat: Sat, clauses: Clauses) -> bool:

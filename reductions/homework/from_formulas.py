@@ -12,12 +12,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from reductions import cache
+from reductions.board.puzzle import Puzzle
 from reductions.compiler import reduce
 from reductions.constructions.tracing import FIXED
 from reductions.errors import InputError, listed
 from reductions.formula.model import IN_FULL, Formula
 from reductions.formula.solving import models
-from reductions.grid import Array
+from reductions.grid import Array, Cell
 from reductions.homework.excerpts import Excerpt, Probe, how_to_read, without_clue
 from reductions.homework.exercises import Difficulty, Exercise, of_equal_work
 from reductions.homework.questions import Question, values_text
@@ -25,6 +27,7 @@ from reductions.pictures.drawing import Drawing
 from reductions.pictures.owners import Owner, Owners
 from reductions.pictures.signals import states_text
 from reductions.pictures.tracing import Signal, trace
+from reductions.puzzles import rules_key
 from reductions.reasoning.deducing import Reasoner
 from reductions.reasoning.facts import Argument, Case, Place
 from reductions.reasoning.instances import Instances
@@ -193,6 +196,28 @@ def _part(board: _Board, size: int, rng: Random) -> Array:
     return part
 
 
+class _Argued(NamedTuple):
+    settled: list[Place]  # in their order
+    length: int
+    depth: int
+
+
+class _Reasoned(NamedTuple):
+    cited: list[Cell]
+    argued: _Argued | None  # if there is one completion, and it fits a page
+
+
+def _reasoned(puzzle: Puzzle, stacked: Array, is_open: Array) -> _Reasoned:
+    reasoner = Reasoner(Instances(puzzle, stacked, is_open))
+    places = reasoner.source.places
+    cited = [place[1:] for place in places] + [cell for instance in reasoner.instances for cell in instance.cells]
+    if not Excerpt.whole(puzzle, stacked, is_open).on_a_page(cited) or len(reasoner.solutions) != 1:
+        return _Reasoned([], None)
+    argument = reasoner.argue([], places)
+    settled = [fact.place for part in argument for fact in part.conclusions if fact.decides]
+    return _Reasoned(cited, _Argued(settled, _length(argument), _depth(argument, puzzle.answer.name == "digits")))
+
+
 def _solving(board: _Board, model: list[int], is_open: Array) -> Iterator[Exercise]:
     """The exercise, if these places have one completion and fit a page."""
     formula, puzzle = board.reduction.formula, board.reduction.puzzle
@@ -200,17 +225,14 @@ def _solving(board: _Board, model: list[int], is_open: Array) -> Iterator[Exerci
     if len(asked) < min(2, len(model)):
         return
     stacked = board.stacked(model)
-    reasoner = Reasoner(Instances(puzzle, stacked, is_open))
-    places = reasoner.source.places
-    cited = [place[1:] for place in places] + [cell for instance in reasoner.instances for cell in instance.cells]
-    excerpt = Excerpt.whole(puzzle, stacked, is_open).on_a_page(cited)
-    if not excerpt or len(reasoner.solutions) != 1:
+    picture = b"".join(np.ascontiguousarray(layer).tobytes() for layer in (*puzzle.layers.values(), stacked, is_open))
+    key = cache.digest("solving", rules_key(type(puzzle)), repr(stacked.shape), picture)
+    cited, argued = cache.remembered(key, _Reasoned, partial(_reasoned, puzzle, stacked, is_open))
+    if not argued or not (excerpt := Excerpt.whole(puzzle, stacked, is_open).on_a_page(cited)):
         return
-    argument = reasoner.argue([], places)
-    depth = _depth(argument, puzzle.answer.name == "digits")
+    settled, length, depth = argued
 
     # A variable is read where its wire is settled last.
-    settled = [fact.place for part in argument for fact in part.conclusions if fact.decides]
     wires = [without_clue(puzzle, board.wire(abs(literal)) & is_open) for literal in asked]
     last = [next(place for place in reversed(settled) if wire[place]) for wire in wires]
     excerpt = replace(
@@ -218,8 +240,7 @@ def _solving(board: _Board, model: list[int], is_open: Array) -> Iterator[Exerci
     )
     text = f"{how_to_read(excerpt)} There is exactly one way to complete it. Find that, and read off the values."
     question = Question("assignment", _values(formula, asked), f"The board is {_formula_text(formula)}.")
-    picture = b"".join(np.ascontiguousarray(layer).tobytes() for layer in (*puzzle.layers.values(), stacked, is_open))
-    work = len(places), _length(argument)
+    work = int(is_open.sum()), length
     worked = partial(_solved, excerpt, question)
     yield Exercise(
         "Solve the board", text, [excerpt], [question], work, [picture], True, worked, board.reduction, depth

@@ -80,8 +80,7 @@ def _explainer(specimen: Specimen) -> Explainer:
 
 def _bearing(specimen: Specimen) -> list[tuple[int, int]]:
     """The cells of a gadget, and those at which its rules apply."""
-    cells = [cell for instance in _explainer(specimen).reasoner.instances for cell in instance.cells]
-    return cells + [
+    return _explainer(specimen).ruled_cells + [
         (row, column) for row, column in np.argwhere(specimen.inside | specimen.moving.any(axis=0)).tolist()
     ]
 

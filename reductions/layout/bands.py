@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reductions import cores
+from reductions import parallel
 from reductions.formula.network import Relation
 from reductions.grid import Array
 from reductions.layout.offers import Offers
@@ -59,11 +59,12 @@ def rerouted_in_bands(whole: Band, count: int) -> tuple[Plan, int]:
     """The bands run across or down by chance, and have about equally many places."""
     axis = whole.rng.randrange(2)
     shares = (np.arange(1, count) + whole.rng.uniform(-0.06, 0.06)) / count
-    cuts = np.quantile(whole.places[:, axis], shares) if len(whole.places) else []
+    cuts = np.quantile(whole.places[:, axis], shares) if len(whole.places) else shares
     band_of = np.searchsorted(cuts, np.indices(whole.plan.shape)[axis])
     parts = [whole.part(band_of == number, whole.steps // count) for number in np.unique(band_of)]
     height, width = whole.plan.shape
-    results = cores.spread(Band.rerouted, [band for _, band in parts], f"compacting: {height:,} by {width:,} squares")
+    status = f"compacting: {height:,} by {width:,} squares"
+    results = parallel.spread(Band.rerouted, [band for _, band in parts], status)
     merged = Plan.blank(height, width)
     for (box, band), (plan, _) in zip(parts, results):
         for grid, new in (merged.east, plan.east), (merged.south, plan.south), (merged.part, plan.part):

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reductions import cores, progress
+from reductions import parallel, progress
 from reductions.formula import lowering
 from reductions.formula.network import Network
 from reductions.gc_pause import gc_paused
@@ -79,7 +79,7 @@ def _first_layout(source: Source, offers: Offers, effort: float, most_squares: i
     if not (size := len(network.relations)):
         return Layout(network, Plan.blank(1, 1))
     if bands_for(size) > 1:
-        cores.warm_up(Band.rerouted)
+        parallel.warm_up(Band.rerouted)
     starts = 1 + int(effort**0.5 * _more_starts(size))
     compactor, plans = Compactor(network.relations, offers, rng), []
     for _ in range(starts):

@@ -5,13 +5,14 @@ from __future__ import annotations
 import io
 import math
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache
 from importlib.resources import files
 from importlib.util import find_spec
 from typing import Any
 
+from reductions import parallel, progress
 from reductions.errors import InputError, TooLargeError
 from reductions.pictures.drawing import Drawing
 from reductions.pictures.svg import UNIT, elements, svg
@@ -19,6 +20,11 @@ from reductions.pictures.svg import UNIT, elements, svg
 _LONGEST_SIDE = 8000  # pixels
 _SHARPNESS = 2  # pixels for each of the SVG's
 _MOST_ELEMENTS = 1_000_000  # the converter's own limit
+_TOO_MANY = (
+    f"the picture is over the limit of {_MOST_ELEMENTS:,} elements for PNG and PDF; "
+    "write it as .svg, or draw --view layout"
+)
+_FEW_PAGES = 20  # not worth another core
 _MOST_PIXELS_IN_FULL_COLOUR = 4_000_000
 _PALETTE = 256
 _SIGNS = re.compile("[\u2190-\u22ff]")  # of logic. Left to itself, the converter takes them from any font that it finds
@@ -38,30 +44,35 @@ def _add_font() -> None:
     vl_convert.register_font_directory(str(files("ziafont") / "fonts"))
 
 
-def _converted(drawing: Drawing, convert: Callable[[str], bytes]) -> bytes:
-    _add_font()
+def _as_svg(drawing: Drawing) -> str:
     # Our count is a little low, so near the limit the converter has the last word.
-    if elements(drawing.items) <= _MOST_ELEMENTS:
-        try:
-            return convert(
-                _SIGNS.sub(r'<tspan font-family="DejaVu Sans">\g<0></tspan>', svg(replace(drawing, title="")))
-            )
-        except (RuntimeError, ValueError) as error:
-            if "nodes limit" not in str(error):
-                raise
-    cause = f"the picture is over the limit of {_MOST_ELEMENTS:,} elements for PNG and PDF"
-    raise TooLargeError(f"{cause}; write it as .svg, or draw --view layout")
+    if elements(drawing.items) > _MOST_ELEMENTS:
+        raise TooLargeError(_TOO_MANY)
+    return _SIGNS.sub(r'<tspan font-family="DejaVu Sans">\g<0></tspan>', svg(replace(drawing, title="")))
+
+
+def _converted(text: str, scale: float | None = None) -> bytes:
+    """As PNG if there is a scale, and else as PDF."""
+    import vl_convert
+
+    _add_font()
+    try:
+        return vl_convert.svg_to_png(text, scale) if scale else vl_convert.svg_to_pdf(text)
+    except (RuntimeError, ValueError) as error:
+        if "nodes limit" not in str(error):
+            raise
+        raise TooLargeError(_TOO_MANY) from None
 
 
 def png(drawing: Drawing) -> bytes:
     require_extra()
-    import vl_convert
     from PIL import Image
 
+    progress.report("drawing the PNG")
     # With whole pixels to a cell, equal cells look equal, and pack well.
     cell = min(_SHARPNESS * UNIT, _LONGEST_SIDE / max(drawing.width, drawing.height))
     cell = math.floor(cell) or cell
-    converted = _converted(drawing, partial(vl_convert.svg_to_png, scale=cell / UNIT))
+    converted = _converted(_as_svg(drawing), cell / UNIT)
     if drawing.width * drawing.height * cell**2 <= _MOST_PIXELS_IN_FULL_COLOUR:
         return converted
     file = io.BytesIO()
@@ -73,13 +84,14 @@ def png(drawing: Drawing) -> bytes:
 def pdf(pages: Sequence[Drawing]) -> bytes:
     require_extra()
     import pypdf
-    import vl_convert
 
+    texts, status = list(map(_as_svg, pages)), "drawing the PDF"
+    progress.report(status)
     writer, file = pypdf.PdfWriter(), io.BytesIO()
-    for page in pages:
-        (converted,) = pypdf.PdfReader(io.BytesIO(_converted(page, vl_convert.svg_to_pdf))).pages
-        _sort_keys(converted["/Resources"])
-        writer.add_page(converted)
+    for one in parallel.spread(_converted, texts, status) if len(texts) > _FEW_PAGES else map(_converted, texts):
+        (page,) = pypdf.PdfReader(io.BytesIO(one)).pages
+        _sort_keys(page["/Resources"])
+        writer.add_page(page)
     writer.write(file)
     return file.getvalue()
 

@@ -49,9 +49,23 @@ def register(kind: type[Puzzle]) -> type[Puzzle]:
     return kind
 
 
+def is_plugin(kind: type[Puzzle]) -> bool:
+    return kind not in _SHIPPED
+
+
+def rules_key(kind: type[Puzzle]) -> str:
+    """It changes with all that a proof or a deduction reads of a puzzle. A plug-in's module is named by its text."""
+    if not is_plugin(kind):
+        return kind.name
+    planes = [(name, type(it).__name__, dict(it.sites), dict(it.signs)) for name, it in kind.given.items()]
+    rules = [(rule.name, rule.optional, rule.needs, digest(rule.node)) for rule in kind.rulebook.rules]
+    answer = kind.answer.name, kind.answer.highest, digest(kind.open_mask.node)
+    return repr([kind.__module__, kind.name, planes, rules, answer])
+
+
 def plugin_rules(kind: type[Puzzle]) -> dict[str, str] | None:
     """A digest of each rule of a plug-in, whose file may change at any time. None for a shipped puzzle."""
-    return None if kind in _SHIPPED else {rule.name: digest(rule.node) for rule in kind.rulebook.rules}
+    return {rule.name: digest(rule.node) for rule in kind.rulebook.rules} if is_plugin(kind) else None
 
 
 def load_plugin(path: FilePath) -> list[type[Puzzle]]:

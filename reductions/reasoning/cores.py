@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from functools import reduce
+from functools import cached_property, reduce
 from itertools import pairwise
-from operator import or_
-from typing import TypeVar
+from operator import neg, or_
+from typing import Any, TypeVar
 
 from pysat.solvers import Solver
 
 from reductions.reasoning.facts import Fact, Instance, Place
 from reductions.reasoning.instances import Instances
+from reductions.reasoning.sampling import Sampler
 from reductions.sat import TRUE
 
 Assumption = Fact | Instance
@@ -36,18 +37,25 @@ class Oracle:
         self._first_bit = {place: index * len(self._values) for index, place in enumerate(self.places)}
         self._excluded_bits: dict[Fact, int] = {}
         self._models: dict[tuple[Instance, ...], list[int]] = {}
+        self._samplers: dict[tuple[Instance, ...], Sampler] = {}
+        self._switches = switches
+        self._variables = variables
 
-        clauses = [[TRUE], [variables[-1], -variables[-1]]]  # a place that no rule reads must be in the model too
-        for output in variables:
-            if inputs := source.gates.get(output):
-                clauses.append([output, *(-literal for literal in inputs)])
+    @cached_property
+    def _solver(self) -> Any:
+        """Many an oracle needs none, as the samples answer all that it is asked."""
+        source, number = self._source, self._number.__getitem__
+        last = len(self._variables)
+        clauses = [[TRUE], [last, -last]]  # a place that no rule reads must be in the model too
+        for output, old in enumerate(self._variables, 1):
+            if inputs := [*map(number, source.gates.get(old, ()))]:
+                clauses.append([output, *map(neg, inputs)])
                 clauses += [[-output, literal] for literal in inputs]
         for place in self.places:
-            levels = source.levels[place]
-            clauses += [[lower, -higher] for lower, higher in pairwise(levels)]
-        self._solver = Solver("glucose4", [[self._number[literal] for literal in clause] for clause in clauses])
-        for instance, switch in switches.items():
-            self._solver.append_formula([[-switch, self._number[literal]] for literal in instance.literals])
+            clauses += [[number(lower), -number(higher)] for lower, higher in pairwise(source.levels[place])]
+        for instance, switch in self._switches.items():
+            clauses += [[-switch, number(literal)] for literal in instance.literals]
+        return Solver("glucose4", clauses)
 
     def _literals(self, assumption: Assumption) -> list[int]:
         if assumption not in self._assumed:
@@ -93,6 +101,8 @@ class Oracle:
         def seen_at(place: Place) -> Fact:
             return Fact(place, tuple(value for value in self._values if seen >> self._first_bit[place] + value & 1))
 
+        if any(self._bits(place, self._values) & ~excluded & ~seen for place in wanted):
+            seen |= self._sampled(tuple(instances), facts)
         if not (seen or look_for()):
             return None
         for place in wanted:
@@ -100,6 +110,11 @@ class Oracle:
             while everything & ~seen and look_for(self._source.opposite(seen_at(place))):
                 pass
         return list(map(seen_at, wanted))
+
+    def _sampled(self, instances: tuple[Instance, ...], facts: Sequence[Fact]) -> int:
+        if instances not in self._samplers:
+            self._samplers[instances] = Sampler(self._source, instances)
+        return sum(1 << self._first_bit[place] + value for place, value in self._samplers[instances].seen(facts))
 
     def _excluded(self, fact: Fact) -> int:
         if fact not in self._excluded_bits:

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
+from functools import cached_property
 
+from reductions.gc_pause import gc_paused
 from reductions.reasoning.cores import Oracle
 from reductions.reasoning.facts import Argument, Case, Deduction, Fact, Instance, Place
 from reductions.reasoning.instances import Instances
@@ -22,27 +24,46 @@ class Reasoner:
     def __init__(self, source: Instances) -> None:
         self.source = source
         self.instances = list(source.local)
-        while missing := self._list_solutions():
+        while source.leaves_some_out and (missing := self._listed[1]):
             self.instances += missing
-        self._reads = {instance: source.places_in(source.cone(instance.literals)) for instance in self.instances}
-        self._at: dict[Place, list[Instance]] = {place: [] for place in source.places}
-        for instance, places in self._reads.items():
-            for place in places:
-                self._at[place].append(instance)
-        self._oracles = {spot: Oracle(source, spot) for spot in dict.fromkeys(map(self._spot_of, self.instances))}
-        self._whole = Oracle(source, self.instances, source.places)
+            del self._listed
         self._found: dict[tuple[Spot, tuple[Fact, ...]], list[Deduction]] = {}
 
-    def _list_solutions(self) -> list[Instance]:
-        """Finds the solutions, or else instances of the rules that the circuit does not state."""
+    @cached_property
+    def _listed(self) -> tuple[list[Values], list[Instance]]:
+        """The solutions, or else instances of the rules that the circuit does not state."""
         oracle = Oracle(self.source, self.instances, self.source.places)
-        self.solutions: list[Values] = []
+        solutions = []
         while (values := oracle.example(self.instances)) is not None:
-            if missing := self.source.left_out(values):
-                return missing
-            self.solutions.append(values)
+            if self.source.leaves_some_out and (missing := self.source.left_out(values)):
+                return [], missing
+            solutions.append(values)
             oracle.exclude(values)
-        return []
+        return solutions, []
+
+    @property
+    def solutions(self) -> list[Values]:
+        return self._listed[0]
+
+    @cached_property
+    def _reads(self) -> dict[Instance, list[Place]]:
+        return {instance: self.source.places_in(self.source.cone(instance.literals)) for instance in self.instances}
+
+    @cached_property
+    def _at(self) -> dict[Place, list[Instance]]:
+        at: dict[Place, list[Instance]] = {place: [] for place in self.source.places}
+        for instance, places in self._reads.items():
+            for place in places:
+                at[place].append(instance)
+        return at
+
+    @cached_property
+    def _oracles(self) -> dict[Spot, Oracle]:
+        return {spot: Oracle(self.source, spot) for spot in dict.fromkeys(map(self._spot_of, self.instances))}
+
+    @cached_property
+    def _whole(self) -> Oracle:
+        return Oracle(self.source, self.instances, self.source.places)
 
     def _spot_of(self, instance: Instance) -> Spot:
         if self.source.highest == 1 or not self._reads[instance]:
@@ -55,6 +76,7 @@ class Reasoner:
     def solutions_with(self, facts: Sequence[Fact]) -> list[Values]:
         return [values for values in self.solutions if all(values[fact.place] in fact.values for fact in facts)]
 
+    @gc_paused()
     def argue(self, given: Sequence[Fact], wanted: Collection[Place]) -> Argument:
         """An argument for all that the given facts settle among the wanted places, or for a contradiction."""
         left = self.solutions_with(given)

@@ -8,6 +8,7 @@ from collections.abc import Hashable, Iterable, Iterator
 import numpy as np
 
 from reductions.board.puzzle import Puzzle
+from reductions.gc_pause import gc_paused
 from reductions.grid import Array, Cell, count_around, cut_off, label
 from reductions.reasoning.facts import Fact, Instance, Place
 from reductions.rules.booleans import cells_at_lines, connected_mask
@@ -24,6 +25,7 @@ class Instances:
     The fixed places are constants in the circuit, so a rule that they already keep leaves no instance.
     """
 
+    @gc_paused()
     def __init__(self, puzzle: Puzzle, fixed: Array, is_open: Array) -> None:
         self.puzzle = puzzle
         self.fixed = fixed
@@ -40,6 +42,7 @@ class Instances:
         scene = Scene.of_board(self.circuit, puzzle.planes, self._answer(), puzzle.extent)
         demands = Demands.of(puzzle.statements, scene)
         self.connected = {rule: mask.surely for rule, mask in demands.connected.items()}
+        self.leaves_some_out = bool(self.connected or scene.oversized)
         self.gates = self.circuit.gates()
         self.local = [found for rule, mask in demands.violations.items() for found in self._split(rule, mask.surely)]
 
@@ -119,7 +122,8 @@ class Instances:
             else:  # an area too large for the circuit
                 differs = [-self._equal[place][value] for place, value in values.items()]
                 found.append(Instance(violation.rule, tuple(violation.cells), (self.circuit.some(np.array(differs)),)))
-        self.gates = self.circuit.gates()
+        if found:
+            self.gates = self.circuit.gates()
         return found
 
     def _fences(self, rule: str, cells: Array) -> Iterator[Instance]:

@@ -24,7 +24,8 @@ class Circuit:
     def __init__(self, sat: Sat, cautious: bool = False) -> None:
         self.sat = sat
         self.cautious = cautious
-        self._gates: dict[frozenset[int], int] = {}
+        self._gates: dict[Any, int] = {}  # by the set of their inputs
+        self._pairs: dict[Any, int] = {}  # those with two, by one number for both
 
     def all_of(self, stack: Array) -> Array:
         """The AND along the first axis of an array of literals."""
@@ -50,7 +51,15 @@ class Circuit:
         return outputs
 
     def _pair_outputs(self, first: Array, second: Array) -> ArrayLike:
-        return self._outputs(zip(first.tolist(), second.tolist()))
+        """Most gates have two inputs, so these are made in bulk."""
+        keys = _pair_key(np.minimum(first, second).astype(np.int64), np.maximum(first, second)).tolist()
+        if new := [key for key in dict.fromkeys(keys) if key not in self._pairs]:
+            outputs = self.sat.new(len(new))
+            self._pairs.update(zip(new, outputs.tolist()))
+            low, high = _pair_of(np.array(new))
+            self.sat.add_block(np.stack([outputs, -low, -high], axis=1))
+            self.sat.add_block(np.stack([np.tile(-outputs, 2), np.append(low, high)], axis=1))
+        return list(map(self._pairs.__getitem__, keys))
 
     def any_of(self, stack: Array) -> Array:
         return -self.all_of(-stack)
@@ -64,9 +73,10 @@ class Circuit:
         clauses: list[list[int]] = []
         for row in gates:
             inputs = frozenset(row) - {TRUE}
-            output = self._gates.get(inputs)
+            made, key = (self._pairs, _pair_key(*sorted(inputs))) if len(inputs) == 2 else (self._gates, inputs)
+            output = made.get(key)
             if output is None:
-                output = self._gates[inputs] = self.sat.fresh()
+                output = made[key] = self.sat.fresh()
                 clauses.append([output, *[-literal for literal in inputs]])
                 clauses += [[-output, literal] for literal in inputs]
             outputs.append(output)
@@ -75,7 +85,9 @@ class Circuit:
 
     def gates(self) -> dict[int, frozenset[int]]:
         """The inputs of each gate so far, by its output."""
-        return {output: inputs for inputs, output in self._gates.items()}
+        pairs = np.transpose(_pair_of(np.array(list(self._pairs), np.int64))).tolist()
+        wider = {output: inputs for inputs, output in self._gates.items()}
+        return dict(zip(self._pairs.values(), map(frozenset, pairs))) | wider
 
     def free(self, where: Array) -> Array:
         """A new literal where a mask holds, and false elsewhere."""
@@ -94,6 +106,15 @@ class Circuit:
         if self.cautious:
             return Unary(self, np.stack([constants(np.zeros_like(levels)), constants(levels)]))
         return self.unary(self.free(levels))
+
+
+def _pair_key(low: Any, high: Any) -> Any:
+    return (low << 32) + high
+
+
+def _pair_of(keys: Array) -> tuple[Array, Array]:
+    high = keys.astype(np.int32)
+    return ((keys - high) >> 32).astype(np.int32), high
 
 
 def constants(mask: Array) -> Array:

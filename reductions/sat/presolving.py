@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from itertools import chain
 from math import inf
 
 import numpy as np
 
 from reductions.gc_pause import gc_paused
 from reductions.grid import Array
-from reductions.sat.constants import FALSE
+from reductions.sat.constants import FALSE, TRUE
+from reductions.sat.recorder import Recorder
 from reductions.sat.simplifying import Simplified, as_lists, in_blocks, renamed
 from reductions.sat.solver import Sat, Values
 
@@ -75,3 +77,13 @@ class PresolvingSat(Sat):
             self._start_searching()
         values = super().solve(self._renamed(np.fromiter(assumptions, np.int32)).tolist(), conflicts)
         return values and (lambda literals: values(self._renamed(literals)))
+
+
+def presolved(recorder: Recorder, shown: list[int]) -> tuple[list[list[int]], int, Array]:
+    """Clauses with as many models, the number of their variables, and the literal that stands for each shown one."""
+    if recorder.variables < LARGE:
+        return recorder.clauses, recorder.variables, np.array(shown, np.int32)
+    with gc_paused():
+        simplified = Simplified(in_blocks(recorder.clauses), recorder.variables, recorder.check_clock)
+        clauses = [[TRUE], *chain.from_iterable(as_lists(simplified.blocks))]
+    return clauses, simplified.variables, simplified.names[shown]

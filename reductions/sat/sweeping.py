@@ -15,14 +15,15 @@ def equal_literals(sat: Sat, literals: Array) -> Array | None:
     Those that all models so far agree on form a class. Each further model must split one.
     """
     literals = np.append(TRUE, literals)
-    if not (values := sat.solve()):
+    values = sat.solve()
+    if values is None:
         return None
     first_model = values(literals)
     literals = np.where(first_model, literals, -literals)
     classes = np.zeros(len(literals), int)
     leaders = np.zeros(len(literals), int)
     differs = np.zeros(len(literals), np.int32)
-    while values:
+    while values is not None:
         _, first, classes = np.unique(2 * classes + ~values(literals), return_index=True, return_inverse=True)
         is_new = (leaders != first[classes]) | (differs == 0)
         leaders = first[classes]

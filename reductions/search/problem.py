@@ -51,7 +51,9 @@ class Problem:
     def joins(self, right: bool = True, below: bool = True) -> Array:
         """The symbols that join their cell's region to a neighbour's, on one of these sides."""
         sides = [name for name, asked in (("joined_right", right), ("joined_below", below)) if asked]
-        return sum((self.symbols.get(name, 0) for name in sides), np.zeros(self.symbol_count, int)) > 0
+        never = np.zeros(self.symbol_count, bool)
+        joining: Array = np.any([never, *(self.symbols.get(name, never) for name in sides)], axis=0)
+        return joining
 
     @property
     def has_loop(self) -> bool:

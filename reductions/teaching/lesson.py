@@ -25,7 +25,7 @@ from reductions.pictures.signals import Fading, SignalBoard
 from reductions.pictures.svg import UNIT, svg
 from reductions.pictures.tracing import plain_signal, trace
 from reductions.reduction import Reduction
-from reductions.teaching.lesson_gadgets import panel_data, port_data, spots_of
+from reductions.teaching.lesson_gadgets import Spot, panels_data, port_data, spots_of
 from reductions.teaching.lesson_signal import Looks, signal_data, spelt
 from reductions.teaching.lesson_text import puzzle_name, reading_notes, sentences
 from reductions.teaching.page_rules import play_data
@@ -116,13 +116,13 @@ def _gadget_data(owners: Owners, assignments: list[list[int]], looks: Looks) -> 
     reduction = owners.reduction
     diagram = reduction.plan and diagram_of(owners)
     numbers: dict[Hashable, int] = {}
-    panels: list[_Json] = []
+    examples: list[Spot] = []
     spots = []
     for spot in spots_of(owners):
         zone, _, literals, key, _, square = spot.gadget
         if key not in numbers:
-            numbers[key] = len(panels)
-            panels.append(panel_data(spot, reduction.without, looks))
+            numbers[key] = len(examples)
+            examples.append(spot)
         spots.append(
             {
                 "box": [zone.left, zone.top, zone.width, zone.height],
@@ -134,6 +134,7 @@ def _gadget_data(owners: Owners, assignments: list[list[int]], looks: Looks) -> 
                 "panel": numbers[key],
             }
         )
+    panels = panels_data(examples, reduction.without, looks)
     wires = np.array([extend(reduction.formula.values(assignment), reduction.steps) for assignment in assignments])
     return {"spots": spots, "panels": panels, "wires": list(map(spelt, wires.T))}
 

@@ -7,17 +7,21 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from reductions import progress
+from gadgets.relations import Row
+from reductions import cache, parallel, progress
 from reductions.constructions.base import Gadget
+from reductions.constructions.specimens import Specimen
 from reductions.errors import listed
 from reductions.pictures.owners import Owner, Owners
 from reductions.pictures.svg import fragment, inline_svg
+from reductions.puzzles import is_plugin
 from reductions.teaching.lesson_signal import Looks, spelt
 from reductions.teaching.why import Explainer, Explanation
 from reductions.teaching.why_figures import GadgetFigure
 
 _Json = dict[str, Any]
 _MOST_ROWS = 16  # of a wider gadget, only the rows with at most one true port are listed
+_WORTH_ALL_CORES = 2000  # rows, times open places, times their values
 _WIRES = {
     "wire": ("Wire of", "Its two ports have the same value."),
     "not": ("NOT on the wire of", "Its two ports have different values."),
@@ -94,11 +98,38 @@ def _frames(figure: GadgetFigure, explanation: Explanation) -> Iterator[list[str
         yield [text, spelt(figure.values(known)), fragment(figure.emphasis(step, known))]
 
 
-def panel_data(spot: Spot, without: frozenset[str], looks: Looks) -> _Json:
+def _rows(specimen: Specimen) -> list[Row]:
+    return [row for row in specimen.painted if len(specimen.painted) <= _MOST_ROWS or sum(row) <= 1]
+
+
+def _explain(specimen: Specimen) -> None:
+    explainer = Explainer(specimen)
+    for row in _rows(specimen):
+        explainer.explain(row)
+    explainer.window  # noqa: B018 (the cache keeps what that needs too)
+
+
+def _work(specimen: Specimen) -> int:
+    return len(specimen.painted) * int(specimen.moving.sum()) * specimen.puzzle.answer.highest
+
+
+def _fill_the_cache(specimens: list[Specimen]) -> None:
+    """On all cores, if there is much to do."""
+    new = sorted((it for it in specimens if not Explainer(it).has_explained(_rows(it))), key=_work, reverse=True)
+    if sum(map(_work, new)) > _WORTH_ALL_CORES and cache.folder() and not is_plugin(type(new[0].puzzle)):
+        parallel.spread(_explain, new, f"explaining {len(new)} gadgets")
+
+
+def panels_data(spots: list[Spot], without: frozenset[str], looks: Looks) -> list[_Json]:
+    specimens = [spot.gadget.specimen(without) for spot in spots]
+    _fill_the_cache(specimens)
+    return [_panel_data(spot, specimen, looks) for spot, specimen in zip(spots, specimens)]
+
+
+def _panel_data(spot: Spot, specimen: Specimen, looks: Looks) -> _Json:
     progress.report(f"explaining: {spot.title}")
-    specimen = spot.gadget.specimen(without)
     figure = GadgetFigure(Explainer(specimen))
-    rows = [row for row in specimen.painted if len(specimen.painted) <= _MOST_ROWS or sum(row) <= 1]
+    rows = _rows(specimen)
     return {
         "ports": specimen.ports,
         "svg": inline_svg(figure.panel(None).padded(0.2)),

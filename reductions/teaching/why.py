@@ -10,9 +10,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gadgets.relations import Row
+from reductions import cache
 from reductions.constructions.specimens import Specimen
 from reductions.errors import InputError, listed, plural, quoted
 from reductions.grid import Cell
+from reductions.puzzles import rules_key
 from reductions.reasoning.deducing import Reasoner
 from reductions.reasoning.facts import Fact, Inference, Place
 from reductions.reasoning.instances import Instances
@@ -31,7 +33,32 @@ class Explainer:
     def __init__(self, specimen: Specimen, ports: Sequence[str] = ()) -> None:
         self.specimen = specimen
         self.ports = tuple(ports) or specimen.ports
-        self.reasoner = Reasoner(Instances(specimen.puzzle, specimen.stacked[0], specimen.moving))
+        self._asked: list[Given] = []
+        self._argued = 0  # how many of those the reasoner has seen
+
+    @cached_property
+    def reasoner(self) -> Reasoner:
+        return Reasoner(Instances(self.specimen.puzzle, self.specimen.stacked[0], self.specimen.moving))
+
+    @cached_property
+    def _key(self) -> str:
+        specimen, puzzle = self.specimen, self.specimen.puzzle
+        arrays = *puzzle.layers.values(), specimen.stacked, specimen.inside
+        shapes = repr([sorted(puzzle.without), list(specimen.painted), *(it.shape for it in arrays)])
+        return cache.digest("why", rules_key(type(puzzle)), shapes, *(it.tobytes() for it in arrays))
+
+    @cached_property
+    def ruled_cells(self) -> list[Cell]:
+        """Those at which a rule bears on what moves."""
+
+        def cells() -> list[Cell]:
+            return [cell for instance in self.reasoner.instances for cell in instance.cells]
+
+        return cache.remembered(self._key, list[Cell], cells)
+
+    @cached_property
+    def places(self) -> list[Place]:
+        return [(plane, row, column) for plane, row, column in np.argwhere(self.specimen.moving).tolist()]
 
     @cached_property
     def window(self) -> tuple[int, int, int, int]:
@@ -41,8 +68,7 @@ class Explainer:
         size = np.add(specimen.puzzle.extent, header)
         if not specimen.is_tile:
             return 0, 0, int(size[0]), int(size[1])
-        cited = [cell for instance in self.reasoner.instances for cell in instance.cells]
-        cited += [cell for place in self.reasoner.source.places for cell in specimen.puzzle.answer.cells_at(place)]
+        cited = self.ruled_cells + [cell for place in self.places for cell in specimen.puzzle.answer.cells_at(place)]
         cells = np.array([*np.argwhere(specimen.inside), *cited]) + header
         first = np.maximum(cells.min(axis=0) - 1, 0)
         end = np.minimum(cells.max(axis=0) + 2, size)
@@ -76,10 +102,27 @@ class Explainer:
         return [Fact((plane, row, column), (int(answer[plane, row, column]),)) for plane, row, column in places]
 
     def explain(self, given: Given) -> Explanation:
-        facts = [fact for port, value in enumerate(given) if value is not None for fact in self.facts_of(port, value)]
-        places = self.reasoner.source.places
-        wanted = [place for place in places if None in given or self.specimen.inside[place[1:]]]
-        return Explanation(self, tuple(given), facts, steps_of(self.reasoner.argue(facts, wanted)))
+        """An argument may depend on what the reasoner was asked before, so the cache goes by that too."""
+        self._asked.append(tuple(given))
+        key = f"{self._key} {self._asked}"
+        steps, rows = cache.remembered(key, tuple[list[Inference], list[Row]], self._catch_up)
+        return Explanation(self, tuple(given), self._facts(given), steps, rows)
+
+    def has_explained(self, rows: Sequence[Given]) -> bool:
+        """Whether the cache has these, asked in this order."""
+        return cache.has(f"{self._key} {list(map(tuple, rows))}")
+
+    def _facts(self, given: Given) -> list[Fact]:
+        return [fact for port, value in enumerate(given) if value is not None for fact in self.facts_of(port, value)]
+
+    def _catch_up(self) -> tuple[list[Inference], list[Row]]:
+        for given in self._asked[self._argued :]:
+            wanted = [place for place in self.places if None in given or self.specimen.inside[place[1:]]]
+            argument = self.reasoner.argue(self._facts(given), wanted)
+        self._argued = len(self._asked)
+        ones = [self.facts_of(port, 1)[0] for port in range(len(given))]
+        left = self.reasoner.solutions_with(self._facts(given))
+        return steps_of(argument), sorted(tuple(int(it[fact.place] in fact.values) for fact in ones) for it in left)
 
 
 class Explanation(NamedTuple):
@@ -87,6 +130,7 @@ class Explanation(NamedTuple):
     given: tuple[int | None, ...]
     facts: list[Fact]  # that show the given values
     steps: list[Inference]
+    rows: list[Row]  # the port values of the solutions that are left
 
     @property
     def refuted(self) -> bool:
@@ -105,14 +149,6 @@ class Explanation(NamedTuple):
             shown = explainer.words.facts(fact for fact in explainer.facts_of(port, value) if fact in cited)
             sentences.append(f"Port {name} is {value}{', so ' * bool(shown)}{shown}.")
         return " ".join(sentences)
-
-    @property
-    def rows(self) -> list[Row]:
-        """The port values of the solutions that are left."""
-        explainer = self.explainer
-        left = explainer.reasoner.solutions_with(self.facts)
-        ones = [explainer.facts_of(port, 1)[0] for port in range(len(self.given))]
-        return sorted(tuple(int(values[fact.place] in fact.values) for fact in ones) for values in left)
 
     @property
     def closing(self) -> str:

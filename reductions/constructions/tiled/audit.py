@@ -18,7 +18,7 @@ from reductions.grid import Array, components
 from reductions.layout.plan import Plan
 from reductions.proof.flaws import FlawError, UnprovedError
 from reductions.proof.replay import Replay, renumbered
-from reductions.proof.window.proving import prove
+from reductions.proof.window.proving import prove_once
 from reductions.stamper import Stamper
 
 
@@ -32,7 +32,7 @@ def audit(stamper: Stamper, plan: Plan, codes: Array, puzzle: Puzzle, network: R
     used = replace(
         stamper.tiles.only(np.unique(codes).tolist()), variants=(puzzle.without,)
     )  # whatever its header says
-    proof = prove(type(stamper)(stamper.kind, used))
+    proof = prove_once(type(stamper)(stamper.kind, used))
     if proof.undecided:
         instead = "`reductions.verify` solves this very board, and `reduce verify` checks the formula on today's tiles"
         raise UnprovedError(f"the tiles of the set {used.name} have no proof: {proof.undecided}. {instead}")

@@ -47,6 +47,11 @@ class SquareTiles(Design):
 
         return prove(self.stamper(tiles))
 
+    def prove_once(self, tiles: TileSet) -> Proof:
+        from reductions.proof.window.proving import prove_once
+
+        return prove_once(self.stamper(tiles))
+
     def build(self, order: Order) -> Iterator[Built]:
         """The likeliest set goes first, and its size cuts the others short."""
         source = order.source

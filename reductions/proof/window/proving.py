@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import combinations, islice
 
 import numpy as np
 
+import gadgets
 from gadgets.tiles import Tile
-from reductions import progress
+from reductions import cache, parallel, progress
 from reductions.board.solution import Solution
 from reductions.errors import rules_text
 from reductions.proof.evidence import Exhibit, Fault, FaultError, Filling, Proof, Table
@@ -18,6 +20,7 @@ from reductions.proof.tables import table_faults, with_all_fillings
 from reductions.proof.window.options import INSIDE, Option, options_of
 from reductions.proof.window.queries import Counterexample, Queries, Question
 from reductions.proof.window.view import CENTRE, Window
+from reductions.puzzles import is_plugin, rules_key
 from reductions.rules.expressions import GLOBAL
 from reductions.sat import Sat
 from reductions.solve.default import answer_cells
@@ -27,12 +30,25 @@ CHECKED = "among all neighbours and at the frame, the stored fillings break no r
 CHECKED_CONNECTED = "; what must be connected is joined to an earlier square"
 _MOST_FAULTS = 5
 _REACHES = (2, 3, 5)
+_FOR_STRAYS_ONLY = 3  # it is seldom enough for another query that the smallest window leaves open
+_WORTH_TWO_CORES = 5000  # cells of all tiles, times their values
 _WIDEST_REACH = 9
 _REACH_INTO_REGIONS = 4
 
 
 proved: list[Stamper] = []
 """The sets that this process has proved. A part of one needs no proof of its own."""
+
+
+def prove_once(stamper: Stamper) -> Proof:
+    """As `prove`, but an earlier run's proof of these very tiles and rules will do."""
+    key = cache.digest("proof", rules_key(stamper.kind), type(stamper).__name__, gadgets.dump(stamper.tiles))
+    if filled := cache.recall(key, str):
+        stamper = type(stamper)(stamper.kind, gadgets.parse(filled))
+        return Proof(stamper.tiles, _checked_for(stamper))
+    if proof := prove(stamper):
+        cache.keep(key, gadgets.dump(proof.tiles))
+    return proof
 
 
 def prove(stamper: Stamper) -> Proof:
@@ -47,7 +63,8 @@ def prove(stamper: Stamper) -> Proof:
             stamper = with_all_fillings(stamper)
             proof.tiles = stamper.tiles
             proof.faults += filter(None, (_unreadable(tile, stamper) for tile in stamper.tiles.tiles.values()))
-            proof.faults = proof.faults or list(islice(_window_faults(stamper), _MOST_FAULTS))
+            if not proof.faults and not _passes_on_all_cores(stamper):
+                proof.faults += islice(_window_faults(stamper), _MOST_FAULTS)
         except FaultError as error:
             proof.faults += error.args
         proved.extend([stamper] if proof else [])
@@ -109,15 +126,33 @@ def _questions(stamper: Stamper, options: list[Option], in_any_variant: tuple[st
     return [deque(Question(query, centre, rules) for centre in centres) for query, rules in asked]
 
 
-def _window_faults(stamper: Stamper) -> Iterator[Fault]:
+def _passes_on_all_cores(stamper: Stamper) -> bool:
+    """The quick way for a large set. What it does not pass is proved again in one piece, which names the faults."""
+    tiles = stamper.tiles
+    is_large = len(tiles.tiles) * tiles.pitch**2 * stamper.kind.answer.highest > _WORTH_TWO_CORES
+    if not is_large or is_plugin(stamper.kind) or parallel.cores() < 2:
+        return False
+    return all(parallel.spread(partial(_passes, stamper), [("stray",), ("broken", "apart")], f"proving {tiles.name}"))
+
+
+def _passes(stamper: Stamper, queries: Container[str]) -> bool:
+    try:
+        return next(_window_faults(stamper, queries), None) is None
+    except FaultError:
+        return False
+
+
+def _window_faults(stamper: Stamper, only: Container[str] = ("broken", "apart", "stray")) -> Iterator[Fault]:
     """A query moves on to a wider window as soon as it meets a counterexample. In the widest, that is a fault."""
     options = options_of(stamper)
     rules = tuple(stamper.kind.rulebook.statements(frozenset.intersection(*stamper.tiles.variants)))
-    waiting = _questions(stamper, options, rules)
+    waiting = [questions for questions in _questions(stamper, options, rules) if questions[0].query in only]
     reaches = _reaches(stamper, options)
     for reach in reaches:
         if not any(waiting):
             return
+        if reach == _FOR_STRAYS_ONLY != reaches[-1] and "stray" not in only:
+            continue
         status = f"proving {stamper.tiles.name} in a window of reach {reach}"
         with Sat(light=True) as sat:
             with progress.showing(status):

@@ -1,4 +1,4 @@
-"""Finds the cells of a Norinori board that are fixed or equal within a pocket, and for pockets that look alike only once.
+"""Finds the cells that are fixed or equal within a pocket of a Norinori board. Alike pockets share the work.
 
 A pocket is a connected patch of cells that are open, or shaded and still without a partner. No domino leaves it.
 Each pocket tells the later ones how many cells it can shade of a region that they share.
@@ -16,6 +16,7 @@ import numpy as np
 
 from reductions.grid import Array, label, neighbours
 from reductions.sat import FALSE, TRUE, Sat
+from reductions.sat.simplifying import renamed
 from reductions.sat.sweeping import equal_literals
 
 Counts = frozenset[int]
@@ -101,7 +102,7 @@ def shaded_literals(regions: Array, black: Array, in_pocket: Array, sat: Sat) ->
             continue
         names, own_counts = found
         variables = np.append([0, TRUE], sat.new(abs(names).max() - 1))
-        shaded.flat[cells] = variables[abs(names)] * np.sign(names)
+        shaded.flat[cells] = renamed(names, variables)
         for region, counts in zip(met, own_counts):
             can_shade[region][number] = counts
     return shaded

@@ -36,7 +36,7 @@ class Functions(Circuit):
         self._functions += [Function((literal,), b"\0\1") for literal in range(FIRST_WIRE, FIRST_WIRE + wires)]
         self._literals = {function: literal for literal, function in enumerate(self._functions)}
         self._literals[self._functions[0]] = FALSE
-        self._pairs: dict[tuple[int, int], int] = {}
+        self._pairs = {}
 
     def __getitem__(self, literal: int) -> Function:
         """The function of a literal, apart from its sign."""

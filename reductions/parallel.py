@@ -21,7 +21,7 @@ _IDLE_SECONDS = 20
 _POLL_SECONDS = 0.2
 
 
-def count() -> int:
+def cores() -> int:
     """A worker of somebody's pool has this one only."""
     import multiprocessing
 
@@ -33,7 +33,7 @@ def count() -> int:
 def _pool() -> Executor:
     import loky
 
-    pool: Executor = loky.get_reusable_executor(count() - 1, timeout=_IDLE_SECONDS, initializer=_leave_ctrl_c_to_parent)
+    pool: Executor = loky.get_reusable_executor(cores() - 1, timeout=_IDLE_SECONDS, initializer=_leave_ctrl_c_to_parent)
     return pool
 
 
@@ -47,7 +47,7 @@ def _load(module: str) -> None:
 
 def warm_up(work: Callable[..., object]) -> None:
     """Let the workers import what they will need, while this process still has other things to do."""
-    for _ in range(count() - 1):
+    for _ in range(cores() - 1):
         _pool().submit(_load, work.__module__)
 
 
@@ -58,8 +58,8 @@ def _run(work: Callable[[Task], Result], task: Task) -> Result:
 
 def spread(work: Callable[[Task], Result], tasks: Sequence[Task], status: str) -> list[Result]:
     """This process takes its share too."""
-    cores = count() if len(tasks) > 1 else 1
-    theirs = {index: _pool().submit(_run, work, task) for index, task in enumerate(tasks) if index % cores}
+    turns = cores() if len(tasks) > 1 else 1
+    theirs = {index: _pool().submit(_run, work, task) for index, task in enumerate(tasks) if index % turns}
     try:
         with progress.showing(status):
             ours = {index: work(task) for index, task in enumerate(tasks) if index not in theirs}

@@ -1,0 +1,85 @@
+"""Keeps on disk what depends on tiles and rules alone. Any of it may be missing or damaged, and is then made again.
+
+It lies where the platform keeps caches, or in the folder that `REDUCTIONS_CACHE` names. An empty name turns it off.
+"""
+
+from __future__ import annotations
+
+import os
+import shutil
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+
+Value = TypeVar("Value")
+_PREFIX = "version-"
+_KEPT_SECONDS = 30 * 24 * 3600  # for what another version of the code has left
+
+
+def digest(*parts: str | bytes) -> str:
+    hashes = (sha256(part if isinstance(part, bytes) else part.encode()).digest() for part in parts)
+    return sha256(b"".join(hashes)).hexdigest()
+
+
+@cache
+def _version() -> str:
+    """Of the very source, so that an edit counts too, and of the solver, whose cores the deductions follow."""
+    import pysat
+
+    packages = (Path(__file__).parent.with_name(name) for name in ("reductions", "gadgets"))
+    files = sorted(file for package in packages for file in package.rglob("*.py"))
+    return digest(pysat.__version__, *map(Path.read_bytes, files))[:16]
+
+
+def folder() -> Path | None:
+    import platformdirs
+
+    root = os.environ.get("REDUCTIONS_CACHE", platformdirs.user_cache_dir("reductions", appauthor=False))
+    return Path(root, _PREFIX + _version()) if root else None
+
+
+def _file(key: str) -> Path | None:
+    return (place := folder()) and place / digest(key)
+
+
+def has(key: str) -> bool:
+    """A guess, as it reads nothing."""
+    return bool((file := _file(key)) and os.access(file, os.R_OK))
+
+
+def recall(key: str, kind: type[Value]) -> Value | None:
+    """A file starts with a checksum of its key and its value."""
+    if file := _file(key):
+        with suppress(OSError):
+            checksum, _, value = file.read_bytes().partition(b"\n")
+            if checksum == digest(key, value).encode():
+                return msgspec.json.decode(value, type=kind)
+    return None
+
+
+def keep(key: str, value: object) -> None:
+    if file := _file(key):
+        with suppress(OSError):
+            if not file.parent.exists():
+                file.parent.mkdir(parents=True, exist_ok=True)
+                _clear_out(file.parent.parent)
+            encoded = msgspec.json.encode(value)
+            file.write_bytes(digest(key, encoded).encode() + b"\n" + encoded)
+
+
+def remembered(key: str, kind: type[Value], make: Callable[[], Value]) -> Value:
+    if (value := recall(key, kind)) is None:
+        keep(key, value := make())
+    return value
+
+
+def _clear_out(root: Path) -> None:
+    for other in root.glob(_PREFIX + "[0-9a-f]" * len(_version())):
+        if other.stat().st_mtime < time.time() - _KEPT_SECONDS:
+            shutil.rmtree(other)

@@ -1,0 +1,58 @@
+"""Tries thousands of random answers at once, as the bits of one integer. That shows most values to be possible."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from random import Random
+
+import numpy as np
+
+from reductions.reasoning.facts import Fact, Instance, Place
+from reductions.reasoning.instances import Instances
+from reductions.sat import TRUE
+
+_SAMPLES = 4096
+_ALL = 2**_SAMPLES - 1
+
+
+@cache
+def _drawn(seed: int, values: tuple[int, ...], highest: int) -> tuple[list[int], list[int]]:
+    """The samples in which a place has each value, and those in which it has each level."""
+    drawn = np.random.default_rng(seed).choice(values, _SAMPLES)
+    equal = [int.from_bytes(np.packbits(drawn == value).tobytes()) for value in range(highest + 1)]
+    return equal, [sum(equal[level + 1 :]) for level in range(highest)]
+
+
+class Sampler:
+    def __init__(self, source: Instances, instances: Sequence[Instance]) -> None:
+        self._source = source
+        self._roots = [literal for instance in instances for literal in instance.literals]
+        cone = source.cone(self._roots)
+        self._gates = [(output, tuple(source.gates[output])) for output in sorted(cone) if output in source.gates]
+        self._places = source.places_in(cone)
+        # What the circuit leaves unknown may have any value. The places' own literals are set later.
+        free = {it: Random(it).getrandbits(_SAMPLES) for it in cone if it not in source.gates} | {TRUE: _ALL}
+        self._start = free | {-literal: _ALL ^ samples for literal, samples in free.items()}
+
+    def seen(self, facts: Sequence[Fact]) -> Iterator[tuple[Place, int]]:
+        """Values that occur in some answer which keeps the instances and the facts."""
+        source = self._source
+        known = dict(facts)
+        anything = tuple(range(source.highest + 1))
+        truth = self._start.copy()
+        equal = {}
+        for seed, place in enumerate(self._places):
+            equal[place], levels = _drawn(seed, known.get(place, anything), source.highest)
+            for literal, samples in zip(source.levels[place], levels):
+                truth[literal], truth[-literal] = samples, _ALL ^ samples
+        for output, inputs in self._gates:
+            samples = _ALL
+            for literal in inputs:
+                if not (samples := samples & truth[literal]):
+                    break
+            truth[output], truth[-output] = samples, _ALL ^ samples
+        kept = _ALL
+        for literal in self._roots:
+            kept &= truth[literal]
+        return ((place, value) for place in self._places for value, it in enumerate(equal[place]) if it & kept)

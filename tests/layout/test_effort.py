@@ -1,0 +1,48 @@
+"""More effort never gives a larger plan, and more cores never give another one."""
+
+from random import Random
+
+import numpy as np
+import pytest
+from support import ROOT, random_formula
+
+import gadgets
+import reductions
+from reductions import parallel
+from reductions.layout import compaction, engine
+from reductions.proof.window import proving
+from reductions.registry import prove
+
+DENSE = random_formula(Random(1), 6, 14, widths=(3,))
+MESH = reductions.read(ROOT / "formulas/mesh/mesh-30.cnf")
+
+
+@pytest.mark.parametrize("formula", [DENSE, MESH], ids=["dense", "planar"])
+def test_more_effort_gives_no_larger_plan(formula, monkeypatch):
+    monkeypatch.setattr(engine, "_steps", lambda *_: 3000)
+    squares = [reductions.reduce(formula, "akari", tiles="akari6", effort=it).stats["squares"] for it in (1, 2, 3, 6)]
+    assert squares == sorted(squares, reverse=True)
+    assert squares[-1] < squares[0]
+
+
+@pytest.mark.parametrize("bands", [2, 8])
+@pytest.mark.parametrize("formula", [DENSE, MESH], ids=["dense", "planar"])
+def test_bands_keep_the_network_and_give_one_plan_on_any_cores(formula, bands, monkeypatch):
+    monkeypatch.setattr(compaction, "bands_for", lambda _: bands)
+    alone = reductions.reduce(formula, "akari", tiles="akari6", effort=0.5)
+    assert reductions.audit(alone)
+    assert alone.stats["squares"] < reductions.reduce(formula, "akari", tiles="akari6", effort=0).stats["squares"]
+    monkeypatch.setattr(parallel, "cores", lambda: 2)
+    shared = reductions.reduce(formula, "akari", tiles="akari6", effort=0.5)
+    assert np.array_equal(alone.puzzle.symbols, shared.puzzle.symbols)
+
+
+@pytest.mark.usefixtures("two_cores", "nothing_proved")
+@pytest.mark.parametrize(
+    ("old", "new", "is_proved"),
+    [("", "", True), ("\n#.1.##  #@1.##", "\n#.#.##  #@1.##", False), ("\n#.1.##  #@1.##", "\n#.1.##  #.1.##", False)],
+    ids=["right", "a stray", "a broken rule"],
+)
+def test_a_proof_on_two_cores_has_the_same_verdict(old, new, is_proved, monkeypatch):
+    monkeypatch.setattr(proving, "_WORTH_TWO_CORES", 0)
+    assert bool(prove(gadgets.parse(gadgets.dump(gadgets.load("akari")).replace(old, new)))) == is_proved
