@@ -20,6 +20,7 @@ from reductions.search.seams import Outline, Seam
 from reductions.search.template import plain_symbols
 
 _MOST_GUESSES = 12
+_SHORT_TRY = 10  # times fewer steps
 _ALL_TILES = 99  # as a failure's progress
 
 
@@ -129,25 +130,30 @@ class Attempt:
         return f": no filling is sure to keep {listed(rules)}" if rules else ""
 
     def _blank(self) -> tuple[Seam, Pattern, Tile]:
-        """The best blanks are those that needed fewest changes to their guess."""
-        wanted = [Tile(self.problem.kind.name, "blank", "", ((),), ())]
+        """The best blanks are those that needed fewest changes to their guess. A hard guess gets a short try first."""
+        guesses = list(islice(_guesses(self.problem, self.outline.pitch), _MOST_GUESSES))
+        hasty = replace(self, steps=self.steps // _SHORT_TRY)
         found: list[_Found] = []
-        for guess in islice(_guesses(self.problem, self.outline.pitch), _MOST_GUESSES):
+        for guess in guesses:
             try:
-                with refining(self.problem, self.outline.seam(), self.seed) as refiner:
-                    new = self._together(refiner, guess, wanted, 0)
-            except _FailedError:
-                if len(found) <= self.blank_rank:
+                new = hasty._blank_from(guess)
+            except _FailedError as error:
+                if error.args[0].is_certain:
                     raise
-                break  # a hard guess is no reason to give up those that worked
+                continue
             if all(new.tiles[0].fillings != earlier.tiles[0].fillings for earlier in found):
                 found.append(new)
             if sum(not it.freed for it in found) > self.blank_rank:
                 break
+        found = found or [self._blank_from(guesses[0])]
         if len(found) <= self.blank_rank:
             raise _FailedError(Failure("there is no other blank", 0, is_certain=True))
         best = sorted(found, key=lambda it: it.freed)[self.blank_rank]
         return best.seam, best.pattern, best.tiles[0]
+
+    def _blank_from(self, guess: Pattern) -> _Found:
+        with refining(self.problem, self.outline.seam(), self.seed) as refiner:
+            return self._together(refiner, guess, [Tile(self.problem.kind.name, "blank", "", ((),), ())], 0)
 
     def _needed_tiles(self, closed: Seam, blank: Pattern, ruled_out: int = 0) -> tuple[Seam, list[Tile]]:
         """The seam is sought with the wires, and again with each other tile that it did not allow.

@@ -102,7 +102,8 @@ def test_no_mutant_that_is_passed_miscounts(puzzle):
             passed = bool(prove(tiles))
         except TileError:
             passed = False
-        wrong = fails_on_a_board(tiles, tile, rng)
+        # One refused mutant that miscounts shows that the boards can tell.
+        wrong = (passed or not outcomes["refused and wrong"]) and fails_on_a_board(tiles, tile, rng)
         assert not (passed and wrong), (seed, tile.label, tile.picture)
         outcomes["passed" if passed else "refused and wrong" if wrong else "refused"] += 1
     print(puzzle, dict(outcomes))
