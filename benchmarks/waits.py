@@ -61,7 +61,7 @@ def sheets(scratch: Path, puzzles: list[str]) -> None:
 def large(scratch: Path, puzzles: list[str]) -> None:
     head("Large jobs", "2,000 random clauses", "20,000 random clauses", "mesh-100 as PNG")
     for name in puzzles:
-        runs = [reduce("--to", name, _random(scratch, it, 0), "--format", "stats", timeout=30) for it in (2000, 20_000)]
+        runs = [reduce("--to", name, _random(scratch, it, 0), "--format", "stats", timeout=20) for it in (2000, 20_000)]
         outcomes = [{0: "compiled", 2: "refused"}.get(run.status if run.status is not None else -1) for run in runs]
         picture = reduce("--to", name, MESH / "mesh-100.cnf", "-o", scratch / "board.png")
         row([PUZZLES[name].title, *(f"{it or 'stopped'}, {run}" for it, run in zip(outcomes, runs)), picture])

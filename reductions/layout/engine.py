@@ -29,12 +29,17 @@ from reductions.layout.visibility import Component, Sketch
 # Compaction never shrinks a first drawing this many times over, so a larger one need not be allocated.
 _SHRINK = 12
 _SHARES = (0.5, 1.0, 0.7, 0.3, 0.5, 1.0)  # of the outer face that the poles take, try by try
+_WORTH_A_FORECAST = 100  # relations
 _POOR = 40  # squares for each node; a sketch that takes more is worth further tries at any effort
 _SQUARES_PER_RELATION = 3  # fewer than any network with crossings takes
 _CROSSINGS_PER_CUT = 3  # times the square of the least cut; docs/benchmarks.md has the margin
 _WORTH_GOING_ON = 0.98  # a plan that shrinks less in one unit of effort makes way for a fresh start
 _MOST_FRUITLESS = 20  # units of effort in a row
 _FEW_CROSSINGS = 40
+_TOO_MANY_TO_COMPACT = 5000  # crossings
+_LOOSE = 3  # times the squares that they then take
+_HUGE = 1_000_000  # squares of tracks, which the steps of compaction hardly dent
+_SHRINK_IF_HUGE = 5
 
 
 class NoRoomError(Exception):
@@ -55,6 +60,8 @@ def lay_out(source: Source, offers: Offers, effort: float, most_squares: int) ->
 
     Each unit of effort after the first goes on from where less would have stopped, so it can only gain.
     """
+    if len(source.tidy.relations) > _WORTH_A_FORECAST and (least := least_squares(source, offers)) > most_squares:
+        raise NoRoomError(least)
     rng = Random(0)
     best = latest = _first_layout(source, offers, min(effort, 1), most_squares, rng)
     is_shrinking, fruitless = True, 0
@@ -142,18 +149,19 @@ def _use_gates(network: Network, offers: Offers) -> None:
 
 
 def least_squares(source: Source, offers: Offers) -> int:
-    """An estimate that takes no drawing, and that every plan we have measured exceeds by far."""
+    """An estimate that takes no drawing, and that every plan we have measured exceeds."""
     if source.rotation is not None:
         return 0
-    return int(_CROSSINGS_PER_CUT * source.least_cut**2 * _squares_per_crossing(offers))
+    crossings = _CROSSINGS_PER_CUT * source.least_cut**2
+    is_loose = crossings > _TOO_MANY_TO_COMPACT and not offers.crossing
+    return int(crossings * _squares_per_crossing(offers) * (_LOOSE if is_loose else 1))
 
 
 def _squares_per_crossing(offers: Offers) -> int:
     if offers.crossing:
         return _SQUARES_PER_RELATION
-    return _SQUARES_PER_RELATION * (
-        3 if offers.has("xor", 3) else 6 if offers.has("one", 3) else 10 if offers.gates else 18
-    )
+    relations = 3 if offers.has("xor", 3) else 6 if offers.has("one", 3) else 10 if offers.gates else 18
+    return 2 * _SQUARES_PER_RELATION * relations  # with the splitters and NOTs between them
 
 
 def _planarised(network: Network, effort: float, most: int, rng: Random) -> Planarised:
@@ -186,8 +194,8 @@ def _with_cross_tiles(
         rotation: Rotation = crossed.rotation
         parts = [Component(part, crossed.network.relations, copies, offers) for part in components(rotation)]
     except NoRoomError:
-        if area > _SHRINK * most_squares:
-            raise NoRoomError(area // _SHRINK) from None
+        if (least := area // (_SHRINK_IF_HUGE if area > _HUGE else _SHRINK)) > most_squares:
+            raise NoRoomError(least) from None
 
     def draw() -> Iterator[Plan]:
         drawn = _drawn(parts, Compactor(network.relations, offers, rng), effort, most_squares) if parts else None

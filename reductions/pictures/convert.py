@@ -7,17 +7,20 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from importlib.resources import files
 from importlib.util import find_spec
 from typing import Any
 
 from reductions import parallel, progress
 from reductions.errors import InputError, TooLargeError
-from reductions.pictures.drawing import Drawing
+from reductions.pictures.drawing import PAPER, Drawing
+from reductions.pictures.strips import strip_of
 from reductions.pictures.svg import UNIT, elements, svg
 
 _LONGEST_SIDE = 8000  # pixels
+_MOST_PIXELS = 40_000_000
+_PIXELS_OF_A_STRIP = 4_000_000
 _SHARPNESS = 2  # pixels for each of the SVG's
 _MOST_ELEMENTS = 1_000_000  # the converter's own limit
 _TOO_MANY = (
@@ -44,10 +47,14 @@ def _add_font() -> None:
     vl_convert.register_font_directory(str(files("ziafont") / "fonts"))
 
 
-def _as_svg(drawing: Drawing) -> str:
-    # Our count is a little low, so near the limit the converter has the last word.
+def _require_few_elements(drawing: Drawing) -> None:
+    """Our count is a little low, so near the limit the converter has the last word."""
     if elements(drawing.items) > _MOST_ELEMENTS:
         raise TooLargeError(_TOO_MANY)
+
+
+def _as_svg(drawing: Drawing) -> str:
+    _require_few_elements(drawing)
     return _SIGNS.sub(r'<tspan font-family="DejaVu Sans">\g<0></tspan>', svg(replace(drawing, title="")))
 
 
@@ -66,17 +73,27 @@ def _converted(text: str, scale: float | None = None) -> bytes:
 
 def png(drawing: Drawing) -> bytes:
     require_extra()
+    progress.report("drawing the PNG")
+    area = drawing.width * drawing.height
+    cell = min(_SHARPNESS * UNIT, _LONGEST_SIDE / max(drawing.width, drawing.height), math.sqrt(_MOST_PIXELS / area))
+    cell = math.floor(cell) or cell  # with whole pixels to a cell, equal cells look equal, and pack well
+    if area * cell**2 <= _MOST_PIXELS_IN_FULL_COLOUR:
+        return _converted(_as_svg(drawing), cell / UNIT)
+    _require_few_elements(drawing)
+    return _png_in_strips(drawing, cell)
+
+
+def _png_in_strips(drawing: Drawing, cell: float) -> bytes:
+    """The converter takes some kilobytes for each digit that it sees, so it gets one strip at a time."""
     from PIL import Image
 
-    progress.report("drawing the PNG")
-    # With whole pixels to a cell, equal cells look equal, and pack well.
-    cell = min(_SHARPNESS * UNIT, _LONGEST_SIDE / max(drawing.width, drawing.height))
-    cell = math.floor(cell) or cell
-    converted = _converted(_as_svg(drawing), cell / UNIT)
-    if drawing.width * drawing.height * cell**2 <= _MOST_PIXELS_IN_FULL_COLOUR:
-        return converted
-    file = io.BytesIO()
-    image = Image.open(io.BytesIO(converted)).convert("RGB")
+    width, height = (math.ceil(side * cell) for side in (drawing.width, drawing.height))
+    rows = math.ceil(_PIXELS_OF_A_STRIP / width)
+    tops = range(0, height, rows)
+    texts = [_as_svg(strip_of(drawing, top / cell, rows / cell)) for top in tops]
+    image, file = Image.new("RGB", (width, height), PAPER), io.BytesIO()
+    for top, strip in zip(tops, parallel.spread(partial(_converted, scale=cell / UNIT), texts, "drawing the PNG")):
+        image.paste(Image.open(io.BytesIO(strip)), (0, top))
     image.quantize(_PALETTE, Image.Quantize.FASTOCTREE).save(file, "PNG")
     return file.getvalue()
 

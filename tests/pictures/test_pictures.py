@@ -1,3 +1,4 @@
+import io
 import os
 import re
 import subprocess
@@ -11,6 +12,7 @@ import numpy as np
 import pypdf
 import pytest
 from looking import AWKWARD, texts_of, typeset
+from PIL import Image
 from support import CUBE, NAMES, ROOT, require, sample, small, solved
 
 import gadgets
@@ -172,3 +174,13 @@ def test_a_marked_cell_shows_its_own_symbol_in_text(tmp_path):
     reductions.write(solution, tmp_path / "s.txt")
     assert (tmp_path / "s.txt").read_text().endswith("\n@0 @.  0\n")
     assert reductions.read_board(tmp_path / "s.txt") == solution
+
+
+def test_a_png_in_strips_is_the_same_picture(monkeypatch):
+    drawing = draw(small("cube", "fivecells"), tint=True)
+    monkeypatch.setattr(convert, "_LONGEST_SIDE", 700)
+    whole = np.array(Image.open(io.BytesIO(convert.png(drawing))).convert("L"), int)
+    monkeypatch.setattr(convert, "_MOST_PIXELS_IN_FULL_COLOUR", 0)
+    monkeypatch.setattr(convert, "_PIXELS_OF_A_STRIP", 70_000)
+    strips = np.array(Image.open(io.BytesIO(convert.png(drawing))).convert("L"), int)
+    assert abs(strips[: len(whole), : whole.shape[1]] - whole).max() < 60  # the palette moves each colour a little

@@ -107,7 +107,7 @@ def test_nots_gates_and_crossings_are_marked():
     words = label_texts(draw(kakuro, tint=True))
     assert words.count("NOT") == kakuro.stats["roles"]["not"] > 0
     assert {"crossing of x2 and x3", "made of 3 xor gadgets"} <= set(words)
-    assert "crossing of x1 and x2" in label_texts(draw(small("k33"), tint=True))
+    assert "crossing of x1 and x3" in label_texts(draw(small("k33"), tint=True))
     words = label_texts(draw(small("half-adder", "akari"), tint=True))
     assert "AND gate|C2: ¬a ∨ ¬b ∨ carry|C3: a ∨ ¬carry|C4: b ∨ ¬carry" in "|".join(words)
     assert "always true: no gadget" in label_texts(draw(small("tautology"), tint=True))
