@@ -6,10 +6,12 @@ loky's workers do not run the caller's script again, so a program needs no `if _
 from __future__ import annotations
 
 import signal
+from collections import deque
 from collections.abc import Callable, Sequence
-from concurrent.futures import Executor, wait
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import suppress
 from importlib import import_module
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from reductions import progress
 from reductions.gc_pause import gc_paused
@@ -30,11 +32,10 @@ def cores() -> int:
     return 1 if multiprocessing.parent_process() else min(int(loky.cpu_count()), _MOST)
 
 
-def _pool() -> Executor:
+def _pool() -> Any:
     import loky
 
-    pool: Executor = loky.get_reusable_executor(cores() - 1, timeout=_IDLE_SECONDS, initializer=_leave_ctrl_c_to_parent)
-    return pool
+    return loky.get_reusable_executor(cores() - 1, timeout=_IDLE_SECONDS, initializer=_leave_ctrl_c_to_parent)
 
 
 def _leave_ctrl_c_to_parent() -> None:
@@ -57,15 +58,39 @@ def _run(work: Callable[[Task], Result], task: Task) -> Result:
 
 
 def spread(work: Callable[[Task], Result], tasks: Sequence[Task], status: str) -> list[Result]:
-    """This process takes its share too."""
-    turns = cores() if len(tasks) > 1 else 1
-    theirs = {index: _pool().submit(_run, work, task) for index, task in enumerate(tasks) if index % turns}
+    """This process takes tasks too, the first among them."""
+    waiting = deque(enumerate(tasks))
+    results: dict[int, Result] = {}
+
+    def take(run: Callable[[Task], Result]) -> None:
+        while item := _next(waiting):
+            results[item[0]] = run(item[1])
+
+    def in_a_worker(task: Task) -> Result:
+        result: Result = _pool().submit(_run, work, task).result()
+        return result
+
+    helpers = min(cores(), len(tasks)) - 1 if len(tasks) > 1 else 0
+    first = _next(waiting)
+    feeders = ThreadPoolExecutor(max(helpers, 1))
+    futures = [feeders.submit(take, in_a_worker) for _ in range(helpers)]
     try:
         with progress.showing(status):
-            ours = {index: work(task) for index, task in enumerate(tasks) if index not in theirs}
-        while wait(theirs.values(), _POLL_SECONDS).not_done:
+            results |= {0: work(first[1])} if first else {}
+            take(work)
+        while wait(futures, _POLL_SECONDS).not_done:
             progress.report(status)
+        for future in futures:
+            future.result()
     finally:
-        for future in theirs.values():
-            future.cancel()
-    return [theirs[index].result() if index in theirs else ours[index] for index in range(len(tasks))]
+        waiting.clear()
+        if not all(future.done() for future in futures):  # Ctrl-C or a timeout must not wait for them
+            _pool().shutdown(wait=False, kill_workers=True)
+        feeders.shutdown(wait=False)
+    return [results[index] for index in range(len(tasks))]
+
+
+def _next(waiting: deque[Task]) -> Task | None:
+    with suppress(IndexError):
+        return waiting.popleft()
+    return None

@@ -32,6 +32,7 @@ _SHARES = (0.5, 1.0, 0.7, 0.3, 0.5, 1.0)  # of the outer face that the poles tak
 _WORTH_A_FORECAST = 100  # relations
 _POOR = 40  # squares for each node; a sketch that takes more is worth further tries at any effort
 _SQUARES_PER_RELATION = 3  # fewer than any network with crossings takes
+_SQUARES_PER_PART = 7  # of a crossing that is made of relations, with the splitters and NOTs between them
 _CROSSINGS_PER_CUT = 3  # times the square of the least cut; docs/benchmarks.md has the margin
 _WORTH_GOING_ON = 0.98  # a plan that shrinks less in one unit of effort makes way for a fresh start
 _MOST_FRUITLESS = 20  # units of effort in a row
@@ -161,7 +162,7 @@ def _squares_per_crossing(offers: Offers) -> int:
     if offers.crossing:
         return _SQUARES_PER_RELATION
     relations = 3 if offers.has("xor", 3) else 6 if offers.has("one", 3) else 10 if offers.gates else 18
-    return 2 * _SQUARES_PER_RELATION * relations  # with the splitters and NOTs between them
+    return _SQUARES_PER_PART * relations
 
 
 def _planarised(network: Network, effort: float, most: int, rng: Random) -> Planarised:

@@ -37,7 +37,8 @@ class Oracle:
         self._first_bit = {place: index * len(self._values) for index, place in enumerate(self.places)}
         self._excluded_bits: dict[Fact, int] = {}
         self._models: dict[tuple[Instance, ...], list[int]] = {}
-        self._samplers: dict[tuple[Instance, ...], Sampler] = {}
+        self._bits_of = {place: self._bits(place, self._values) for place in self.places}
+        self._sampler = None if places else Sampler(source, instances)  # few samples keep all of a board's rules
         self._switches = switches
         self._variables = variables
 
@@ -101,20 +102,22 @@ class Oracle:
         def seen_at(place: Place) -> Fact:
             return Fact(place, tuple(value for value in self._values if seen >> self._first_bit[place] + value & 1))
 
-        if any(self._bits(place, self._values) & ~excluded & ~seen for place in wanted):
-            seen |= self._sampled(tuple(instances), facts)
+        if self._sampler:
+            asked = sum(self._bits_of[place] for place in wanted) & ~excluded
+            seen |= self._sampled(self._sampler, facts) if asked & ~seen else 0
+            if asked & ~seen:
+                self._sampler.draw(facts)
+                seen |= self._sampled(self._sampler, facts)
         if not (seen or look_for()):
             return None
         for place in wanted:
-            everything = self._bits(place, self._values) & ~excluded
+            everything = self._bits_of[place] & ~excluded
             while everything & ~seen and look_for(self._source.opposite(seen_at(place))):
                 pass
         return list(map(seen_at, wanted))
 
-    def _sampled(self, instances: tuple[Instance, ...], facts: Sequence[Fact]) -> int:
-        if instances not in self._samplers:
-            self._samplers[instances] = Sampler(self._source, instances)
-        return sum(1 << self._first_bit[place] + value for place, value in self._samplers[instances].seen(facts))
+    def _sampled(self, sampler: Sampler, facts: Sequence[Fact]) -> int:
+        return sum([1 << self._first_bit[place] + value for place, value in sampler.seen(facts)])
 
     def _excluded(self, fact: Fact) -> int:
         if fact not in self._excluded_bits:

@@ -28,6 +28,7 @@ class Reasoner:
             self.instances += missing
             del self._listed
         self._found: dict[tuple[Spot, tuple[Fact, ...]], list[Deduction]] = {}
+        self._found_near: dict[tuple[Place, Spot, tuple[Fact, ...]], Deduction | None] = {}
 
     @cached_property
     def _listed(self) -> tuple[list[Values], list[Instance]]:
@@ -119,31 +120,37 @@ class Reasoner:
 
     def _combined(self, knowledge: Knowledge) -> Deduction | None:
         """The smallest core that we find among the instances round an open place."""
-        facts = knowledge.cheapest_first(knowledge.latest.values())
         for reach in 1, 2:
             found = []
             for place in self._open(knowledge):
                 near = self._near(place, reach, knowledge)
-                possible = self._whole.possible(near, facts, [place]) or []
-                if all(fact.decides for fact in possible):
-                    denial = list(map(self.source.opposite, possible))
-                    core = self._whole.needed(near, [*facts, *denial])
-                    if len(core) <= MOST_INSTANCES:
-                        found.append(Deduction(self._whole.needed(facts, [*core, *denial]), core, tuple(possible)))
+                facts = knowledge.about(sorted({place}.union(*map(self._reads.__getitem__, near))))
+                if (place, near, facts) not in self._found_near:
+                    self._found_near[place, near, facts] = self._core_for(place, near, knowledge.cheapest_first(facts))
+                found += filter(None, [self._found_near[place, near, facts]])
             if found:
                 return min(found, key=lambda it: (len(it.instances), len(it.conclusions), len(it.premises)))
         return None
 
+    def _core_for(self, place: Place, near: Spot, facts: Sequence[Fact]) -> Deduction | None:
+        possible = self._whole.possible(near, facts, [place]) or []
+        if not all(fact.decides for fact in possible):
+            return None
+        denial = list(map(self.source.opposite, possible))
+        if len(core := self._whole.needed(near, [*facts, *denial])) > MOST_INSTANCES:
+            return None
+        return Deduction(self._whole.needed(facts, [*core, *denial]), core, tuple(possible))
+
     def _open(self, knowledge: Knowledge) -> list[Place]:
         return [place for place in self.source.places if not knowledge.decides(place)]
 
-    def _near(self, place: Place, reach: int, knowledge: Knowledge) -> list[Instance]:
+    def _near(self, place: Place, reach: int, knowledge: Knowledge) -> Spot:
         """The instances that so many hops over open places lead to, the nearest first."""
         near = dict.fromkeys(self._at[place])
         for _ in range(reach - 1):
             places = {other for instance in near for other in self._reads[instance] if not knowledge.decides(other)}
             near |= dict.fromkeys(instance for other in sorted(places) for instance in self._at[other])
-        return list(near)
+        return tuple(near)
 
     def _case(self, knowledge: Knowledge, left: Sequence[Values]) -> Case:
         """The shortest refutation of a value that no solution has. Cases nest only where they must."""

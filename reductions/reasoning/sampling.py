@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, reduce
+from operator import and_
 from random import Random
 
 import numpy as np
@@ -31,19 +32,29 @@ class Sampler:
         cone = source.cone(self._roots)
         self._gates = [(output, tuple(source.gates[output])) for output in sorted(cone) if output in source.gates]
         self._places = source.places_in(cone)
+        self._equal: dict[Place, list[int]] = {}
+        self._kept = 0
         # What the circuit leaves unknown may have any value. The places' own literals are set later.
         free = {it: Random(it).getrandbits(_SAMPLES) for it in cone if it not in source.gates} | {TRUE: _ALL}
         self._start = free | {-literal: _ALL ^ samples for literal, samples in free.items()}
 
     def seen(self, facts: Sequence[Fact]) -> Iterator[tuple[Place, int]]:
-        """Values that occur in some answer which keeps the instances and the facts."""
+        """Values that occur in some of the last samples, among those that keep the instances and the facts."""
+        kept = self._kept
+        for place, values in facts if kept else ():
+            equal = self._equal[place]
+            kept &= equal[values[0]] if len(values) == 1 else sum(equal[value] for value in values)
+        places = self._equal.items() if kept else ()
+        return ((place, value) for place, equal in places for value, samples in enumerate(equal) if samples & kept)
+
+    def draw(self, facts: Sequence[Fact]) -> None:
+        """New samples, which all keep the facts."""
         source = self._source
         known = dict(facts)
         anything = tuple(range(source.highest + 1))
         truth = self._start.copy()
-        equal = {}
         for seed, place in enumerate(self._places):
-            equal[place], levels = _drawn(seed, known.get(place, anything), source.highest)
+            self._equal[place], levels = _drawn(seed, known.get(place, anything), source.highest)
             for literal, samples in zip(source.levels[place], levels):
                 truth[literal], truth[-literal] = samples, _ALL ^ samples
         for output, inputs in self._gates:
@@ -52,7 +63,4 @@ class Sampler:
                 if not (samples := samples & truth[literal]):
                     break
             truth[output], truth[-output] = samples, _ALL ^ samples
-        kept = _ALL
-        for literal in self._roots:
-            kept &= truth[literal]
-        return ((place, value) for place in self._places for value, it in enumerate(equal[place]) if it & kept)
+        self._kept = reduce(and_, (truth[literal] for literal in self._roots), _ALL)

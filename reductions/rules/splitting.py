@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reductions.grid import Array
+from reductions.grid import Array, shifted
 from reductions.rules import booleans
 from reductions.rules.expressions import GLOBAL, Node, node
 from reductions.rules.reading import answer_plane, plane_as_number
@@ -26,6 +26,30 @@ class Sums(NamedTuple):
     rule: str
     groups: Array  # of each cell
     totals: Array  # of each group
+
+
+class LocalCount(NamedTuple):
+    """On some cells, so many of a few masks hold."""
+
+    masks: list[Node]
+    wanted: Node
+    totals: Array  # its value on each cell
+    where: Array
+
+
+def _masks_added(count: Node, answer_is_mask: bool) -> list[Node] | None:
+    if count.operation != "add":
+        return [count] if _is_mask(count, answer_is_mask) else None
+    first, second = (_masks_added(part, answer_is_mask) for part in count.inputs)
+    return first and second and first + second
+
+
+def _is_mask(part: Node, answer_is_mask: bool) -> bool:
+    if part.operation in ("shift", "and"):
+        return _is_mask(part.inputs[0], answer_is_mask)
+    if part.operation == "constant":
+        return bool(part.detail <= 1)
+    return answer_is_mask if part.operation == "answer" else part.operation in ("not", "or", "less", "differ")
 
 
 @cache
@@ -73,13 +97,17 @@ class Split:
             self.sums.append(sums)
         elif (groups := _mixed_groups(violations)) and where.all():
             self.alike.append(self._value(groups))
-        else:
+        elif not self._took_as_counts(rule, violations, where):
             violations = self._rewrite(violations)
             if not where.all():
                 violations = node("and", violations, self._new_plane(where))
             self.remaining[rule] = (
                 node("or", self.remaining[rule], violations) if rule in self.remaining else violations
             )
+
+    def _took_as_counts(self, rule: str, violations: Node, where: Array) -> bool:
+        """Whether the mask has been dealt with. Only a solver wants counts apart."""
+        return False
 
     def _sums(self, rule: str, count: Node, wanted: Node, where: Array) -> Sums | None:
         if count.operation != "total" or count.inputs[1] is not SHADED or not _is_fixed(count.inputs[0]):
@@ -102,6 +130,35 @@ class Split:
         name = f"fixed {len(self.planes)}"
         self.planes[name] = values
         return plane_as_number(name)
+
+
+class SplitWithCounts(Split):
+    """A number that counts the cells round it is taken apart too. Where a cell has no number, nothing is counted."""
+
+    def __init__(
+        self, statements: Mapping[str, Node], planes: Mapping[str, Array], shape: tuple[int, int], answer_is_mask: bool
+    ) -> None:
+        self.counts: list[LocalCount] = []
+        self._answer_is_mask = answer_is_mask
+        super().__init__(statements, planes, shape)
+
+    def _took_as_counts(self, rule: str, violations: Node, where: Array) -> bool:
+        if violations.operation == "shift":
+            down, right = violations.detail
+            self._forbid(rule, violations.inputs[0], shifted(where, (-down, -right)))
+            return True
+        if violations.operation != "differ":
+            return False
+        count, wanted = sorted(violations.inputs, key=_is_fixed)
+        if not _is_fixed(wanted) or not (masks := _masks_added(count, self._answer_is_mask)):
+            return False
+        masks = list(map(self._rewrite, masks))
+        same = next((it for it in self.counts if it.masks == masks and it.wanted is wanted), None)
+        if same:
+            same.where[where] = True
+        else:
+            self.counts.append(LocalCount(masks, wanted, self._value(wanted), where.copy()))
+        return True
 
 
 def _mixed_groups(violations: Node) -> Node | None:

@@ -56,6 +56,8 @@ class Counts:
             self._waiting = []
 
     def state(self, counts: Array, groups: Array, literals: Array) -> None:
+        if len(literals) >= _MERGE_FROM:
+            literals = self._settled(counts, groups, literals)
         # Take the constants out, and sort the rest by group.
         counts = counts - np.bincount(groups[literals == TRUE], minlength=len(counts))
         unsettled = np.flatnonzero(np.abs(literals) != TRUE)
@@ -86,6 +88,20 @@ class Counts:
         for count in sorted(set(counts[large].tolist())):
             members = (large & (counts == count))[groups]
             self._by_totalizer(groups[members], literals[members], count)
+
+    def _settled(self, counts: Array, groups: Array, literals: Array) -> Array:
+        """With constants for the literals of each group that needs all of them, or none."""
+        names = np.arange(self.sat.variables + 1, dtype=np.int32)
+        while True:
+            is_open = np.abs(literals) != TRUE
+            lacking = counts - np.bincount(groups[literals == TRUE], minlength=len(counts))
+            signs = (lacking == np.bincount(groups[is_open], minlength=len(counts))) * 1 - (lacking == 0)
+            forced = np.unique((literals * signs[groups])[is_open & (signs[groups] != 0)])
+            if len(forced) <= is_open.sum() // 2000:
+                return literals
+            self.sat.add(forced)
+            names[np.abs(forced)] = np.sign(forced)
+            literals = names[np.abs(literals)] * np.sign(literals)
 
     def _by_subsets(self, rows: Array, count: int) -> None:
         """Exactly `count` literals of each row are true, with no new variables."""

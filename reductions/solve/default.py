@@ -19,7 +19,7 @@ from reductions.rules.circuit import Circuit, Unary, constants, largest
 from reductions.rules.expressions import GLOBAL, LEFT, NOWHERE, UP, Mask, Node, any_of
 from reductions.rules.reading import answer_plane
 from reductions.rules.sites import REAL_CELLS
-from reductions.rules.splitting import FREE, Split
+from reductions.rules.splitting import FREE, SplitWithCounts
 from reductions.sat import FALSE, Sat, Values
 from reductions.sat.presolving import PresolvingSat
 from reductions.solve.connectivity import cut_apart
@@ -123,7 +123,7 @@ def state_rules(puzzle: Puzzle, sat: Sat) -> Clauses:
     chosen = free_answer(circuit, puzzle.answer, puzzle.open_places)
     implied = puzzle.completed()
     answer = {name: plane | circuit.mask(constants(implied[name])) for name, plane in chosen.items()}
-    split = Split(puzzle.statements, puzzle.planes, puzzle.extent)
+    split = SplitWithCounts(puzzle.statements, puzzle.planes, puzzle.extent, puzzle.answer.highest == 1)
     for _, groups, totals in split.sums:
         counted = totals[groups] != FREE
         sat.exactly(np.maximum(totals, 0), groups[counted], answer["shaded"].surely[counted])
@@ -133,6 +133,9 @@ def state_rules(puzzle: Puzzle, sat: Sat) -> Clauses:
         sat.add(-shaded[shaded != first], first[shaded != first])
         sat.add(shaded[shaded != first], -first[shaded != first])
     scene = literals.Scene.of_board(circuit, split.planes, answer, puzzle.extent)
+    for masks, _, totals, where in split.counts:
+        counted = np.array([mask.surely[where] for mask in literals.evaluate(masks, scene)])
+        sat.exactly(totals[where].astype(int), np.tile(np.arange(where.sum()), len(masks)), counted.ravel())
     demands = Demands.of(split.remaining | split.connected, scene)
     for violations in demands.violations.values():
         sat.add(-violations.surely)
