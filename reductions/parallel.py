@@ -67,10 +67,11 @@ def spread(work: Callable[[Task], Result], tasks: Sequence[Task], status: str) -
             results[item[0]] = run(item[1])
 
     def in_a_worker(task: Task) -> Result:
-        result: Result = _pool().submit(_run, work, task).result()
+        result: Result = pool.submit(_run, work, task).result()
         return result
 
     helpers = min(cores(), len(tasks)) - 1 if len(tasks) > 1 else 0
+    pool: Any = _pool() if helpers else None  # loky has one for each thread
     first = _next(waiting)
     feeders = ThreadPoolExecutor(max(helpers, 1))
     futures = [feeders.submit(take, in_a_worker) for _ in range(helpers)]
@@ -85,7 +86,7 @@ def spread(work: Callable[[Task], Result], tasks: Sequence[Task], status: str) -
     finally:
         waiting.clear()
         if not all(future.done() for future in futures):  # Ctrl-C or a timeout must not wait for them
-            _pool().shutdown(wait=False, kill_workers=True)
+            pool.shutdown(wait=False, kill_workers=True)
         feeders.shutdown(wait=False)
     return [results[index] for index in range(len(tasks))]
 

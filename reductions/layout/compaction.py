@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from random import Random
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,12 +16,18 @@ from reductions.layout.offers import Offers
 from reductions.layout.plan import WIRE, Plan, cost
 from reductions.layout.squeeze import Squeeze
 
-_RATE = 0.1  # the most by which one round shortens an axis
 _REACH = 1.5  # rows of slack over which the price of a place falls off by the factor e
 _NOISE = 0.2  # added to prices at random, so that ties fall differently each round
-_FOCUS = 0.3  # the chance that something far from any critical chain is rerouted too
 _BREATHE = 0.3  # the chance of loosening a plan that is stuck
 _PATIENCE = 220_000  # steps without a gain; a large plan gets more
+
+
+class _Pace(NamedTuple):
+    rate: float  # the most by which one round shortens an axis
+    focus: float  # the chance that something far from any critical chain is rerouted too
+
+
+_IN_ONE_PIECE, _IN_BANDS = _Pace(0.1, 0.3), _Pace(0.15, 0.1)  # a large plan gets few rounds
 
 
 class Compactor:
@@ -30,6 +37,12 @@ class Compactor:
         self.relations, self.offers, self.rng = relations, offers, rng
         self.noise = np.random.default_rng(rng.getrandbits(32))
         self.work = 0
+
+    def _bands(self, plan: Plan) -> int:
+        return bands_for(len(self.relations) + plan.crossings)
+
+    def _pace(self, plan: Plan) -> _Pace:
+        return _IN_BANDS if self._bands(plan) > 1 else _IN_ONE_PIECE
 
     def _squeezer(self, plan: Plan, axis: int) -> Squeeze:
         progress.report(f"compacting: {plan.shape[0]:,} by {plan.shape[1]:,} squares")
@@ -53,11 +66,11 @@ class Compactor:
         urgency = np.exp(np.minimum(tensions, 1) / _REACH)
         prices: Array = 1 + urgency + _NOISE * self.noise.random(urgency.shape)
         movable = (plan.part >= 0) | (plan.part == WIRE) & ((plan.ports() != 0).sum(axis=0) > 2)
-        chosen = movable & (self.noise.random(plan.shape) < _FOCUS + urgency.max(axis=2))
+        chosen = movable & (self.noise.random(plan.shape) < self._pace(plan).focus + urgency.max(axis=2))
         places, frozen = self.noise.permutation(np.argwhere(chosen)), np.zeros(plan.shape, bool)
         given = self.relations, self.offers, plan.crossings > 0, self.rng
         whole = Band(plan, prices.round(3), places, frozen, *given, limit - self.work)
-        count = bands_for(len(self.relations) + plan.crossings)
+        count = self._bands(plan)
         plan, work = rerouted_in_bands(whole, count) if count > 1 else whole.rerouted()
         self.work += work
         return plan
@@ -69,7 +82,7 @@ class Compactor:
             before = plan.shape
             yield (plan := self.rerouted(plan, limit))
             for axis in self.rng.sample((0, 1), 2):
-                yield (plan := self.squeezed(plan, axis, _RATE))
+                yield (plan := self.squeezed(plan, axis, self._pace(plan).rate))
             if plan.shape == before and self.rng.random() < _BREATHE:
                 plan = self.squeezed(plan, self.rng.randrange(2), -0.03)
 

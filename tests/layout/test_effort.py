@@ -1,5 +1,7 @@
 """More effort never gives a larger plan, and more cores never give another one."""
 
+import os
+import time
 from random import Random
 
 import numpy as np
@@ -46,3 +48,13 @@ def test_bands_keep_the_network_and_give_one_plan_on_any_cores(formula, bands, m
 def test_a_proof_on_two_cores_has_the_same_verdict(old, new, is_proved, monkeypatch):
     monkeypatch.setattr(proving, "_WORTH_TWO_CORES", 0)
     assert bool(prove(gadgets.parse(gadgets.dump(gadgets.load("akari")).replace(old, new)))) == is_proved
+
+
+@pytest.mark.usefixtures("two_cores")
+def test_a_worker_serves_call_after_call():
+    def process(_):
+        time.sleep(0.01)
+        return os.getpid()
+
+    first, second = ({*parallel.spread(process, range(50), "")} for _ in range(2))
+    assert (first == second, len(first), os.getpid() in first) == (True, 2, True)
