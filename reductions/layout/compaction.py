@@ -19,7 +19,7 @@ from reductions.layout.squeeze import Squeeze
 _REACH = 1.5  # rows of slack over which the price of a place falls off by the factor e
 _NOISE = 0.2  # added to prices at random, so that ties fall differently each round
 _BREATHE = 0.3  # the chance of loosening a plan that is stuck
-_PATIENCE = 220_000  # steps without a gain; a large plan gets more
+_PATIENCE = 500_000  # steps without a gain; a large plan gets more
 
 
 class _Pace(NamedTuple):
