@@ -36,6 +36,11 @@ _VERTEX = 0.62  # the width of the disc on one
 _DOT = 0.16
 _DARK = 128  # of 255
 _REUSE_FROM = 4000  # cells
+_WORD_CENTRES = {  # where a cell has several words, as Tapa's runs
+    2: [(0.3, 0.32), (0.7, 0.7)],
+    3: [(0.27, 0.29), (0.73, 0.29), (0.5, 0.74)],
+    4: [(0.28, 0.28), (0.72, 0.28), (0.28, 0.74), (0.72, 0.74)],
+}
 
 
 def draw_board(
@@ -141,9 +146,12 @@ def look_items(look: Look, corners: Array) -> list[Item]:
     items: list[Item] = []
     if look.icon:
         items.append(Placed(icon(look.icon, look.ink), corners))
-    if look.text:
-        size = 0.68 / max(len(look.text) / 2, 1)
-        items.append(Texts(corners + 0.5, [look.text] * len(corners), size, look.ink, bold=True))
+    words = look.text.split()
+    if len(words) not in _WORD_CENTRES:
+        words = [look.text] * bool(words)
+    for word, centre in zip(words, _WORD_CENTRES.get(len(words), [(0.5, 0.5)])):
+        size = 0.68 / max(len(word) / 2, 1) if len(words) == 1 else 0.55 / len(word)
+        items.append(Texts(corners + centre, [word] * len(corners), size, look.ink, bold=True))
     return items
 
 

@@ -15,6 +15,7 @@ class Mosaic(SymbolPuzzle):
     alphabet = ".0123456789"
     open = alphabet
     story = Story.plain("Mosaic")._replace(
+        source="Higuchi and Kimura, NP-completeness of Fill-a-Pix and Σ2P-completeness of its fewest clues problem",
         task="Shade some cells. Those with a number can be shaded too.",
         signal="A number that lacks one shaded cell, and has two open ones in its block, passes a value between them.",
     )

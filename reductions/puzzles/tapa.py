@@ -99,6 +99,7 @@ class _File:
 class Tapa(Puzzle):
     name = "tapa"
     clues = _Runs()
+    clue_rules = ("runs",)
     codec = Codec("tapa", link=[_Link()], file=[_File()])
     story = Story.plain("Tapa")._replace(
         task="Shade some of the cells that have no clue.",
@@ -107,6 +108,10 @@ class Tapa(Puzzle):
 
     def takes_answer(self, board: Grid) -> Mask:
         return ~board.clues.given & ~board.question_marks
+
+    def refitted(self, cells: Array) -> Tapa:
+        unfit = sum(it.mask for it in self.violations(cells) if it.rule == "runs")
+        return self.changed(clues=np.where(unfit, NO_CLUE, self.clues))
 
     @rule("open-cells", "A cell with a clue stays white.")
     def _open_cells(self, board: Grid, wall: Mask) -> Mask:

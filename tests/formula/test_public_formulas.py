@@ -16,7 +16,7 @@ def public(name):
     return next(outside("formulas/public").glob(f"{name}.cnf*"))
 
 
-@pytest.mark.parametrize("to", [name for name in NAMES if name != "tapa"])
+@pytest.mark.parametrize("to", NAMES)
 def test_uf20_compiles_checks_decodes_and_audits(run, to):
     status, out, _ = run(f"--to {to} --solved -o s.json -o s.txt --format stats", public("uf20-01"))
     assert status == 0

@@ -83,7 +83,7 @@ def test_a_planted_formula_has_its_count(count):
     assert len(brute_models(formula_with(count, 4 + count % 3, Random(count)))) == count
 
 
-@pytest.mark.parametrize("to", sample([to for to in NAMES if to != "tapa"], ["minesweeper"]))
+@pytest.mark.parametrize("to", sample(NAMES, ["minesweeper"]))
 def test_every_generated_board_is_as_the_manifest_says(run, to):
     assert run(f"generate --to {to} --solutions 0,1,2,5 --count 2 --size 4 --seed 7 -o set").status == 0
     entries = [json.loads(line) for line in Path("set/manifest.jsonl").read_text().splitlines()]

@@ -78,7 +78,7 @@ def check_print(exercise):
     assert min(sizes, default=1) * printing.cell_size(figure) >= 7 * POINT
 
 
-@pytest.mark.parametrize("to", sample([to for to in NAMES if to != "tapa"], ["heyawake", "tilepaint"]))
+@pytest.mark.parametrize("to", sample(NAMES, ["heyawake", "tilepaint"]))
 def test_each_key_agrees_with_the_solver(to):
     for sheet in sheets_of(to, 2):
         for exercise in sheet.exercises:

@@ -10,7 +10,7 @@ import gadgets
 import reductions
 from reductions.proof.window import proving
 from reductions.registry import prove, stamper_of
-from reductions.rules import rule
+from reductions.rules import RIGHT, rule
 
 
 class Causeway(reductions.SymbolPuzzle):
@@ -95,3 +95,24 @@ def test_two_rows_that_look_the_same_are_refused():
     (blank,) = tiles.listed
     ends = [replace(blank, name="end", ports=side, rows=((0,), (1,)), fillings=blank.fillings * 2) for side in "EW"]
     assert "the same filling" in str(prove(replace(tiles, listed=(blank, *ends))).faults[0])
+
+
+class Reach(reductions.Puzzle):
+    name = "reach"
+    regions = reductions.Regions()
+
+    @rule("reach", "A cell is shaded just if it is joined to the next.")
+    def reach(self, board, shaded):
+        return shaded ^ board.joined(RIGHT)
+
+
+@pytest.mark.parametrize(
+    ("row", "filling", "is_right"), [("|...|", "|#..|", True), ("|.|.|", "|.|.|", False)], ids=["none", "one"]
+)
+def test_a_wall_inside_a_region_is_not_taken_for_a_border(row, filling, is_right):
+    reductions.register(Reach)
+    lines = ["+---+  +---+", f"{row}  {filling}", "|...|  |...|", "|...|  |#..|", "+---+  +---+"]
+    tiles = gadgets.parse("tileset 2\nname t\npuzzle reach\npitch 2\nplanes regions\ntile blank\n" + "\n".join(lines))
+    stamper, codes = stamper_of(tiles), np.ones((2, 2), int)
+    assert (not stamper.board(codes).violations(stamper.solution(codes, 0 * codes))) == is_right
+    assert bool(prove(tiles)) == is_right
