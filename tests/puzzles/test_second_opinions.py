@@ -1,13 +1,16 @@
 """Slitherlink, Shakashaka, Creek, Mosaic and Tapa, against plain statements of their rules and published answers."""
 
 import json
+import re
 from itertools import islice, product
+from pathlib import Path
 
 import numpy as np
 import pytest
 from plain_rules import PLAIN_RULES, every_answer, random_board
 from support import outside, sample, thorough
 
+import gadgets
 import reductions
 from reductions.formats import grids
 from reductions.puzzles import PUZZLES
@@ -84,3 +87,11 @@ def test_published_puzzles_have_their_answers_and_no_other(name):
         published = [[values[word] for word in row.split()] for row in entry["answer"].splitlines()[1:]]
         found = puzzle.answer.enclosed(cells) if name == "slitherlink" else cells
         assert np.array_equal(found[: puzzle.shape[0], : puzzle.shape[1]], published), entry["id"]
+
+
+def test_a_tile_with_a_clue_that_is_no_runs_is_named(run):
+    head, tiles = gadgets.dump(gadgets.load("tapa")).split("tile blank\n")
+    Path("bad.txt").write_text(f"{head}tile blank\n{tiles.replace('8', '9', 1)}")
+    status, _, err = run("gadgets prove bad.txt")
+    assert status == 2
+    assert re.search("tile .*: in its clues, .*'9'", err)
