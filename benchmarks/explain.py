@@ -1,14 +1,12 @@
-"""How long a clause's argument is, and what a lesson costs: python -m benchmarks.explain"""
+"""How long a clause's argument is: python -m benchmarks.explain"""
 
 from __future__ import annotations
 
 import argparse
 import json
-import tempfile
-from pathlib import Path
 
 import gadgets
-from benchmarks.measure import ROOT, head, reduce, row
+from benchmarks.measure import head, reduce, row
 from reductions.puzzles import PUZZLES
 
 
@@ -17,24 +15,21 @@ def _clause_of(tiles: str) -> str:
     return "one3" if tiles == "tapa" else "clause"
 
 
-def explanations(names: list[str], scratch: Path) -> None:
-    head("Puzzle", "Steps for a clause's forbidden row", "Rule instances in a step", "The cube's lesson", "Size")
+def explanations(names: list[str]) -> None:
+    head("Puzzle", "Steps for a clause's forbidden row", "Rule instances in a step")
     for name in names:
         sets = gadgets.SETS.get(name, (name,))
         runs = [reduce("gadgets", "why", tiles, _clause_of(tiles), "--json") for tiles in sets]
         arguments = [json.loads(run.output)["steps"] for run in runs]
         counts = ", ".join(f"{len(steps)} (`{tiles}`)" for tiles, steps in zip(sets, arguments))
         most = max(len(step["rules"]) for steps in arguments for step in steps)
-        lesson = reduce("explain", "--to", name, ROOT / "formulas/small/cube.cnf", "-o", page := scratch / "cube.html")
-        row([PUZZLES[name].title, counts, f"at most {most}", lesson, f"{page.stat().st_size / 1e6:.1f} MB"])
+        row([PUZZLES[name].title, counts, f"at most {most}"])
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--quick", action="store_true", help="only one puzzle")
-    names = ["akari"] if parser.parse_args().quick else list(PUZZLES)
-    with tempfile.TemporaryDirectory() as folder:
-        explanations(names, Path(folder))
+    explanations(["akari"] if parser.parse_args().quick else list(PUZZLES))
 
 
 if __name__ == "__main__":

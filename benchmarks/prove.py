@@ -1,4 +1,4 @@
-"""The time to prove each set, to audit a large board, and to discover a set: python -m benchmarks.prove"""
+"""The time to prove each set, and to discover a set: python -m benchmarks.prove"""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from importlib.resources import files
 from pathlib import Path
 
 import gadgets
-from benchmarks.measure import ROOT, head, reduce, row
+from benchmarks.measure import head, reduce, row
 from reductions.puzzles import PUZZLES
 from reductions.tilesets import SHIPPED
 
@@ -23,15 +23,6 @@ def proofs(names: list[str], scratch: Path) -> None:
         result = "proved" if f"{name}: proved" in run.output else "faulty"
         argued = ", with an argument" if "argued" in run.output else ""
         row([f"`{name}`", len(tiles.tiles) or len(tiles.pieces), result + argued, run])
-
-
-def audits(scratch: Path) -> None:
-    head("`audit` of mesh-1000", "Result", "Time and memory")
-    for name, kind in PUZZLES.items():
-        if name not in ("heyawake", "tilepaint"):
-            reduce("--to", name, ROOT / "formulas/mesh/mesh-1000.cnf", "-o", saved := scratch / "saved.json")
-            run = reduce("audit", saved)
-            row([kind.title, run.output.partition(":")[0], run])
 
 
 def _is_discovered(name: str) -> bool:
@@ -56,7 +47,6 @@ def main() -> None:
         if options.quick:
             return proofs(SHIPPED[-1:], Path(folder))
         proofs(SHIPPED, Path(folder))
-        audits(Path(folder))
         discoveries(Path(folder), range(3))
 
 

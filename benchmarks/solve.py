@@ -82,14 +82,11 @@ def published(folder: Path, peer: str | None) -> None:
 
 
 def cross_checks(folder: Path) -> None:
-    head("`verify`", "uf20-01", "uf20-02")
+    head("`verify`", "uf20-01")
     for name, kind in PUZZLES.items():
-        cells = []
-        for formula in "uf20-01.cnf", "uf20-02.cnf":
-            run = reduce("verify", "--to", name, folder / formula, "--json", "--timeout", "240", timeout=300)
-            report = json.loads(run.output or '{"verdict": "undecided", "puzzle_solutions": 0}')
-            cells.append(f"{report['verdict']}, {report['puzzle_solutions']} solutions ({run})")
-        row([kind.title, *cells])
+        run = reduce("verify", "--to", name, folder / "uf20-01.cnf", "--json", "--timeout", "240", timeout=300)
+        report = json.loads(run.output or '{"verdict": "undecided", "puzzle_solutions": 0}')
+        row([kind.title, f"{report['verdict']}, {report['puzzle_solutions']} solutions ({run})"])
 
 
 def all_ones(scratch: Path) -> None:

@@ -9,7 +9,7 @@ import numpy as np
 from reductions.board.puzzle import Puzzle
 from reductions.errors import UndecidedError, refuse_unless, rules_text
 from reductions.rules.shapes import LARGEST_AREA
-from reductions.sat import FALSE, Sat
+from reductions.sat import TRUE, Sat
 from reductions.sat.connected import state_connected
 from reductions.sat.presolving import presolved
 from reductions.sat.recorder import Recorder, dimacs
@@ -38,18 +38,19 @@ def export(puzzle: Puzzle, lenient: bool = False) -> Iterator[bytes]:
         _EXACT if is_exact else _INEXACT,
         "variable 1 is true. Each line 'cell VARIABLE ROW COLUMN MEANING' names a shown one, counting cells from 0",
     ]
-    meanings = {}
-    for name, plane in clauses.chosen.items():
-        for (level, row, column), literal in np.ndenumerate(plane.literals[0]):
-            if literal != FALSE:
-                meanings[int(literal)] = f"{row} {column} {name}" + (f">{level}" if len(plane) > 1 else "")
-    written, variables, literals = presolved(recorder, list(meanings))
+    chosen, meanings = [], []
+    for (name, plane), is_open in zip(clauses.chosen.items(), puzzle.open_places):
+        for level, literals in enumerate(plane.literals[0]):
+            meaning = name + (f">{level}" if len(plane) > 1 else "")
+            chosen += literals[is_open].tolist()
+            meanings += [f"{row} {column} {meaning}" for row, column in np.argwhere(is_open).tolist()]
+    written, variables, literals = presolved(recorder, chosen)
     shown = literals.tolist()
-    if shown != list(meanings):  # some are fixed or merged, and yet each must have a variable of its own
+    if len({it for it in shown if it > TRUE}) < len(shown):  # each must have a variable of its own
         shown = list(range(variables + 1, variables + 1 + len(literals)))
         variables += len(shown)
         written += [[sign * new, -sign * old] for new, old in zip(shown, literals.tolist()) for sign in (1, -1)]
-    comments += [f"cell {variable} {meaning}" for variable, meaning in zip(shown, meanings.values())]
+    comments += [f"cell {variable} {meaning}" for variable, meaning in zip(shown, meanings)]
     return dimacs(written, variables, shown, comments)
 
 

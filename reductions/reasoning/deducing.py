@@ -121,7 +121,7 @@ class Reasoner:
     def _combined(self, knowledge: Knowledge) -> Deduction | None:
         """The smallest core that we find among the instances round an open place."""
         for reach in 1, 2:
-            found = []
+            found: list[Deduction] = []
             for place in self._open(knowledge):
                 near = self._near(place, reach, knowledge)
                 facts = knowledge.about(sorted({place}.union(*map(self._reads.__getitem__, near))))

@@ -24,7 +24,7 @@ def evaluate(
     readers = Counter([*roots, *(part for node in nodes for part in node.inputs)])
     for node in nodes:
         if node not in values:
-            values[node] = _apply(node, [values[part] for part in node.inputs], planes, answer, shape)
+            values[node] = apply(node, [values[part] for part in node.inputs], planes, answer, shape)
         for part in node.inputs:  # a board may have 50 million cells, so each array goes as soon as it can
             readers[part] -= 1
             if not readers[part]:
@@ -32,7 +32,7 @@ def evaluate(
     return [values[root] for root in roots]
 
 
-def _apply(
+def apply(
     node: Node, inputs: list[Array], planes: Mapping[str, Array], answer: Mapping[str, Array], shape: tuple[int, int]
 ) -> Array:
     result: Array

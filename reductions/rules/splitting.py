@@ -97,7 +97,7 @@ class Split:
             self.sums.append(sums)
         elif (groups := _mixed_groups(violations)) and where.all():
             self.alike.append(self._value(groups))
-        elif not self._took_as_counts(rule, violations, where):
+        elif not self._took(rule, violations, where):
             violations = self._rewrite(violations)
             if not where.all():
                 violations = node("and", violations, self._new_plane(where))
@@ -105,8 +105,8 @@ class Split:
                 node("or", self.remaining[rule], violations) if rule in self.remaining else violations
             )
 
-    def _took_as_counts(self, rule: str, violations: Node, where: Array) -> bool:
-        """Whether the mask has been dealt with. Only a solver wants counts apart."""
+    def _took(self, rule: str, violations: Node, where: Array) -> bool:
+        """Whether the mask has been dealt with. Only a solver wants counts and tables apart."""
         return False
 
     def _sums(self, rule: str, count: Node, wanted: Node, where: Array) -> Sums | None:
@@ -142,7 +142,7 @@ class SplitWithCounts(Split):
         self._answer_is_mask = answer_is_mask
         super().__init__(statements, planes, shape)
 
-    def _took_as_counts(self, rule: str, violations: Node, where: Array) -> bool:
+    def _took(self, rule: str, violations: Node, where: Array) -> bool:
         if violations.operation == "shift":
             down, right = violations.detail
             self._forbid(rule, violations.inputs[0], shifted(where, (-down, -right)))

@@ -20,9 +20,13 @@ from reductions.rules.expressions import GLOBAL, LEFT, NOWHERE, UP, Mask, Node, 
 from reductions.rules.reading import answer_plane
 from reductions.rules.sites import REAL_CELLS
 from reductions.rules.splitting import FREE, SplitWithCounts
+from reductions.rules.tabulating import SplitWithTables
 from reductions.sat import FALSE, Sat, Values
 from reductions.sat.presolving import PresolvingSat
 from reductions.solve.connectivity import cut_apart
+from reductions.solve.settling import Settling
+
+WORTH_TABLES = 20_000  # bits of the answer
 
 
 def solutions(puzzle: Puzzle, *, timeout: float | None = None) -> Iterator[Solution]:
@@ -118,12 +122,24 @@ class Clauses(NamedTuple):
         return np.concatenate([plane.literals.ravel() for plane in self.chosen.values()])
 
 
+def _answer_and_rest(puzzle: Puzzle, circuit: Circuit) -> tuple[dict[str, Unary], SplitWithCounts]:
+    """Literals for the answer, and the rules that they do not keep yet."""
+    kind = puzzle.answer
+    board = puzzle.statements, puzzle.planes, puzzle.extent
+    if puzzle.open_places.sum() * kind.highest < WORTH_TABLES:
+        return free_answer(circuit, kind, puzzle.open_places), SplitWithCounts(*board, kind.highest == 1)
+    split = SplitWithTables(*board, kind.highest)
+    settling = Settling(split.tables, puzzle.open_places, puzzle.completed(), kind.highest)
+    settling.settle(circuit.sat)
+    planes = settling.state(circuit).items()
+    return {name: it & circuit.mask(constants(mask)) for (name, it), mask in zip(planes, puzzle.open_places)}, split
+
+
 def state_rules(puzzle: Puzzle, sat: Sat) -> Clauses:
     circuit = Circuit(sat)
-    chosen = free_answer(circuit, puzzle.answer, puzzle.open_places)
+    chosen, split = _answer_and_rest(puzzle, circuit)
     implied = puzzle.completed()
     answer = {name: plane | circuit.mask(constants(implied[name])) for name, plane in chosen.items()}
-    split = SplitWithCounts(puzzle.statements, puzzle.planes, puzzle.extent, puzzle.answer.highest == 1)
     for _, groups, totals in split.sums:
         counted = totals[groups] != FREE
         sat.exactly(np.maximum(totals, 0), groups[counted], answer["shaded"].surely[counted])
@@ -152,7 +168,7 @@ def search_by_rules(puzzle: Puzzle, sat: Sat) -> Iterator[Array]:
         cuts = [cut_apart(sat, values(mask.surely), mask.surely) for mask in clauses.connected.values()]
         if any(cuts):
             return True
-        if puzzle.violations(answer_cells(kind, clauses.chosen, values)):
+        if clauses.oversized and puzzle.violations(answer_cells(kind, clauses.chosen, values)):
             sat.exclude(choices, values)
             return True
         return False

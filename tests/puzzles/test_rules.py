@@ -188,6 +188,8 @@ def test_the_solver_agrees_with_brute_force(name):
         wanted = sorted(answer.tolist() for answer in all_answers(puzzle) if keeps_rules(puzzle, answer))
         assert by_solver(puzzle) == wanted
         assert by_rules(puzzle) == wanted
+        with patch("reductions.solve.default.WORTH_TABLES", 0):
+            assert by_rules(puzzle) == wanted
         if name in ("nurikabe", "kakuro"):
             assert as_a_large_board(puzzle) == wanted
         counts.append(len(wanted))

@@ -14,6 +14,7 @@ import gadgets
 import reductions
 from reductions.formats import grids
 from reductions.puzzles import PUZZLES
+from reductions.solve import default
 
 
 def solutions_of(puzzle, most=None):
@@ -35,7 +36,7 @@ def test_the_solver_agrees_with_brute_force(name):
 @pytest.mark.parametrize("name", PLAIN_RULES)
 def test_the_checker_agrees_near_solutions(name):
     rng, verdicts = np.random.default_rng(0), []
-    for _ in range(15):
+    for _ in range(40):
         puzzle = random_board(name, rng, (4, 4))
         for cells in map(np.array, solutions_of(puzzle, 4)):
             changed = puzzle.answer.stacked(cells)
@@ -95,3 +96,13 @@ def test_a_tile_with_a_clue_that_is_no_runs_is_named(run):
     status, _, err = run("gadgets prove bad.txt")
     assert status == 2
     assert re.search("tile .*: in its clues, .*'9'", err)
+
+
+@pytest.mark.parametrize("name", PLAIN_RULES)
+def test_tables_lose_no_solution_and_add_none(name, monkeypatch):
+    rng = np.random.default_rng(2)
+    puzzles = [random_board(name, rng, shape) for shape in [(1, 3), (3, 2), (3, 3)] * 6]
+    by_gates = list(map(solutions_of, puzzles))
+    monkeypatch.setattr(default, "WORTH_TABLES", 0)
+    assert list(map(solutions_of, puzzles)) == by_gates
+    assert {min(len(it), 2) for it in by_gates} >= {0, 2}

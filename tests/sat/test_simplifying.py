@@ -15,6 +15,7 @@ from reductions.sat import Sat, presolving
 from reductions.sat.presolving import PresolvingSat
 from reductions.sat.simplifying import Simplified, in_blocks
 from reductions.sat.sweeping import equal_literals
+from reductions.solve import default
 from reductions.solve.default import search_by_rules
 from reductions.solve.tuned import norinori
 
@@ -24,6 +25,7 @@ VARIABLES = range(2, 10)
 @pytest.fixture(autouse=True)
 def _every_board_is_large(monkeypatch):
     monkeypatch.setattr(presolving, "LARGE", 0)
+    monkeypatch.setattr(default, "WORTH_TABLES", 0)
     monkeypatch.setattr(norinori, "_POCKETS_FROM", 0)
 
 
