@@ -9,6 +9,7 @@ from pathlib import Path
 
 from benchmarks import shapes
 from benchmarks.measure import ROOT, Run, head, outside, python, reduce, row
+from reductions.codecs.codec import codec_of
 from reductions.puzzles import PUZZLES
 
 _BASELINE = """
@@ -49,7 +50,7 @@ def puzzles(named: dict[str, Path], scratch: Path) -> None:
     chosen = {name: named[name] for name in ("cube", "mesh-100", "mesh-1000", "uf20-01") if name in named}
     head("Cells", *chosen)
     for kind in PUZZLES.values():
-        board = scratch / ("board.pzprv3" if "total" not in kind.given else "board.txt")
+        board = scratch / ("board.pzprv3" if codec_of(kind) and "total" not in kind.given else "board.txt")
         results = (_compiled(path, board, "--to", kind.name) for path in chosen.values())
         row([kind.title, *(f"{stats['cells']:,} ({run})" if stats else "refused" for stats, run in results)])
 

@@ -30,6 +30,7 @@ _TOO_MANY = (
 _FEW_PAGES = 20  # not worth another core
 _MOST_PIXELS_IN_FULL_COLOUR = 4_000_000
 _PALETTE = 256
+_SAMPLED = 3
 _SIGNS = re.compile("[\u2190-\u22ff]")  # of logic. Left to itself, the converter takes them from any font that it finds
 
 
@@ -91,10 +92,21 @@ def _png_in_strips(drawing: Drawing, cell: float) -> bytes:
     rows = math.ceil(_PIXELS_OF_A_STRIP / width)
     tops = range(0, height, rows)
     texts = [_as_svg(strip_of(drawing, top / cell, rows / cell)) for top in tops]
-    image, file = Image.new("RGB", (width, height), PAPER), io.BytesIO()
-    for top, strip in zip(tops, parallel.spread(partial(_converted, scale=cell / UNIT), texts, "drawing the PNG")):
-        image.paste(Image.open(io.BytesIO(strip)), (0, top))
-    image.quantize(_PALETTE, Image.Quantize.FASTOCTREE).save(file, "PNG")
+    strips = parallel.spread(partial(_converted, scale=cell / UNIT), texts, "drawing the PNG")
+
+    def pixels(strip: bytes) -> Image.Image:
+        return Image.open(io.BytesIO(strip)).convert("RGB")
+
+    # The whole image is never held in full colour. Its palette comes from every so many pixels.
+    sample = Image.new("RGB", (width // _SAMPLED + 1, height // _SAMPLED + 1), PAPER)
+    for top, strip in zip(tops, strips):
+        size = sample.width, rows // _SAMPLED + 1
+        sample.paste(pixels(strip).resize(size, Image.Resampling.NEAREST), (0, top // _SAMPLED))
+    palette = sample.quantize(_PALETTE, Image.Quantize.FASTOCTREE)
+    image, file = palette.resize((width, height)), io.BytesIO()
+    for top, strip in zip(tops, strips):
+        image.paste(pixels(strip).quantize(palette=palette, dither=Image.Dither.NONE), (0, top))
+    image.save(file, "PNG")
     return file.getvalue()
 
 
