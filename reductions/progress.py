@@ -13,6 +13,10 @@ Listener = Callable[[str], None]
 _listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
 
 
+class Urgent(str):
+    """A status to show at once: a library is about to hold the interpreter, so no timer could show it later."""
+
+
 def report(status: str) -> None:
     if listener := _listener.get():
         listener(status)

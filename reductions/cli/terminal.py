@@ -33,7 +33,10 @@ class _Spinner:
 
     def update(self, text: str) -> None:
         self._text = printable(text).replace("[", "\\[")  # a name is no markup
-        if self._status:
+        if isinstance(text, progress.Urgent):
+            self.clear()
+            self._show()
+        elif self._status:
             self._status.update(self._text)
         elif not self._timer:
             self._timer = threading.Timer(self._since + _QUIET_SECONDS - time.monotonic(), self._show)
@@ -44,6 +47,7 @@ class _Spinner:
 
         status = Console(stderr=True).status(self._text)
         status.start()
+        status.update(spinner="dots")  # which draws it now
         self._status = status
 
     def clear(self) -> None:

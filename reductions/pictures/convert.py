@@ -88,6 +88,7 @@ def _png_in_strips(drawing: Drawing, cell: float) -> bytes:
     """The converter takes some kilobytes for each digit that it sees, so it gets one strip at a time."""
     from PIL import Image
 
+    progress.report(progress.Urgent("drawing the PNG"))
     width, height = (math.ceil(side * cell) for side in (drawing.width, drawing.height))
     rows = math.ceil(_PIXELS_OF_A_STRIP / width)
     tops = range(0, height, rows)
@@ -115,7 +116,7 @@ def pdf(pages: Sequence[Drawing]) -> bytes:
     import pypdf
 
     texts, status = list(map(_as_svg, pages)), "drawing the PDF"
-    progress.report(status)
+    progress.report(progress.Urgent(status))
     writer, file = pypdf.PdfWriter(), io.BytesIO()
     for one in parallel.spread(_converted, texts, status) if len(texts) > _FEW_PAGES else map(_converted, texts):
         (page,) = pypdf.PdfReader(io.BytesIO(one)).pages
