@@ -21,6 +21,7 @@ class InputError(ReductionsError, ValueError):
 
     def __init__(self, cause: str, source: str = "", line: int = 0, column: int = 0) -> None:
         super().__init__(located(cause, source, line, column))
+        self.line, self.column = line, column
 
 
 class TooLargeError(InputError):

@@ -59,6 +59,11 @@ def read_text(path: FilePath, limit: int, encoding: str | None = None) -> str:
                 data = _read_at_most(file, limit, source)
     except OSError as error:
         raise InputError(f"cannot read it: {error.strerror}", source) from None
+    return text_of(data, limit, source, encoding)
+
+
+def text_of(data: bytes, limit: int, source: str, encoding: str | None = None) -> str:
+    """The same for a file's bytes."""
     text = _decode(_unpack(data, limit, source), encoding, source)
     if text is None or "\0" in text:
         raise InputError("this is not a text file (gzip, bzip2 and xz are the archives that can be read)", source)
@@ -72,7 +77,8 @@ def _read_at_most(file: IO[bytes], limit: int, source: str) -> bytes:
     while chunk := file.read(4 * MIB):
         size += len(chunk)
         if size > limit:
-            raise TooLargeError(f"the text is over the size limit of {limit // MIB:,} MiB", source)
+            most = f"{limit // MIB:,} MiB" if limit >= MIB else f"{limit // 1024} KiB"
+            raise TooLargeError(f"the text is over the size limit of {most}", source)
         chunks.append(chunk)
     return b"".join(chunks)
 

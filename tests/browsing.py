@@ -50,26 +50,26 @@ def visit(browser, tmp_path):
     """Opens some HTML. Afterwards there must have been no error, and no request but for the file."""
     pages, events = [], []
 
-    def visit(html, address="", size=PROJECTOR):
+    def visit(html, address="", size=PROJECTOR, touch=False):
         path = tmp_path / f"page{len(pages)}.html"
         path.write_text(html, encoding="utf-8")
-        pages.append(page := browser.new_page(viewport=size))
+        pages.append(page := browser.new_context(viewport=size, has_touch=touch).new_page())
         page.on("console", lambda message: events.append(message.text))
         page.on("pageerror", lambda error: events.append(error))
-        page.on("request", lambda it: it.url.startswith((path.as_uri(), "data:")) or events.append(it.url))
+        page.on("request", lambda it: it.url.startswith((tmp_path.as_uri(), "data:")) or events.append(it.url))
         page.goto(path.as_uri() + address)
         return page
 
     yield visit
     for page in pages:
-        page.close()
+        page.context.close()
     assert events == []
 
 
 @pytest.fixture
 def opened(visit):
-    def opened(reduction, step, title=None, expression=None, size=PROJECTOR):
-        return visit(page_of(reduction, title, expression), f"#step-{step}", size)
+    def opened(reduction, step, title=None, expression=None, size=PROJECTOR, touch=False):
+        return visit(page_of(reduction, title, expression), f"#step-{step}", size, touch)
 
     return opened
 
@@ -78,6 +78,12 @@ def boxes(page, selector):
     """Left, top, right and bottom of each, on the screen."""
     read = "all => all.map(node => node.getBoundingClientRect()).map(box => [box.left, box.top, box.right, box.bottom])"
     return page.eval_on_selector_all(selector, read)
+
+
+def smallest_type(page, selector):
+    """Of some texts in a picture, in pixels on the screen."""
+    read = "all => all.map(text => parseFloat(getComputedStyle(text).fontSize) * text.getScreenCTM().a)"
+    return min(page.eval_on_selector_all(selector, read))
 
 
 def overlap(first, second, slack=0.5):

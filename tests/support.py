@@ -23,6 +23,7 @@ SMALL = ROOT / "formulas" / "small"
 CUBE = SMALL / "cube.cnf"
 EXAMPLES = ROOT / "formulas" / "examples"
 RAIN = "(rain -> wet) & (rain | sun) & ~(sun & wet)"
+DRINKS = "(tea | coffee | juice) & (tea -> milk) & ~(coffee & milk) & (juice ^ sugar)"
 NAMES = list(PUZZLES)
 with (ROOT / "formulas" / "COUNTS.tsv").open() as file:
     COUNTS = {Path(row["file"]).stem: row["models"] for row in csv.DictReader(file, delimiter="\t")}

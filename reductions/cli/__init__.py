@@ -27,6 +27,7 @@ _COMMANDS = {  # by the module that holds them
     "boards": "solve check export",
     "checking": "verify audit decode",
     "gadgets": "gadgets",
+    "serving": "serve",
     "teaching": "explain",
     "homework": "worksheet mark",
     "generating": "generate sparse",
@@ -36,6 +37,7 @@ _GADGET_COMMANDS = {"gadgets": "list show prove", "why": "why slide", "table": "
 _HELP = """Compile a SAT formula to a pencil puzzle whose solutions are the formula's models, one to one.
 
 \b
+  reduce serve
   reduce --to lits formula.cnf
   reduce --to kakuro -e "(a | ~b) & (b -> c)" --solved -o board.svg
 

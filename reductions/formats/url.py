@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import warnings
 from urllib.parse import quote, unquote
 
 from reductions.board.puzzle import Puzzle
@@ -105,3 +106,13 @@ def _opened(form: str, found: re.Match[str], source: str) -> Board:
         link.take()
         raise link.error(f"the URL goes on after the last cell of a board {width} wide and {height} high")
     return Board.read(kind, layers, source)
+
+
+def usable_link(puzzle: Puzzle) -> str | None:
+    """For a page to offer, if there is one that is sure to open."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            link = write(puzzle)
+    except InputError:
+        return None
+    return link if len(link) <= LONGEST_USABLE else None

@@ -36,7 +36,10 @@ def read(path: FilePath, *, one_in_three: bool = False, lenient: bool = False, e
 
     A file is refused if its count of models would not be the one that it means. `lenient` reads it, with a warning.
     """
-    text, source = read_text(path, MAX_BYTES, encoding), source_name(path)
+    return parse_any(read_text(path, MAX_BYTES, encoding), source_name(path), one_in_three, lenient)
+
+
+def parse_any(text: str, source: str, one_in_three: bool = False, lenient: bool = False) -> Formula:
     start = plain(text[:_LOOKED_AT])
     if not _has_line(_HEADER, start):
         for name, pattern in _OTHERS.items():

@@ -41,6 +41,7 @@ _QUESTION = re.compile(
     r"(?:(?:question|answer|exercise|task|problem|q)\.? ?)?0*(\d+)"
     r"(?:\.? ?\(?([a-z])\)|\.?([a-z])\b| ([a-z])$)?(?!\w|[.,+]\d)"
 )
+_EXPLANATION = re.compile(r"(?:explanation\W*(?:(?:of|for|question|q)\W*)*(\d+)|q?(\d+)\W*explanation)\W*")
 _RESPONSE = re.compile(r"response (\d+)")
 _TAG = re.compile(r"<[^<>]*>")
 
@@ -49,6 +50,7 @@ class Columns(NamedTuple):
     roles: dict[str, int]
     questions: dict[str, int]  # by their labels. There are none if each answer has a row of its own
     strangers: list[str]  # the names of the columns that might hold answers, and are for no question of the key
+    explanations: dict[str, int]  # by the labels of their questions
     in_order: bool = False  # whether the columns do not say their questions, and are taken to be in the sheet's order
 
 
@@ -70,6 +72,9 @@ def columns_of(names: Row, rows: Sequence[Row], labels: Sequence[str], source: s
     """`labels` are those of the key's questions."""
     heads = _without_points([_plain(name) for name in names.cells])
     heads, in_order = _with_responses_named(heads, rows, labels)
+    explained = {index: found[1] or found[2] for index, it in enumerate(heads) if (found := _EXPLANATION.fullmatch(it))}
+    explanations = {label: index for index, label in explained.items() if label in labels}
+    heads = ["" if index in explanations.values() else head for index, head in enumerate(heads)]
     questions: dict[str, int] = {}
     for index, label in _labels(heads, labels).items():
         if label in labels and questions.setdefault(label, index) != index:
@@ -88,12 +93,12 @@ def columns_of(names: Row, rows: Sequence[Row], labels: Sequence[str], source: s
     free |= {index: label for index, label in _labels(heads, labels).items() if label not in labels}
 
     if {"question", "answer"} <= roles.keys():
-        return Columns(roles, {}, [])
+        return Columns(roles, {}, [], {})
     if not questions:
         cause = f"expected the columns question and answer, or one for each of {listed(labels)}"
         raise InputError(cause, source, names.line)
     strangers = [names.cells[index] for index in sorted(free) if any(row.cells[index] for row in rows)]
-    return Columns(roles, questions, strangers, in_order)
+    return Columns(roles, questions, strangers, explanations, in_order)
 
 
 def _without_points(heads: list[str]) -> list[str]:

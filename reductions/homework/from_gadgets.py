@@ -170,7 +170,8 @@ def _explaining(named: _Named, row: Row) -> Exercise:
         "with no literal to spare."
     )
     clash = {named.names[port]: values[named.names[port]] for port in _clashing(row, list(named.specimen.allowed))}
-    question = Question("reason", clause_against(clash), "", named.table, given)
+    argument = " ".join(map(excerpt.words.step, explanation.steps))
+    question = Question("reason", clause_against(clash), argument, named.table, given)
     work = sum(len(step.parts) for step in explanation.steps)
     worked = partial(_worked, explanation, excerpt, excerpt.words)
     return Exercise(

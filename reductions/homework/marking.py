@@ -28,6 +28,8 @@ class Mark(NamedTuple):
     why: str
     id: str
     note: str  # for the lecturer
+    explanation: str  # the student's, which the lecturer judges
+    key_explanation: str = ""
 
 
 def mark(key_path: FilePath, answer_paths: Sequence[FilePath], encoding: str | None = None) -> list[list[Mark]]:
@@ -53,13 +55,16 @@ def _unmarked(attempt: Attempt) -> Iterator[Mark]:
     warn(f"not marked: {attempt.fault}", attempt.source, attempt.line)
     sheet, name, number = attempt.student
     for label, answer in attempt.answers.items():
-        yield Mark(sheet, name or number, label, answer, "", UNMARKED, attempt.fault, number, attempt.place)
+        outcome = "", UNMARKED, attempt.fault
+        explanation = attempt.explanations.get(label, "")
+        yield Mark(sheet, name or number, label, answer, *outcome, number, attempt.place, explanation)
 
 
 def _marks(attempts: Sequence[Attempt], key: Key, uses: Counter[str]) -> Iterator[Mark]:
     *earlier, last = attempts
     sheet, name, number = last.student
     answers = {label: answer for attempt in attempts for label, answer in attempt.answers.items()}
+    explanations = {label: text for attempt in attempts for label, text in attempt.explanations.items()}
     notes = [] if name or number else [f"no name, on {last.place}"]
     if max(uses[name.casefold()], uses[number.casefold()]) > 1:
         notes.append("other marks have the same name or id")
@@ -85,7 +90,9 @@ def _marks(attempts: Sequence[Attempt], key: Key, uses: Counter[str]) -> Iterato
         if label not in answers and "question" not in last.cells:
             verdict, why = UNMARKED, "the file has no column for this question"
         points = "" if verdict == UNMARKED else int(verdict == "right")
-        yield Mark(sheet, name or number, label, answer, points, verdict, why, number, "; ".join(notes + replaced))
+        note = "; ".join(notes + replaced)
+        both = explanations.get(label, ""), question.because if question.type == "reason" else ""
+        yield Mark(sheet, name or number, label, answer, points, verdict, why, number, note, *both)
 
 
 def _better_sheet(answers: dict[str, str], key: Key, sheet: str) -> str | None:

@@ -11,6 +11,7 @@ from reductions.homework.sheets import Worksheet
 from reductions.pictures import convert, tikz
 from reductions.pictures.drawing import Drawing, Item, Placed, Texts, captioned, in_rows, wrapped
 from reductions.pictures.latex import escaped
+from reductions.pictures.signals import givens_text
 from reductions.pictures.svg import UNIT
 
 _PAGE, _MARGIN, _LARGEST_CELL, _TYPE = (210, 297), 10, 10, 3.5  # millimetres
@@ -53,7 +54,7 @@ def legend_of(exercise: Exercise) -> str:
     legends = [f"In picture {number}, {excerpt.legend}" for number, excerpt in enumerate(exercise.excerpts, 1)]
     on_edges = first.puzzle.answer.on_edges
     pointer = "A small cross marks each such edge." if on_edges else "A black corner marks each such cell."
-    return " ".join([*(legends if others else [first.legend]), pointer])
+    return " ".join([*(legends if others else [first.legend]), pointer, givens_text(first.puzzle)]).rstrip()
 
 
 def cell_size(figure: Drawing) -> float:
@@ -65,6 +66,8 @@ def _sheet_parts(sheet: Worksheet) -> Iterator[_Part]:
     header = f"{sheet.title}, sheet {sheet.seed}, code {sheet.code}. Name:"
     for number, exercise in enumerate(sheet.exercises, 1):
         blanks = [f"Answer {label} ({it.prompt}):" for own, label, it in sheet.questions() if own == number]
+        if exercise.questions[0].type == "reason":
+            blanks[0] = f"Explain on the back. {blanks[0]}"
         heading = _Heading(f"{number}. {exercise.title}")
         yield [
             header,

@@ -35,6 +35,7 @@ class Attempt:
     answers: dict[str, str] = field(default_factory=dict)  # by the question's label, if it has a column
     cells: dict[str, str] = field(default_factory=dict)  # by their roles
     fault: str = ""
+    explanations: dict[str, str] = field(default_factory=dict)
 
     @property
     def place(self) -> str:
@@ -98,7 +99,8 @@ def _attempt(row: tables.Row, columns: Columns, key: Key, source: str) -> Attemp
     elif not columns.questions and not answers.keys() <= key[sheet].questions.keys():
         known = listed(list(key[sheet].questions))
         fault = fault or f"sheet {sheet} has the questions {known}, not {quoted(cells['question'])}"
-    return Attempt(Student(sheet, name, cells.get("id", "")), source, row.line, answers, cells, fault)
+    explanations = {label: row.cells[index] for label, index in columns.explanations.items()}
+    return Attempt(Student(sheet, name, cells.get("id", "")), source, row.line, answers, cells, fault, explanations)
 
 
 def _gathered(rows: Iterator[Attempt]) -> Iterator[Attempt]:

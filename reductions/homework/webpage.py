@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from html import escape
+from itertools import starmap
 from typing import Any
 
 from reductions.homework.exercises import Exercise
 from reductions.homework.printing import figure_of, legend_of
+from reductions.homework.questions import Question, table_in, values_in
 from reductions.homework.sheets import Worksheet
 from reductions.pictures.svg import UNIT, inline_svg
 from reductions.teaching.lesson_signal import Looks
 from reductions.teaching.page_rules import play_data
-from reductions.teaching.pages import filled_page
+from reductions.teaching.pages import PLAY_SCRIPTS, filled_page
 
 
 def _exercise_data(exercise: Exercise, looks: Looks) -> dict[str, Any]:
@@ -24,8 +27,14 @@ def _exercise_data(exercise: Exercise, looks: Looks) -> dict[str, Any]:
     }
 
 
+def _question_data(exercise: int, label: str, question: Question) -> dict[str, Any]:
+    names = list(values_in(question.answer)) if question.type == "assignment" else table_in(question.table)[0]
+    return {"exercise": exercise, "label": label, "type": question.type, "prompt": question.prompt, "names": names}
+
+
 def as_html(sheets: Sequence[Worksheet], key: bool = False) -> bytes:
-    looks = Looks(sheets[0].exercises[0].excerpts[0].puzzle)
+    puzzle = sheets[0].exercises[0].excerpts[0].puzzle
+    looks = Looks(puzzle)
     exercises = {id(exercise): exercise for sheet in sheets for exercise in sheet.exercises}
     numbers = {identity: number for number, identity in enumerate(exercises)}
     data = {
@@ -33,13 +42,16 @@ def as_html(sheets: Sequence[Worksheet], key: bool = False) -> bytes:
         "sheets": [
             {
                 "number": str(sheet.seed),
+                "code": sheet.code,
                 "exercises": [numbers[id(exercise)] for exercise in sheet.exercises],
-                "questions": [(number, label, question.prompt) for number, label, question in sheet.questions()],
+                "questions": list(starmap(_question_data, sheet.questions())),
             }
             for sheet in sheets
         ],
         "families": list(looks.families),
         "unit": UNIT,
     }
-    texts = {"title": sheets[0].title, "rules": sheets[0].rules, "codes": " ".join(it.code for it in sheets)}
-    return filled_page("sheet", texts, {"looks": looks.markup()}, data, ["sheet.js"]).encode()
+    texts = {"title": sheets[0].title, "task": puzzle.story.task}
+    markup = {"looks": looks.markup(), "rules": "".join(f"<li>{escape(rule.text)}</li>" for rule in puzzle.rules)}
+    scripts = *PLAY_SCRIPTS, "answers.js", "earlier_work.js", "sheet.js"
+    return filled_page("sheet", texts, markup, data, scripts).encode()

@@ -28,8 +28,8 @@ def _dot(ink: str) -> list[Item]:
 
 
 def _flag(ink: str) -> list[Item]:
-    pole = Lines([(0.6, 0.16, 0.6, 0.8), (0.34, 0.8, 0.78, 0.8)], INK, 0.09)
-    return [Polygon([(0.6, 0.12), (0.6, 0.58), (0.16, 0.35)], ink), pole]
+    pole = Lines([(0.3, 0.17, 0.3, 0.84)], INK, 0.06)  # on the left, or it would look like a 1
+    return [Polygon([(0.3, 0.14), (0.3, 0.62), (0.84, 0.38)], ink), pole]
 
 
 def _mine(ink: str) -> list[Item]:

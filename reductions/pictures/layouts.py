@@ -28,7 +28,7 @@ from reductions.pictures.drawing import (
     label,
     text_width,
 )
-from reductions.pictures.overlay import Overlay
+from reductions.pictures.overlay import Annotated, Overlay
 from reductions.pictures.owners import Owner, Owners
 from reductions.reduction import Reduction
 
@@ -171,9 +171,11 @@ def diagram_of(owners: Owners, colour: bool = True, assignment: Sequence[int] | 
     return Diagram(reduction.plan, owners.variables, gates, named, colour)
 
 
-def draw_layout(reduction: Reduction, colour: bool = True, assignment: Sequence[int] | None = None) -> Drawing:
+def draw_layout(
+    reduction: Reduction, colour: bool = True, assignment: Sequence[int] | None = None, spell_clauses: bool = True
+) -> Drawing:
     if reduction.plan is None:
-        return _draw_zones(Overlay(reduction, colour), assignment)
+        return _draw_zones(Overlay(reduction, colour), assignment, spell_clauses)
     return diagram_of(Owners(reduction), colour, assignment).draw()
 
 
@@ -185,7 +187,7 @@ def draw_plan(plan: Plan, colour: bool = True) -> Drawing:
     return Diagram(plan, owners, gates, lambda literal: f"{'¬' * (literal < 0)}x{abs(literal)}", colour).draw()
 
 
-def _draw_zones(overlay: Overlay, assignment: Sequence[int] | None) -> Drawing:
+def _draw_zones(overlay: Overlay, assignment: Sequence[int] | None, spell_clauses: bool) -> Drawing:
     """For the constructions without a plan: the rectangles that their wires and gadgets take."""
     reduction, header = overlay.reduction, overlay.header
     height, width = np.add(reduction.construction.shape, header).tolist()
@@ -206,5 +208,6 @@ def _draw_zones(overlay: Overlay, assignment: Sequence[int] | None) -> Drawing:
             items.append(Group(overlay.owners.tags(owner), [Rects(boxes, owner.colour(overlay.colour), strength)]))
     variables = range(1, reduction.formula.variables + 1)
     labels = [overlay.variable_label(variable, overlay.zone_anchors(variable), assignment) for variable in variables]
-    labels += overlay.gadget_labels({index: [] for index in failing})
-    return overlay.labelled(Drawing(width, height, items), labels)
+    drawing = overlay.labelled(Drawing(width, height, items), labels, failing=failing)
+    clauses = overlay.clause_notes({index: [] for index in failing}) if spell_clauses else []
+    return Annotated(drawing, list(clauses), [], overlay.size).with_notes()

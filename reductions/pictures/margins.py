@@ -40,11 +40,9 @@ class _Seat(NamedTuple):
     anchor: tuple[float, float] | None
 
 
-def with_labels(
-    board: Drawing, labels: Sequence[Label], size: float, gap: float = _GAP, narrow: bool = False
-) -> Drawing:
-    """`size` is that of the type. For a `narrow` picture, wide labels rather stand above or below."""
-    seats = _seats(board, labels, size, narrow)
+def with_labels(board: Drawing, labels: Sequence[Label], size: float, gap: float = _GAP) -> Drawing:
+    """`size` is that of the type."""
+    seats = _seats(board, labels, size)
     items: list[Item] = []
     low, high = np.zeros(2), np.array([board.width, board.height], float)
     for side in _LEFT, _RIGHT, _TOP, _BOTTOM:  # the rows come last, and clear the columns
@@ -60,7 +58,7 @@ def with_labels(
             reach = max(extent[axis] / 2 - size * 0.8, 0)
             route = [_point(np.clip(along, centre - reach, centre + reach), base, axis), _point(along, border, axis)]
             leader = _leader([*route, anchor], label, size) if anchor else []
-            items.append(Group(label.tag, [*leader, Group("label", list(_box(label, middle, size)))]))
+            items.append(Group(label.tag, [Group("leader", leader), Group("label", list(framed(label, middle, size)))]))
             low, high = np.minimum(low, middle - extent / 2), np.maximum(high, middle + extent / 2)
     whole = Drawing(board.width, board.height, [*board.items, Group("labels", items)])
     left, top = (-low).tolist()
@@ -72,7 +70,7 @@ def _point(along: float, across: float, axis: int) -> tuple[float, float]:
     return (across, along) if axis else (along, across)
 
 
-def _seats(board: Drawing, labels: Sequence[Label], size: float, narrow: bool) -> list[list[_Seat]]:
+def _seats(board: Drawing, labels: Sequence[Label], size: float) -> list[list[_Seat]]:
     """Each label takes the shortest leader on a line that is still free, and shuns a side that is full."""
     seats: list[list[_Seat]] = [[] for _ in _SIDES]
     room = np.array([board.width, board.width, board.height, board.height], float)
@@ -86,15 +84,15 @@ def _seats(board: Drawing, labels: Sequence[Label], size: float, narrow: bool) -
         x, y = label.anchors.T
         along = np.array([x, x, y, y])
         cost = np.array([y, board.height - y, x, board.width - x], float)
-        cost[_LEFT:] += 2 * width if narrow and not label.is_round else 0
+        cost[_LEFT:] += 2 * width * (board.width > board.height)  # a wide picture would shrink on a screen
         overflow = np.maximum(needs - room, 0)[:, None]
-        cost[:_LEFT] += overflow[:_LEFT] * (2 if narrow else 0.5)
+        cost[:_LEFT] += overflow[:_LEFT] * 3
         cost[_LEFT:] += overflow[_LEFT:] * 8
         cost += np.take_along_axis(taken, along.astype(int), axis=1) * (board.width + board.height)
         cost += np.abs(along - along.mean(axis=1, keepdims=True)) / 100
         side, index = divmod(int(cost.argmin()), len(x))
         seats[side].append(_Seat(along[side, index], label, (x[index], y[index])))
-        taken[side, int(along[side, index])] = True
+        taken[[side, side ^ 1], int(along[side, index])] = True  # from opposite sides, two leaders would look like one
         room[side] -= needs[side]
     return seats
 
@@ -114,7 +112,7 @@ def _leader(route: Sequence[tuple[float, float]], label: Label, size: float) -> 
     return [Lines([outside], label.stroke, size / 14), Lines([inside], label.stroke, min(size / 14, WIDEST_LINE)), dot]
 
 
-def _box(label: Label, middle: tuple[float, float], size: float) -> Iterator[Item]:
+def framed(label: Label, middle: tuple[float, float], size: float) -> Iterator[Item]:
     x, y = middle
     width, height = label.extent(size)
     size *= label.scale

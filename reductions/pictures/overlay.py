@@ -26,10 +26,12 @@ from reductions.pictures.drawing import (
     Item,
     Lines,
     Rects,
+    in_rows,
+    text_width,
     with_paragraph,
-    wrapped,
 )
 from reductions.pictures.margins import WIDEST_LINE, Label, with_labels
+from reductions.pictures.name_tags import Area, NameTags
 from reductions.pictures.owners import Owner, Owners, clause_line
 from reductions.pictures.signals import SignalBoard, key_text
 from reductions.pictures.tracing import trace
@@ -39,32 +41,43 @@ _MOST_LABELS = 2000
 _MOST_MINOR_LABELS = 60
 _CLAUSE_SHADE = "#f0e442"
 _MINOR = 0.72  # the scale of a label that only says what kind of gadget this is
-_LONGEST_LINE = 20  # of a label, in units of the type size
+_MOST_NOTES = 60  # clauses that are spelt out
 
 
-class _Area(NamedTuple):
-    """Cells of the printed board: a mask, and where its top left corner lies."""
+class Annotated(NamedTuple):
+    """A picture, and the lines that go with it."""
 
-    x: int
-    y: int
-    mask: Array
+    drawing: Drawing
+    clauses: list[str]
+    notes: list[str]
+    size: float  # of its labels
 
-    @property
-    def lines(self) -> Array:
-        lines: Array = rim(self.mask) + np.tile((self.x, self.y), 2)
-        return lines
-
-    @property
-    def anchors(self) -> Array:
-        """The corners of cells inside it. If it is too thin for any, those on its rim."""
-        corners = np.array(windows(np.pad(self.mask, 1)))
-        inside = corners.all(axis=0)
-        rows, columns = np.nonzero(inside if inside.any() else corners.any(axis=0))
-        points: Array = np.stack([columns + self.x, rows + self.y], axis=1)
-        return points
+    def with_notes(self) -> Drawing:
+        size = _MINOR * self.size
+        width = min(max((text_width(line, size) for line in self.clauses), default=1), self.drawing.width)
+        lines = [with_paragraph(Drawing(width, 0), line, size) for line in self.clauses]
+        table = [in_rows(lines, int(self.drawing.width // width), 0)] if lines else []
+        drawing = in_rows([self.drawing, *table], 1, 0)
+        for note in self.notes:
+            drawing = with_paragraph(drawing, note, size)
+        return drawing
 
 
-def _areas(zones: Sequence[Zone], header: int) -> list[_Area]:
+def _rim_of(area: Area) -> Array:
+    lines: Array = rim(area.mask) + np.tile((area.x, area.y), 2)
+    return lines
+
+
+def _anchors(area: Area) -> Array:
+    """The corners of cells inside it. If it is too thin for any, those on its rim."""
+    corners = np.array(windows(np.pad(area.mask, 1)))
+    inside = corners.all(axis=0)
+    rows, columns = np.nonzero(inside if inside.any() else corners.any(axis=0))
+    points: Array = np.stack([columns + area.x, rows + area.y], axis=1)
+    return points
+
+
+def _areas(zones: Sequence[Zone], header: int) -> list[Area]:
     """Zones that touch make one area."""
     boxes = np.array([zone[:4] for zone in zones])
     top, left = boxes[:, :2].min(axis=0).tolist()
@@ -72,7 +85,7 @@ def _areas(zones: Sequence[Zone], header: int) -> list[_Area]:
     for row, column, height, width in (boxes - (top, left, 0, 0)).tolist():
         mask[row : row + height, column : column + width] = True
     parts, count = label(mask)
-    return [_Area(left + header, top + header, parts == number) for number in range(1, count + 1)]
+    return [Area(left + header, top + header, parts == number) for number in range(1, count + 1)]
 
 
 class Overlay:
@@ -88,8 +101,8 @@ class Overlay:
         if reduction.construction.has_bands:  # there a gadget's inner wires run the length of the board
             self.gadgets = {owner: [it for it in zones if not it.variable] for owner, zones in self.gadgets.items()}
         height, width = reduction.construction.shape
-        crowd = 1 + (reduction.formula.variables + len(self.gadgets)) / 60
-        self.size = max(max(height, width / 1.6) / 30 / crowd, 0.5)
+        crowd = 1 + reduction.formula.variables / 60
+        self.size = max(max(height, width / 1.2) / 30 / crowd, 0.5)
 
     @cached_property
     def _minor(self) -> list[tuple[Owner, str, Zone]]:
@@ -124,47 +137,49 @@ class Overlay:
         if self.reduction.construction.has_bands:
             areas += [(owner, _areas([it], self.header)) for owner, zones in self.gadgets.items() for it in zones[1:]]
         for owner, found in areas:
-            lines = np.concatenate([area.lines for area in found])
+            lines = np.concatenate([_rim_of(area) for area in found])
             ink = owner.colour(self.colour) if owner.variable else INK
             yield Group(self.owners.tags(owner), [Lines(lines, PAPER, width), Lines(lines, ink, width, dashed=True)])
 
-    def _lines(self, owner: Owner, broken: Mapping[int, Collection[str]]) -> list[str]:
+    def _crossing_lines(self, owner: Owner) -> list[str]:
         kinds = [kind for kind in map(self._kind, self.gadgets[owner]) if kind]
-        if owner.clause < 0:
-            name = self.owners.crossing_name(self.owners.crossed[owner.crossing])
-            words = {"xor": "xor gadgets", "one": "exactly-one gadgets"}
-            parts = words.get(kinds[0], "gadgets") if len(set(kinds)) == 1 else "gadgets"
-            return [name, f"made of {len(kinds)} {parts}"] if kinds[1:] else [name]
-        is_gate = kinds == ["gate"]
-        lines = [self.owners.part(zone.relation).name for zone in self.gadgets[owner] if is_gate and not zone.variable]
-        for index in self.owners.clauses(owner):
-            line = clause_line(self.reduction.formula, index)
-            lines += [line] if len(line) < 2 * _LONGEST_LINE else wrapped(line, 1, _LONGEST_LINE)
-            if index in broken:
-                lines.append(f"fails: breaks {listed(list(broken[index]))}" if broken[index] else "fails")
-        return lines
+        name = self.owners.crossing_name(self.owners.crossed[owner.crossing])
+        words = {"xor": "xor gadgets", "one": "exactly-one gadgets"}
+        parts = words.get(kinds[0], "gadgets") if len(set(kinds)) == 1 else "gadgets"
+        return [name, f"made of {len(kinds)} {parts}"] if kinds[1:] else [name]
 
-    def gadget_labels(self, broken: Mapping[int, Collection[str]], only_failing: bool = False) -> Iterator[Label]:
-        """`broken` has the rules that each failing clause breaks."""
-        formula = self.reduction.formula
+    def _gadget_labels(self, failing: Collection[int], only_failing: bool) -> Iterator[tuple[Label, Area | None]]:
+        """Each with its gadget, if it is short enough to stand there."""
         for owner, zones in self.gadgets.items():
-            fails = not broken.keys().isdisjoint(self.owners.clauses(owner))
-            if only_failing and not fails:
-                continue
-            first, *others = _areas(zones, self.header)
-            style = (FAULT, FAULT_PALE) if fails else (INK, PALE)
-            yield Label(self.owners.tags(owner), self._lines(owner, broken), first.anchors, *style)
-            more = f"more of {owner.name(formula) or 'the ' + self._lines(owner, broken)[0]}"
-            yield from (Label(self.owners.tags(owner), [more], it.anchors, *style, scale=_MINOR) for it in others)
-        if only_failing:
-            return
-        placed = {index for owner in self.gadgets for index in self.owners.clauses(owner)}
-        for index in sorted(set(range(len(formula.clauses))) - placed):
-            lines = [clause_line(formula, index), "always true: no gadget"]
-            yield Label(Owner(clause=index).tag, lines, np.zeros((0, 2)), INK, PALE)
-        for owner, text, zone in self._minor if len(self._minor) <= _MOST_MINOR_LABELS else ():
+            fails = not set(failing).isdisjoint(self.owners.clauses(owner))
+            tags, style = self.owners.tags(owner), (FAULT, FAULT_PALE) if fails else (INK, PALE)
+            name = ",".join(f"C{index + 1}" for index in self.owners.clauses(owner))
+            for number, area in enumerate(_areas(zones, self.header) if fails or not only_failing else ()):
+                if name:
+                    yield Label(tags, [name], _anchors(area), *style), area
+                else:
+                    lines = self._crossing_lines(owner)
+                    lines = [f"more of the {lines[0]}"] if number else lines
+                    yield Label(tags, lines, _anchors(area), *style, scale=_MINOR), None
+        for owner, text, zone in self._minor if len(self._minor) <= _MOST_MINOR_LABELS and not only_failing else ():
             (area,) = _areas([zone], self.header)
-            yield Label(self.owners.tags(owner), [text], area.anchors, owner.colour(self.colour), scale=_MINOR)
+            name = Label(self.owners.tags(owner), [text], _anchors(area), owner.colour(self.colour), scale=_MINOR)
+            yield name, area if owner != Owner() else None
+
+    def clause_notes(self, broken: Mapping[int, Collection[str]], only_failing: bool = False) -> Iterator[str]:
+        """What each name on the board stands for. `broken` has the rules that each failing clause breaks."""
+        formula = self.reduction.formula
+        hosts = {index: owner for owner in self.gadgets for index in self.owners.clauses(owner)}
+        for index in sorted(broken) if only_failing or len(hosts) > _MOST_NOTES else range(len(formula.clauses)):
+            line = clause_line(formula, index)
+            zones = [zone for zone in self.gadgets.get(hosts.get(index, Owner()), []) if not zone.variable]
+            if index in broken:
+                line += f" fails: breaks {listed(list(broken[index]))}" if broken[index] else " fails"
+            elif index not in hosts:
+                line += " (always true: no gadget)"
+            elif list(map(self._kind, zones)) == ["gate"]:
+                line += f" (in one {self.owners.part(zones[0].relation).name})"
+            yield line
 
     def variable_label(self, variable: int, anchors: Array, assignment: Sequence[int] | None) -> Label:
         owner = Owner(variable)
@@ -174,7 +189,7 @@ class Overlay:
 
     def zone_anchors(self, variable: int) -> Array:
         zones = sorted(self.owners.zones.get(Owner(variable), []), key=lambda zone: zone.height * zone.width)
-        return _areas(zones[-1:], self.header)[0].anchors if zones else np.zeros((0, 2))
+        return _anchors(_areas(zones[-1:], self.header)[0]) if zones else np.zeros((0, 2))
 
     def variable_labels(self, board: SignalBoard, assignment: Sequence[int] | None) -> Iterator[Label]:
         numbers = board.signal.owner[board.moving]
@@ -191,8 +206,35 @@ class Overlay:
                 variable, self.zone_anchors(variable) if board.signal.strips else anchors, assignment
             )
 
-    def labelled(self, drawing: Drawing, labels: Sequence[Label], narrow: bool = False) -> Drawing:
-        return with_labels(drawing, labels if len(labels) <= _MOST_LABELS else [], self.size, narrow=narrow)
+    def signal_board(self, cells: Array | None) -> SignalBoard:
+        """Within a clause a cell depends on more than its own wire, so there it shows no other value."""
+        signal = trace(self.owners)
+        states = signal.states.copy()
+        for zone in (zone for zones in self.gadgets.values() for zone in zones if not zone.variable):
+            states[:, :, *zone.cells] = 0
+        return SignalBoard(self.reduction.puzzle, signal._replace(states=states), cells)
+
+    def labelled(
+        self,
+        drawing: Drawing,
+        variables: Sequence[Label],
+        board: SignalBoard | None = None,
+        failing: Collection[int] = (),
+        only_failing: bool = False,
+    ) -> Drawing:
+        """Gadgets have their names on them, clear of the signal. The others stand in the margin."""
+        if len(variables) + (len(failing) if only_failing else len(self.gadgets)) > _MOST_LABELS:
+            return drawing
+        weights = board.weights if board else np.zeros((int(drawing.height), int(drawing.width)))
+        pitch = self.reduction.stats.get("pitch")
+        tags = NameTags(weights, min(self.size, pitch / 4) if pitch else self.size)
+        in_margin = [
+            name
+            for name, area in self._gadget_labels(failing, only_failing)
+            if not (area and tags.place(name, area, may_hide=bool(pitch) and name.scale == 1))
+        ]
+        drawing = Drawing(drawing.width, drawing.height, [*drawing.items, *tags.items])
+        return with_labels(drawing, [*variables, *in_margin], self.size)
 
 
 def violation_items(violations: Sequence[Violation], header: int) -> list[Item]:
@@ -202,30 +244,33 @@ def violation_items(violations: Sequence[Violation], header: int) -> list[Item]:
     return [Group("violation", [Rects(run_boxes(broken), FAULT, 0.2), Lines(rim(broken), FAULT, WIDEST_LINE)])]
 
 
-def draw_reduction(
-    reduction: Reduction, cells: Array | None, tint: bool, colour: bool, assignment: Sequence[int] | None = None
-) -> Drawing:
-    """With an assignment that is no model, the failing clauses and the broken rules are marked, tint or not."""
+def annotated_board(
+    reduction: Reduction, cells: Array | None, tint: bool, colour: bool, assignment: Sequence[int] | None
+) -> Annotated:
     puzzle = reduction.puzzle
     period = reduction.stats.get("pitch", 0)
     failing = [] if assignment is None else reduction.formula.broken(assignment)
-    if not tint and not failing:
-        return draw_board(puzzle, cells, period=period, colour=colour)
     overlay = Overlay(reduction, colour)
     violations = puzzle.violations(cells) if failing and cells is not None else []
-    labels = list(overlay.gadget_labels(rules_by_clause(overlay.owners, failing, violations), only_failing=not tint))
     notes = [f"Outlined: where {it.rule} is broken. {it.text}" for it in violations]
-    if tint:
-        board = SignalBoard(puzzle, trace(overlay.owners), cells)
+    board = overlay.signal_board(cells) if tint else None
+    if board:
         moving = board.moving_items(board.values_in(cells), colour)
         drawing = board.draw(moving, colour, list(overlay.shades(failing)), period)
         drawing.items += overlay.outlines()
-        labels = [*overlay.variable_labels(board, assignment), *labels]
         notes.append(key_text(puzzle, cells is not None))
     else:
         drawing = draw_board(puzzle, cells, period=period, colour=colour)
     drawing.items += violation_items(violations, overlay.header)
-    drawing = overlay.labelled(drawing, labels)
-    for note in notes:
-        drawing = with_paragraph(drawing, note, _MINOR * overlay.size)
-    return drawing
+    variables = list(overlay.variable_labels(board, assignment)) if board else []
+    clauses = overlay.clause_notes(rules_by_clause(overlay.owners, failing, violations), only_failing=not tint)
+    return Annotated(overlay.labelled(drawing, variables, board, failing, not tint), list(clauses), notes, overlay.size)
+
+
+def draw_reduction(
+    reduction: Reduction, cells: Array | None, tint: bool, colour: bool, assignment: Sequence[int] | None = None
+) -> Drawing:
+    """With an assignment that is no model, the failing clauses and the broken rules are marked, tint or not."""
+    if not tint and (assignment is None or not reduction.formula.broken(assignment)):
+        return draw_board(reduction.puzzle, cells, period=reduction.stats.get("pitch", 0), colour=colour)
+    return annotated_board(reduction, cells, tint, colour, assignment).with_notes()

@@ -15,6 +15,7 @@ from reductions.constructions.tracing import FIXED
 from reductions.grid import Array, shifted, windows
 from reductions.pictures.boards import THICK, fills_and_marks, grid, look_items, outline
 from reductions.pictures.drawing import (
+    GREY,
     GRID,
     INK,
     PAPER,
@@ -26,12 +27,13 @@ from reductions.pictures.drawing import (
     Placed,
     Rects,
     Texts,
+    brightness,
     paler,
     recoloured,
 )
 from reductions.pictures.icons import icon
 from reductions.pictures.tracing import Signal
-from reductions.rules import DOWN, RIGHT
+from reductions.rules import AROUND, DOWN, RIGHT
 from reductions.rules.expressions import GLOBAL
 
 UNKNOWN = -1
@@ -46,10 +48,15 @@ class Fading(NamedTuple):
     marks: float
     live_fills: float
     live_walls: float
+    shows_givens: bool = False  # the places near the signal that are fixed and empty, which would look open
 
 
 BEHIND_THE_SIGNAL = Fading(0.2, 0.33, 0.7, 0.6)
-ON_PAPER = Fading(0.42, 0.8, 0.8, 1)
+IN_AN_ARGUMENT = Fading(0.3, 0.45, 0.7, 0.6, shows_givens=True)
+ON_PAPER = Fading(0.42, 0.8, 0.8, 1, shows_givens=True)
+_BLACK = 40  # the brightness of a fill that the rules call black
+_BLACK_AT_LEAST = 0.82  # of its ink stays, or it would be grey, and its white number unreadable
+_NEAR = 3  # cells
 
 
 class State(NamedTuple):
@@ -90,6 +97,9 @@ def state_items(puzzle: Puzzle, state: State, colour: str) -> list[Item]:
     if looks and looks[0].icon in TRIANGLES:  # in white on a solid cell, it would be the opposite triangle
         return [Rects([(0, 0, 1, 1)], PAPER), *icon(looks[0].icon, colour).items]
     items: list[Item] = [Badge(0.5, 0.5, 0.9, 0.9, 0.15, colour, colour)]
+    if looks and looks[0].icon:  # in its own colours, or a bulb would look like a black cell
+        inner = Badge(0.5, 0.5, 0.7, 0.7, 0.08, PAPER, PAPER, 0.01)
+        return [*items, inner, Placed(Drawing(1, 1, look_items(looks[0], np.zeros((1, 2)))), [(0.06, 0.06)], 0.88)]
     if state.has_clue:
         items.append(Badge(0.45, 0.47, 0.6, 0.6, 0.3, PAPER, PAPER))
     for look in looks:
@@ -100,13 +110,23 @@ def state_items(puzzle: Puzzle, state: State, colour: str) -> list[Item]:
 def states_text(puzzle: Puzzle) -> str:
     """What the looks of the moving places mean in one answer."""
     answer = puzzle.answer
+    if answer.name == "digits":
+        return "A digit that can change is white on a solid cell."
     if answer.highest > 1:
-        return "The cells that can change are dark."
+        return f"A cell with a ring has no {answer.thing}."
     if answer.on_edges:
         return f"A bold edge is a {answer.thing}, and one with a ring is not."
     if answer.thing:
-        return f"A solid cell has a {answer.thing}, and one with a ring has none."
+        return f"A cell with a bold frame has a {answer.thing}, and one with a ring has none."
     return f"A solid cell is {puzzle.shaded_word}, and one with a ring is white."
+
+
+def givens_text(puzzle: Puzzle) -> str:
+    answer = puzzle.answer
+    if answer.name == "digits":
+        return ""
+    state = f"has no {answer.thing}" if answer.thing else "is white"
+    return f"A small grey × is given: that {'edge' if answer.on_edges else 'cell'} {state}."
 
 
 def key_text(puzzle: Puzzle, filled: bool) -> str:
@@ -117,10 +137,13 @@ def key_text(puzzle: Puzzle, filled: bool) -> str:
         return f"{moving} move with the variables. The answer is the same everywhere else."
     word = f"a {answer.thing}" if answer.thing else puzzle.shaded_word
     if answer.name == "digits":
-        return "Solid cells move. The small digit is the one for the wire's other value. All else never changes."
-    return (
-        f"{'Bold' if answer.on_edges else 'Solid'}: {word} now. Ring: {word} for other values. All else never changes."
-    )
+        return "Solid cells move. On a wire, a small digit is the one for its other value. All else never changes."
+    look = "Bold" if answer.on_edges else "Coloured" if answer.highest > 1 else "Framed" if answer.thing else "Solid"
+    return f"{look}: {word} now. Ring: {word} for other values. All else never changes."
+
+
+def _faded_fill(colour: str, strength: float) -> str:
+    return paler(colour, max(strength, _BLACK_AT_LEAST) if brightness(colour) < _BLACK else strength)
 
 
 def _walls_paler(items: Sequence[Item], strength: float) -> list[Item]:
@@ -159,14 +182,19 @@ class SignalBoard:
     def states(self, values: Array) -> Array:
         """A row of `State` for each moving place, given its value."""
         low, high = self.signal.states[:, self.moving]
-        other = np.where(values == low, high, low) * (self.puzzle.answer.name == "digits") * (values != UNKNOWN)
+        other = np.where(values == low, high, low) * (self.puzzle.answer.name == "digits")
+        other *= (values == low) | (values == high)
         return np.stack([self.places[:, 0], values, other, self._has_clue], axis=1)
 
     @cached_property
-    def _has_clue(self) -> Array:
-        printed = (self._sheet.clue != NOTHING) | (self._sheet.corner != NOTHING)
+    def _printed(self) -> Array:
+        printed: Array = (self._sheet.clue != NOTHING) | (self._sheet.corner != NOTHING)
         printed |= np.isin(self._sheet.symbol, [look.number for look in LOOKS if look.text])
-        found: Array = printed[self.places[:, 1] + self.header, self.places[:, 2] + self.header]
+        return printed
+
+    @cached_property
+    def _has_clue(self) -> Array:
+        found: Array = self._printed[self.places[:, 1] + self.header, self.places[:, 2] + self.header]
         return found & (self.puzzle.answer.name == "shading")
 
     def values_in(self, cells: Array | None) -> Array:
@@ -202,6 +230,32 @@ class SignalBoard:
         wanted = wanted._replace(vertex=np.any(windows(np.pad(live, (1, 0))), axis=0))
         return Sheet(*(np.where(mask, layer, NOTHING) for mask, layer in zip(wanted, sheet)))
 
+    @property
+    def weights(self) -> Array:
+        """For each printed cell: 0 if the signal does not need it, 1 for a clue that bears on it, and 3 if it moves."""
+        live = self._live
+        has_clue = np.any([it != NOTHING for it in (live.clue, live.corner, live.across, live.down, live.vertex)], 0)
+        has_clue |= np.isin(live.symbol, [look.number for look in LOOKS if look.text])
+        weights = has_clue.astype(np.int8)
+        for place in self.places.tolist():
+            for row, column in self.puzzle.answer.cells_at(tuple(place)):
+                weights[max(row, 0) + self.header, max(column, 0) + self.header] = 3
+        return weights
+
+    def _givens(self) -> Iterator[Item]:
+        kind = self.puzzle.answer
+        near = self.moving.any(axis=0)
+        for _ in range(1 if kind.on_edges else _NEAR):
+            near = near | np.any([shifted(near, step) for step in AROUND], axis=0)
+        is_given = self.puzzle.open_places & near & ~self.moving & (self.fixed == 0)
+        if not kind.on_edges:
+            is_given &= ~self._printed[self.header :, self.header :]
+        centres = kind.centres(np.argwhere(is_given)) + self.offset
+        centres = centres[((centres >= 0) & (centres <= self.window[:1:-1])).all(axis=1)]
+        if len(centres):
+            arms = np.tile(centres, 2)[:, None] + 0.09 * np.array([(-1, -1, 1, 1), (-1, 1, 1, -1)])
+            yield Lines(arms.reshape(-1, 4), GREY, 0.045)
+
     def _wires(self, colour: bool) -> Iterator[Item]:
         for owner, lines in self.signal.paths.items():
             band = Lines(np.add(lines, np.tile(self.offset, 2)), owner.colour(colour), 0.8, opacity=0.33)
@@ -233,12 +287,13 @@ class SignalBoard:
         _, marks = fills_and_marks(unfilled, period)
         live_fills, live_marks = fills_and_marks(self._live.cropped(*self.window), period)
         items: list[Item] = [
-            *recoloured(fills, partial(paler, strength=self.fading.fills)),
+            *recoloured(fills, partial(_faded_fill, strength=self.fading.fills)),
             *under,
-            *recoloured(live_fills, partial(paler, strength=self.fading.live_fills)),
+            *recoloured(live_fills, partial(_faded_fill, strength=self.fading.live_fills)),
             *self._wires(colour),
             grid(width, height, paler(GRID, 0.4), self.puzzle.answer.between_dots),
             Group("clues", recoloured(marks, partial(paler, strength=self.fading.marks))),
+            Group("givens", list(self._givens()) if self.fading.shows_givens else []),
             Group("moving", moving),
             Group("clues", _walls_paler(live_marks, self.fading.live_walls)),
             *self._taps(colour),

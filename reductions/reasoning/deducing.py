@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 
 from reductions.gc_pause import gc_paused
+from reductions.grid import Cell
 from reductions.reasoning.cores import Oracle
 from reductions.reasoning.facts import Argument, Case, Deduction, Fact, Instance, Place
 from reductions.reasoning.instances import Instances
@@ -59,6 +60,14 @@ class Reasoner:
         return at
 
     @cached_property
+    def _marking(self) -> dict[tuple[str, Cell], list[Instance]]:
+        marking = defaultdict(list)
+        for instance in self.instances:
+            for cell in instance.cells:
+                marking[instance.rule, cell].append(instance)
+        return marking
+
+    @cached_property
     def _oracles(self) -> dict[Spot, Oracle]:
         return {spot: Oracle(self.source, spot) for spot in dict.fromkeys(map(self._spot_of, self.instances))}
 
@@ -88,7 +97,18 @@ class Reasoner:
         return knowledge.argument_for(settled)
 
     def _next(self, knowledge: Knowledge, left: Sequence[Values]) -> Deduction | Case:
-        return self._at_one_spot(knowledge) or self._combined(knowledge) or self._case(knowledge, left)
+        deduction = self._at_one_spot(knowledge) or self._combined(knowledge)
+        return self._unless_vacuous(deduction, knowledge) if deduction else self._case(knowledge, left)
+
+    def _unless_vacuous(self, deduction: Deduction, knowledge: Knowledge) -> Deduction:
+        """If its rules cannot be kept at its cells anyway, that contradiction takes its place."""
+        cited = {(it.rule, cell) for it in deduction.instances for cell in it.cells}
+        whole = tuple(dict.fromkeys(it for spot in sorted(cited) for it in self._marking[spot]))
+        whole = tuple(it for it in whole if all((it.rule, cell) in cited for cell in it.cells))
+        facts = knowledge.about(sorted({place for it in whole for place in self._reads[it]}))
+        if not deduction.conclusions or len(whole) == 1 or self._whole.allows([*whole, *facts]):
+            return deduction
+        return Deduction(*_core(self._whole, knowledge.cheapest_first(facts), whole, []), ())
 
     def _at_one_spot(self, knowledge: Knowledge) -> Deduction | None:
         """A contradiction if there is one, or else the cheapest of the deductions that leave the fewest values."""
@@ -114,9 +134,16 @@ class Reasoner:
         by_core: dict[tuple[tuple[Fact, ...], Spot, int], list[Fact]] = defaultdict(list)
         for fact in possible or ():
             if fact not in facts and fact != self.source.anything(fact.place):
-                by_core[*_core(oracle, facts, spot, [self.source.opposite(fact)]), len(fact.values)].append(fact)
+                core = _core(oracle, self._nearest_first(facts, fact.place), spot, [self.source.opposite(fact)])
+                by_core[tuple(it for it in facts if it in core[0]), core[1], len(fact.values)].append(fact)
         for (premises, instances, _), conclusions in by_core.items():
             yield Deduction(premises, instances, tuple(conclusions))
+
+    def _nearest_first(self, facts: Sequence[Fact], place: Place) -> Sequence[Fact]:
+        """A reader looks for the reason beside the conclusion. In a run of digits, no cell is nearer than another."""
+        if self.source.highest > 1:
+            return facts
+        return sorted(facts, key=lambda fact: abs(fact.place[1] - place[1]) + abs(fact.place[2] - place[2]))
 
     def _combined(self, knowledge: Knowledge) -> Deduction | None:
         """The smallest core that we find among the instances round an open place."""
@@ -139,7 +166,7 @@ class Reasoner:
         denial = list(map(self.source.opposite, possible))
         if len(core := self._whole.needed(near, [*facts, *denial])) > MOST_INSTANCES:
             return None
-        return Deduction(self._whole.needed(facts, [*core, *denial]), core, tuple(possible))
+        return Deduction(self._whole.needed(self._nearest_first(facts, place), [*core, *denial]), core, tuple(possible))
 
     def _open(self, knowledge: Knowledge) -> list[Place]:
         return [place for place in self.source.places if not knowledge.decides(place)]
@@ -185,7 +212,7 @@ class Reasoner:
 
     def _advance(self, knowledge: Knowledge) -> bool:
         if deduction := self._at_one_spot(knowledge):
-            knowledge.add(deduction)
+            knowledge.add(self._unless_vacuous(deduction, knowledge))
         return deduction is not None
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import warnings
 from collections.abc import Hashable
 from html import escape
 from typing import Any
@@ -10,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from reductions import progress
-from reductions.errors import InputError, TooLargeError, plural
+from reductions.errors import TooLargeError, plural
 from reductions.formats import url
 from reductions.formula.model import IN_FULL, Formula
 from reductions.formula.network import extend
@@ -23,18 +22,18 @@ from reductions.pictures.overlay import Overlay
 from reductions.pictures.owners import Owners
 from reductions.pictures.signals import Fading, SignalBoard
 from reductions.pictures.svg import UNIT, svg
-from reductions.pictures.tracing import plain_signal, trace
+from reductions.pictures.tracing import plain_signal
 from reductions.reduction import Reduction
 from reductions.teaching.lesson_gadgets import Spot, panels_data, port_data, spots_of
 from reductions.teaching.lesson_signal import Looks, signal_data, spelt
 from reductions.teaching.lesson_text import puzzle_name, reading_notes, sentences
 from reductions.teaching.page_rules import play_data
-from reductions.teaching.pages import filled_page
+from reductions.teaching.pages import PLAY_SCRIPTS, filled_page
 
 MOST_VARIABLES = 10
 MOST_CLAUSES = 30
 MOST_CELLS = 120_000
-_IN_PLAY = Fading(fills=0.25, marks=0.45, live_fills=0.8, live_walls=0.9)
+_IN_PLAY = Fading(fills=0.25, marks=0.45, live_fills=0.8, live_walls=0.9, shows_givens=True)
 _INSTEAD = "For a picture of a larger one, use reduce --tint -o board.svg"
 _Json = dict[str, Any]
 
@@ -59,14 +58,14 @@ def lesson_page(reduction: Reduction, title: str | None = None, expression: str 
     assignments = [[v if number >> v - 1 & 1 else -v for v in variables] for number in range(2 ** len(variables))]
     progress.report("painting every assignment")
     painted = np.array([reduction.paint(assignment).cells for assignment in assignments])
-    board = SignalBoard(reduction.puzzle, trace(overlay.owners), painted[0])
+    board = overlay.signal_board(painted[0])
     to_play = SignalBoard(reduction.puzzle, plain_signal(board.moving), painted[0], fading=_IN_PLAY)
     looks = Looks(reduction.puzzle)
     data = {
         **_formula_data(overlay.owners, assignments, painted),
         **_gadget_data(overlay.owners, assignments, looks),
         "play": play_data(to_play, looks),
-        "link": _link(reduction),
+        "link": url.usable_link(reduction.puzzle),
         "signal": signal_data(board, painted, looks),
         "families": list(looks.families),
         "unit": UNIT,
@@ -75,12 +74,12 @@ def lesson_page(reduction: Reduction, title: str | None = None, expression: str 
         "notes": "".join(f"<p>{escape(note)}</p>" for note in reading_notes(reduction.formula, expression)),
         "looks": looks.markup(),
         "graph": svg(draw_graph(reduction.formula), "g"),
-        "layout": svg(draw_layout(reduction), "l"),
+        "layout": svg(draw_layout(reduction, spell_clauses=False), "l"),
         "board": svg(_signal_picture(overlay, board, assignments[0]), "b"),
         "sheet": svg(_play_picture(to_play, reduction.stats.get("pitch", 0)), "p"),
     }
     texts = {"title": title or f"Why {puzzle_name(reduction)} is NP-complete", **sentences(overlay.owners)}
-    return filled_page("lesson", texts, markup, data, ["gadget.js", "lesson.js"])
+    return filled_page("lesson", texts, markup, data, [*PLAY_SCRIPTS, "gadget.js", "lesson.js"])
 
 
 def _play_picture(board: SignalBoard, period: int) -> Drawing:
@@ -93,9 +92,7 @@ def _signal_picture(overlay: Overlay, board: SignalBoard, assignment: list[int])
     """Without its moving places, which the page fills in."""
     drawing = board.draw([], under=list(overlay.shades()), period=overlay.reduction.stats.get("pitch", 0))
     drawing.items += [*overlay.outlines(), Group("over", [])]
-    return overlay.labelled(
-        drawing, [*overlay.variable_labels(board, assignment), *overlay.gadget_labels({})], narrow=True
-    )
+    return overlay.labelled(drawing, list(overlay.variable_labels(board, assignment)), board)
 
 
 def _formula_data(owners: Owners, assignments: list[list[int]], painted: Array) -> _Json:
@@ -137,12 +134,3 @@ def _gadget_data(owners: Owners, assignments: list[list[int]], looks: Looks) -> 
     panels = panels_data(examples, reduction.without, looks)
     wires = np.array([extend(reduction.formula.values(assignment), reduction.steps) for assignment in assignments])
     return {"spots": spots, "panels": panels, "wires": list(map(spelt, wires.T))}
-
-
-def _link(reduction: Reduction) -> str | None:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            link = url.write(reduction.puzzle)
-    except InputError:
-        return None
-    return link if len(link) <= url.LONGEST_USABLE else None

@@ -8,9 +8,11 @@ from collections.abc import Iterator
 from reductions.errors import listed, printable
 from reductions.formula.model import IN_FULL, Formula
 from reductions.pictures.graphs import has_plane_drawing
+from reductions.pictures.layouts import diagram_of
 from reductions.pictures.owners import Owners
 from reductions.pictures.signals import key_text
 from reductions.reduction import Reduction
+from reductions.teaching.why_figures import key_to_steps
 
 _SETS = "XYZ"
 
@@ -25,6 +27,7 @@ def sentences(owners: Owners) -> dict[str, str]:
         "wiring": " ".join(_wiring(owners)),
         "size": f"{height} by {width}",
         "key": key_text(reduction.puzzle, filled=True),
+        "why_key": f"{key_to_steps(reduction.puzzle)} A black frame marks what follows.",
         "dropped": " ".join(_dropped(reduction)),
         **reduction.kind.story._asdict(),
         "signal": reduction.construction.signal or reduction.kind.story.signal,
@@ -93,7 +96,14 @@ def _wiring(owners: Owners) -> Iterator[str]:
     placed = {number: owners.relations[number] for number, relation in relations.items() if relation.kind != "free"}
     parts = Counter(placed.values())
     if any(count > 1 for owner, count in parts.items() if owner.clause >= 0):
-        yield "A clause with no gadget of its own is made of several, joined by grey inner wires."
+        yield "A clause with no gadget of its own is made of several."
+    wires = {owners.variables[abs(literal)] for number in placed for literal in relations[number].literals}
+    if any(owner.clause >= 0 for owner in wires):
+        yield "A grey inner wire joins the parts of one clause."
+    names = diagram_of(owners).names.values() if reduction.plan else ()
+    if negated := next((name for _, name in names if name.startswith("¬")), None):
+        variable = negated.removeprefix("¬")
+        yield f"The wire {negated} carries the opposite of {variable}. Step 4 shows the value of {variable} itself."
     for name in sorted({part.name for part in map(owners.part, placed) if part.is_gate}):
         yield f"Each {name} puts out, on its thick side, the {name.split()[0]} of its inputs."
     if composed := [number for number, owner in placed.items() if owner.crossing >= 0 and parts[owner] > 1]:

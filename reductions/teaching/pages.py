@@ -10,7 +10,8 @@ from importlib.resources import files
 from string import Template
 from typing import Any
 
-_SHARED_SCRIPTS = ("dom.js", "checker.js", "viewport.js", "signal.js", "work.js", "hints.js", "play.js")
+_SHARED_SCRIPTS = ("dom.js", "rulers.js", "viewport.js")
+PLAY_SCRIPTS = ("checker.js", "signal.js", "work.js", "hints.js", "play.js")
 
 
 def with_id(data: Mapping[str, Any]) -> dict[str, Any]:
@@ -26,7 +27,7 @@ def filled_page(
 
     return Template(joined(f"{name}.html")).substitute(
         {**markup, **{key: escape(text) for key, text in texts.items()}},
-        data=json.dumps(with_id(data), separators=(",", ":")).replace("<", "\\u003c"),
+        data=json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"),
         style=joined("common.css", f"{name}.css"),
         script=joined(*_SHARED_SCRIPTS, *scripts),
     )

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
+from reductions.board.puzzle import Puzzle
 from reductions.grid import Array
 from reductions.pictures.boards import outline, rim, run_boxes
 from reductions.pictures.drawing import (
@@ -25,7 +26,15 @@ from reductions.pictures.drawing import (
     with_paragraph,
 )
 from reductions.pictures.margins import WIDEST_LINE, Label, with_labels
-from reductions.pictures.signals import UNKNOWN, SignalBoard, states_text
+from reductions.pictures.signals import (
+    BEHIND_THE_SIGNAL,
+    IN_AN_ARGUMENT,
+    UNKNOWN,
+    Fading,
+    SignalBoard,
+    givens_text,
+    states_text,
+)
 from reductions.pictures.tracing import Signal, trace_specimen
 from reductions.reasoning.facts import Fact, Inference, Place
 from reductions.reasoning.wording import column_name
@@ -37,17 +46,18 @@ _COLUMNS = 4
 _ON_A_MARK, _ON_A_VALUE, _ON_AN_EDGE = ((0.22, 0.22), 0.4), ((0.3, -0.3), 0.26), ((0.0, 0.0), 0.36)
 
 
-def board_of(explainer: Explainer, signal: Signal) -> SignalBoard:
+def board_of(explainer: Explainer, signal: Signal, fading: Fading = BEHIND_THE_SIGNAL) -> SignalBoard:
     specimen = explainer.specimen
-    return SignalBoard(specimen.puzzle, signal, next(iter(specimen.painted.values())), explainer.window)
+    return SignalBoard(specimen.puzzle, signal, next(iter(specimen.painted.values())), explainer.window, fading)
 
 
 def with_coordinates(drawing: Drawing, colour: str) -> Drawing:
     """The names of a board's columns and rows, in a margin of one cell."""
     width, height = int(drawing.width), int(drawing.height)
-    points = [*((x + 0.5, -0.45) for x in range(width)), *((-0.55, y + 0.5) for y in range(height))]
-    names = [*map(column_name, range(width)), *map(str, range(1, height + 1))]
-    return Drawing(width, height, [*drawing.items, Texts(points, names, 0.55, colour)]).padded(1)
+    columns = Texts([(x + 0.5, -0.45) for x in range(width)], list(map(column_name, range(width))), 0.55, colour)
+    rows = Texts([(-0.55, y + 0.5) for y in range(height)], [str(y + 1) for y in range(height)], 0.55, colour)
+    rulers = Group("ruler columns", [columns]), Group("ruler rows", [rows])
+    return Drawing(width, height, [*drawing.items, *rulers]).padded(1)
 
 
 class GadgetFigure:
@@ -57,7 +67,9 @@ class GadgetFigure:
         specimen = explainer.specimen
         self.explainer = explainer
         self.colour = colour
-        self.board: SignalBoard = board or board_of(explainer, trace_specimen(specimen)._replace(paths={}))
+        self.board: SignalBoard = board or board_of(
+            explainer, trace_specimen(specimen)._replace(paths={}), IN_AN_ARGUMENT
+        )
         self.places: list[Place] = [(plane, row, column) for plane, row, column in self.board.places.tolist()]
         self.height: int = self.board.window[2]
         self.width: int = self.board.window[3]
@@ -79,11 +91,22 @@ class GadgetFigure:
         points: Array = self.board.puzzle.answer.centres(places) + self.board.offset
         return points
 
+    def _pencil(self, fact: Fact) -> list[tuple[float, str]]:
+        """The values that are left, on one line or two, each line with its step down from the centre."""
+        looks = self.board.puzzle.answer.looks
+        names = ["no", *((it.icon or it.text).removeprefix("triangle-") for it in looks)]
+        words = [names[value] if looks else str(value) for value in fact.values]
+        first, second = "/".join(words[:2]), "/".join(words[2:])
+        return [(-0.18, first + "/"), (0.18, second)] if second else [(0, first)]
+
     def emphasis(self, step: Inference | None, known: Mapping[Place, Fact]) -> Iterator[Item]:
         """The pencil marks so far, the cells of a step's rules, and a frame round what it concludes."""
         marks = [fact for fact in known.values() if 1 < len(fact.values) <= _MOST_PENCIL_MARKS]
         if marks:
-            yield Texts(self._centres(marks), ["".join(map(str, fact.values)) for fact in marks], 0.38)
+            lines = [(centre, line) for centre, fact in zip(self._centres(marks), marks) for line in self._pencil(fact)]
+            yield Texts(
+                [np.add(centre, (0, down)) for centre, (down, _) in lines], [text for _, (_, text) in lines], 0.34
+            )
         if step and step.instances:
             yield from marked_as_broken(
                 self.cells_mask([cell for instance in step.instances for cell in instance.cells])
@@ -137,8 +160,21 @@ def _numbered(explanation: Explanation) -> list[str]:
     return [f"{number}. {explanation.explainer.words.step(step)}" for number, step in enumerate(explanation.steps, 1)]
 
 
-def _key(figure: GadgetFigure) -> str:
-    return f"What is faded is fixed. {states_text(figure.board.puzzle)} A tinted box marks where a rule would break."
+def key_to_steps(puzzle: Puzzle) -> str:
+    is_open = "A dotted edge" if puzzle.answer.on_edges else "An empty frame"
+    pencil = {
+        "digits": "A small one is that for its wire's other value. 1/3 means 1 or 3.",
+        "choice": "A / stands between the values that are left.",
+    }
+    sentences = (
+        "What is faded is given.",
+        givens_text(puzzle),
+        f"{is_open} is not known yet.",
+        states_text(puzzle),
+        pencil.get(puzzle.answer.name, ""),
+        "A tinted box marks where a rule would break.",
+    )
+    return " ".join(filter(None, sentences))
 
 
 def _finished(drawing: Drawing, title: str, colour: bool) -> Drawing:
@@ -155,7 +191,7 @@ def draw_steps(explanation: Explanation, title: str, colour: bool = True) -> Dra
     for step, known, text in zip([None, *explanation.steps], explanation.known(), texts):
         panel = figure.panel(figure.values(known), list(figure.emphasis(step, known)), _port_names(explanation))
         panels.append(with_paragraph(panel, text, 1.1 * figure.size))
-    key = f"{_key(figure)} A black frame marks what follows."
+    key = f"{key_to_steps(figure.board.puzzle)} A black frame marks what follows."
     whole = with_paragraph(in_rows(panels, _COLUMNS, 2 * figure.size), key, 1.1 * figure.size, GREY)
     return _finished(whole, title, colour)
 
@@ -168,5 +204,5 @@ def draw_overview(explanation: Explanation, title: str, colour: bool = True) -> 
     words = Drawing(1.4 * board.width, 0)
     for text in explanation.opening, *_numbered(explanation), explanation.closing:
         words = with_paragraph(words, text, 0.9 * figure.size)
-    board = with_paragraph(board, _key(figure), 0.75 * figure.size, GREY)
+    board = with_paragraph(board, key_to_steps(figure.board.puzzle), 0.75 * figure.size, GREY)
     return _finished(in_rows([board, words], 2, figure.size), title, colour)

@@ -11,6 +11,7 @@ from browsing import overlap, within
 from looking import shapes, texts_of
 from support import (
     CUBE,
+    DRINKS,
     EXAMPLES,
     NAMES,
     RAIN,
@@ -29,6 +30,7 @@ from reductions.constructions.tracing import FIXED
 from reductions.pictures import draw, graphs
 from reductions.pictures.drawing import Badge, Lines, Texts, colour_of
 from reductions.pictures.margins import WIDEST_LINE
+from reductions.pictures.overlay import annotated_board
 from reductions.pictures.owners import Owner, Owners
 from reductions.pictures.svg import svg
 from reductions.pictures.tracing import trace
@@ -52,12 +54,13 @@ def test_all_is_named_and_no_label_covers_anything(to, name):
     words = label_texts(drawing)
     assert {f"{formula.name(abs(literal))} = {int(literal > 0)}" for literal in model} <= set(words)
     for index in range(len(formula.clauses)):
-        assert f"C{index + 1}: {formula.clause_text(index)[1:-1]}" in " ".join(words)
+        assert f"C{index + 1}: {formula.clause_text(index)[1:-1]}" in " ".join(texts_of(svg(drawing)))
+        assert f"C{index + 1}" in ",".join(words).split(",")
 
     found = list(shapes(drawing.items))
     corner = next(corner for _, corner, tags in found if "labels" in tags)
     board = [*corner, *(corner + reduction.puzzle.shape[::-1] + reduction.puzzle.header)]
-    badges = [item for item, _, tags in found if isinstance(item, Badge) and "label" in tags]
+    badges = [item for item, _, tags in found if isinstance(item, Badge) and "label" in tags and "tag" not in tags]
     frames = [np.tile(corner, 2) + np.r_[it[:2], it[:2]] + np.r_[it[2:4], it[2:4]] / (-2, -2, 2, 2) for it in badges]
     assert not [pair for pair in combinations([board, *frames], 2) if overlap(*pair, slack=0)]
     assert all(within(frame, [0, 0, drawing.width, drawing.height], slack=0) for frame in frames)
@@ -108,9 +111,21 @@ def test_nots_gates_and_crossings_are_marked():
     assert words.count("NOT") == kakuro.stats["roles"]["not"] > 0
     assert {"crossing of x2 and x3", "made of 3 xor gadgets"} <= set(words)
     assert "crossing of x1 and x3" in label_texts(draw(small("k33"), tint=True))
-    words = label_texts(draw(small("half-adder", "akari"), tint=True))
-    assert "AND gate|C2: ¬a ∨ ¬b ∨ carry|C3: a ∨ ¬carry|C4: b ∨ ¬carry" in "|".join(words)
-    assert "always true: no gadget" in label_texts(draw(small("tautology"), tint=True))
+    adder = draw(small("half-adder", "akari"), tint=True)
+    assert "C2,C3,C4" in label_texts(adder)
+    assert "C3: a ∨ ¬carry (in one AND gate)" in " ".join(texts_of(svg(adder)))
+    assert "always true: no gadget" in " ".join(texts_of(svg(draw(small("tautology"), tint=True))))
+
+
+@pytest.mark.parametrize("to", NAMES)
+def test_a_name_on_a_gadget_hides_no_cell_that_moves(to):
+    reduction = small(DRINKS, to)
+    picture = annotated_board(reduction, None, True, True, None).drawing
+    found = [(item, tags) for item, _, tags in shapes(picture.items) if isinstance(item, Badge) and "tag" in tags]
+    tags = [[it.x - it.width / 2, it.y - it.height / 2, it.x + it.width / 2, it.y + it.height / 2] for it, _ in found]
+    corners = np.argwhere(trace(Owners(reduction)).owner != FIXED)[:, :0:-1] + reduction.puzzle.header
+    assert tags or reduction.construction.has_bands
+    assert not [tag for tag in tags for corner in corners if overlap(tag, [*corner, *(corner + 1)], slack=0.15)]
 
 
 def test_ten_variables_have_ten_colours():

@@ -29,13 +29,15 @@ def test_names_cover_nothing_and_stay_in_the_picture(opened, to, expression):
         page.click(f"[data-go={step}]")
         names = {text.lstrip("¬").split()[0] for text in texts(page, f"{view} .name text")}
         assert names == set(reduction.formula.names.values())
-        frames = boxes(page, f"{view} .label > rect")
+        frames = boxes(page, f"{view} .label:not(.tag) > rect")
         # Gates and their bubbles, and all that is printed on the board.
         others = boxes(page, f"{view} svg > .owned:not(.name) > rect, {view} .clues text, {view} .moving use")
         assert not [pair for pair in combinations(frames, 2) if overlap(*pair)]
         assert not [(frame, other) for frame in frames for other in others if overlap(frame, other)]
         assert all(within(frame, *boxes(page, view)) for frame in frames)
-        assert all(any(within(text, frame, 1) for frame in frames) for text in boxes(page, f"{view} .label text"))
+        assert all(
+            any(within(text, frame, 1) for frame in frames) for text in boxes(page, f"{view} .label:not(.tag) text")
+        )
 
 
 @pytest.mark.parametrize("to", sample(["nurikabe", "kakuro"], ["nurikabe"]))

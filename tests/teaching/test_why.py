@@ -8,12 +8,13 @@ from random import Random
 
 import numpy as np
 import pytest
-from looking import texts_of, typeset
+from looking import shapes, texts_of, typeset
 from support import SQUARE_SETS, sample
 
 import gadgets
 import reductions
 from reductions.puzzles import puzzle_type
+from reductions.reasoning.facts import Fact
 from reductions.registry import design_of
 from reductions.rules.circuit import Circuit, constants
 from reductions.rules.literals import Scene
@@ -21,6 +22,7 @@ from reductions.sat import Sat
 from reductions.solve.connectivity import cut_apart
 from reductions.solve.default import Demands
 from reductions.teaching.why import Explainer
+from reductions.teaching.why_figures import GadgetFigure
 
 ROLES = ["wire", "not", "splitter", "clause", "orgate"]
 WITHOUT_GATES = "nurikabe18 nurikabe32_pools kakuro3 norinori norinori8 fivecells tapa"
@@ -251,3 +253,32 @@ def test_a_faulty_set_is_not_explained(run):
     )
     status, _, err = run("gadgets why set.txt clause")
     assert (status, "faulty" in err) == (2, True)
+
+
+@pytest.mark.parametrize("gadget", [("lits10", "not"), ("lits10", "clause"), ("nurikabe12", "not")], ids="-".join)
+def test_no_deduction_is_drawn_from_rules_that_are_broken_already(gadget):
+    explainer = explainer_of(*gadget)
+    referee = referee_of(explainer)
+    for row in explainer.specimen.painted.keys() - explainer.specimen.allowed:
+        explanation = explainer.explain(row)
+        for step, known in zip(explanation.steps, explanation.known()):
+            first = step._replace(parts=step.parts[:1])
+            (claim,) = explanation._replace(steps=[first]).to_json()["steps"]
+            facts = explanation._replace(facts=list(known.values())).to_json()["given"]
+            if first.conclusions and first.instances:
+                assert not referee.follows(claim | {"premises": facts, "conclusions": []}), claim["text"]
+
+
+def test_a_step_cites_the_neighbour_and_not_a_distant_cell(run):
+    out = " ".join(run("gadgets why nurikabe clause --given 100").out.split())
+    assert "i5 is shaded, so h6 is white" in out
+
+
+def test_given_cells_and_pencil_marks_are_shown_as_such():
+    figure = GadgetFigure(explainer_of("akari6", "crossing"))
+    (crosses,) = [item for item, _, tags in shapes(figure.plain(None).items) if "givens" in tags]
+    crossed = {tuple(cell) for cell in np.reshape(crosses.segments, (-1, 2, 2)).mean(axis=1).astype(int).tolist()}
+    assert {(4, 5), (5, 5), (6, 5)} <= crossed  # e6, f6 and g6, along which d6 would be lit
+    explainer = explainer_of("kakuro4", "clause")
+    (marks,) = GadgetFigure(explainer).emphasis(None, {explainer.places[0]: Fact(explainer.places[0], (1, 3))})
+    assert marks.words == ["1/3"]

@@ -1,4 +1,4 @@
-// Small helpers that both pages use.
+// Small helpers that all pages use.
 
 const byId = (id) => document.getElementById(id);
 const every = (selector, root = document) => [...root.querySelectorAll(selector)];
@@ -7,10 +7,14 @@ function element(name, text = "", className = "") {
   return Object.assign(document.createElement(name), { textContent: text, className });
 }
 
+function setAttributes(node, attributes) {
+  for (const [key, value] of Object.entries(attributes)) node.setAttribute(key, value);
+}
+
 function shape(name, className, parent, attributes = {}) {
   const node = document.createElementNS("http://www.w3.org/2000/svg", name);
   node.setAttribute("class", className);
-  for (const [key, value] of Object.entries(attributes)) node.setAttribute(key, value);
+  setAttributes(node, attributes);
   parent.append(node);
   return node;
 }

@@ -6,6 +6,8 @@ class GadgetPanel {
   constructor(lesson) {
     this.lesson = lesson;
     this.dialog = byId("gadget");
+    this.viewport = new Viewport(byId("why-picture"), lesson.unit);
+    for (const button of every("[data-why-zoom]")) button.onclick = () => this.viewport.step(Number(button.dataset.whyZoom));
     byId("why-start").onclick = () => this.turnTo(0);
     byId("why-back").onclick = () => this.turn(-1);
     byId("why-next").onclick = () => this.turn(1);
@@ -23,6 +25,7 @@ class GadgetPanel {
     this.buildPicture(spot, panel);
     this.select(this.why.has(now) ? now : panel.why[0][0]);
     if (!this.dialog.open) this.dialog.showModal();
+    this.viewport.fit();
   }
 
   notes({ ports }) {
@@ -55,6 +58,7 @@ class GadgetPanel {
   buildPicture(spot, panel) {
     byId("why-picture").innerHTML = panel.svg;
     const svg = byId("why-picture").querySelector("svg");
+    this.viewport.load();
     const colours = [...spot.ports.map(({ colour }) => colour), INNER_COLOUR];
     spot.ports.forEach(({ colour }, port) => {
       for (const node of every(`.name.v${port + 1} [stroke]`, svg)) node.setAttribute("stroke", colour);
@@ -87,6 +91,8 @@ class GadgetPanel {
     const turn = { n: 1, pagedown: 1, arrowright: 1, p: -1, pageup: -1, arrowleft: -1 }[key];
     if (turn) this.turn(turn);
     else if (key === "w" || key === "home") this.turnTo(0);
+    else if ("+=-".includes(key)) this.viewport.zoom(key === "-" ? 1 / 1.5 : 1.5);
+    else if (key === "f") this.viewport.fit();
     else return false;
     return true;
   }

@@ -26,15 +26,33 @@ function deduction(work, places) {
   }
 }
 
+// The first move that left no solution. Places count in the order in which they got their present values.
+function faultyMove({ values, states, position }, solutions) {
+  const since = (place) => states.slice(0, position + 1).findLastIndex((state) => state[place] !== values[place]);
+  const filled = [...values].flatMap((value, place) => (value === "?" ? [] : [[since(place), place]]));
+  let left = solutions;
+  return filled.sort((a, b) => a[0] - b[0]).find(([, place]) => {
+    left = left.filter((solution) => solution[place] === values[place]);
+    return !left.length;
+  })[1];
+}
+
+function deadEnd(work, solutions) {
+  if (!solutions.length) return { text: "This board has no solution, so no move is right. Every try ends in a broken rule." };
+  const place = faultyMove(work, solutions);
+  const move = `the ${work.data.puzzle.noun} in the black frame ${work.data.states[work.values[place]]}`;
+  return { place, text: `This board cannot be completed. The move at fault is that ${move}: with your earlier moves, no solution has that.` };
+}
+
 // `solutions` has the values of each. They say what no single look at the rules shows.
 function hint(work, solutions, cursor) {
   const { values, data } = work;
   const left = solutions.filter((solution) => [...values].every((value, place) => value === "?" || value === solution[place]));
+  if (!left.length) return deadEnd(work, solutions);
   const places = openPlaces(work, cursor);
   const found = deduction(work, places);
   const noun = data.puzzle.noun;
   if (found) return { ...found, text: `The ${noun} in the black frame ${data.states[found.value]}. Otherwise this would be broken:` };
-  if (!left.length) return { text: "No rule is broken yet, but this cannot be completed." + (values === work.blank ? "" : " Undo some of it.") };
   const place = places.find((open) => left.every((solution) => solution[open] === left[0][open]));
   if (place === undefined) return { place: places[0], text: `Nothing is forced: ${left.length} solutions are left. Choose for the ${noun} in the black frame.` };
   const value = left[0][place];

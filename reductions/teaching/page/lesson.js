@@ -10,19 +10,20 @@ const valuesUnder = (number) => lesson.signal.patternOf.map((pattern) => lesson.
 const failingUnder = (number) => Object.keys(lesson.broken[number]).map(Number);
 const models = [...lesson.broken.keys()].filter((number) => !failingUnder(number).length);
 const bits = (number) => lesson.variables.map((_, index) => (number >> index) & 1);
-const viewports = Object.fromEntries(["graph", "layout", "board"].map((id) => [id, new Viewport(byId(id), tapped)]));
+const viewports = Object.fromEntries(["graph", "layout", "board"].map((id) => [id, new Viewport(byId(id), lesson.unit, tapped)]));
 const signal = new Signal(viewports.board.svg, lesson.signal.places, lesson.signal.owners, lesson);
 const over = viewports.board.svg.querySelector(".over");
 const blamed = shape("path", "blamed", over);
 const { puzzle } = lesson.play;
 const solutions = models.map(valuesUnder);
-const play = new Play({ data: lesson.play, page: lesson, figure: byId("sheet"), controls: byId("play"), key: "lesson", solved, solutions });
+const verdicts = { solved, broken: "✗ There is a mistake." };
+const play = new Play({ data: lesson.play, page: lesson, figure: byId("sheet"), controls: byId("play"), key: "lesson", verdicts, solutions });
 viewports.sheet = play.viewport;
 const panel = new GadgetPanel(lesson);
 let step = null;
 let assignment = null;
 
-// The address holds the step, the setting and the open gadget, so that Back and a reload keep them.
+// The address holds the step, the setting and the open gadget, so that a reload keeps them.
 function address(nextStep = step, gadget = null) {
   return `#step-${nextStep}&set=${bits(assignment).join("")}${gadget === null ? "" : `&gadget=${gadget}`}`;
 }
@@ -35,10 +36,12 @@ function visit(hash) {
 function followAddress() {
   const fields = new URLSearchParams(location.hash.slice(1).replace("step-", "step="));
   const setting = [...(fields.get("set") ?? "")].reverse().join("");
-  const isSetting = /^[01]+$/.test(setting) && setting.length === lesson.variables.length;
+  const isRevisit = assignment !== null && history.state?.seen; // Back and Forward keep the flips
+  const isSetting = !isRevisit && /^[01]+$/.test(setting) && setting.length === lesson.variables.length;
   showStep(STEPS.includes(fields.get("step")) ? fields.get("step") : STEPS[0]);
   showAssignment(isSetting ? parseInt(setting, 2) : (assignment ?? models[0] ?? 0));
   const spot = lesson.spots[fields.get("gadget")];
+  history.replaceState({ ...history.state, seen: true }, "", address(step, spot ? fields.get("gadget") : null));
   if (spot) panel.open(spot, assignment);
   else panel.dialog.close();
 }
@@ -51,7 +54,7 @@ function panelClosed() {
   byId(VIEWS[step][0])?.focus({ preventScroll: true });
   if (!location.hash.includes("gadget=")) return;
   if (history.state?.pushed) history.back();
-  else history.replaceState(null, "", address());
+  else history.replaceState(history.state, "", address());
 }
 
 function showStep(next) {
@@ -95,7 +98,7 @@ function showAssignment(number, travels = false) {
 function solved(values) {
   const model = bits(models[solutions.indexOf(values)]);
   const names = lesson.variables.map(({ name }, index) => `${name} = ${model[index]}`);
-  return `Your board decodes to ${names.join(", ")}, which satisfies the formula.`;
+  return `✓ Solved. Your board decodes to ${names.join(", ")}, which satisfies the formula.`;
 }
 
 function showFailures(failing) {
@@ -202,6 +205,8 @@ function buildFormula() {
     const button = element("button", `${works ? "✓" : "✗"} ${bits(number).join("")}`, works ? "model" : "");
     byId("assignments").append(Object.assign(button, { value: number, onclick: () => assign(number) }));
   }
+  const count = models.length === 1 ? "One setting works, so the board has one solution." : `${models.length} settings work, so the board has ${models.length} solutions.`;
+  for (const node of every(".count")) node.textContent = models.length ? count : "No setting works, so the board has no solution.";
   const order = lesson.variables.map(({ name }) => name).join(" ");
   byId("tally").textContent = `Settings of ${order} that work: ${models.length} of ${lesson.broken.length}.`;
 }

@@ -13,11 +13,11 @@ const RULE_COLOURS = ["#b04a00", "#6a3d9a", "#007a58", "#c2007a"];
 const TAP_REACH = 0.75; // cells
 
 class Play {
-  // `solved` words the verdict for a solution's values. With `solutions` there are hints.
-  constructor({ data, page, figure, controls, key, solved, solutions }) {
-    Object.assign(this, { data, figure, controls, solved, solutions, unit: page.unit, cursor: 0 });
+  // `verdicts` has the words for a broken rule, and makes those for a solution. With `solutions` there are hints.
+  constructor({ data, page, figure, controls, key, verdicts, solutions }) {
+    Object.assign(this, { data, figure, controls, verdicts, solutions, unit: page.unit, cursor: 0 });
     this.work = new Work(data, key);
-    this.viewport = new Viewport(figure, (event) => this.tap(event));
+    this.viewport = new Viewport(figure, page.unit, (event) => this.tap(event));
     const { svg } = this.viewport;
     this.signal = new Signal(svg, data.places, [{ tags: "", colour: "#0072b2" }], page);
     this.glow = shape("path", "", svg.querySelector(".glow"));
@@ -51,7 +51,7 @@ class Play {
     add(buttons, "Clear", "clear", () => this.show(work.become(work.blank)));
     this.verdict = controls.appendChild(element("div", "", "verdict"));
     this.verdict.role = "status";
-    controls.append(element("p", `${HOW[this.data.puzzle.answer]} All else is fixed.`, "hint"));
+    controls.append(element("p", `${HOW[this.data.puzzle.answer]} All else is given.`, "hint"));
   }
 
   show() {
@@ -159,10 +159,10 @@ class Play {
     const finished = work.values.replaceAll("?", "0"); // not everyone marks what stays empty
     const left = [...work.values].filter((value) => value === "?").length;
     if (broken.length) {
-      this.say("✗ There is a mistake.", broken, " is broken", true);
+      this.say(this.verdicts.broken, broken, " is broken", this.verdicts.broken.startsWith("✗"));
       this.viewport.reveal(this.marks.querySelector("circle"));
     } else if (!work.broken(finished).length) {
-      this.say(`✓ Solved. ${this.solved(finished)}`);
+      this.say(this.verdicts.solved(finished));
     } else {
       this.say(`No rule is broken so far. Left to fill in: ${left} ${this.data.puzzle.noun}${left > 1 ? "s" : ""}.`);
       return true;

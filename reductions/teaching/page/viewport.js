@@ -4,14 +4,11 @@ const TAP_SLACK = 6; // pixels
 const ROOM = 160; // eight cells
 
 class Viewport {
-  constructor(figure, onTap) {
+  constructor(figure, unit, onTap = () => {}) {
     this.figure = figure;
-    this.svg = figure.querySelector("svg");
-    this.svg.querySelector("title")?.remove();
-    const { width, height } = this.svg.viewBox.baseVal;
-    const margin = Math.max(width, height) / 50;
-    this.whole = [-margin, -margin, width + 2 * margin, height + 2 * margin];
-    this.fit();
+    this.unit = unit;
+    this.load();
+    new ResizeObserver(() => this.pinRulers()).observe(figure);
 
     const pointers = new Map();
     let travelled = 0;
@@ -21,22 +18,38 @@ class Viewport {
     });
     addEventListener("pointermove", (event) => {
       const before = pointers.get(event.pointerId);
-      if (!before || !figure.classList.contains("main")) return;
+      if (!before || !this.svg || !figure.classList.contains("main")) return;
       const other = [...pointers.values()].find((pointer) => pointer !== before);
       pointers.set(event.pointerId, event);
       travelled += distance(before, event);
       if (other) this.zoom(distance(other, event) / distance(other, before) || 1, this.point(other));
       else if (travelled > TAP_SLACK) this.slide(this.point(event), this.point(before));
     });
-    addEventListener("pointerup", (event) => {
-      if (pointers.delete(event.pointerId) && travelled <= TAP_SLACK) onTap(event);
-    });
-    addEventListener("pointercancel", (event) => pointers.delete(event.pointerId));
+    for (const type of ["pointerup", "pointercancel"]) addEventListener(type, (event) => pointers.delete(event.pointerId));
+    // Not on pointerup: a finger's click comes later, and would press whatever the tap has opened.
+    figure.addEventListener("click", (event) => travelled <= TAP_SLACK && onTap(event));
     figure.addEventListener("wheel", (event) => {
-      if (!figure.classList.contains("main") || (this.wheelScrolls && !event.ctrlKey)) return;
+      if (!this.svg || !figure.classList.contains("main") || (this.wheelScrolls && !event.ctrlKey)) return;
       event.preventDefault();
       this.zoom(Math.exp(-event.deltaY / 400), this.point(event));
     }, { passive: false });
+  }
+
+  // Takes the picture that is now in the figure.
+  load() {
+    this.svg = this.figure.querySelector("svg");
+    if (!this.svg) return;
+    this.svg.querySelector("title")?.remove();
+    this.rulers = every(".ruler", this.svg).map((group) => new Ruler(group, this.unit));
+    const { width, height } = this.svg.viewBox.baseVal;
+    const margin = Math.max(width, height) / 50;
+    this.whole = [-margin, -margin, width + 2 * margin, height + 2 * margin];
+    this.fit();
+  }
+
+  pinRulers() {
+    const { left, top } = this.figure.getBoundingClientRect();
+    for (const ruler of this.rulers ?? []) ruler.pin(new DOMPoint(left, top));
   }
 
   // The view never leaves the picture. While it shows all of it, a swipe is left to scroll the page.
@@ -46,6 +59,7 @@ class Viewport {
     this.box = [within(x, left, left + wholeWidth - width), within(y, top, top + wholeHeight - height), width, height];
     this.svg.setAttribute("viewBox", this.box.join(" "));
     this.figure.classList.toggle("whole", width > 0.999 * wholeWidth);
+    this.pinRulers();
   }
 
   // Zooms to a shape in the picture, with some room round it.
