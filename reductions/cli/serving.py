@@ -6,7 +6,6 @@ import errno
 import socket
 import threading
 import webbrowser
-from importlib.util import find_spec
 
 import click
 
@@ -35,8 +34,6 @@ def _listener(port: int | None) -> socket.socket:
 @click.option("--timeout", type=count(1, 86_400), default=60, metavar="SECONDS", help="For each job; default 60.")
 def serve(port: int | None, no_browser: bool, timeout: int) -> None:
     """Open a page on which the board follows as you type a formula."""
-    if not all(map(find_spec, ("starlette", "uvicorn"))):
-        raise InputError('this needs the serve extra. In the project\'s folder, run: python -m pip install ".[serve]"')
     import uvicorn
 
     from reductions.serving.app import application

@@ -72,8 +72,8 @@ def columns_of(names: Row, rows: Sequence[Row], labels: Sequence[str], source: s
     """`labels` are those of the key's questions."""
     heads = _without_points([_plain(name) for name in names.cells])
     heads, in_order = _with_responses_named(heads, rows, labels)
-    explained = {index: found[1] or found[2] for index, it in enumerate(heads) if (found := _EXPLANATION.fullmatch(it))}
-    explanations = {label: index for index, label in explained.items() if label in labels}
+    matches = {index: _EXPLANATION.fullmatch(head) for index, head in enumerate(heads)}
+    explanations = {it[1] or it[2]: index for index, it in matches.items() if it and (it[1] or it[2]) in labels}
     heads = ["" if index in explanations.values() else head for index, head in enumerate(heads)]
     questions: dict[str, int] = {}
     for index, label in _labels(heads, labels).items():

@@ -163,8 +163,8 @@ class Overlay:
                     yield Label(tags, lines, _anchors(area), *style, scale=_MINOR), None
         for owner, text, zone in self._minor if len(self._minor) <= _MOST_MINOR_LABELS and not only_failing else ():
             (area,) = _areas([zone], self.header)
-            name = Label(self.owners.tags(owner), [text], _anchors(area), owner.colour(self.colour), scale=_MINOR)
-            yield name, area if owner != Owner() else None
+            minor = Label(self.owners.tags(owner), [text], _anchors(area), owner.colour(self.colour), scale=_MINOR)
+            yield minor, area if owner != Owner() else None
 
     def clause_notes(self, broken: Mapping[int, Collection[str]], only_failing: bool = False) -> Iterator[str]:
         """What each name on the board stands for. `broken` has the rules that each failing clause breaks."""

@@ -236,9 +236,9 @@ class SignalBoard:
         live = self._live
         has_clue = np.any([it != NOTHING for it in (live.clue, live.corner, live.across, live.down, live.vertex)], 0)
         has_clue |= np.isin(live.symbol, [look.number for look in LOOKS if look.text])
-        weights = has_clue.astype(np.int8)
-        for place in self.places.tolist():
-            for row, column in self.puzzle.answer.cells_at(tuple(place)):
+        weights: Array = has_clue.astype(np.int8)
+        for plane, y, x in self.places.tolist():
+            for row, column in self.puzzle.answer.cells_at((plane, y, x)):
                 weights[max(row, 0) + self.header, max(column, 0) + self.header] = 3
         return weights
 

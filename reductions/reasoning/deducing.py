@@ -97,11 +97,28 @@ class Reasoner:
         return knowledge.argument_for(settled)
 
     def _next(self, knowledge: Knowledge, left: Sequence[Values]) -> Deduction | Case:
-        deduction = self._at_one_spot(knowledge) or self._combined(knowledge)
+        deduction = self._at_one_spot(knowledge)
+        if not left and (deduction is None or deduction.conclusions):
+            deduction = self._cut_off(knowledge) or deduction
+        deduction = deduction or self._combined(knowledge)
         return self._unless_vacuous(deduction, knowledge) if deduction else self._case(knowledge, left)
+
+    def _cut_off(self, knowledge: Knowledge) -> Deduction | None:
+        """The instances have only some of the ways to be cut off, and would lead round one that is there already."""
+        if not self.source.connected:
+            return None
+        known = {place: fact.values[0] for place, fact in knowledge.latest.items() if fact.decides}
+        for instance in sorted(self.source.sealed_off(known), key=lambda it: len(it.cells)):
+            oracle = Oracle(self.source, [instance])
+            facts = knowledge.about(oracle.places)
+            if not oracle.allows([instance, *facts]):
+                return Deduction(*_core(oracle, knowledge.cheapest_first(facts), (instance,), []), ())
+        return None
 
     def _unless_vacuous(self, deduction: Deduction, knowledge: Knowledge) -> Deduction:
         """If its rules cannot be kept at its cells anyway, that contradiction takes its place."""
+        if any(it.rule in self.source.connected for it in deduction.instances):
+            return self._cut_off(knowledge) or deduction
         cited = {(it.rule, cell) for it in deduction.instances for cell in it.cells}
         whole = tuple(dict.fromkeys(it for spot in sorted(cited) for it in self._marking[spot]))
         whole = tuple(it for it in whole if all((it.rule, cell) in cited for cell in it.cells))

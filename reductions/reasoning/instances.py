@@ -118,7 +118,8 @@ class Instances:
         found: list[Instance] = []
         for violation in self.puzzle.violations(cells):
             if violation.rule in self.connected:
-                found += self._fences(violation.rule, cells)
+                mask = self._wanted_connected(violation.rule, cells)
+                found += self._fences(violation.rule, mask, mask)
             else:  # an area too large for the circuit
                 differs = [-self._equal[place][value] for place, value in values.items()]
                 found.append(Instance(violation.rule, tuple(violation.cells), (self.circuit.some(np.array(differs)),)))
@@ -126,16 +127,29 @@ class Instances:
             self.gates = self.circuit.gates()
         return found
 
-    def _fences(self, rule: str, cells: Array) -> Iterator[Instance]:
-        """For each part that is cut off: it is empty, or the main part is, or a cell round it joins it."""
+    def sealed_off(self, known: dict[Place, int]) -> list[Instance]:
+        """Instances of connectivity that some known values break, whatever the other places hold."""
+        least, most = (self.cells_with(dict.fromkeys(self.places, value) | known) for value in (0, self.highest))
+        found: list[Instance] = []
+        for rule in self.connected:
+            first, second = self._wanted_connected(rule, least), self._wanted_connected(rule, most)
+            found += self._fences(rule, first | second, first & second)
+        if found:
+            self.gates = self.circuit.gates()
+        return found
+
+    def _wanted_connected(self, rule: str, cells: Array) -> Array:
+        return connected_mask(self.puzzle.evaluate(self.puzzle.statements[rule].inputs, cells))
+
+    def _fences(self, rule: str, mask: Array, sure: Array) -> Iterator[Instance]:
+        """For each part that is cut off and has a sure cell: it is empty, or the main part is, or its rim joins it."""
         literals = self.connected[rule]
-        mask = connected_mask(self.puzzle.evaluate(self.puzzle.statements[rule].inputs, cells))
         stray = cut_off(mask)
-        main = self.circuit.some(literals[mask & ~stray])
-        parts, count = label(stray)
-        for number in range(1, count + 1):
+        parts, _ = label(stray)
+        for number in np.unique(parts[stray & sure]).tolist():
             part = parts == number
+            main = self.circuit.some(literals[mask & ~stray])
             fence = literals[(count_around(part) > 0) & ~part]
             kept = self.circuit.some(np.array([-self.circuit.some(literals[part]), -main, *fence]))
-            marked = part if part.shape == cells.shape else cells_at_lines(part)
+            marked = part if part.shape == self.puzzle.extent else cells_at_lines(part)
             yield Instance(rule, tuple((row, column) for row, column in np.argwhere(marked).tolist()), (kept,))

@@ -22,6 +22,11 @@ def column_name(index: int) -> str:
     return (column_name(before - 1) if before else "") + ascii_lowercase[last]
 
 
+def _is_part_of(instance: Instance, other: Instance) -> bool:
+    """Then naming the other's place says it all."""
+    return instance.rule == other.rule and set(instance.cells) < set(other.cells)
+
+
 class Words:
     """`corner` is the board's cell that is called a1."""
 
@@ -82,6 +87,7 @@ class Words:
         instances = part.instances
         if self.puzzle.answer.name == "digits":  # that each cell holds a digit goes without saying
             instances = tuple(instance for instance in instances if instance.cells[1:]) or instances
+        instances = tuple(it for it in instances if not any(_is_part_of(it, other) for other in instances))
         breaches = ", or ".join(dict.fromkeys(map(self._breach, instances)))
         premises = self.facts(fact for fact in part.premises if fact not in just_said)
         if not part.conclusions:

@@ -107,7 +107,7 @@ class SplitWithTables(SplitWithCounts):
         leaves = {leaf: values[first, None] for leaf, values in fixed.items()} | dict(zip(places, rows.T[:, None]))
         allowed = np.broadcast_to(~_evaluate(violations, leaves), (len(first), len(rows)))
         table_at = np.full(where.shape, NO_TABLE, np.int32)
-        table_at[where] = np.where(allowed.all(axis=1)[kinds], NO_TABLE, kinds)
+        table_at[where] = np.where(np.take(allowed.all(axis=1), kinds), NO_TABLE, kinds)
         self._done[violations] = done | where
         steps = [(it.detail, step) for it, step in places]
         self.tables.append(Tables(steps, rows.astype(int), allowed, table_at, is_count))

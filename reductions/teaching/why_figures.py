@@ -173,6 +173,7 @@ def key_to_steps(puzzle: Puzzle) -> str:
         states_text(puzzle),
         pencil.get(puzzle.answer.name, ""),
         "A tinted box marks where a rule would break.",
+        f"c3:e4 is the box with those corners{', and c3|d3 the edge between two cells' * puzzle.answer.on_edges}.",
     )
     return " ".join(filter(None, sentences))
 

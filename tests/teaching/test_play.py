@@ -241,8 +241,7 @@ def test_the_page_holds_no_answer():
     assert as_html([sheet]) == page
 
 
-def test_work_that_a_browser_kept_is_found_by_a_page_made_anew(run):
-    """The ids are those of the last release's pages."""
+def test_work_on_a_board_is_kept_under_the_id_of_the_last_release(run):
     run("worksheet --to akari --students 2 -o sheet.html")
     ids = re.findall(r'"id":"(\w+)"', Path("sheet.html").read_text("utf-8"))
     assert ids[0] == "23a2079c9da7b1ea"

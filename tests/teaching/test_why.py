@@ -255,7 +255,9 @@ def test_a_faulty_set_is_not_explained(run):
     assert (status, "faulty" in err) == (2, True)
 
 
-@pytest.mark.parametrize("gadget", [("lits10", "not"), ("lits10", "clause"), ("nurikabe12", "not")], ids="-".join)
+@pytest.mark.parametrize(
+    "gadget", [("lits10", "not:NS"), ("lits10", "not:EW"), ("lits10", "clause"), ("nurikabe12", "not")], ids="-".join
+)
 def test_no_deduction_is_drawn_from_rules_that_are_broken_already(gadget):
     explainer = explainer_of(*gadget)
     referee = referee_of(explainer)
