@@ -69,8 +69,10 @@ def _take_shipped_sets_as_proved():
 @pytest.fixture(autouse=True, scope="session")
 def _keep_to_one_core_and_a_cache_of_our_own(tmp_path_factory):
     """The tests are spread over the cores already. Those with the fixture `two_cores` use a worker all the same."""
+    base = tmp_path_factory.getbasetemp()
+    shared = base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
     os.environ["LOKY_MAX_CPU_COUNT"] = "1"
-    os.environ["REDUCTIONS_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+    os.environ["REDUCTIONS_CACHE"] = str(shared / "cache")
 
 
 @pytest.fixture

@@ -12,6 +12,7 @@ from reductions.grid import Array
 from reductions.sat import FALSE, TRUE, Sat
 
 _NO_LITERAL = 2**31 - 1
+_FEW = 40  # gates at once
 
 
 class Circuit:
@@ -52,6 +53,8 @@ class Circuit:
 
     def _pair_outputs(self, first: Array, second: Array) -> ArrayLike:
         """Most gates have two inputs, so these are made in bulk."""
+        if len(first) <= _FEW:
+            return self._few_pair_outputs(list(map(sorted, zip(first.tolist(), second.tolist()))))
         keys = _pair_key(np.minimum(first, second).astype(np.int64), np.maximum(first, second)).tolist()
         if new := [key for key in dict.fromkeys(keys) if key not in self._pairs]:
             outputs = self.sat.new(len(new))
@@ -60,6 +63,19 @@ class Circuit:
             self.sat.add_block(np.stack([outputs, -low, -high], axis=1))
             self.sat.add_block(np.stack([np.tile(-outputs, 2), np.append(low, high)], axis=1))
         return list(map(self._pairs.__getitem__, keys))
+
+    def _few_pair_outputs(self, pairs: list[list[int]]) -> list[int]:
+        """The same without numpy, whose calls would cost more than the work."""
+        outputs, new = [], []
+        for low, high in pairs:
+            if (key := _pair_key(low, high)) not in self._pairs:
+                self._pairs[key] = self.sat.fresh()
+                new.append((self._pairs[key], low, high))
+            outputs.append(self._pairs[key])
+        if new:
+            implied = [[-gate[0], gate[side]] for side in (1, 2) for gate in new]
+            self.sat.extend([[output, -low, -high] for output, low, high in new] + implied)
+        return outputs
 
     def any_of(self, stack: Array) -> Array:
         return -self.all_of(-stack)

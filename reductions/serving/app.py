@@ -36,6 +36,8 @@ _FOREIGN = refusal("only this server's own page may ask it", 403)
 
 def _is_foreign(request: Request) -> bool:
     """Whether another site's page has sent it. A browser says so, and a script cannot make it lie."""
+    if request.url.path == "/" and request.headers.get("sec-fetch-dest") == "document":
+        return False  # a link in somebody's slides may open the page, in a tab of its own
     own = f"http://{request.headers['host']}"
     site = request.headers.get("sec-fetch-site", "none")
     return request.headers.get("origin", own) != own or site not in ("none", "same-origin")

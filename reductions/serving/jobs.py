@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 
+from reductions import plugins
 from reductions.checks.verify import compare
 from reductions.compiler import reduce
 from reductions.errors import InputError, InputWarning, ReductionsError, TooLargeError, UndecidedError, plural, quoted
@@ -170,7 +171,8 @@ def text(data: bytes) -> Reply:
 
 def answer(job: Callable[[Any], Reply], argument: object) -> Reply:
     try:
-        return job(argument)
+        with plugins.explaining():
+            return job(argument)
     except InputError as error:
         return refusal(str(error), 422, error.line, error.column)
     except ReductionsError as error:

@@ -34,6 +34,11 @@ def test_two_tabs_keep_each_others_work(visit):
     second.wait_for_function("() => stored(storageKey())?.['1b']")
     second.fill("[name='2']", "3")
     first.wait_for_function("() => document.querySelector('[name=\"2\"]').value === '3'")
+    play = "plays.get(every('section')[2])"
+    first.evaluate(f"{play}.key(' ')")
+    second.wait_for_function(f"() => stored({play}.work.key)")
+    second.evaluate(f"{play}.point(1), {play}.key(' ')")
+    first.wait_for_function(f"() => {play}.work.values.startsWith('11?')")
     first.reload()
     assert [first.input_value(it) for it in ("#name", "[name='1b']", "[name='2']")] == ["Ada", "yes", "3"]
 

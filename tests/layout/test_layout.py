@@ -20,7 +20,7 @@ from reductions.layout.source import Source
 from reductions.proof.replay import Replay
 
 # What docs/benchmarks.md gives for each mesh, and for a fresh one of its size.
-CLAIMED = {10: (28, 36), 30: (120, 100), 100: (494, 418), 300: (1368, 1443), 1000: (4830, 5402)}
+CLAIMED = {10: (28, 36), 30: (120, 100), 100: (494, 418), 300: (1368, 1443), 1000: (5236, 5110)}
 SIZES = sample(CLAIMED, [10, 30])
 
 
@@ -63,15 +63,15 @@ def test_the_cube_reaches_the_exact_search():
 def test_meshes_are_as_small_as_the_docs_say(size):
     shipped, fresh = CLAIMED[size]
     assert f"| {shipped:,} | {shipped / size:.1f} | {fresh:,} |" in (ROOT / "docs/benchmarks.md").read_text("utf-8")
-    assert squares(reductions.read(ROOT / f"formulas/mesh/mesh-{size}.cnf")) <= shipped * 1.1
+    assert squares(reductions.read(ROOT / f"formulas/mesh/mesh-{size}.cnf")) <= min(shipped * 1.1, 5300)
     assert squares(shapes.mesh(size, 1)) <= fresh * 1.1
 
 
-@pytest.mark.parametrize(("to", "cells"), [("lits", 1_492_129), ("heyawake", 68_772)])
+@pytest.mark.parametrize(("to", "cells"), [("lits", 1_520_289), ("heyawake", 68_772)])
 @thorough
 def test_satlib_boards_are_as_small_as_the_docs_say(to, cells):
     assert f"{cells:,}" in (ROOT / "docs/benchmarks.md").read_text("utf-8")
-    assert reductions.reduce(reductions.read(outside("formulas/public/uf20-01.cnf")), to).stats["cells"] <= cells * 1.1
+    assert reductions.reduce(reductions.read(outside("formulas/public/uf20-01.cnf")), to).stats["cells"] <= cells * 1.07
 
 
 @pytest.mark.parametrize("clauses", [shapes.chain(20_000), shapes.hub(2000, 0)], ids=["chain", "hub"])

@@ -54,6 +54,12 @@ def test_other_origins_and_hosts_are_refused(server, headers):
         assert server.ask(*request, **headers)[0] == (400 if "Host" in headers else 403)
 
 
+def test_a_link_elsewhere_may_open_the_page_but_no_frame_may(server):
+    asked = [("/", "document"), ("/", "iframe"), (f"/lesson?{urlencode(ORDER)}", "document")]
+    statuses = [server.ask(path, Sec_Fetch_Site="cross-site", Sec_Fetch_Dest=kind)[0] for path, kind in asked]
+    assert statuses == [200, 403, 403]
+
+
 def test_another_port_is_another_origin(server):
     assert server.ask("/board", ORDER, Origin=f"http://127.0.0.1:{server.port}")[0] == 200
     assert server.ask("/board", ORDER, Origin=f"http://127.0.0.1:{server.port + 1}")[0] == 403

@@ -26,7 +26,7 @@ class Play {
     this.frameSide = data.puzzle.noun === "edge" ? 0.45 : 1;
     this.frame = shape("rect", "cursor", this.over, { width: this.frameSide * this.unit, height: this.frameSide * this.unit });
     this.buildControls();
-    addEventListener("storage", ({ key: changed }) => changed === this.work.key && this.show(this.work.reload()));
+    addEventListener("storage", ({ key: changed }) => changed === this.work.key && this.show(this.work.catchUp()));
     this.show();
   }
 
@@ -122,6 +122,7 @@ class Play {
 
   key(key) {
     const isDigit = this.data.puzzle.answer === "digits";
+    this.work.catchUp();
     let value;
     if (key === "backspace" || key === "delete" || (isDigit && key === "0")) value = "?";
     else if (isDigit ? /^\d$/.test(key) : key === " ") value = isDigit ? key : nextValue(this.work.values[this.cursor], this.data.puzzle.highest);

@@ -13,6 +13,7 @@ const CHOICE_KEY = `reductions sheet ${homework.sheets.map(({ code }) => code).j
 const sections = new Map();
 const plays = new Map();
 let sheet;
+let seen = {}; // as last stored. If the browser refuses to store more, that must not replace what is typed
 
 const storageKey = () => `reductions sheet ${document.title} ${sheet.number} ${sheet.code}`;
 const answerFields = () => every(".answers [name]", sections.get(sheet));
@@ -52,8 +53,10 @@ function typed({ name, value }) {
 function showStored() {
   const saved = stored(storageKey()) ?? {};
   for (const field of fields()) {
-    if (field.name in saved && field.value !== saved[field.name]) field.value = saved[field.name];
+    const value = saved[field.name];
+    if (value !== undefined && value !== seen[field.name] && value !== field.value) field.value = value;
   }
+  seen = saved;
   showRow();
 }
 
@@ -110,6 +113,7 @@ function showSheet() {
     sheet.exercises.forEach((index, place) => buildExercise(homework.exercises[index], place + 1, parent));
   }
   for (const [other, parent] of sections) parent.hidden = other !== sheet;
+  seen = {};
   showStored();
 }
 

@@ -7,13 +7,16 @@ class Work {
     this.data = data;
     this.key = `reductions ${key} ${data.id}`;
     this.blank = "?".repeat(data.index.length);
-    this.reload();
+    Object.assign(this, { states: [this.blank], position: 0 });
+    this.catchUp();
   }
 
-  reload() {
+  // Takes over what another tab has stored since. A tab that was asleep has had no word of that.
+  catchUp() {
     const saved = stored(this.key);
     const fits = saved?.states?.[saved.position]?.length === this.blank.length;
-    Object.assign(this, fits ? saved : { states: [this.blank], position: 0 });
+    if (fits && JSON.stringify(saved) !== this.seen) Object.assign(this, saved);
+    this.seen = JSON.stringify(saved);
   }
 
   get values() {
@@ -25,11 +28,14 @@ class Work {
   }
 
   move(by) {
+    this.catchUp();
     if (this.canMove(by)) this.position += by;
     stored(this.key, { states: this.states, position: this.position });
+    this.seen = JSON.stringify(stored(this.key));
   }
 
   become(values) {
+    this.catchUp();
     if (values === this.values) return;
     this.states = [...this.states.slice(0, this.position + 1), values].slice(-MOST_UNDONE);
     this.position = this.states.length - 1;
