@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import signal
 from collections.abc import Awaitable, Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from multiprocessing.connection import Connection
 from pathlib import Path
@@ -18,6 +19,7 @@ from reductions.serving import jobs
 from reductions.serving.jobs import Reply, refusal
 
 _WORKERS = 3
+_SECONDS_TO_WAIT = 0.3
 _SECONDS_TO_STOP = 2
 _STOP = None
 _STOPPED = refusal("a newer request has ended this one", 409)
@@ -40,7 +42,7 @@ def _work(pipe: Connection, plugin_files: list[Path]) -> None:
     with suppress(_StopError), progress.listening(listen):
         for name in PUZZLES:  # so that all is imported and parsed before it is needed
             jobs.answer(jobs.board, jobs.Order("a", name))
-    with suppress(EOFError, BrokenPipeError):  # the server has gone
+    with suppress(EOFError, ConnectionError):  # the server has gone
         while True:
             if (task := pipe.recv()) is _STOP:
                 continue
@@ -52,6 +54,11 @@ def _work(pipe: Connection, plugin_files: list[Path]) -> None:
             pipe.send(reply)
 
 
+async def _first_of(*futures: asyncio.Future[Any], seconds: float) -> set[asyncio.Future[Any]]:
+    done, _ = await asyncio.wait(futures, timeout=seconds, return_when=asyncio.FIRST_COMPLETED)
+    return done
+
+
 class _Worker:
     def __init__(self) -> None:
         context = get_context("loky")
@@ -59,10 +66,14 @@ class _Worker:
         self.process = context.Process(target=_work, args=(theirs, plugins.files), daemon=True)
         self.process.start()
         theirs.close()
+        self._writer = ThreadPoolExecutor(1)
 
-    def ask(self, job: Job, argument: object) -> Reply:
+    def tell(self, message: object) -> None:
+        """One thread writes them all, so a stop neither overtakes its job nor lands in the middle of it."""
+        self._writer.submit(self.pipe.send, message)
+
+    def reply(self) -> Reply:
         try:
-            self.pipe.send((job, argument))
             reply: Reply = self.pipe.recv()
         except (EOFError, OSError):
             return _LOST
@@ -71,6 +82,7 @@ class _Worker:
     def kill(self) -> None:
         self.process.terminate()
         self.process.join()
+        self._writer.shutdown(wait=False, cancel_futures=True)
 
 
 class Workers:
@@ -82,36 +94,47 @@ class Workers:
         self.seconds = seconds
         self._all = [_Worker() for _ in range(_WORKERS)]
         self._idle: asyncio.LifoQueue[_Worker] = asyncio.LifoQueue()
-        self._running: list[asyncio.Event] = []
+        self._running: list[asyncio.Future[Any]] = []
         self._stopping: set[asyncio.Task[None]] = set()
         for worker in self._all:
             self._idle.put_nowait(worker)
 
     async def run(self, job: Job, argument: object, abandoned: Callable[[], Awaitable[object]]) -> Reply:
         """`abandoned` returns once nobody waits for the reply."""
-        if len(self._running) >= _WORKERS:
-            self._running.pop(0).set()
-        self._running.append(displaced := asyncio.Event())
-        worker = await self._idle.get()
-        reply = asyncio.ensure_future(asyncio.to_thread(worker.ask, job, argument))
-        reasons = [asyncio.ensure_future(it) for it in (displaced.wait(), abandoned())]
+        ended = asyncio.ensure_future(abandoned())  # a newer request cancels it, with the same effect
         try:
-            done, _ = await asyncio.wait([reply, *reasons], timeout=self.seconds, return_when=asyncio.FIRST_COMPLETED)
+            worker = await self._free_worker(ended)
+            return await self._ask(worker, (job, argument), ended) if worker else _STOPPED
         finally:
-            for reason in reasons:
-                reason.cancel()
-            if displaced in self._running:
-                self._running.remove(displaced)
-            self._stopping.add(task := asyncio.create_task(self._release(worker, reply)))
-            task.add_done_callback(self._stopping.discard)
+            ended.cancel()
+
+    async def _free_worker(self, ended: asyncio.Future[Any]) -> _Worker | None:
+        """It waits a moment before it ends another job, as its own request may be dropped already."""
+        free = asyncio.ensure_future(self._idle.get())
+        seconds = _SECONDS_TO_WAIT
+        while not await _first_of(free, ended, seconds=seconds):
+            if oldest := next((it for it in self._running if not it.done()), None):
+                oldest.cancel()
+            seconds = _SECONDS_TO_STOP + _SECONDS_TO_WAIT
+        return None if free.cancel() else free.result()
+
+    async def _ask(self, worker: _Worker, task: tuple[Job, object], ended: asyncio.Future[Any]) -> Reply:
+        worker.tell(task)
+        reply = asyncio.ensure_future(asyncio.to_thread(worker.reply))
+        self._running.append(ended)
+        try:
+            done = await _first_of(reply, ended, seconds=self.seconds)
+        finally:
+            self._running.remove(ended)
+            self._stopping.add(release := asyncio.create_task(self._release(worker, reply)))
+            release.add_done_callback(self._stopping.discard)
         if reply in done:
             return reply.result()
         return _STOPPED if done else refusal(f"stopped after {self.seconds:g} s; the command line has no limit", 504)
 
     async def _release(self, worker: _Worker, reply: asyncio.Future[Reply]) -> None:
         if not reply.done():
-            with suppress(OSError):
-                await asyncio.wait([asyncio.ensure_future(asyncio.to_thread(worker.pipe.send, _STOP))], timeout=1)
+            worker.tell(_STOP)
             await asyncio.wait([reply], timeout=_SECONDS_TO_STOP)
         if not reply.done() or reply.result() is _LOST:
             worker.kill()

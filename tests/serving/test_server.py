@@ -98,6 +98,12 @@ def test_newer_requests_end_the_oldest_work(server):
     assert server.ask("/board", ORDER)[0] == 200
 
 
+def test_large_requests_that_are_dropped_at_once_do_no_harm(server):
+    for _ in range(30):
+        server.send("/board", ORDER | {"formula": "a" + " " * 250_000}).close()
+    assert server.ask("/board", ORDER)[0] == 200
+
+
 @thorough
 def test_the_time_limit_ends_a_job_even_if_it_will_not_listen(tmp_path):
     (plugin := tmp_path / "stuck.py").write_text(
