@@ -112,7 +112,7 @@ def modules_after(*args):
 def test_a_small_job_does_not_import_what_it_does_not_use():
     modules = modules_after("--to", "nurikabe", CUBE)
     assert "networkx" in modules
-    assert not modules & {"scipy", "rich", "pysat", "vl_convert"}
+    assert not modules & {"scipy", "rich", "pysat", "typst"}
     assert not modules & {"reductions.pictures", "reductions.proof.window", "reductions.checks", "reductions.search"}
 
 

@@ -1,8 +1,9 @@
-"""PNG and PDF, made from the SVG by the libraries of the `figures` extra."""
+"""PNG and PDF, made from the SVG by Typst, which the `figures` extra brings."""
 
 from __future__ import annotations
 
 import io
+import json
 import math
 import re
 from collections.abc import Sequence
@@ -10,42 +11,60 @@ from dataclasses import replace
 from functools import cache, partial
 from importlib.resources import files
 from importlib.util import find_spec
-from typing import Any
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from reductions import parallel, progress
 from reductions.errors import InputError, TooLargeError
 from reductions.pictures.drawing import PAPER, Drawing
-from reductions.pictures.strips import strip_of
+from reductions.pictures.strips import near_strip
 from reductions.pictures.svg import UNIT, elements, svg
 
+if TYPE_CHECKING:
+    import typst
+
+# The SVGs come as data, so none of their text is read as Typst.
+_DOCUMENT = b"""
+#set document(date: none)
+#for (svg, width, height) in json(bytes(sys.inputs.pages)) {
+  page(width: width * 1pt, height: height * 1pt, margin: 0pt, fill: white, image(bytes(svg), format: "svg", width: 100%))
+}
+"""
 _LONGEST_SIDE = 8000  # pixels
 _MOST_PIXELS = 40_000_000
-_PIXELS_OF_A_STRIP = 4_000_000
+_PIXELS_OF_A_STRIP = 1_000_000  # the converter remembers its last ten
 _SHARPNESS = 2  # pixels for each of the SVG's
 _MOST_ELEMENTS = 1_000_000  # the converter's own limit
 _TOO_MANY = (
     f"the picture is over the limit of {_MOST_ELEMENTS:,} elements for PNG and PDF; "
     "write it as .svg, or draw --view layout"
 )
-_FEW_PAGES = 20  # not worth another core
 _MOST_PIXELS_IN_FULL_COLOUR = 4_000_000
 _PALETTE = 256
 _SAMPLED = 3
-_SIGNS = re.compile("[\u2190-\u22ff]")  # of logic. Left to itself, the converter takes them from any font that it finds
+# Left to itself, the converter sets a line with a sign of logic in any font that has the sign.
+_LINE_WITH_SIGN = re.compile("<text(?= [^<]*[\u2190-\u22ff])")
+_SIZE = re.compile('width=.*? viewBox=".*?"')
+_SPARE = 0.05  # of a pixel
+
+
+class _Page(NamedTuple):
+    svg: str
+    width: float  # in points of a PDF, or pixels of a PNG
+    height: float
 
 
 def require_extra() -> None:
-    if not all(map(find_spec, ("vl_convert", "pypdf", "PIL", "ziafont"))):
+    if not all(map(find_spec, ("typst", "PIL", "ziafont"))):
         command = 'python -m pip install ".[figures]"'
         raise InputError(f"PNG and PDF need the figures extra. In the project's folder, run: {command}")
 
 
 @cache
-def _add_font() -> None:
-    """The converter's own font lacks ∨ and ⊕, and a server may have no other. ziafont brings DejaVu Sans."""
-    import vl_convert
+def _fonts() -> typst.Fonts:
+    """The system's, and ziafont's DejaVu Sans, since a server may have none."""
+    import typst
 
-    vl_convert.register_font_directory(str(files("ziafont") / "fonts"))
+    return typst.Fonts(include_embedded_fonts=False, font_paths=[str(files("ziafont") / "fonts")])
 
 
 def _require_few_elements(drawing: Drawing) -> None:
@@ -54,22 +73,37 @@ def _require_few_elements(drawing: Drawing) -> None:
         raise TooLargeError(_TOO_MANY)
 
 
-def _as_svg(drawing: Drawing) -> str:
+def _page(drawing: Drawing) -> _Page:
     _require_few_elements(drawing)
-    return _SIGNS.sub(r'<tspan font-family="DejaVu Sans">\g<0></tspan>', svg(replace(drawing, title="")))
+    text = _LINE_WITH_SIGN.sub('<text font-family="DejaVu Sans"', svg(replace(drawing, title="")))
+    return _Page(text, drawing.width * UNIT, drawing.height * UNIT)
 
 
-def _converted(text: str, scale: float | None = None) -> bytes:
-    """As PNG if there is a scale, and else as PDF."""
-    import vl_convert
+def _in_whole_pixels(drawing: Drawing, cell: float, top: int, height: int) -> _Page:
+    """Some rows of pixels. The converter rounds sizes up, so it is told a little less, and stretches that."""
+    width, _ = _pixels(drawing, cell)
+    view = " ".join(str(pixels * UNIT / cell) for pixels in (0, top, width, height))
+    size = f'width="{width}" height="{height - _SPARE}" viewBox="{view}" preserveAspectRatio="none"'
+    strip = near_strip(drawing, top / cell, (top + height) / cell)
+    return _Page(_SIZE.sub(size, _page(strip).svg, count=1), width - _SPARE, height)
 
-    _add_font()
+
+def _pixels(drawing: Drawing, cell: float) -> tuple[int, int]:
+    return math.ceil(drawing.width * cell - _SPARE), math.ceil(drawing.height * cell - _SPARE)
+
+
+def _converted(pages: Sequence[_Page], kind: Literal["png", "pdf"]) -> bytes:
+    import typst
+
+    inputs = {"pages": json.dumps(pages)}
     try:
-        return vl_convert.svg_to_png(text, scale) if scale else vl_convert.svg_to_pdf(text)
-    except (RuntimeError, ValueError) as error:
+        made = typst.compile(_DOCUMENT, font_paths=_fonts(), sys_inputs=inputs, format=kind, ppi=72, pdf_tags=False)
+    except typst.TypstError as error:
         if "nodes limit" not in str(error):
             raise
         raise TooLargeError(_TOO_MANY) from None
+    assert isinstance(made, bytes)
+    return made
 
 
 def png(drawing: Drawing) -> bytes:
@@ -79,7 +113,8 @@ def png(drawing: Drawing) -> bytes:
     cell = min(_SHARPNESS * UNIT, _LONGEST_SIDE / max(drawing.width, drawing.height), math.sqrt(_MOST_PIXELS / area))
     cell = math.floor(cell) or cell  # with whole pixels to a cell, equal cells look equal, and pack well
     if area * cell**2 <= _MOST_PIXELS_IN_FULL_COLOUR:
-        return _converted(_as_svg(drawing), cell / UNIT)
+        _, height = _pixels(drawing, cell)
+        return _converted([_in_whole_pixels(drawing, cell, 0, height)], "png")
     _require_few_elements(drawing)
     return _png_in_strips(drawing, cell)
 
@@ -89,11 +124,11 @@ def _png_in_strips(drawing: Drawing, cell: float) -> bytes:
     from PIL import Image
 
     progress.report(progress.Urgent("drawing the PNG"))
-    width, height = (math.ceil(side * cell) for side in (drawing.width, drawing.height))
+    width, height = _pixels(drawing, cell)
     rows = math.ceil(_PIXELS_OF_A_STRIP / width)
     tops = range(0, height, rows)
-    texts = [_as_svg(strip_of(drawing, top / cell, rows / cell)) for top in tops]
-    strips = parallel.spread(partial(_converted, scale=cell / UNIT), texts, "drawing the PNG")
+    pages = [[_in_whole_pixels(drawing, cell, top, rows)] for top in tops]
+    strips = parallel.spread(partial(_converted, kind="png"), pages, "drawing the PNG")
 
     def pixels(strip: bytes) -> Image.Image:
         return Image.open(io.BytesIO(strip)).convert("RGB")
@@ -113,22 +148,5 @@ def _png_in_strips(drawing: Drawing, cell: float) -> bytes:
 
 def pdf(pages: Sequence[Drawing]) -> bytes:
     require_extra()
-    import pypdf
-
-    texts, status = list(map(_as_svg, pages)), "drawing the PDF"
-    progress.report(progress.Urgent(status))
-    writer, file = pypdf.PdfWriter(), io.BytesIO()
-    for one in parallel.spread(_converted, texts, status) if len(texts) > _FEW_PAGES else map(_converted, texts):
-        (page,) = pypdf.PdfReader(io.BytesIO(one)).pages
-        _sort_keys(page["/Resources"])
-        writer.add_page(page)
-    writer.write(file)
-    return file.getvalue()
-
-
-def _sort_keys(node: Any) -> None:
-    """The converter lists fonts in an order that differs from run to run, and our files must not."""
-    if isinstance(node := node.get_object(), dict):
-        for key in sorted(node):
-            node[key] = node.pop(key)
-            _sort_keys(node[key])
+    progress.report(progress.Urgent("drawing the PDF"))
+    return _converted(list(map(_page, pages)), "pdf")

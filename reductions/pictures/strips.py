@@ -1,4 +1,4 @@
-"""A level strip of a drawing, without most of what lies outside it."""
+"""A drawing without most of what lies outside a level strip."""
 
 from __future__ import annotations
 
@@ -13,9 +13,8 @@ from reductions.pictures.drawing import Drawing, Group, Item, Placed, Texts
 _OVERHANG = 1  # by which a line or a letter may stick out of what holds it
 
 
-def strip_of(drawing: Drawing, top: float, height: float) -> Drawing:
-    inner = replace(drawing, items=list(_between(drawing.items, top, top + height)))
-    return Drawing(drawing.width, height, [Placed(inner, [(0, -top)])])
+def near_strip(drawing: Drawing, top: float, bottom: float) -> Drawing:
+    return replace(drawing, items=list(_between(drawing.items, top, bottom)))
 
 
 def _between(items: Iterable[Item], top: float, bottom: float) -> Iterator[Item]:

@@ -18,6 +18,7 @@ from support import CUBE, NAMES, ROOT, require, sample, small, solved
 import gadgets
 import reductions
 from reductions.pictures import boards, convert, draw, latex, notebook_svg
+from reductions.pictures.drawing import Drawing, Texts
 from reductions.pictures.svg import svg
 from reductions.puzzles.mosaic import Mosaic
 
@@ -137,7 +138,7 @@ def test_every_letter_that_we_give_to_pdflatex_is_printed(tmp_path):
 
 
 def test_the_signs_of_logic_need_no_font_of_the_machine(tmp_path):
-    (tmp_path / "fonts.conf").write_text("<fontconfig></fontconfig>")
+    (tmp_path / "fonts.conf").write_text(f"<fontconfig><dir>{tmp_path}</dir></fontconfig>")
     command = [
         sys.executable,
         "-m",
@@ -176,11 +177,20 @@ def test_a_marked_cell_shows_its_own_symbol_in_text(tmp_path):
     assert reductions.read_board(tmp_path / "s.txt") == solution
 
 
-def test_a_png_in_strips_is_the_same_picture(monkeypatch):
+def test_a_line_with_a_sign_of_logic_keeps_a_font_without_serifs():
+    drawing = Drawing(9, 1, [Texts([(4, 0.5)], ['a ∨ b #panic() ">'], 0.5)])
+    (page,) = pypdf.PdfReader(io.BytesIO(convert.pdf([drawing]))).pages
+    assert [font["/BaseFont"].split("+")[1][:10] for font in page["/Resources"]["/Font"].values()] == ["DejaVuSans"]
+    assert page.extract_text().strip() == 'a ∨ b #panic() ">'
+
+
+# The palette moves each colour a little. At 1900, some edges also lie just on a sample of antialiasing, which is 64.
+@pytest.mark.parametrize(("side", "tolerance"), [(500, 60), (700, 60), (1100, 60), (1900, 90)])
+def test_a_png_in_strips_is_the_same_picture(monkeypatch, side, tolerance):
     drawing = draw(small("cube", "fivecells"), tint=True)
-    monkeypatch.setattr(convert, "_LONGEST_SIDE", 700)
+    monkeypatch.setattr(convert, "_LONGEST_SIDE", side)
     whole = np.array(Image.open(io.BytesIO(convert.png(drawing))).convert("L"), int)
     monkeypatch.setattr(convert, "_MOST_PIXELS_IN_FULL_COLOUR", 0)
     monkeypatch.setattr(convert, "_PIXELS_OF_A_STRIP", 70_000)
     strips = np.array(Image.open(io.BytesIO(convert.png(drawing))).convert("L"), int)
-    assert abs(strips[: len(whole), : whole.shape[1]] - whole).max() < 60  # the palette moves each colour a little
+    assert abs(strips[: len(whole), : whole.shape[1]] - whole).max() < tolerance
