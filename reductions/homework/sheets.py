@@ -3,19 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from hashlib import sha256
+from operator import call
 from random import Random
 from string import ascii_lowercase
 from typing import NamedTuple
 
-from reductions import progress
+from reductions import cache, parallel, progress
 from reductions.errors import InputError, quoted, warn
 from reductions.formula.model import Formula
 from reductions.homework.exercises import DIFFICULTIES, Exercise, Variants
 from reductions.homework.from_formulas import read_exercises, solve_exercises
 from reductions.homework.from_gadgets import count_exercises, recover_exercises, why_exercises
 from reductions.homework.questions import Question
-from reductions.puzzles import puzzle_type
+from reductions.puzzles import is_plugin, puzzle_type
 from reductions.teaching.lesson import MOST_CLAUSES, MOST_VARIABLES
 
 KINDS = {
@@ -25,6 +27,8 @@ KINDS = {
     "recover": recover_exercises,
     "why": why_exercises,
 }
+_ON_GADGETS = "count", "recover", "why"
+_WORTH_TWO_CORES = 10  # sheets
 _CODE_LETTERS = "BCDFGHJKLMNPRSTVWXZ"
 _CODE_LENGTH = 4
 
@@ -53,6 +57,24 @@ class Worksheet(NamedTuple):
                 yield number, f"{number}{letter if exercise.questions[1:] else ''}", question
 
 
+def _variants(to: str, kinds: Sequence[str], difficulty: str, formula: Formula | None) -> dict[str, Variants]:
+    return {
+        kind: Variants(make(to, DIFFICULTIES[difficulty], formula, Random(f"{kind} {difficulty}")), stride)
+        for stride, (kind, make) in enumerate(KINDS.items())
+        if kind in kinds
+    }
+
+
+def _make_up_to(seed: int, variants: dict[str, Variants]) -> None:
+    for pool in variants.values():
+        pool.get(seed)
+
+
+def _fill_the_cache(to: str, difficulty: str, seed: int) -> None:
+    """Exercises cannot be sent from one process to another, but the arguments about gadgets stay on disk."""
+    _make_up_to(seed, _variants(to, _ON_GADGETS, difficulty, None))
+
+
 def make_sheets(
     to: str,
     seeds: Sequence[int],
@@ -67,11 +89,13 @@ def make_sheets(
         raise InputError(f"{quoted(unknown[0])} is not one of the exercises {', '.join(KINDS)}")
     if formula and (formula.variables > MOST_VARIABLES or len(formula.clauses) > MOST_CLAUSES):
         raise InputError(f"a formula on a worksheet has at most {MOST_VARIABLES} variables and {MOST_CLAUSES} clauses")
-    variants = {
-        kind: Variants(make(puzzle.name, DIFFICULTIES[difficulty], formula, Random(f"{kind} {difficulty}")), stride)
-        for stride, (kind, make) in enumerate(KINDS.items())
-        if kind in kinds
-    }
+    variants = _variants(puzzle.name, kinds, difficulty, formula)
+    is_long = {"solve", "why"} <= set(kinds) and len(seeds) >= _WORTH_TWO_CORES
+    if is_long and parallel.cores() > 1 and cache.folder() and not is_plugin(puzzle):
+        on_formulas = {kind: pool for kind, pool in variants.items() if kind not in _ON_GADGETS}
+        here = partial(_make_up_to, max(seeds), on_formulas)
+        there = partial(_fill_the_cache, puzzle.name, difficulty, max(seeds))
+        parallel.spread(call, [here, there], "making exercises")
     rules = " ".join([puzzle.story.task, *(rule.text for rule in puzzle.rulebook.in_force())])
     sheets = []
     for seed in seeds:

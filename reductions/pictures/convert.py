@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 _DOCUMENT = b"""
 #set document(date: none)
 #for (svg, width, height) in json(bytes(sys.inputs.pages)) {
-  page(width: width * 1pt, height: height * 1pt, margin: 0pt, fill: white, image(bytes(svg), format: "svg", width: 100%))
+  page(width: width * 1pt, height: height * 1pt, margin: 0pt, image(bytes(svg), format: "svg", width: 100%))
 }
 """
 _LONGEST_SIDE = 8000  # pixels

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property, reduce
-from itertools import pairwise
+from itertools import chain, pairwise
+from math import inf
 from operator import neg, or_
 from typing import Any, TypeVar
 
 from pysat.solvers import Solver
 
+from reductions.gc_pause import gc_paused
 from reductions.reasoning.facts import Fact, Instance, Place
 from reductions.reasoning.instances import Instances
 from reductions.reasoning.sampling import Sampler
@@ -25,24 +27,25 @@ class Oracle:
     def __init__(self, source: Instances, instances: Sequence[Instance], places: Sequence[Place] = ()) -> None:
         self._source = source
         roots = [literal for instance in instances for literal in instance.literals]
-        self.places = sorted({*places, *source.places_in(source.cone(roots))})
-        roots += [literal for place in self.places for literal in source.literals(Fact(place, ()))]
-        variables = sorted(source.cone([TRUE, *roots]))
+        cone = source.cone(roots)
+        self.places = sorted({*places, *source.places_in(cone)})
+        variables = sorted(cone.union([TRUE], *map(source.variables_at, self.places)))
         # Numbered afresh, since a model takes as long to read as its highest variable.
         self._number = {sign * old: sign * new for new, old in enumerate(variables, 1) for sign in (1, -1)}
         self._indices = {place: [self._number[level] - 1 for level in source.levels[place]] for place in self.places}
         switches = {instance: new for new, instance in enumerate(instances, len(variables) + 1)}
-        self._assumed: dict[Assumption, list[int]] = {instance: [switch] for instance, switch in switches.items()}
         self._values = range(source.highest + 1)
         self._first_bit = {place: index * len(self._values) for index, place in enumerate(self.places)}
         self._excluded_bits: dict[Fact, int] = {}
+        self._assumed: dict[Assumption, list[int]] = {instance: [switch] for instance, switch in switches.items()}
         self._models: dict[tuple[Instance, ...], list[int]] = {}
         self._bits_of = {place: self._bits(place, self._values) for place in self.places}
-        self._sampler = None if places else Sampler(source, instances)  # few samples keep all of a board's rules
+        self._sampler = None if places else Sampler(source, instances, cone)  # few samples keep all of a board's rules
         self._switches = switches
         self._variables = variables
 
     @cached_property
+    @gc_paused()
     def _solver(self) -> Any:
         """Many an oracle needs none, as the samples answer all that it is asked."""
         source, number = self._source, self._number.__getitem__
@@ -59,13 +62,15 @@ class Oracle:
         return Solver("glucose4", clauses)
 
     def _literals(self, assumption: Assumption) -> list[int]:
-        if assumption not in self._assumed:
+        if (literals := self._assumed.get(assumption)) is None:
             assert isinstance(assumption, Fact)
-            self._assumed[assumption] = [self._number[literal] for literal in self._source.literals(assumption)]
-        return self._assumed[assumption]
+            literals = self._assumed[assumption] = [self._number[it] for it in self._source.literals(assumption)]
+        return literals
 
     def allows(self, assumptions: Sequence[Assumption]) -> bool:
-        literals = [literal for assumption in assumptions for literal in self._literals(assumption)]
+        return self._solve(list(chain.from_iterable(map(self._literals, assumptions))))
+
+    def _solve(self, literals: list[int]) -> bool:
         return bool(self._solver.solve_limited(literals, expect_interrupt=True))  # which leaves Ctrl-C to Python
 
     def example(self, assumptions: Sequence[Assumption]) -> dict[Place, int] | None:
@@ -81,16 +86,22 @@ class Oracle:
     def _bits(self, place: Place, values: Iterable[int]) -> int:
         return sum(1 << value for value in values) << self._first_bit[place]
 
-    def possible(
+    def _excluded(self, fact: Fact) -> int:
+        if (bits := self._excluded_bits.get(fact)) is None:
+            bits = self._excluded_bits[fact] = self._bits(fact.place, self._source.opposite(fact).values)
+        return bits
+
+    def narrowed(
         self, instances: Sequence[Instance], facts: Sequence[Fact], wanted: Sequence[Place]
     ) -> list[Fact] | None:
-        """The values that some places can still have, or None if there is a contradiction.
+        """The values left to those wanted places that lose some, or None if there is a contradiction.
 
         Most values are possible, and an earlier model shows it. So models are kept, as a bit for each value.
         """
         models = self._models.setdefault(tuple(instances), [])
-        excluded = sum(self._excluded(fact) for fact in facts)
-        seen = reduce(or_, (model for model in models if not model & excluded), 0)
+        excluded = sum(map(self._excluded, facts))
+        asked = sum(map(self._bits_of.__getitem__, wanted)) & ~excluded
+        seen = reduce(or_, [model for model in models if not model & excluded], 0)
 
         def look_for(*more: Fact) -> bool:
             nonlocal seen
@@ -103,33 +114,31 @@ class Oracle:
             return Fact(place, tuple(value for value in self._values if seen >> self._first_bit[place] + value & 1))
 
         if self._sampler:
-            asked = sum(self._bits_of[place] for place in wanted) & ~excluded
-            seen |= self._sampled(self._sampler, facts) if asked & ~seen else 0
+            seen |= self._sampler.seen(facts) if asked & ~seen else 0
             if asked & ~seen:
                 self._sampler.draw(facts)
-                seen |= self._sampled(self._sampler, facts)
+                seen |= self._sampler.seen(facts)
         if not (seen or look_for()):
             return None
-        for place in wanted:
-            everything = self._bits_of[place] & ~excluded
-            while everything & ~seen and look_for(self._source.opposite(seen_at(place))):
+        for place in wanted if asked & ~seen else ():
+            while self._bits_of[place] & asked & ~seen and look_for(self._source.opposite(seen_at(place))):
                 pass
-        return list(map(seen_at, wanted))
+        lost = asked & ~seen
+        return [seen_at(place) for place in wanted if self._bits_of[place] & lost] if lost else []
 
-    def _sampled(self, sampler: Sampler, facts: Sequence[Fact]) -> int:
-        return sum([1 << self._first_bit[place] + value for place, value in sampler.seen(facts)])
+    def needed(self, parts: Sequence[_Part], rest: Sequence[Assumption], most: float = inf) -> tuple[_Part, ...]:
+        """A minimal core among parts that, with the rest, are unsatisfiable. The last parts are dropped first.
 
-    def _excluded(self, fact: Fact) -> int:
-        if fact not in self._excluded_bits:
-            self._excluded_bits[fact] = self._bits(fact.place, self._source.opposite(fact).values)
-        return self._excluded_bits[fact]
-
-    def needed(self, parts: Sequence[_Part], rest: Sequence[Assumption]) -> tuple[_Part, ...]:
-        """A minimal core among parts that, with the rest, are unsatisfiable. The last parts are dropped first."""
-        kept = list(parts)
-        for part in reversed(parts):
-            trial = [other for other in kept if other != part]
-            if len(trial) < len(kept) and not self.allows([*rest, *trial]):
+        Once more than `most` are sure to be needed, no more are dropped.
+        """
+        fixed = list(chain.from_iterable(map(self._literals, rest)))
+        literals = list(map(self._literals, parts))
+        untried, kept = list(range(len(parts))), list[int]()
+        while untried and len(kept) <= most:
+            last = untried.pop()
+            if self._solve([*fixed, *chain.from_iterable(map(literals.__getitem__, untried + kept))]):
+                kept.insert(0, last)
+            else:
                 core = set(self._solver.get_core() or ())
-                kept = [other for other in trial if not core.isdisjoint(self._literals(other))]
-        return tuple(kept)
+                untried = [index for index in untried if not core.isdisjoint(literals[index])]
+        return tuple(parts[index] for index in untried + kept)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
+from itertools import chain
 
 from reductions.gc_pause import gc_paused
 from reductions.grid import Cell
@@ -28,7 +29,7 @@ class Reasoner:
         while source.leaves_some_out and (missing := self._listed[1]):
             self.instances += missing
             del self._listed
-        self._found: dict[tuple[Spot, tuple[Fact, ...]], list[Deduction]] = {}
+        self._found: dict[tuple[int, tuple[Fact, ...]], list[Deduction]] = {}
         self._found_near: dict[tuple[Place, Spot, tuple[Fact, ...]], Deduction | None] = {}
 
     @cached_property
@@ -68,8 +69,16 @@ class Reasoner:
         return marking
 
     @cached_property
-    def _oracles(self) -> dict[Spot, Oracle]:
-        return {spot: Oracle(self.source, spot) for spot in dict.fromkeys(map(self._spot_of, self.instances))}
+    def _oracles(self) -> list[tuple[Spot, Oracle]]:
+        return [(spot, Oracle(self.source, spot)) for spot in dict.fromkeys(map(self._spot_of, self.instances))]
+
+    @cached_property
+    def _spots_at(self) -> dict[Place, list[int]]:
+        spots = defaultdict(list)
+        for index, (_, oracle) in enumerate(self._oracles):
+            for place in oracle.places:
+                spots[place].append(index)
+        return spots
 
     @cached_property
     def _whole(self) -> Oracle:
@@ -129,30 +138,33 @@ class Reasoner:
 
     def _at_one_spot(self, knowledge: Knowledge) -> Deduction | None:
         """A contradiction if there is one, or else the cheapest of the deductions that leave the fewest values."""
-        found = []
-        for spot, oracle in self._oracles.items():
+        new = [fact.place for deduction in knowledge.made[knowledge.looked_at :] for fact in deduction.conclusions]
+        changed = {index for place in new for index in self._spots_at[place]}
+        for index in sorted(changed) if knowledge.at_spots else range(len(self._oracles)):
+            spot, oracle = self._oracles[index]
             facts = knowledge.about(oracle.places)
-            if (spot, facts) not in self._found:
-                self._found[spot, facts] = list(self._deductions(spot, knowledge.cheapest_first(facts)))
-            found += self._found[spot, facts]
+            if (found := self._found.get((index, facts))) is None:
+                found = self._found[index, facts] = list(
+                    self._deductions(spot, oracle, knowledge.cheapest_first(facts))
+                )
+            knowledge.at_spots[index] = found
+        knowledge.looked_at = len(knowledge.made)
 
         def cost(deduction: Deduction) -> tuple[int, int]:
             values_left = max((len(fact.values) for fact in deduction.conclusions), default=0)
             return values_left, len(knowledge.behind(deduction.premises))
 
-        return min(found, key=cost, default=None)
+        return min(chain.from_iterable(knowledge.at_spots.values()), key=cost, default=None)
 
-    def _deductions(self, spot: Spot, facts: Sequence[Fact]) -> Iterator[Deduction]:
-        oracle = self._oracles[spot]
-        decided = {fact.place for fact in facts if fact.decides}
-        possible = oracle.possible(spot, facts, [place for place in oracle.places if place not in decided])
-        if possible is None:
+    def _deductions(self, spot: Spot, oracle: Oracle, facts: Sequence[Fact]) -> Iterator[Deduction]:
+        decided = {place for place, values in facts if len(values) == 1}
+        narrowed = oracle.narrowed(spot, facts, [place for place in oracle.places if place not in decided])
+        if narrowed is None:
             yield Deduction(*_core(oracle, facts, spot, []), ())
         by_core: dict[tuple[tuple[Fact, ...], Spot, int], list[Fact]] = defaultdict(list)
-        for fact in possible or ():
-            if fact not in facts and fact != self.source.anything(fact.place):
-                core = _core(oracle, self._nearest_first(facts, fact.place), spot, [self.source.opposite(fact)])
-                by_core[tuple(it for it in facts if it in core[0]), core[1], len(fact.values)].append(fact)
+        for fact in narrowed or ():
+            core = _core(oracle, self._nearest_first(facts, fact.place), spot, [self.source.opposite(fact)])
+            by_core[tuple(it for it in facts if it in core[0]), core[1], len(fact.values)].append(fact)
         for (premises, instances, _), conclusions in by_core.items():
             yield Deduction(premises, instances, tuple(conclusions))
 
@@ -177,11 +189,12 @@ class Reasoner:
         return None
 
     def _core_for(self, place: Place, near: Spot, facts: Sequence[Fact]) -> Deduction | None:
-        possible = self._whole.possible(near, facts, [place]) or []
-        if not all(fact.decides for fact in possible):
+        narrowed = self._whole.narrowed(near, facts, [place])
+        if narrowed is not None and not any(fact.decides for fact in narrowed):
             return None
+        possible = narrowed or []
         denial = list(map(self.source.opposite, possible))
-        if len(core := self._whole.needed(near, [*facts, *denial])) > MOST_INSTANCES:
+        if len(core := self._whole.needed(near, [*facts, *denial], MOST_INSTANCES)) > MOST_INSTANCES:
             return None
         return Deduction(self._whole.needed(self._nearest_first(facts, place), [*core, *denial]), core, tuple(possible))
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
+from itertools import chain
 
 import numpy as np
 
@@ -95,15 +96,17 @@ class Instances:
     def cone(self, literals: Iterable[int]) -> set[int]:
         """The variables on which some literals depend, their own included."""
         found: set[int] = set()
-        waiting = list(literals)
-        while waiting:
-            if (variable := abs(waiting.pop())) not in found:
-                found.add(variable)
-                waiting += self.gates.get(variable, ())
+        while new := set(map(abs, literals)) - found:
+            found |= new
+            literals = chain.from_iterable(filter(None, map(self.gates.get, new)))
         return found
 
+    def variables_at(self, place: Place) -> set[int]:
+        """Those that say which value a place has."""
+        return {*map(abs, self._equal[place]), *self.levels[place]}
+
     def places_in(self, variables: Iterable[int]) -> list[Place]:
-        return sorted({self._place_of[variable] for variable in variables if variable in self._place_of})
+        return sorted({self._place_of[variable] for variable in self._place_of.keys() & variables})
 
     def cells_with(self, values: dict[Place, int]) -> Array:
         """The whole answer."""

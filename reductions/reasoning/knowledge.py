@@ -12,6 +12,9 @@ class Knowledge:
     def __init__(self, given: Iterable[Fact]) -> None:
         self.latest = {fact.place: fact for fact in given}
         self.made: list[Deduction | Case] = []
+        self.at_spots: dict[int, list[Deduction]] = {}
+        """What the reasoner found at each spot, when so many deductions had been `looked_at`."""
+        self.looked_at = 0
         self._support = dict.fromkeys(self.latest.values(), frozenset[Deduction | Case]())
 
     @property
@@ -22,7 +25,7 @@ class Knowledge:
         return place in self.latest and self.latest[place].decides
 
     def about(self, places: Iterable[Place]) -> tuple[Fact, ...]:
-        return tuple(self.latest[place] for place in places if place in self.latest)
+        return tuple(filter(None, map(self.latest.get, places)))
 
     def cheapest_first(self, facts: Iterable[Fact]) -> list[Fact]:
         return sorted(facts, key=lambda fact: len(self._support[fact]))

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from functools import cache, reduce
+from collections.abc import Sequence
+from functools import cache, lru_cache, reduce
+from itertools import chain, compress
 from operator import and_
 from random import Random
 
@@ -25,27 +26,31 @@ def _drawn(seed: int, values: tuple[int, ...], highest: int) -> tuple[list[int],
     return equal, [sum(equal[level + 1 :]) for level in range(highest)]
 
 
+@lru_cache(4096)
+def _noise(seed: int) -> int:
+    return Random(seed).getrandbits(_SAMPLES)
+
+
 class Sampler:
-    def __init__(self, source: Instances, instances: Sequence[Instance]) -> None:
+    def __init__(self, source: Instances, instances: Sequence[Instance], cone: set[int]) -> None:
         self._source = source
         self._roots = [literal for instance in instances for literal in instance.literals]
-        cone = source.cone(self._roots)
         self._gates = [(output, tuple(source.gates[output])) for output in sorted(cone) if output in source.gates]
         self._places = source.places_in(cone)
         self._equal: dict[Place, list[int]] = {}
+        self._bits = [1 << index for index in range(len(self._places) * (source.highest + 1))]
         self._kept = 0
         # What the circuit leaves unknown may have any value. The places' own literals are set later.
-        free = {it: Random(it).getrandbits(_SAMPLES) for it in cone if it not in source.gates} | {TRUE: _ALL}
+        free = {it: _noise(it) for it in cone if it not in source.gates} | {TRUE: _ALL}
         self._start = free | {-literal: _ALL ^ samples for literal, samples in free.items()}
 
-    def seen(self, facts: Sequence[Fact]) -> Iterator[tuple[Place, int]]:
-        """Values that occur in some of the last samples, among those that keep the instances and the facts."""
+    def seen(self, facts: Sequence[Fact]) -> int:
+        """A bit for each value of each place: whether it occurs in a sample that keeps the instances and the facts."""
         kept = self._kept
         for place, values in facts if kept else ():
             equal = self._equal[place]
             kept &= equal[values[0]] if len(values) == 1 else sum(equal[value] for value in values)
-        places = self._equal.items() if kept else ()
-        return ((place, value) for place, equal in places for value, samples in enumerate(equal) if samples & kept)
+        return sum(compress(self._bits, map(kept.__and__, chain.from_iterable(self._equal.values())))) if kept else 0
 
     def draw(self, facts: Sequence[Fact]) -> None:
         """New samples, which all keep the facts."""
