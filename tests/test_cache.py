@@ -7,7 +7,8 @@ import pytest
 from support import CUBE
 
 import gadgets
-from reductions import cache
+from reductions import cache, parallel
+from reductions.homework import from_gadgets, sheets
 from reductions.proof.window import proving
 from reductions.puzzles import PUZZLES
 from reductions.reasoning.deducing import Reasoner
@@ -86,6 +87,21 @@ def test_a_lesson_is_the_same_warm_or_without_a_cache_or_on_two_cores(run, monke
     lessons.append(run(command))
     forbid(monkeypatch, Reasoner, "__init__")
     assert lessons == [run(command)] * 3
+
+
+def test_sheets_are_the_same_without_a_cache_or_on_two_cores(run, monkeypatch, two_cores):
+    def made():
+        from_gadgets._explainer.cache_clear()
+        assert run("worksheet --to minesweeper --students 3 -o s.tex --key k.csv --force").status == 0
+        return Path("s.tex").read_text(), Path("k.csv").read_text()
+
+    parallel._pool().shutdown()  # an earlier test's worker has that test's cache
+    monkeypatch.setattr(sheets, "_WORTH_TWO_CORES", 0)
+    with monkeypatch.context() as changed:
+        changed.setenv("REDUCTIONS_CACHE", "")
+        alone = made()
+    forbid(monkeypatch, Explainer, "_catch_up")  # the other core argues about the gadgets
+    assert made() == alone
 
 
 def test_an_argument_is_the_same_whatever_part_of_it_was_kept(monkeypatch):

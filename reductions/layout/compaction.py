@@ -16,7 +16,6 @@ from reductions.layout.offers import Offers
 from reductions.layout.plan import WIRE, Plan, cost
 from reductions.layout.squeeze import Squeeze
 
-_REACH = 1.5  # rows of slack over which the price of a place falls off by the factor e
 _NOISE = 0.2  # added to prices at random, so that ties fall differently each round
 _BREATHE = 0.3  # the chance of loosening a plan that is stuck
 _PATIENCE = 500_000  # steps without a gain; a large plan gets more
@@ -25,9 +24,10 @@ _PATIENCE = 500_000  # steps without a gain; a large plan gets more
 class _Pace(NamedTuple):
     rate: float  # the most by which one round shortens an axis
     focus: float  # the chance that something far from any critical chain is rerouted too
+    reach: float  # rows of slack over which the price of a place falls off by the factor e
 
 
-_IN_ONE_PIECE, _IN_BANDS = _Pace(0.1, 0.3), _Pace(0.15, 0.1)  # a large plan gets few rounds
+_IN_ONE_PIECE, _IN_BANDS = _Pace(0.1, 0.3, 1.5), _Pace(0.2, 0, 0.7)  # a large plan gets few rounds
 
 
 class Compactor:
@@ -63,7 +63,7 @@ class Compactor:
 
     def rerouted(self, plan: Plan, limit: int) -> Plan:
         tensions = np.stack([self._squeezer(plan, 0).tension(), self._squeezer(plan, 1).tension().T], axis=2)
-        urgency = np.exp(np.minimum(tensions, 1) / _REACH)
+        urgency = np.exp(np.minimum(tensions, 1) / self._pace(plan).reach)
         prices: Array = 1 + urgency + _NOISE * self.noise.random(urgency.shape)
         movable = (plan.part >= 0) | (plan.part == WIRE) & ((plan.ports() != 0).sum(axis=0) > 2)
         chosen = movable & (self.noise.random(plan.shape) < self._pace(plan).focus + urgency.max(axis=2))
