@@ -84,7 +84,7 @@ class RoomNumbers(Numbers):
         given = clues != NO_CLUE
         numbers = np.full(regions.max() + 1, NO_CLUE, np.int32)
         numbers[regions[given]] = clues[given]
-        for row, column in np.argwhere(given)[numbers[regions[given]] != clues[given]][:1].tolist():
+        for row, column in np.argwhere(given & (numbers[regions] != clues))[:1].tolist():
             raise InputError(f"the room of cell ({row}, {column}) has two different numbers")
         layers[self.name] = np.full(regions.shape, NO_CLUE, np.int32)
         layers[self.name].flat[first_cells(regions)] = numbers
