@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
-from itertools import chain
 
 import numpy as np
 
@@ -13,7 +12,7 @@ from reductions.gc_pause import gc_paused
 from reductions.grid import Array, Cell, count_around, cut_off, label
 from reductions.reasoning.facts import Fact, Instance, Place
 from reductions.rules.booleans import cells_at_lines, connected_mask
-from reductions.rules.circuit import Circuit, Unary, constants
+from reductions.rules.circuit import Circuit, Unary, cone, constants
 from reductions.rules.literals import Scene
 from reductions.sat import FALSE, TRUE
 from reductions.sat.recorder import Recorder
@@ -94,12 +93,7 @@ class Instances:
         return sorted({part for inner in self.gates[literal] for part in self._conjuncts(inner)})
 
     def cone(self, literals: Iterable[int]) -> set[int]:
-        """The variables on which some literals depend, their own included."""
-        found: set[int] = set()
-        while new := set(map(abs, literals)) - found:
-            found |= new
-            literals = chain.from_iterable(filter(None, map(self.gates.get, new)))
-        return found
+        return cone(self.gates, literals)
 
     def variables_at(self, place: Place) -> set[int]:
         """Those that say which value a place has."""

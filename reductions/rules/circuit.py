@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -122,6 +123,15 @@ class Circuit:
         if self.cautious:
             return Unary(self, np.stack([constants(np.zeros_like(levels)), constants(levels)]))
         return self.unary(self.free(levels))
+
+
+def cone(gates: Mapping[int, Iterable[int]], literals: Iterable[int]) -> set[int]:
+    """The variables on which some literals depend, their own included."""
+    found: set[int] = set()
+    while new := set(map(abs, literals)) - found:
+        found |= new
+        literals = chain.from_iterable(filter(None, map(gates.get, new)))
+    return found
 
 
 def _pair_key(low: Any, high: Any) -> Any:

@@ -157,7 +157,8 @@ def _window_faults(stamper: Stamper, only: Container[str] = ("broken", "apart", 
         with Sat(light=True) as sat:
             with progress.showing(status):
                 window = Window(sat, options, stamper.kind.answer, reach)
-                queries = Queries(window, stamper.kind, set(rules))
+                with_strays = any(questions[0].query == "stray" for questions in waiting if questions)
+                queries = Queries(window, stamper.kind, set(rules), with_strays)
             for questions in waiting:
                 while questions:
                     with progress.showing(f"{status}: {sum(map(len, waiting))} questions left"):

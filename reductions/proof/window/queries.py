@@ -18,6 +18,7 @@ import numpy as np
 from reductions.board.puzzle import Puzzle
 from reductions.grid import Array
 from reductions.proof.window import joining
+from reductions.proof.window.drafting import Draft
 from reductions.proof.window.view import CENTRE, Window
 from reductions.sat import FALSE, Values
 from reductions.solve.connectivity import sealed_off
@@ -38,17 +39,23 @@ class Counterexample(NamedTuple):
 
 
 class Queries:
-    def __init__(self, window: Window, kind: type[Puzzle], rules: set[str]) -> None:
+    def __init__(self, window: Window, kind: type[Puzzle], rules: set[str], with_strays: bool) -> None:
+        """Only `stray` needs the rules away from the centre."""
         self.window = window
         self.sat = window.sat
         self.circuit = window.circuit
         statements = {name: node for name, node in kind.rulebook.statements().items() if name in rules}
         statements[_WELL_FORMED] = malformed(kind).node
-        demands = Demands.of(statements, window.scene())
+        scene = window.scene()
+        draft = None if with_strays or scene.forest else Draft(scene)  # trees are stated by equations, and not gates
+        demands = Demands.of(statements, draft.scene if draft else scene)
         self.violations = {name: mask.surely for name, mask in demands.violations.items()}
         self.connected = {name: np.where(self._known(name), it.surely, FALSE) for name, it in demands.connected.items()}
+        if draft:
+            wanted = [*(it[window.centre] for it in self.violations.values()), *self.connected.values()]
+            draft.state([literal for literals in wanted for literal in literals.ravel().tolist()])
         self.holds = {name: self.sat.fresh() for name in statements}
-        for name, violations in self.violations.items():
+        for name, violations in self.violations.items() if with_strays else ():
             self.sat.add(-self.holds[name], -violations[window.known])
         self._parted: dict[str, int] = {}
 
