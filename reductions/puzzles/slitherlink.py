@@ -52,7 +52,7 @@ class Slitherlink(Puzzle):
     @rule(
         "loop",
         "The lines form one loop, which never branches and never touches itself.",
-        otherwise="the lines at {at} would not be part of a single loop",
+        otherwise="the lines at {at} would branch, end or be cut off",
     )
     def _loop(self, board: Grid, lines: Lines) -> Mask:
         return lines.not_one_loop()

@@ -127,7 +127,10 @@ class Reasoner:
     def _unless_vacuous(self, deduction: Deduction, knowledge: Knowledge) -> Deduction:
         """If its rules cannot be kept at its cells anyway, that contradiction takes its place."""
         if any(it.rule in self.source.connected for it in deduction.instances):
-            return self._cut_off(knowledge) or deduction
+            cut_off = self._cut_off(knowledge) or deduction
+            # A loop's dead end is a cut too, but is plainer told as it was found.
+            is_plainer = not deduction.conclusions and len(deduction.premises) < len(cut_off.premises)
+            return deduction if is_plainer else cut_off
         cited = {(it.rule, cell) for it in deduction.instances for cell in it.cells}
         whole = tuple(dict.fromkeys(it for spot in sorted(cited) for it in self._marking[spot]))
         whole = tuple(it for it in whole if all((it.rule, cell) in cited for cell in it.cells))

@@ -276,6 +276,12 @@ def test_a_step_cites_the_neighbour_and_not_a_distant_cell(run):
     assert "i5 is shaded, so h6 is white" in out
 
 
+@pytest.mark.parametrize(("role", "row"), [("clause", (0, 0, 0)), ("orgate", (1, 0, 1))])
+def test_a_loops_dead_end_is_told_at_its_dot_and_not_as_a_cut(role, row):
+    last = report_of(explainer_of("slitherlink", role), row)["steps"][-1]
+    assert (last["kind"], len(last["premises"]), len(last["cells"])) == ("contradiction", 3, 4)
+
+
 def test_given_cells_and_pencil_marks_are_shown_as_such():
     figure = GadgetFigure(explainer_of("akari6", "crossing"))
     (crosses,) = [item for item, _, tags in shapes(figure.plain(None).items) if "givens" in tags]
