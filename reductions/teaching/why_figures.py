@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 
 from reductions.board.puzzle import Puzzle
+from reductions.board.sheet import NOTHING
 from reductions.grid import Array
 from reductions.pictures.boards import outline, rim, run_boxes
 from reductions.pictures.drawing import (
@@ -74,6 +75,9 @@ class GadgetFigure:
         self.height: int = self.board.window[2]
         self.width: int = self.board.window[3]
         self.size = max(self.width / 24, self.height / 32, 0.42)
+        # A frame round a whole cell would strike through the clues on its corners.
+        has_vertex_clues = (specimen.puzzle.sheet().vertex != NOTHING).any()
+        self._frame_side = 0.6 if has_vertex_clues else 0.7 if specimen.puzzle.answer.on_edges else 1
 
     def values(self, known: Mapping[Place, Fact]) -> Array:
         decided = {place: fact.values[0] for place, fact in known.items() if fact.decides}
@@ -112,7 +116,7 @@ class GadgetFigure:
                 self.cells_mask([cell for instance in step.instances for cell in instance.cells])
             )
         if step and step.conclusions:
-            side = 0.7 if self.board.puzzle.answer.on_edges else 1
+            side = self._frame_side
             frames = [outline(x, y, side, side) for x, y in self._centres(step.conclusions) - side / 2]
             yield Lines(np.reshape(frames, (-1, 4)), INK, WIDEST_LINE)
 
