@@ -91,8 +91,9 @@ def state_items(puzzle: Puzzle, state: State, colour: str) -> list[Item]:
         digit = Texts([(0.42 if hint else 0.5, 0.5)], [str(state.value)], 0.78, PAPER, bold=True)
         return [Badge(0.5, 0.5, 0.88, 0.88, 0.12, colour, colour), digit, *hint]
     if not state.value:
-        side, radius = (0.84, 0.15) if state.has_clue else (0.44, 0.22)
-        return [Rects([(0.04, 0.04, 0.92, 0.92)], PAPER, 0.6), Badge(0.5, 0.5, side, side, radius, PAPER, colour, 0.11)]
+        side = 0.84 if state.has_clue else 0.44
+        ring = Badge(0.5, 0.5, side, side, side / 2, PAPER, colour, 0.11)
+        return [Rects([(0.04, 0.04, 0.92, 0.92)], PAPER, 0.6), ring]
     looks = puzzle.answer.looks[state.value - 1 : state.value]
     if looks and looks[0].icon in TRIANGLES:  # in white on a solid cell, it would be the opposite triangle
         return [Rects([(0, 0, 1, 1)], PAPER), *icon(looks[0].icon, colour).items]
@@ -100,8 +101,9 @@ def state_items(puzzle: Puzzle, state: State, colour: str) -> list[Item]:
     if looks and looks[0].icon:  # in its own colours, or a bulb would look like a black cell
         inner = Badge(0.5, 0.5, 0.7, 0.7, 0.08, PAPER, PAPER, 0.01)
         return [*items, inner, Placed(Drawing(1, 1, look_items(looks[0], np.zeros((1, 2)))), [(0.06, 0.06)], 0.88)]
-    if state.has_clue:
-        items.append(Badge(0.45, 0.47, 0.6, 0.6, 0.3, PAPER, PAPER))
+    if state.has_clue:  # light enough for its number, but a white patch would turn the cell into a ring
+        patch = paler(colour, 0.5)
+        items.append(Badge(0.5, 0.5, 0.66, 0.66, 0.08, patch, patch))
     for look in looks:
         items += look_items(replace(look, ink=PAPER), np.zeros((1, 2)))
     return items

@@ -8,9 +8,13 @@ from string import ascii_lowercase
 import numpy as np
 
 from reductions.board.puzzle import Puzzle
+from reductions.board.sheet import TRIANGLES
 from reductions.errors import listed
 from reductions.grid import Cell
 from reductions.reasoning.facts import Deduction, Fact, Inference, Instance
+
+_CORNERS = ("top-left", "top-right", "bottom-right", "bottom-left")
+_TRIANGLE_NAMES = {icon: f"the {corner} triangle" for icon, corner in zip(TRIANGLES, _CORNERS)}
 
 
 def column_name(index: int) -> str:
@@ -67,7 +71,7 @@ class Words:
         answer = self.puzzle.answer
         if answer.highest > 1:
             names = [str(look.icon or look.text or n) for n, look in enumerate(answer.looks, 1)]
-            marks = [f"no {answer.thing}", *(f"the {answer.thing} {it.removeprefix('triangle-')}" for it in names)]
+            marks = [f"no {answer.thing}", *(_TRIANGLE_NAMES.get(it, f"the mark {it}") for it in names)]
             return f"{have} {listed([marks[value] for value in values], 'or')}"
         (value,) = values
         if answer.thing:

@@ -176,6 +176,7 @@ def key_to_steps(puzzle: Puzzle) -> str:
         f"{is_open} is not known yet.",
         states_text(puzzle),
         pencil.get(puzzle.answer.name, ""),
+        "With north at the top, nw is the top-left triangle." * (puzzle.answer.thing == "triangle"),
         "A tinted box marks where a rule would break.",
         f"c3:e4 is the box with those corners{', and c3|d3 the edge between two cells' * puzzle.answer.on_edges}.",
     )

@@ -34,7 +34,8 @@ def probed(legend, answer, puzzle, window):
         spots = [(int(row) - 1, 26 * len(more) + ord(letter) - ord("a")) for more, letter, row in names]
         row, column = np.add(spots[-puzzle.answer.between_dots], window[:2]) - puzzle.header
         meant = int(state[-1]) if state[-1].isdigit() else not re.search(r"\bno\b|white", state)
-        meant = ["nw", "ne", "se", "sw"].index(state[-2:]) + 1 if "the triangle" in state else meant
+        if corner := re.fullmatch(r"has the (\S+) triangle", state):
+            meant = ["top-left", "top-right", "bottom-right", "bottom-left"].index(corner[1]) + 1
         values[name] = int(answer[spots[-1][0] - spots[0][0], row, column] == meant)
     return values
 

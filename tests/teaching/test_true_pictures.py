@@ -8,9 +8,10 @@ from support import DRINKS, assignments, small
 
 import reductions
 from reductions.pictures import draw
-from reductions.pictures.drawing import Rects, Texts, brightness
+from reductions.pictures.drawing import PAPER, Badge, Rects, Texts, brightness
 from reductions.pictures.overlay import Overlay
 from reductions.pictures.owners import Owners
+from reductions.pictures.signals import State, state_items
 from reductions.teaching.lesson_text import sentences
 
 
@@ -128,3 +129,20 @@ def test_akaris_black_cells_are_black_and_its_numbers_can_be_read(colour):
     assert brightness(ground) < 70
     assert any("0" in item.words for item in numbers)
     assert all(brightness(item.colour) > 200 for item in numbers)
+
+
+@pytest.mark.parametrize("has_clue", [0, 1])
+def test_only_a_white_cell_is_a_ring_with_a_number_or_without(has_clue):
+    puzzle = small("a | ~b", "mosaic").puzzle
+    white, shaded = (
+        [it for it in state_items(puzzle, State(0, value, 0, has_clue), "#0072b2") if isinstance(it, Badge)]
+        for value in (0, 1)
+    )
+    (ring,) = white
+    assert (ring.fill, 2 * ring.radius) == (PAPER, ring.width)
+    assert 0 < len(shaded) == sum(brightness(it.fill) < 200 for it in shaded)
+
+
+def test_an_argument_says_where_its_triangles_stand(run):
+    _, out, _ = run("gadgets why shakashaka clause")
+    assert "g5 has the top-left triangle, so h5 has the top-right triangle" in " ".join(out.split())
