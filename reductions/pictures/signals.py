@@ -102,8 +102,7 @@ def state_items(puzzle: Puzzle, state: State, colour: str) -> list[Item]:
         inner = Badge(0.5, 0.5, 0.7, 0.7, 0.08, PAPER, PAPER, 0.01)
         return [*items, inner, Placed(Drawing(1, 1, look_items(looks[0], np.zeros((1, 2)))), [(0.06, 0.06)], 0.88)]
     if state.has_clue:  # light enough for its number, but a white patch would turn the cell into a ring
-        patch = paler(colour, 0.5)
-        items.append(Badge(0.5, 0.5, 0.66, 0.66, 0.08, patch, patch))
+        items.append(Rects([(0.16, 0.16, 0.68, 0.68)], PAPER, 0.5))
     for look in looks:
         items += look_items(replace(look, ink=PAPER), np.zeros((1, 2)))
     return items

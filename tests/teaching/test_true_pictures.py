@@ -134,13 +134,11 @@ def test_akaris_black_cells_are_black_and_its_numbers_can_be_read(colour):
 @pytest.mark.parametrize("has_clue", [0, 1])
 def test_only_a_white_cell_is_a_ring_with_a_number_or_without(has_clue):
     puzzle = small("a | ~b", "mosaic").puzzle
-    white, shaded = (
-        [it for it in state_items(puzzle, State(0, value, 0, has_clue), "#0072b2") if isinstance(it, Badge)]
-        for value in (0, 1)
-    )
-    (ring,) = white
+    white, shaded = (state_items(puzzle, State(0, value, 0, has_clue), "currentColor") for value in (0, 1))
+    (ring,) = (it for it in white if isinstance(it, Badge))
     assert (ring.fill, 2 * ring.radius) == (PAPER, ring.width)
-    assert 0 < len(shaded) == sum(brightness(it.fill) < 200 for it in shaded)
+    assert [it.fill for it in shaded if isinstance(it, Badge)] == ["currentColor"]
+    assert all(it.opacity <= 0.5 for it in shaded if isinstance(it, Rects))
 
 
 def test_an_argument_says_where_its_triangles_stand(run):
