@@ -1,6 +1,8 @@
 """Keeps on disk what depends on tiles and rules alone. Any of it may be missing or damaged, and is then made again.
 
 It lies where the platform keeps caches, or in the folder that `REDUCTIONS_CACHE` names. An empty name turns it off.
+An entry is filed under a digest of the source. If the files change while a process runs, as in an upgrade, nothing says
+which code it has loaded, and so it does without the cache.
 """
 
 from __future__ import annotations
@@ -17,6 +19,8 @@ from typing import TypeVar
 
 import msgspec
 
+from gadgets import stamps
+
 Value = TypeVar("Value")
 _PREFIX = "version-"
 _KEPT_SECONDS = 30 * 24 * 3600  # for what another version of the code has left
@@ -32,16 +36,21 @@ def _version() -> str:
     """Of the very source, so that an edit counts too, and of the solver, whose cores the deductions follow."""
     import pysat
 
-    packages = (Path(__file__).parent.with_name(name) for name in ("reductions", "gadgets"))
-    files = sorted(file for package in packages for file in package.rglob("*.py"))
-    return digest(pysat.__version__, *map(Path.read_bytes, files))[:16]
+    files = sorted(file for package in stamps.at_import.values() for file in package)
+    return digest(pysat.__version__, *(Path(file).read_bytes() for file in files))[:16]
 
 
 def folder() -> Path | None:
     import platformdirs
 
-    root = os.environ.get("REDUCTIONS_CACHE", platformdirs.user_cache_dir("reductions", appauthor=False))
-    return Path(root, _PREFIX + _version()) if root else None
+    try:
+        root = os.environ.get("REDUCTIONS_CACHE")
+        root = platformdirs.user_cache_dir("reductions", appauthor=False) if root is None else root
+        version = root and _version()
+    except (RuntimeError, OSError):  # the user has no home folder, or the source has gone
+        return None
+    is_usable = root and not root.startswith("~") and stamps.is_as_loaded()
+    return Path(root, _PREFIX + version) if is_usable else None
 
 
 def _file(key: str) -> Path | None:

@@ -14,11 +14,14 @@ from reductions.board.rulebook import Rule, Rulebook
 from reductions.board.sheet import Look
 from reductions.board.story import Story
 from reductions.rules.declaring import Declaration, RuleError
-from reductions.rules.expressions import EVERYWHERE, Mask
+from reductions.rules.expressions import EVERYWHERE, Mask, Number
+from reductions.rules.implication import implies_one_of
 from reductions.rules.reading import REGIONS, Grid
 from reductions.rules.sites import NEED_A_MARGIN, confined
 
 MARK = "@"  # where a `#` could be a symbol
+CLOSED_CELLS = "takes-answer"
+"""The name of the rule that `takes_answer` implies."""
 _USUAL_PLANES: dict[str, Callable[[], Plane]] = {
     "clues": Numbers,
     "regions": Regions,
@@ -28,6 +31,10 @@ _USUAL_PLANES: dict[str, Callable[[], Plane]] = {
     "symbols": partial(Symbols, SIGNS),
 }
 _ANSWERS: dict[object, Answer] = {answer.name: answer for answer in (Shading(), Digits(), Walls(), Lines())}
+
+
+def _on_closed_cells(puzzle: Declared, board: Grid, answer: Number) -> Mask:
+    return (answer if isinstance(answer, Mask) else answer > 0) & ~puzzle.takes_answer(board)
 
 
 class Declared:
@@ -56,7 +63,7 @@ class Declared:
     _members: ClassVar[dict[str, Any]]  # as they were written, which may be under the names above
 
     def takes_answer(self, board: Grid) -> Mask:
-        """The cells that a solver may fill in. For an answer on cells, some rule must keep all others empty."""
+        """The cells that a solver may fill in. If no rule keeps the others empty, one is added."""
         return EVERYWHERE
 
     def glow(self, board: Grid, answer: Any) -> Mask | None:
@@ -125,10 +132,19 @@ class Declared:
                 nodes = on_board(violations), on_board(violations, spread=False)
             except TypeError as error:
                 raise RuleError(rule, f"cannot be used: {error}") from None
-            return Rule(rule.name, rule.text, *nodes, rule.optional, rule.otherwise, rule.needs)
+            if rule.needs and rule.needs not in cls.given:
+                raise RuleError(rule, f"needs {rule.needs!r}, which is not among the planes {', '.join(cls.given)}")
+            needs = "" if rule.needs in cls.layer_names else rule.needs  # every board has those
+            return Rule(rule.name, rule.text, *nodes, rule.optional, rule.otherwise, needs)
 
         declared = {it.name: it for it in members.values() if isinstance(it, Declaration)}
         rules = list(map(recorded, declared.values()))
+        if cls.answer.on_cells:
+            closing = Declaration(CLOSED_CELLS, "A cell that takes no answer stays empty.", False, _on_closed_cells)
+            always = [declared[it.name] for it in rules if not it.optional and not it.needs]
+            violations, *others = (it.stated(speaker, board, cls.answer.view()) for it in (closing, *always))
+            if not implies_one_of(violations, others):
+                rules.append(recorded(closing))
         glow = speaker.glow(board, cls.answer.view())
         cls.open_mask = Mask(on_board(speaker.takes_answer(board).node))
         cls.glow_mask = None if glow is None else Mask(on_board(glow.node))

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from reductions import progress
 from reductions.errors import listed, plural, printable, require_type
 from reductions.formula.model import Formula
-from reductions.proof.flaws import FlawError, UnprovedError, require
+from reductions.proof.flaws import FlawError, Trusted, UnprovedError, require
 from reductions.proof.replay import Replay
 from reductions.puzzles import plugin_rules
 from reductions.reduction import Reduction
@@ -21,6 +21,7 @@ from reductions.reduction import Reduction
 class Audit:
     """True if there is no flaw. `checked` lists what the machine did, and `argued` what it did not.
 
+    `trusted` lists what an earlier run checked, and this one took from the cache.
     If it is `undecided`, the flaw is a gap in the proof, and the board may yet be right.
     """
 
@@ -28,6 +29,7 @@ class Audit:
     checked: list[str] = field(default_factory=list)
     argued: str = ""
     undecided: bool = False
+    trusted: list[str] = field(default_factory=list)
 
     def __bool__(self) -> bool:
         return self.flaw is None
@@ -37,6 +39,7 @@ class Audit:
             return f"{'undecided' if self.undecided else 'rejected'}: {self.flaw}"
         lines = ["accepted: the board's solutions correspond one to one to the formula's models"]
         lines += [f"checked: {line}" for line in self.checked]
+        lines += [f"trusted: {line}" for line in self.trusted]
         return "\n".join([*lines, f"argued: {self.argued}"] if self.argued else lines)
 
 
@@ -46,7 +49,7 @@ def audit(reduction: Reduction) -> Audit:
     result = Audit(argued=reduction.construction.argued)
     try:
         for line in _checks(reduction):
-            result.checked.append(line)
+            (result.trusted if isinstance(line, Trusted) else result.checked).append(str(line))
     except FlawError as error:
         return Audit(str(error), result.checked, undecided=isinstance(error, UnprovedError))
     return result

@@ -109,6 +109,7 @@ class Proof:
     tables: list[Table] = field(default_factory=list)
     faults: list[Fault] = field(default_factory=list)
     undecided: str = ""  # why no proof was tried
+    is_recalled: bool = False  # from the cache
 
     def __bool__(self) -> bool:
         return not self.faults and not self.undecided

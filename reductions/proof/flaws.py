@@ -9,6 +9,10 @@ class UnprovedError(FlawError):
     """A gap in the proof. The board may yet be right."""
 
 
+class Trusted(str):
+    """A line of an audit's report that it has taken over from elsewhere, and not checked now."""
+
+
 def require(true: object, flaw: str) -> None:
     if not true:
         raise FlawError(flaw)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from reductions import plugins
+from reductions.board.declaring import CLOSED_CELLS
 from reductions.board.puzzle import Puzzle
 from reductions.errors import InputError, quoted, require_type
 from reductions.files import FilePath
@@ -65,7 +66,8 @@ def rules_key(kind: type[Puzzle]) -> str:
 
 def plugin_rules(kind: type[Puzzle]) -> dict[str, str] | None:
     """A digest of each rule of a plug-in, whose file may change at any time. None for a shipped puzzle."""
-    return {rule.name: digest(rule.node) for rule in kind.rulebook.rules} if is_plugin(kind) else None
+    written = (rule for rule in kind.rulebook.rules if rule.name != CLOSED_CELLS)
+    return {rule.name: digest(rule.node) for rule in written} if is_plugin(kind) else None
 
 
 def load_plugin(path: FilePath) -> list[type[Puzzle]]:

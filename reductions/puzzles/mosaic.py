@@ -5,6 +5,7 @@ from __future__ import annotations
 from reductions.board.story import Story
 from reductions.board.symbols import SymbolPuzzle
 from reductions.rules import AROUND, Grid, Mask, rule
+from reductions.rules.expressions import EVERYWHERE
 
 
 class Mosaic(SymbolPuzzle):
@@ -20,6 +21,9 @@ class Mosaic(SymbolPuzzle):
         signal="A number that lacks one shaded cell, and has two open ones in its block, passes a value between them.",
     )
     _open_cells = None  # type: ignore[assignment]
+
+    def takes_answer(self, board: Grid) -> Mask:
+        return EVERYWHERE
 
     @rule(
         "number",

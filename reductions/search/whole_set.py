@@ -8,6 +8,7 @@ from functools import partial
 from itertools import product
 
 from gadgets.tiles import Tile, TileSet
+from reductions.parallel import Pool
 from reductions.search import seams, wishes, workers
 from reductions.search.attempts import Attempt, Failure, Start, tile_for
 from reductions.search.problem import Problem
@@ -58,7 +59,7 @@ class Discovery:
         if pitch > 2:
             yield Ring(pitch)
 
-    def _start(self, pool: workers.Workers, pitches: Sequence[int], tell: Callable[[str], None]) -> Start | Failure:
+    def _start(self, pool: Pool, pitches: Sequence[int], tell: Callable[[str], None]) -> Start | Failure:
         outlines = [outline for pitch in pitches for outline in self._outlines(pitch)]
         waits = {(outline, rank): _wait(outline) + rank for outline, rank in product(outlines, (0, 1))}
         nearest = Failure("no seam fits so small a pitch", -1)

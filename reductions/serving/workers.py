@@ -13,7 +13,7 @@ from typing import Any
 
 from loky.backend.context import get_context
 
-from reductions import plugins, progress
+from reductions import parallel, plugins, progress
 from reductions.puzzles import PUZZLES, load_plugin
 from reductions.serving import jobs
 from reductions.serving.jobs import Reply, refusal
@@ -64,7 +64,8 @@ class _Worker:
         context = get_context("loky")
         self.pipe, theirs = context.Pipe()
         self.process = context.Process(target=_work, args=(theirs, plugins.files), daemon=True)
-        self.process.start()
+        with parallel.starting_workers():
+            self.process.start()
         theirs.close()
         self._writer = ThreadPoolExecutor(1)
 

@@ -16,10 +16,12 @@ from reductions.errors import plural, rules_text
 from reductions.formula.model import holds, truths
 from reductions.grid import Array, components
 from reductions.layout.plan import Plan
-from reductions.proof.flaws import FlawError, UnprovedError
+from reductions.proof.flaws import FlawError, Trusted, UnprovedError
 from reductions.proof.replay import Replay, renumbered
 from reductions.proof.window.proving import prove_once
 from reductions.stamper import Stamper
+
+_RECALLED = "from the cache, which an empty REDUCTIONS_CACHE turns off, an earlier proof"
 
 
 def audit(stamper: Stamper, plan: Plan, codes: Array, puzzle: Puzzle, network: Replay) -> Iterator[str]:
@@ -38,7 +40,8 @@ def audit(stamper: Stamper, plan: Plan, codes: Array, puzzle: Puzzle, network: R
         raise UnprovedError(f"the tiles of the set {used.name} have no proof: {proof.undecided}. {instead}")
     if not proof:
         raise FlawError(str(proof.faults[0]))
-    yield f"the tiles used, of the set {used.name}, {rules_text(puzzle.without)}: {proof.checked}"
+    line = f"the tiles used, of the set {used.name}, {rules_text(puzzle.without)}: {proof.checked}"
+    yield Trusted(f"{_RECALLED} of {line}") if proof.is_recalled else line
 
 
 def _compare(board: Puzzle, stamped: Puzzle) -> None:

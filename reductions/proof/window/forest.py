@@ -32,6 +32,7 @@ def trees_of(option: Option, options: Sequence[Option]) -> Trees:
     graph.add_edges_from(((r, c), (r, c + 1)) for r, c in np.argwhere(right[:, :-1]).tolist())
     graph.add_edges_from(((r, c), (r + 1, c)) for r, c in np.argwhere(below[:-1]).tolist())
     exits = {(r, last) for r in np.flatnonzero(right[:, -1])} | {(last, c) for c in np.flatnonzero(below[-1])}
+    graph.remove_nodes_from([cell for cell in graph if not option.on_board[cell]])  # a frame may lack its outer wall
     entries = _entries(option, options)
     trees = Trees({side: np.zeros(right.shape, bool) for side in SIDES}, np.zeros(right.shape, bool))
     for region in nx.connected_components(graph):

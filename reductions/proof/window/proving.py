@@ -15,6 +15,7 @@ from gadgets.tiles import Tile
 from reductions import cache, parallel, progress
 from reductions.board.solution import Solution
 from reductions.errors import rules_text
+from reductions.proof import trial
 from reductions.proof.evidence import Exhibit, Fault, FaultError, Filling, Proof, Table
 from reductions.proof.tables import table_faults, with_all_fillings
 from reductions.proof.window.options import INSIDE, Option, options_of
@@ -28,6 +29,7 @@ from reductions.stamper import Stamper
 
 CHECKED = "among all neighbours and at the frame, the stored fillings break no rule, and nothing else fits"
 CHECKED_CONNECTED = "; what must be connected is joined to an earlier square"
+CHECKED_BY_TRIAL = f"; {trial.BOARDS} small whole boards have just the solutions that this gives"
 _MOST_FAULTS = 5
 _REACHES = (2, 3, 5)
 _FOR_STRAYS_ONLY = 3  # it is seldom enough for another query that the smallest window leaves open
@@ -45,7 +47,7 @@ def prove_once(stamper: Stamper) -> Proof:
     key = cache.digest("proof", rules_key(stamper.kind), type(stamper).__name__, gadgets.dump(stamper.tiles))
     if filled := cache.recall(key, str):
         stamper = type(stamper)(stamper.kind, gadgets.parse(filled))
-        return Proof(stamper.tiles, _checked_for(stamper))
+        return Proof(stamper.tiles, _checked_for(stamper), is_recalled=True)
     if proof := prove(stamper):
         cache.keep(key, gadgets.dump(proof.tiles))
     return proof
@@ -65,6 +67,9 @@ def prove(stamper: Stamper) -> Proof:
             proof.faults += filter(None, (_unreadable(tile, stamper) for tile in stamper.tiles.tiles.values()))
             if not proof.faults and not _passes_on_all_cores(stamper):
                 proof.faults += islice(_window_faults(stamper), _MOST_FAULTS)
+            if not proof.faults:
+                with progress.showing(f"testing {tiles.name} on small boards"):
+                    proof.faults += islice(trial.trial_faults(stamper), 1)
         except FaultError as error:
             proof.faults += error.args
         proved.extend([stamper] if proof else [])
@@ -85,7 +90,8 @@ def _is_part_of(part: Stamper, whole: Stamper) -> bool:
 
 def _checked_for(stamper: Stamper) -> str:
     statements = stamper.kind.rulebook.statements(frozenset.intersection(*stamper.tiles.variants))
-    return CHECKED + CHECKED_CONNECTED if any(node.operation in GLOBAL for node in statements.values()) else CHECKED
+    connects = any(node.operation in GLOBAL for node in statements.values())
+    return CHECKED + CHECKED_CONNECTED * connects + CHECKED_BY_TRIAL
 
 
 def _proved_tables(stamper: Stamper) -> list[Table]:

@@ -201,7 +201,8 @@ class Window:
         for step, name, axis in (UP, "joined_below", 0), (LEFT, "joined_right", 1):
             at_seam = self.known & (from_centre[axis] % self.pitch == 0)
             joined = planes[name].get(True, np.full(self.known.shape, FALSE))
-            parents[step] = np.where(at_seam, shifted(joined, step, FALSE), parents[step])
+            across_seam = np.stack([shifted(joined, step, FALSE), np.where(at_seam, self.on_board, FALSE)])
+            parents[step] = np.where(at_seam, self.circuit.all_of(across_seam), parents[step])
         return Forest(parents, self._picture(lambda option: trees[option].spills))
 
 
