@@ -7,6 +7,7 @@ import importlib
 import io
 import lzma
 import os
+import re
 import shutil
 import sys
 import warnings
@@ -19,15 +20,9 @@ from reductions.errors import InputError, TooLargeError, WrongTypeError, located
 
 FilePath = str | os.PathLike[str]
 MIB = 1 << 20
-_ENCODINGS = (
-    "ascii",
-    "utf-8",
-    "utf-8-sig",
-    "cp1252",
-    *(f"utf-{n}{order}" for n in (16, 32) for order in ("", "-le", "-be")),
-)
-# Colour codes, a bell and the end mark of DOS occur in texts, but a few of them make a short one look binary.
-_CONTROLS_AS_SPACES = bytes.maketrans(b"\x07\x08\x1a\x1b", b"    ")
+_UNICODE = ("utf-8", "utf-8-sig", *(f"utf-{n}{order}" for n in (16, 32) for order in ("", "-le", "-be")))
+_BINARY_AIGER = re.compile(rb"aig( [0-9]+){5}")
+_NOT_TEXT = "this is not a text file (gzip, bzip2 and xz are the archives that can be read)"
 _COMPRESSORS = {b"\x1f\x8b": "gzip", b"BZh": "bz2", b"\xfd7zXZ\x00": "lzma"}
 
 
@@ -64,9 +59,12 @@ def read_text(path: FilePath, limit: int, encoding: str | None = None) -> str:
 
 def text_of(data: bytes, limit: int, source: str, encoding: str | None = None) -> str:
     """The same for a file's bytes."""
-    text = _decode(_unpack(data, limit, source), encoding, source)
-    if text is None or "\0" in text:
-        raise InputError("this is not a text file (gzip, bzip2 and xz are the archives that can be read)", source)
+    data = _unpack(data, limit, source)
+    if _BINARY_AIGER.match(data):
+        raise InputError("this is binary AIGER; give the circuit as .bench, which ABC's write_bench makes", source)
+    text = _decode(data, encoding, source)
+    if "\0" in text:
+        raise InputError(_NOT_TEXT, source)
     if not text.strip():
         raise InputError("the file is empty", source)
     return text.replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "").rstrip("\x1a")
@@ -94,27 +92,35 @@ def _unpack(data: bytes, limit: int, source: str) -> bytes:
     return data
 
 
-def _decode(data: bytes, encoding: str | None, source: str) -> str | None:
-    if data.startswith(codecs.BOM_UTF8):  # the file's own word, which our keys and answers have beside a user's files
-        encoding = "utf-8-sig"
-    if encoding is not None:
-        return _decode_as(data, encoding, source)
+def _decode(data: bytes, encoding: str | None, source: str) -> str:
+    """`encoding` is that of a file that is not Unicode."""
     import chardet
 
-    found = chardet.detect(data.translate(_CONTROLS_AS_SPACES), include_encodings=_ENCODINGS, max_bytes=len(data) + 1)
-    if (name := found["encoding"]) and codecs.lookup(name).name == "cp1252":
-        cause = "it is not Unicode, so Windows-1252 is assumed; --encoding names another, such as cp1250 or mac-roman"
-        warnings.warn(located(cause, source), UnicodeWarning, stacklevel=3)
-    return name and data.decode(name, errors="replace")
+    _require_encoding(otherwise := "cp1252" if encoding is None else encoding)
+    unicode = chardet.detect(data, include_encodings=_UNICODE, no_match_encoding=None, max_bytes=len(data) + 1)
+    name = unicode["encoding"] or otherwise
+    advice = "--encoding names another, such as cp1250 or mac-roman"
+    try:
+        text = data.decode(name)
+    except UnicodeError as error:
+        line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
+        cause = _NOT_TEXT if b"\0" in data else f"this is neither Unicode nor {otherwise}; {advice}"
+        raise InputError(cause, source, line * (cause != _NOT_TEXT)) from None
+    if not unicode["encoding"] and not data.isascii() and "\0" not in text:
+        if (mark := data.find(codecs.BOM_UTF8)) >= 0:
+            cause = "a part in UTF-8 starts here, and other lines are not; if files were joined, give each by itself"
+            raise InputError(cause, source, data.count(b"\n", 0, mark) + 1)
+        if encoding is None:
+            warnings.warn(
+                located(f"it is not Unicode, so Windows-1252 is assumed; {advice}", source), UnicodeWarning, 3
+            )
+    return text
 
 
-def _decode_as(data: bytes, encoding: str, source: str) -> str:
+def _require_encoding(encoding: str) -> None:
     require_type(encoding, str, "the encoding")
     try:
-        return data.decode(encoding)
-    except UnicodeDecodeError as error:
-        cause = f"this is not {encoding.removesuffix('-sig')}; if files were joined, give each by itself"
-        raise InputError(cause, source, data.count(b"\n", 0, error.start) + 1) from None
+        "a".encode(encoding)
     except (LookupError, ValueError):
         raise InputError(f"{quoted(encoding)} is not an encoding, as utf-8, cp1250 and mac-roman are") from None
 

@@ -36,6 +36,14 @@ def format_of(path: FilePath) -> str:
     raise InputError(f"the suffix picks the format, and must be one of {' '.join(SUFFIXES)}", str(path))
 
 
+def require_view(view: str, forms: Iterable[str]) -> None:
+    """Only a picture shows anything but the board."""
+    if view not in VIEWS:
+        raise InputError(f"the view must be one of {', '.join(VIEWS)}, not {quoted(str(view))}")
+    if view != "board" and set(forms).isdisjoint(PICTURES):
+        raise InputError(f"the view {view} is a picture; write it as .svg, .tex, .png or .pdf")
+
+
 def write(
     thing: object,
     path: FilePath,
@@ -53,6 +61,7 @@ def write(
     `assignment` fills it in for any values, and a picture then marks what fails.
     """
     require_path(path)
+    require_view(view, [format_of(path)])
     style: dict[str, Any] = {"view": view, "tint": tint, "colour": colour}
     write_files({Path(path): render(thing, format_of(path), solution=solution, assignment=assignment, **style)})
 
@@ -67,8 +76,6 @@ def render(
     colour: bool = True,
     assignment: Iterable[int] | None = None,
 ) -> Iterable[bytes]:
-    if view not in VIEWS:
-        raise InputError(f"the view must be one of {', '.join(VIEWS)}, not {quoted(str(view))}")
     if solution is not None:
         require_type(solution, Solution, "the solution", "`encode` makes one from a model")
     progress.report("drawing" if form in PICTURES else "writing")

@@ -15,6 +15,10 @@ const drawWalls = (board) => board.border.each((edge) => (edge.ques = Number(bel
 const DRAW = {
   nurikabe: (board) => board.cell.each((cell) => (cell.qnum = pick([-1, -1, -1, -1, -1, -1, 1, 2, 3, -2]))),
   akari: (board) => board.cell.each((cell) => (cell.qnum = pick([-1, -1, -1, -1, -1, -1, -2, 0, 1, 2]))),
+  slitherlink: (board) => board.cell.each((cell) => (cell.qnum = pick([-1, -1, -1, -1, -1, -1, 0, 1, 2, 3, -2]))),
+  shakashaka: (board) => board.cell.each((cell) => (cell.qnum = pick([-1, -1, -1, -1, -1, -1, -2, -2, 0, 1, 2]))),
+  creek: (board) => board.cross.each((cross) => (cross.qnum = pick([-1, -1, -1, -1, -1, -1, -1, 0, 1, 2, -2]))),
+  tapa: (board) => board.cell.each((cell) => (cell.qnums = pick([[], [], [], [], [], [], [], [], [2], [3], [1, 1], [2, 1]]))),
   norinori: drawWalls,
   lits: drawWalls,
   heyawake(board, isPlain) {
@@ -50,11 +54,21 @@ const DRAW = {
 
 function fill(puzzle, answer) {
   const { board, pid } = puzzle;
+  const stride = board.cols + Number(pid === "slither" || pid === "creek"); // as in Solution.cells
+  const valueAt = (x, y) => answer[(y >> 1) * stride + (x >> 1)];
+  if (pid === "slither") {
+    board.border.each((edge) => {
+      edge.line = Number(Boolean(valueAt(edge.bx, edge.by) & (edge.isVert() ? 1 : 2)));
+      edge.qsub = edge.line || below(3) ? 0 : 2;
+    });
+  }
   board.cell.each((cell) => {
-    const value = answer[cell.id];
-    if (pid === "kakuro") cell.anum = value || -1;
+    const value = valueAt(cell.bx, cell.by);
+    if (pid === "slither") return;
+    if (pid === "shakashaka" && value) Object.assign(cell, { qans: 6 - value, qsub: 0 });
+    else if (pid === "kakuro") cell.anum = value || -1;
     else if (pid === "fivecells") [1, 2].forEach((bit) => markEdge(cell, bit, value & bit));
-    else Object.assign(cell, { qans: value, qsub: Number(!value && !below(3) && cell.qnum === -1) });
+    else Object.assign(cell, { qans: value, qsub: Number(!value && !below(3) && cell.qnum === -1 && !cell.qnums?.length) });
   });
   board.rebuildInfo();
 }

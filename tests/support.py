@@ -3,6 +3,7 @@
 import csv
 import os
 import shutil
+import time
 from functools import cache
 from itertools import product
 from pathlib import Path
@@ -127,6 +128,15 @@ def require(found, what):
     if not found:
         (pytest.fail if os.environ.get("REDUCTIONS_CI") else pytest.skip)(f"needs {what}")
     return found
+
+
+def wait_until(condition, pause=0.1):
+    """For a minute at most."""
+    for _ in range(round(60 / pause)):
+        if condition():
+            return True
+        time.sleep(pause)
+    return False
 
 
 def program(name):

@@ -1,10 +1,13 @@
 """What is kept on disk saves work, and never changes a result."""
 
 import os
+import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
-from support import CUBE
+from support import CUBE, ROOT
 
 import gadgets
 from reductions import cache, parallel
@@ -17,6 +20,7 @@ from reductions.teaching import lesson_gadgets
 from reductions.teaching.why import Explainer
 
 pytestmark = pytest.mark.usefixtures("nothing_proved")
+RECALLED = "from the cache, which an empty REDUCTIONS_CACHE turns off, an earlier proof"
 LIKE_AKARI = """
 from reductions.puzzles.akari import Akari
 from reductions.rules import rule
@@ -45,7 +49,10 @@ def test_a_second_audit_proves_nothing_but_gadgets_prove_does(run, monkeypatch):
     monkeypatch.setattr(proving, "proved", [])
     asked = []
     monkeypatch.setattr(proving, "_window_faults", lambda stamper: asked.append(stamper.tiles.name) or [])
-    assert (run("audit cube.json"), first.status, asked) == (first, 0, [])
+    second = run("audit cube.json")
+    assert (second.status, first.status, asked) == (0, 0, [])
+    assert "trusted:" not in first.out
+    assert second.out == first.out.replace("checked: the tiles used", f"trusted: {RECALLED} of the tiles used")
     for _ in range(2):
         proving.proved.clear()
         run("gadgets prove minesweeper6 -q")
@@ -95,7 +102,7 @@ def test_sheets_are_the_same_without_a_cache_or_on_two_cores(run, monkeypatch, t
         assert run("worksheet --to minesweeper --students 3 -o s.tex --key k.csv --force").status == 0
         return Path("s.tex").read_text(), Path("k.csv").read_text()
 
-    parallel._pool().shutdown()  # an earlier test's worker has that test's cache
+    parallel.shared_pool().stop()  # an earlier test's worker has that test's cache
     monkeypatch.setattr(sheets, "_WORTH_TWO_CORES", 0)
     with monkeypatch.context() as changed:
         changed.setenv("REDUCTIONS_CACHE", "")
@@ -127,3 +134,17 @@ def test_only_an_old_version_of_ours_is_cleared_out():
         os.utime(folder, (0, 0))
     cache.keep("key", 1)
     assert [folder.exists() for folder in folders] == [False, True, True]
+
+
+@pytest.mark.parametrize("package", ["reductions", "gadgets"])
+def test_a_process_that_stays_open_over_an_upgrade_files_nothing(tmp_path, package):
+    for name in "reductions", "gadgets":
+        shutil.copytree(ROOT / name, tmp_path / name, ignore=shutil.ignore_patterns("__pycache__"))
+
+    def kept_after(change):
+        code = f"import gadgets, reductions.cache as c; {change}; c.keep('key', 1); print(c.recall('key', int))"
+        return subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True).strip()
+
+    assert kept_after(f"print('# new', file=open('{package}/__init__.py', 'a'), flush=True)") == "None"
+    assert not (tmp_path / "cache").exists()
+    assert kept_after("pass") == "1"

@@ -91,6 +91,10 @@ class Numbers(Plane):
     def value(self, word: str) -> int | None:
         return self.signs.get(word, natural(word))
 
+    def in_a_grid(self, word: str) -> int | None:
+        """The number that a cell of a plain grid holds."""
+        return natural(word)
+
     def values(self, most: int) -> Iterable[int]:
         return range(min(self.signs.values()), most + 1)
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import click
 
+from reductions import output
 from reductions.cli.options import Job, Target, job_options, target_options
 from reductions.cli.terminal import note
 from reductions.errors import RejectedError, listed, plural
@@ -11,12 +12,12 @@ from reductions.files import MIB, is_file, read_text, source_name
 from reductions.formula.assignment import parse_model
 from reductions.formula.model import Formula
 from reductions.formula.solving import models
-from reductions.output import VIEWS
 from reductions.puzzles import puzzle_type
 from reductions.reduction import Reduction
 
 _UNUSED_NAMED = 4
 _VARIABLES_NAMED = 26
+_NOTHING_REQUIRED = "; nothing is required, as it only defines gates: a line with a gate's name requires it to be true"
 
 
 @click.command("compile")
@@ -26,7 +27,7 @@ _VARIABLES_NAMED = 26
 @click.option("--solved", is_flag=True, help="Fill in the solution for some model.")
 @click.option("--assign", metavar="ASSIGNMENT", help="Like --model, for any values; a picture marks what fails.")
 @click.option("--tint", is_flag=True, help="In a picture, fade what is fixed, and colour and name what moves.")
-@click.option("--view", type=click.Choice(VIEWS), default="board", help="What a picture shows; default board.")
+@click.option("--view", type=click.Choice(output.VIEWS), default="board", help="What a picture shows; default board.")
 def compile_(
     job: Job, target: Target, model: str | None, solved: bool, assign: str | None, tint: bool, view: str
 ) -> None:
@@ -36,6 +37,7 @@ def compile_(
     """
     if solved + (model is not None) + (assign is not None) > 1:
         raise click.UsageError("give only one of --model, --solved and --assign", click.get_current_context())
+    output.require_view(view, target.forms)
     target.guard([*job.inputs, model, assign])
     target.require_codec(puzzle_type(job.to))
     formula = job.formula()
@@ -91,4 +93,9 @@ def summary(reduction: Reduction) -> str:
     details = [plural(stats["squares"], "square")] if "squares" in stats else []
     details += [f"tiles {stats['tiles']}"] if "tiles" in stats else []
     details += [plural(stats["crossings"], "crossing")] * bool(stats["crossings"])
-    return f"{formula} -> {board}" + f" ({', '.join(details)})" * bool(details)
+    line = f"{formula} -> {board}" + f" ({', '.join(details)})" * bool(details)
+    return line + _NOTHING_REQUIRED * _only_defines(reduction.formula)
+
+
+def _only_defines(formula: Formula) -> bool:
+    return bool(formula.wording and 0 < len(formula.wording.definitions) == len(formula.clauses))

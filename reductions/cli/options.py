@@ -219,15 +219,19 @@ class Target:
     form: str | None
     monochrome: bool
 
+    @property
+    def forms(self) -> set[str]:
+        return {*map(output.format_of, self.files), *([self.form or "text"] if self.form or not self.files else [])}
+
     def guard(self, inputs: Iterable[str | None] = ()) -> None:
         guard(self.files, inputs)
-        if {"png", "pdf"} & set(map(output.format_of, self.files)):
+        if {"png", "pdf"} & self.forms:
             from reductions.pictures.convert import require_extra
 
             require_extra()
 
     def require_codec(self, kind: type[Puzzle]) -> None:
-        for form in {"url", "pzprv3"} & {self.form, *map(output.format_of, self.files)}:
+        for form in {"url", "pzprv3"} & self.forms:
             require_codec(kind, "puzz.link URL" if form == "url" else "pzprv3 file")
 
     def deliver(self, thing: object, solution: Solution | None = None, **style: Any) -> None:

@@ -2,22 +2,37 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 
 from reductions.board.planes import Layers
 from reductions.board.puzzle import Puzzle
 from reductions.board.solution import Board
 from reductions.codecs import links, pzprv3
-from reductions.errors import InputError
+from reductions.codecs.pencilbox import Spelling
+from reductions.errors import InputError, quoted, refuse_unless
 
 
 @dataclass(frozen=True)
 class Codec:
+    """It names each form that the puzzle has. A reader refuses all others."""
+
     name: str
     link: Sequence[links.Part]
     file: Sequence[pzprv3.Part]
     link_name: str = ""  # if links do not use the other
+    pencilbox: Spelling | None = None  # of PencilBox's files and of Kanpen's links
+    spelling_flags: str = ""  # the flags of a link that say only how its data is spelt
+    variant_flags: Mapping[str, str] = field(default_factory=dict, hash=False)  # those that add a rule, with that rule
+
+    def require_usual_rules(self, flags: str, lenient: bool, source: str, line: int = 0) -> None:
+        """Refuse a link or a file with a flag that may change the rules."""
+        for flag in (flag for flag in flags if flag not in self.spelling_flags):
+            known = flag in self.variant_flags
+            meaning = f"says that {self.variant_flags[flag]}" if known else "is unknown, and may change the rules"
+            refuse_unless(
+                lenient, f"the flag {quoted(flag)} {meaning}", "it is read with the usual rules", source, line
+            )
 
     def lost(self, puzzle: Puzzle) -> str:
         """What a board has that neither a link nor a file can hold, if anything."""

@@ -8,7 +8,7 @@ import re
 from reductions.board.puzzle import Puzzle
 from reductions.board.solution import Board, Solution
 from reductions.codecs.tokens import MAX_BYTES
-from reductions.errors import InputError
+from reductions.errors import InputError, quoted, refuse_unless
 from reductions.files import FilePath, is_file, read_text, require_path, source_name
 from reductions.formats import grids, pencilbox, pzprv3, text, url
 from reductions.puzzles import puzzle_type
@@ -52,7 +52,7 @@ def _refuse_game_id(text: str, source: str) -> None:
 def _in_text(content: str, source: str, kind: type[Puzzle] | None, lenient: bool) -> Board:
     start = content[:4096].lstrip().lower()
     if start.startswith("pzprv3") and "%20" not in start:
-        return pzprv3.read(content, source)
+        return pzprv3.read(content, source, lenient)
     if start.startswith("reductions"):
         return text.read(content, source)
     if start.startswith("{"):
@@ -63,7 +63,13 @@ def _in_text(content: str, source: str, kind: type[Puzzle] | None, lenient: bool
         return pencilbox.read_xml(content, source)
     first_line = _SHORTCUT.sub("", content, 1).lstrip().partition("\n")[0].strip()
     if url.is_link(first_line) and re.search("[a-z].*/", first_line, re.IGNORECASE):
-        return url.open_link(first_line if "pzprv3" in first_line else first_line.split()[0], source, lenient)
+        link = first_line if "pzprv3" in first_line else first_line.split()[0]
+        before, _, rest = content.partition(link)
+        if rest.strip() and not _SHORTCUT.search(before):
+            line = content.count("\n", 0, len(content) - len(rest.lstrip())) + 1
+            cause = f"the file goes on after its link, with {quoted(rest.split()[0])}"
+            refuse_unless(lenient, cause, "only the first link is read", source, line)
+        return url.open_link(link, source, lenient)
     _refuse_game_id(first_line, source)
     if kind and _PENCILBOX.match(content):
         return pencilbox.read(content, kind, source)

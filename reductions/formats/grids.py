@@ -14,11 +14,12 @@ from reductions.board.symbols import SymbolPuzzle
 from reductions.codecs.sums import OPEN, sum_layers
 from reductions.codecs.tokens import Lines, Words, check_size
 from reductions.errors import InputError, plural, quoted, refuse_unless
+from reductions.formats import delimited
 from reductions.formats.spelling import SumSpelling, SymbolSpelling
 from reductions.grid import Array, natural
 from reductions.rules.reading import NO_CLUE, QUESTION_MARK
 
-_EMPTY = ".-_·–"
+_EMPTY = delimited.EMPTY_SIGNS
 _DARK = "#xX"
 _SHADED, _HOLE = -3, -4
 
@@ -27,21 +28,30 @@ class _Grid:
     """Rows of words. A first line with the number of rows and of columns is checked, and is no row."""
 
     def __init__(self, text: str, source: str, kind: type[Puzzle]) -> None:
-        parting = r"[\s;|]+" if kind.answer.name == "digits" else r"[\s,;|]+"  # a comma also stands between two sums
-        numbered = [(n, line.strip()) for n, line in enumerate(text.split("\n"), 1) if line.strip()]
-        self.rows = [(number, [*filter(None, re.split(parting, line))]) for number, line in numbered]
-        if any(re.search(r"^\s*[,;]|[,;]\s*[,;]", line) for _, line in numbered) and kind.answer.name != "digits":
-            self.rows = [(n, [word.strip() or "." for word in re.split("[,;]", line)]) for n, line in numbered]
+        self.plane = kind.given.get("clues")
+        writes_sums_with_commas = kind.answer.name == "digits" and "\\" not in text
+        self.rows = delimited.rows_of(text, self._is_one_cell, commas_part_cells=not writes_sums_with_commas)
         self.lines = Lines([], source)
-        self.first_line = numbered[0][0]
+        self.first_line = self.rows[0][0]
         self.size = self._size()
         if all(len(words) == 1 for _, words in self.rows) and (not self.size or self.size[1] > 1):
             self.rows = [(number, list(words[0])) for number, words in self.rows]  # typed with no spaces
+        if not any(words[-1] for _, words in self.rows) and self._needs_no_last_column(kind):
+            self.rows = [(number, words[:-1]) for number, words in self.rows]
         self.width = self.size[1] if self.size else len(self.rows[0][1])
+
+    def _is_one_cell(self, words: str) -> bool:
+        return isinstance(self.plane, Numbers) and self.plane.in_a_grid(words) is not None
+
+    def _needs_no_last_column(self, kind: type[Puzzle]) -> bool:
+        """Whether a delimiter at the end of each line stands before no cell."""
+        return "regions" in kind.given or self.size[1:2] == [len(self.rows[0][1]) - 1 - kind.margin]
 
     def _size(self) -> list[int]:
         (_, first), *rest = self.rows
         numbers = [number for word in first if (number := natural(word)) is not None]
+        if rest and len(numbers) in (2, 3) and first[len(numbers) :] and not any(first[len(numbers) :]):
+            self._refuse_if_size(numbers, rest)
         if not rest or len(numbers) != len(first) or len(first) not in (2, 3):
             return []
         # On a board as narrow as this line, it is the size only if that is right.
@@ -51,6 +61,12 @@ class _Grid:
         check_size(numbers[0], numbers[1], self.lines.source, self.rows[0][0])
         self.rows = rest
         return numbers
+
+    def _refuse_if_size(self, numbers: list[int], rest: list[delimited.NumberedRow]) -> None:
+        """A spreadsheet fills a short line up with empty cells."""
+        if len(rest) in (numbers[0], numbers[0] + 1, 2 * numbers[0]) and len(rest[0][1]) - numbers[1] in (0, 1):
+            cause = "this line may be the board's size or its first row; delete the size, or write . in empty cells"
+            raise InputError(cause, self.lines.source, self.first_line)
 
     def height(self, grids: int) -> int:
         """Of each of the grids that are left."""
@@ -64,7 +80,7 @@ class _Grid:
         if not self.rows:
             raise self.lines.error("the file ends before the board does; it may be cut short")
         self.lines.number, entries = self.rows.pop(0)
-        return self.lines.row(entries, width or len(entries), words)
+        return self.lines.row([entry or "." for entry in entries], width or len(entries), words)
 
     def hole(self, word: str) -> InputError:
         return self.lines.error(f"{quoted(word)} looks like a hole in the board, and holes are not supported here")
@@ -72,9 +88,9 @@ class _Grid:
     def cells(self, height: int, words: Words) -> Array:
         return np.array([self.row(self.width, words) for _ in range(height)])
 
-    def numbers(self, height: int, signs: Mapping[str, int]) -> Array:
+    def numbers(self, height: int, plane: Numbers, signs: Mapping[str, int]) -> Array:
         known = {**dict.fromkeys(_EMPTY, NO_CLUE), **signs}
-        return self.cells(height, Words(f"a number or one of . - {' '.join(signs)}", known, natural))
+        return self.cells(height, Words(f"a number or one of . - {' '.join(signs)}", known, plane.in_a_grid))
 
     def regions(self, height: int) -> Array:
         labels: dict[str, int] = {}
@@ -101,7 +117,7 @@ def _numbers(grid: _Grid, kind: type[Puzzle]) -> Layers:
         signs |= dict.fromkeys(f"{_DARK}*", _HOLE)
     elif kind.answer.name == "shading" and plane.on_cells:
         signs |= dict.fromkeys(_DARK, _SHADED)
-    keys = grid.numbers(height, signs)
+    keys = grid.numbers(height, plane, signs)
     layers = {"clues": np.where(keys <= _SHADED, NO_CLUE, keys), "blocks": keys == _HOLE, "answer": keys == _SHADED}
     if has_rooms:
         layers["regions"] = grid.regions(height)

@@ -10,8 +10,11 @@ from reductions.board.solution import Board
 from reductions.codecs.codec import require_codec
 from reductions.codecs.pzprv3 import Reader
 from reductions.codecs.tokens import Lines, check_size
-from reductions.errors import InputError, rules_text
+from reductions.errors import InputError, quoted, rules_text
 from reductions.puzzles import puzzle_type
+
+# What pzprjs may append: the author, the moves so far, the states before a trial, and in old files the board's link.
+_APPENDIX = re.compile(r"info:\{|history:\{|__HISTORY__|TrialData\(|https?:")
 
 
 def lost_in_a_file(board: Board) -> str:
@@ -34,7 +37,7 @@ def write(board: Board) -> Iterator[bytes]:
     return chain([f"{version}\n{codec.name}\n{height}\n{width}\n".encode()], codec.write_file(board))
 
 
-def read(text: str, source: str) -> Board:
+def read(text: str, source: str, lenient: bool = False) -> Board:
     numbered = enumerate(text.split("\n"), 1)
     lines = Lines(((number, part) for number, line in numbered for part in line.split("/")), source)
     version = lines.take("the version").strip().lower()
@@ -45,10 +48,14 @@ def read(text: str, source: str) -> Board:
     height = lines.integer("the height")
     width = lines.integer("the width")
     check_size(height, width, source, lines.number)
+    while re.fullmatch("[a-z]+", lines.peek()):
+        codec.require_usual_rules(lines.take("a flag").strip(), lenient, source, lines.number)
     file = Reader(lines, version, height, width)
     layers = codec.read_file(file)
     file.skip_helper_marks()
-    if re.match(r"[-0-9.#+*]+(\s|$)", lines.peek()):  # pzprjs may append its history, but never more rows
+    if re.match(r"[-0-9.#+*]+(\s|$)", lines.peek()):
         lines.take("")
         raise lines.error("the board has more rows than its height says")
+    if len(lines) and not _APPENDIX.match(lines.peek()):
+        raise lines.error(f"did not expect {quoted(lines.take(''))} after the board")
     return Board.read(kind, layers, source)

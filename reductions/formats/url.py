@@ -1,4 +1,4 @@
-"""Links, in every form that pzprjs opens. A link holds a problem, or else a whole pzprv3 file with its answer."""
+"""Links, in the forms that pzprjs writes. A link holds a problem, or else a whole pzprv3 file with its answer."""
 
 from __future__ import annotations
 
@@ -67,7 +67,7 @@ def open_link(url: str, source: str = "the URL", lenient: bool = False) -> Board
     url = _unescaped(url.strip().strip("<>\"'"))
     for form, pattern in _FORMS.items():
         if found := re.fullmatch(pattern, url, re.IGNORECASE):
-            board = _opened(form, found, source)
+            board = _opened(form, found, source, lenient)
             return board._replace(puzzle=_as_marked(board.puzzle, found.groupdict().get("flags"), source, lenient))
     expected = "such as https://puzz.link/p?TYPE/WIDTH/HEIGHT/DATA"
     raise InputError(f"{quoted(url, 60)} is not a link of puzz.link's kind; expected a URL {expected}", source)
@@ -85,9 +85,9 @@ def _as_marked(puzzle: Puzzle, flags: str | None, source: str, lenient: bool) ->
     return puzzle
 
 
-def _opened(form: str, found: re.Match[str], source: str) -> Board:
+def _opened(form: str, found: re.Match[str], source: str, lenient: bool) -> Board:
     if form == "file":
-        return pzprv3.read(unquote(found["text"]), source)
+        return pzprv3.read(unquote(found["text"]), source, lenient)
     kind = puzzle_type(found["type"] or "heyawake", source)
     codec = require_codec(kind, "puzz.link URL", source)
     if form == "rooms":
@@ -98,9 +98,10 @@ def _opened(form: str, found: re.Match[str], source: str) -> Board:
     shape = height, width = int(found["height"]), int(found["width"])
     check_size(height, width, source)
     flags = re.sub("v:[^/]*|/", "", found["flags"])
-    if form == "applet" and "c" not in flags:  # there the oldest spelling is the one without a flag
-        flags += "d"
-    link = Reader(re.split("[/&#]", found["data"] or "")[0], source, found.start("data"), shape, flags)
+    if form == "applet":  # there the oldest spelling is the one without a flag
+        flags = flags.replace("c", "") if "c" in flags else flags + "d" * ("d" in codec.spelling_flags)
+    codec.require_usual_rules(flags, lenient, source)
+    link = Reader(re.split("[&#]", found["data"] or "")[0].rstrip("/"), source, found.start("data"), shape, flags)
     layers = codec.read_link(link) if link.text else codec.blank(kind, shape)
     if link.at < len(link.text):
         link.take()

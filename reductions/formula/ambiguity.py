@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Collection, Iterator, Sequence
+from itertools import pairwise
 
 from reductions.formula.signs import Sign, Text
 
@@ -12,11 +13,12 @@ _LETTER = r"[^\W\d_]_?\d*"  # a variable as a textbook has it: p, x1, x_2
 _MACRON = "\u0304"
 _TEXTBOOK_ORS = ("∨", "⋁", "v", "\\/")
 _TEXTBOOK_SIGNS = ("¬", "→", "⇒", "↔", "⇔")
+_FOR_A_SUM = "write | for the one, or give --one-in-three a clause for the other"
 _NEARBY_LETTERS = 4  # abcd, pqrs, wxyz
 
 
 def require_one_reading(text: Text, signs: Sequence[Sign], is_answer: bool = False) -> None:
-    for sign, cause in (*_doubtful_signs(signs, is_answer), *_doubtful_names(signs)):
+    for sign, cause in (*_doubtful_signs(signs, is_answer), *_doubtful_names(signs), *_doubtful_truths(signs)):
         raise text.error(cause, sign.start)
 
 
@@ -25,10 +27,43 @@ def _doubtful_signs(signs: Sequence[Sign], is_answer: bool) -> Iterator[tuple[Si
     is_latex = any(re.fullmatch(r"\\[a-z]+", spelt) for spelt in first)
     lacks_and = all(sign.role != "AND" for sign in first.values())
     is_textbook = first.keys() & _TEXTBOOK_ORS or (lacks_and and first.keys() & _TEXTBOOK_SIGNS)
-    if "^" in first and (is_answer or is_latex or is_textbook):
+    is_wordy = lacks_and and first.keys() & {"or", "not"}
+    if "^" in first and (is_answer or is_latex or is_textbook or is_wordy or (lacks_and and _joins_clauses(signs))):
         yield first["^"], 'here ^ may be "and" or "xor"; write & for the one, or xor for the other'
     if "~" in first and is_latex:
         yield first["~"], r'in LaTeX ~ may be a space or "not"; leave it out, or write \neg'
+    for pair in pairwise(signs) if "+" in first else ():
+        if {it.text for it in pair} in ({"==", "1"}, {"!=", "1"}) and all(it.role != "NAME" for it in pair):
+            yield first["+"], f'beside 1, + may be "or" or a sum, of which exactly one term is true; {_FOR_A_SUM}'
+
+
+def _joins_clauses(signs: Sequence[Sign]) -> bool:
+    """Whether ^ stands beside two or more brackets that each hold a clause, as "and" does in a CNF."""
+    clauses = 0
+    opened: list[tuple[int, set[str]]] = []  # each open bracket's place, and the roles directly in it
+    for index, sign in enumerate(signs):
+        if sign.role == "_OPEN":
+            opened.append((index, set()))
+        elif sign.role == "_CLOSE":
+            start, roles = opened.pop()
+            beside = [it.text for it in (*signs[max(start - 1, 0) : start], *signs[index + 1 : index + 2])]
+            clauses += "^" in beside and not roles.isdisjoint(("OR", "IMPLIES", "IFF"))
+        elif opened:
+            opened[-1][1].add(sign.role)
+    return clauses > 1
+
+
+def _doubtful_truths(signs: Sequence[Sign]) -> Iterator[tuple[Sign, str]]:
+    """T and F, unless they are defined, or the letter before or after one is a variable too."""
+    names = {sign.text for sign in signs if sign.role == "NAME"}
+    defined = {sign.text for sign, following in pairwise(signs) if following.role == "_DEFINES"}
+    letters = {"T", "F"} | ({"t", "f"} if {"t", "f"} <= names else set())
+    for sign in signs:
+        if sign.role == "NAME" and sign.text in letters - defined and not sign.is_quoted:
+            neighbours = {chr(ord(sign.text) + step) for step in (-1, 1)}
+            if names.isdisjoint(neighbours):
+                truth = "true" if sign.text in "Tt" else "false"
+                yield sign, f'{sign.text} may be a name or {truth}; write "{sign.text}" in quotes, or else {truth}'
 
 
 def _doubtful_names(signs: Sequence[Sign]) -> Iterator[tuple[Sign, str]]:

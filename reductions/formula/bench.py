@@ -1,17 +1,22 @@
-"""Reads a circuit in the .bench format of the ISCAS benchmarks. A model makes every output true."""
+"""Reads a circuit in the .bench format of the ISCAS benchmarks and of ABC. A model makes every output true."""
 
 from __future__ import annotations
 
 import re
 
 from reductions.errors import InputError, plural, quoted
-from reductions.formula.circuit import ARITIES, Gate, Statement, formula_of, variables_in
+from reductions.formula.circuit import ARITIES, FALSE, TRUE, Gate, Statement, Term, formula_of, variables_in
+from reductions.formula.lookup_tables import term_of_table
 from reductions.formula.model import Formula, check_variable_limit
 from reductions.formula.signs import FUNCTIONS
 
 _SIGNAL = r"[^\s(),=]+"
 _PORT = re.compile(rf"(input|output)\s*\(\s*({_SIGNAL})\s*\)", re.IGNORECASE)
-_GATE = re.compile(rf"({_SIGNAL})\s*=\s*(\w+)\s*\(\s*({_SIGNAL}(?:\s*,\s*{_SIGNAL})*)\s*\)")
+_GATE = re.compile(rf"({_SIGNAL})\s*=\s*(\w+(?:\s+0x\w+)?)\s*\(\s*({_SIGNAL}(?:\s*,\s*{_SIGNAL})*)\s*\)")
+_CONSTANT = re.compile(rf"({_SIGNAL})\s*=\s*(vdd|gnd)", re.IGNORECASE)
+_CONSTANTS = {"vdd": TRUE, "gnd": FALSE}
+_GATES = FUNCTIONS | {"mux": "ite", "nxor": "xnor"}
+_WIDEST_TABLE = 15  # as in ABC
 
 
 def parse_bench(text: str, source: str, one_in_three: bool = False) -> Formula:
@@ -26,10 +31,11 @@ def parse_bench(text: str, source: str, one_in_three: bool = False) -> Formula:
                 inputs[port[2]] = None
             else:
                 outputs.append(Statement(port[2], number))
-        elif gate := _GATE.fullmatch(line):
+        elif gate := _GATE.fullmatch(line) or _CONSTANT.fullmatch(line):
             if gate[1] in gates:
                 raise InputError(f"the signal {quoted(gate[1])} is defined twice", source, number)
-            gates[gate[1]] = Statement(Gate("defines", (gate[1], _gate(gate[2], gate[3], source, number))), number)
+            value = _gate(gate[2], gate[3], source, number) if gate.re is _GATE else _CONSTANTS[gate[2].lower()]
+            gates[gate[1]] = Statement(Gate("defines", (gate[1], value)), number)
         else:
             cause = f"expected INPUT(a), OUTPUT(y) or a gate such as y = AND(a, b), found {quoted(line)}"
             raise InputError(cause, source, number)
@@ -38,6 +44,9 @@ def parse_bench(text: str, source: str, one_in_three: bool = False) -> Formula:
         raise InputError(f"the signal {quoted(name)} is both an input and a gate", source, gates[name].line)
     if not outputs:
         raise InputError("the circuit has no OUTPUT line, which says what must be true", source)
+    used = {name for term, _ in [*gates.values(), *outputs] for name in variables_in(term)}
+    for name in sorted(used.intersection(_CONSTANTS).difference(inputs, gates)):  # ABC knows these two undeclared
+        gates[name] = Statement(Gate("defines", (name, _CONSTANTS[name])))
     statements = [*gates.values(), *outputs]
     for term, number in statements:
         if missing := [name for name in variables_in(term) if name not in inputs and name not in gates]:
@@ -47,12 +56,18 @@ def parse_bench(text: str, source: str, one_in_three: bool = False) -> Formula:
     return formula_of(statements, [*inputs, *gates], source, one_in_three)
 
 
-def _gate(word: str, arguments: str, source: str, line: int) -> Gate:
-    if word.lower() == "dff":
-        raise InputError("a flip-flop gives the circuit a state, and a formula has none", source, line)
-    if not (name := FUNCTIONS.get(word.lower())):
-        raise InputError(f"{quoted(word)} is not one of the gates {', '.join(FUNCTIONS).upper()}", source, line)
+def _gate(word: str, arguments: str, source: str, line: int) -> Term:
     inputs = tuple(signal.strip() for signal in arguments.split(","))
+    if word.lower().startswith("dff"):
+        raise InputError("a flip-flop gives the circuit a state, and a formula has none", source, line)
+    if table := re.fullmatch(r"lut\s+0x([0-9a-f]+)", word.lower()):
+        if len(inputs) > _WIDEST_TABLE:
+            raise InputError(f"a LUT takes at most {_WIDEST_TABLE} inputs, not {len(inputs)}", source, line)
+        if int(table[1], 16).bit_length() > 2 ** len(inputs):
+            raise InputError(f"the table of this LUT is too long for {plural(len(inputs), 'input')}", source, line)
+        return term_of_table(int(table[1], 16), inputs)
+    if not (name := _GATES.get(word.lower())):
+        raise InputError(f"{quoted(word)} is not one of the gates {', '.join(_GATES).upper()}, LUT", source, line)
     if len(inputs) != ARITIES.get(name, len(inputs)):
         raise InputError(f"{word} takes {plural(ARITIES[name], 'input')}, not {len(inputs)}", source, line)
     return Gate(name, inputs)

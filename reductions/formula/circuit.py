@@ -26,6 +26,7 @@ class Gate(NamedTuple):
 
 
 Term = str | Gate
+TRUE, FALSE = Gate("and"), Gate("or")
 
 
 class Statement(NamedTuple):
@@ -36,7 +37,10 @@ class Statement(NamedTuple):
 
 
 class _Form(NamedTuple):
-    """An `or` or an `xor`, possibly negated. Every gate is one of these."""
+    """An `or` or an `xor`, possibly negated. Every gate is one of these.
+
+    One of the kind `shared` stands for its only part, which has several readers and yet gets one helper.
+    """
 
     kind: str
     parts: tuple[int | _Form, ...]
@@ -51,10 +55,15 @@ def formula_of(statements: Sequence[Statement], names: Sequence[str], source: st
     clauses: list[Clause] = []
     helpers: list[Helper] = []
     wording = Wording({}, {}, {})
+    shared: dict[int, tuple[_Form, int]] = {}  # the form is kept, so that no other gets its part's id
 
     def literal_of(form: int | _Form) -> int:
         if isinstance(form, int):
             return form
+        if form.kind == "shared":
+            if (key := id(form.parts[0])) not in shared:
+                shared[key] = form, literal_of(form.parts[0])
+            return -shared[key][1] if form.negated else shared[key][1]
         literals = tuple(map(literal_of, form.parts))
         variable = len(numbers) + len(helpers) + 1
         helpers.append(Helper(variable, form.kind, literals, len(clauses)))
@@ -146,6 +155,7 @@ def _form(term: Term, numbers: dict[str, int]) -> int | _Form:
         case "iff" | "defines", [first, second]:
             form = _flat("xor", [first, _negated(second)])
         case "ite", [condition, then, otherwise]:
+            condition = condition if isinstance(condition, int) else _Form("shared", (condition,))
             form = _flat("or", [_all([condition, then]), _all([_negated(condition), otherwise])])
         case _:
             form = _flat(name, parts)

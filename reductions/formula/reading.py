@@ -17,9 +17,13 @@ MAX_BYTES = 16 * MIB
 _LOOKED_AT = MIB  # characters
 _OTHERS = {
     "OPB, whose constraints are linear": r"\*\s*#variable=|(min:\s*)?[-+]?[0-9]+ +\*? *~?x[0-9]+\b.*;",
-    "AIGER": r"a[ai]g( [0-9]+){5}",
+    "AIGER": r"aag( [0-9]+){5}",
+    "BLIF": r"\.(model|names|inputs)\s",
+    "PLA": r"\.(i|o|ilb)\s",
+    "Verilog": r"endmodule\b\s*$|module\s+(?!(x?n?or|v|n?and|iff|implies)\b)\S+\s*[(;#]",
     "SMT-LIB": r"\((set-(logic|info|option)|declare-(fun|const|sort)|assert|check-sat)\b",
 }
+_CIRCUITS = ("AIGER", "BLIF", "PLA", "Verilog")
 _HEADER = r"p[ \t]+(cnf|3dm)\b"
 _BENCH = r"(IN|OUT)PUT *\("
 # A header, or a line that starts with two numbers. No expression has either.
@@ -44,7 +48,9 @@ def parse_any(text: str, source: str, one_in_three: bool = False, lenient: bool 
     if not _has_line(_HEADER, start):
         for name, pattern in _OTHERS.items():
             if _has_line(pattern, start):
-                raise InputError(f"this is {name}; give a DIMACS CNF, a .bench circuit or an expression", source)
+                instead = "a DIMACS CNF, a .bench circuit or an expression"
+                instead = "the circuit as .bench, which ABC's write_bench makes" if name in _CIRCUITS else instead
+                raise InputError(f"this is {name}; give {instead}", source)
         if _has_line(_BENCH, start):
             return parse_bench(text, source, one_in_three)
         if not _has_line(_DIMACS, start):

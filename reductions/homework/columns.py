@@ -22,7 +22,7 @@ _ROLES = {
     "name": ["name", "student", r"(student('s)?|full|your) name", r"(?!(first|given|last|family) )(.* )?name\b.*"],
     "id": [
         r"(student |user )?id( number)?",
-        "sis_id",
+        "sis_?id",
         r"(student|matriculation) (number|no\.?)",
         r"e-?mail.*|username",
     ],
@@ -34,7 +34,8 @@ _ROLES = {
 _BOOKKEEPING = re.compile(
     r"|[0-9.,]+|.*\[(score|feedback)\]|(points|feedback) - .*|right answer \d+|q\. ?\d+ ?/ ?[0-9.,]+|(total )?score"
     r"|grade\b.*|time taken|duration|section\w*|n (in)?correct|institution|department|groups?|comments?"
-    r"|type|because|table|given"
+    r"|type|because|table|given|total points|quiz feedback|last modified time"
+    r"|item(id|type)|earnedpoints|elapsedtime|numberof(in)?correct|noresponse|pointspossible|overallscore"
 )
 _CANVAS_QUESTION = re.compile(r"\d+: ")  # its column is followed by one of points
 _QUESTION = re.compile(
@@ -43,6 +44,8 @@ _QUESTION = re.compile(
 )
 _EXPLANATION = re.compile(r"(?:explanation\W*(?:(?:of|for|question|q)\W*)*(\d+)|q?(\d+)\W*explanation)\W*")
 _RESPONSE = re.compile(r"response (\d+)")
+_MICROSOFT_FORMS = ["id", "start time", "completion time"]
+_CODE = re.compile("[A-Za-z]{4}")
 _TAG = re.compile(r"<[^<>]*>")
 
 
@@ -71,6 +74,8 @@ def names_columns(cells: Sequence[str]) -> bool:
 def columns_of(names: Row, rows: Sequence[Row], labels: Sequence[str], source: str) -> Columns:
     """`labels` are those of the key's questions."""
     heads = _without_points([_plain(name) for name in names.cells])
+    if heads[:3] == _MICROSOFT_FORMS:
+        heads[0] = ""  # it numbers the responses, and not the students
     heads, in_order = _with_responses_named(heads, rows, labels)
     matches = {index: _EXPLANATION.fullmatch(head) for index, head in enumerate(heads)}
     explanations = {it[1] or it[2]: index for index, it in matches.items() if it and (it[1] or it[2]) in labels}
@@ -96,6 +101,8 @@ def columns_of(names: Row, rows: Sequence[Row], labels: Sequence[str], source: s
         return Columns(roles, {}, [], {})
     if not questions:
         cause = f"expected the columns question and answer, or one for each of {listed(labels)}"
+        if any(map(_RESPONSE.fullmatch, heads)):
+            cause += ". To tell which response is which, let Moodle export the questions' text too"
         raise InputError(cause, source, names.line)
     strangers = [names.cells[index] for index in sorted(free) if any(row.cells[index] for row in rows)]
     return Columns(roles, questions, strangers, explanations, in_order)
@@ -122,7 +129,11 @@ def _with_responses_named(heads: list[str], rows: Sequence[Row], labels: Sequenc
             named[index] = next((text for text in texts if text.strip("-")), heads[index])
     if set(labels) <= set(_labels(named, labels).values()):
         return named, False
-    in_order = ["sheet", *labels] if len(responses) == len(labels) + 1 else labels
+    in_order = [*["sheet", "code"][: max(len(responses) - len(labels), 0)], *labels]
+    if "code" in in_order and 2 * sum(bool(_CODE.fullmatch(row.cells[list(responses)[1]])) for row in rows) <= len(
+        rows
+    ):
+        return named, False
     if len(responses) == len(in_order):
         for index, label in zip(responses, in_order):
             named[index] = label

@@ -14,6 +14,7 @@ from reductions.homework import tables
 from reductions.homework.columns import Columns, columns_of, names_columns
 from reductions.homework.keys import Key, label_of
 from reductions.homework.questions import is_blank
+from reductions.homework.responses import as_typed
 
 _UNFINISHED = ("in progress", "never submitted", "overdue")  # as Moodle says
 _SUMMARIES = ("overall average", "group average")
@@ -81,7 +82,10 @@ def _report_columns(columns: Columns, labels: Sequence[str], source: str, line: 
 
 
 def _attempt(row: tables.Row, columns: Columns, key: Key, source: str) -> Attempt:
+    row = row._replace(cells=list(map(as_typed, row.cells)))
     cells = {role: row.cells[index] for role, index in columns.roles.items()}
+    if cells.get("id", "").lower() == "anonymous":  # what Microsoft Forms writes for everybody who is not signed in
+        del cells["id"]
     sheet = label_of(cells.get("sheet", next(iter(key))))
     parts = [cells.get("first name", ""), cells.get("last name", "")]
     name = " ".join(filter(None, parts)) if all(parts) else cells.get("name") or "".join(parts)

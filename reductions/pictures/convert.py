@@ -14,8 +14,8 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from reductions import parallel, progress
-from reductions.errors import InputError, TooLargeError
-from reductions.pictures.drawing import PAPER, Drawing
+from reductions.errors import InputError, TooLargeError, quoted, warn
+from reductions.pictures.drawing import PAPER, Drawing, texts
 from reductions.pictures.strips import near_strip
 from reductions.pictures.svg import UNIT, elements, svg
 
@@ -44,6 +44,13 @@ _SAMPLED = 3
 # Left to itself, the converter sets a line with a sign of logic in any font that has the sign.
 _LINE_WITH_SIGN = re.compile("<text(?= [^<]*[\u2190-\u22ff])")
 _SIZE = re.compile('width=.*? viewBox=".*?"')
+_SPECIMEN = (
+    '<svg xmlns="http://www.w3.org/2000/svg" width="32" height="32">'
+    '<text y="24" font-size="24" font-family="DejaVu Sans">{}</text></svg>'
+)
+_LAST_SURE_LETTER = "\u017f"  # DejaVu Sans has all up to here
+_NO_LETTER = "\U0010fffd"
+_MOST_LETTERS_TRIED = 200
 _SPARE = 0.05  # of a pixel
 
 
@@ -106,9 +113,23 @@ def _converted(pages: Sequence[_Page], kind: Literal["png", "pdf"]) -> bytes:
     return made
 
 
+def _warn_of_missing_letters(drawings: Sequence[Drawing]) -> None:
+    """The converter does not say which letters no font has. Each comes out as a letter does that does not exist."""
+
+    @cache
+    def drawn(letter: str) -> bytes:
+        return _converted([_Page(_SPECIMEN.format(letter), 32, 32)], "png")
+
+    letters = {letter for drawing in drawings for text in texts(drawing.items) for letter in text}
+    rare = sorted(letter for letter in letters if letter > _LAST_SURE_LETTER and letter.isprintable())
+    if missing := "".join(letter for letter in rare[:_MOST_LETTERS_TRIED] if drawn(letter) == drawn(_NO_LETTER)):
+        warn(f"no font here has {quoted(missing)}, so it shows as empty boxes; install one, or write .svg")
+
+
 def png(drawing: Drawing) -> bytes:
     require_extra()
     progress.report("drawing the PNG")
+    _warn_of_missing_letters([drawing])
     area = drawing.width * drawing.height
     cell = min(_SHARPNESS * UNIT, _LONGEST_SIDE / max(drawing.width, drawing.height), math.sqrt(_MOST_PIXELS / area))
     cell = math.floor(cell) or cell  # with whole pixels to a cell, equal cells look equal, and pack well
@@ -149,4 +170,5 @@ def _png_in_strips(drawing: Drawing, cell: float) -> bytes:
 def pdf(pages: Sequence[Drawing]) -> bytes:
     require_extra()
     progress.report(progress.Urgent("drawing the PDF"))
+    _warn_of_missing_letters(pages)
     return _converted(list(map(_page, pages)), "pdf")

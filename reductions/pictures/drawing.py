@@ -97,6 +97,20 @@ class Drawing:
         return Drawing(*size, [Placed(self, [(margin, margin)])], self.title)
 
 
+def texts(items: Iterable[Item]) -> set[str]:
+    """All words that are shown."""
+    found: set[str] = set()
+    for item in items:
+        match item:
+            case Texts():
+                found.update(item.words)
+            case Group():
+                found |= texts(item.items)
+            case Placed():
+                found |= texts(item.drawing.items)
+    return found
+
+
 def colour_of(variable: int, colour: bool = True) -> str:
     return _COLOURS[(variable - 1) % len(_COLOURS)] if colour else INK
 

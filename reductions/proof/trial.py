@@ -44,7 +44,9 @@ def _miscount(stamper: Stamper, codes: Array, without: frozenset[str]) -> str:
     wanted = [Solution(board, stamper.solution(codes, np.reshape(states, codes.shape))) for states in choices]
     found = list(islice(solutions(board), len(wanted) + 1))
     if len(found) != len(wanted):
-        count = f"more than {plural(len(wanted), 'solution')}" if found[len(wanted) :] else plural(len(found), "solution")
+        count = (
+            f"more than {plural(len(wanted), 'solution')}" if found[len(wanted) :] else plural(len(found), "solution")
+        )
         return f"has {count} and should have {len(wanted)}"
     if set(found) != set(wanted) or any(solution.violations() for solution in wanted):
         return "has other solutions than the stored fillings give"
@@ -73,6 +75,7 @@ def _random_plan(tiles: list[Tile], shape: tuple[int, int], rng: Random) -> Arra
     height, width = shape
     rng.shuffle(tiles)
     by_ports = {frozenset(tile.ports): tile for tile in tiles}
+    by_ports |= {frozenset(tile.ports): tile for tile in tiles if tile.role == "end"}  # so that it has solutions
 
     def completed(placed: list[Tile]) -> list[Tile] | None:
         row, column = divmod(len(placed), width)

@@ -8,7 +8,7 @@ from reductions.board.planes import BLACK
 from reductions.board.sheet import Look
 from reductions.board.story import Story
 from reductions.board.symbols import SymbolPuzzle
-from reductions.codecs import keys, links, pzprv3
+from reductions.codecs import keys, links, pencilbox, pzprv3
 from reductions.codecs.codec import Codec
 from reductions.rules import Grid, Mask, rule
 
@@ -24,7 +24,13 @@ class Akari(SymbolPuzzle):
     open = "."
     looks: ClassVar = {"#01234": BLACK}
     mark = Look(icon="bulb", ink="#f0c000")
-    codec = Codec("lightup", link=[links.SmallNumbers(_KEYS)], file=[pzprv3.Clues(".#+-", _KEYS)], link_name="akari")
+    codec = Codec(
+        "lightup",
+        link=[links.SmallNumbers(_KEYS)],
+        file=[pzprv3.Clues(".#+-", _KEYS)],
+        link_name="akari",
+        pencilbox=pencilbox.Lamps(),
+    )
     story = Story(
         source="McPhail, Light Up is NP-complete",
         theorem="Akari is NP-complete.",

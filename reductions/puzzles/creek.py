@@ -32,7 +32,9 @@ class Creek(Puzzle):
     name = "creek"
     clues = Numbers(on="vertices")
     clue_rules = ("number",)
-    codec = Codec("creek", link=[_Numbers(_KEYS)], file=[pzprv3.Clues(keys=_KEYS), pzprv3.Shading()])
+    codec = Codec(
+        "creek", link=[_Numbers(_KEYS)], file=[pzprv3.Clues(keys=_KEYS), pzprv3.Shading()], spelling_flags="cd"
+    )
     story = Story.plain("Creek")._replace(
         task="Shade some cells, and leave the others white.",
         signal="A number that lacks one shaded cell, and has two open ones round it, passes a value between them.",

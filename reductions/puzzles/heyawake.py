@@ -10,7 +10,7 @@ import numpy as np
 from reductions.board.puzzle import Puzzle
 from reductions.board.regions import Regions, RoomNumbers
 from reductions.board.story import Story
-from reductions.codecs import links, pzprv3
+from reductions.codecs import links, pencilbox, pzprv3
 from reductions.codecs.codec import Codec
 from reductions.grid import Array, first_cells
 from reductions.rules import DOWN, LEFT, RIGHT, UP, Grid, Groups, Mask, rule
@@ -29,6 +29,7 @@ class Heyawake(Puzzle):
         "heyawake",
         link=[links.Borders(), links.RoomNumbers()],
         file=[pzprv3.Regions(), pzprv3.Clues(), pzprv3.Shading()],
+        pencilbox=pencilbox.Rooms(),
     )
     story = Story(
         source="Holzer and Ruepp, The Troubles of Interior Design: A Complexity Analysis of the Game Heyawake, "

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from reductions.board.planes import Blocks, Sums
 from reductions.board.puzzle import Puzzle
 from reductions.board.story import Story
-from reductions.codecs import pzprv3, sums
+from reductions.codecs import pencilbox, pzprv3, sums
 from reductions.codecs.codec import Codec
 from reductions.grid import Array
 from reductions.rules import Grid, Mask, Number, any_of, rule
@@ -21,7 +21,9 @@ class Kakuro(Puzzle):
     across = Sums()
     down = Sums()
     answer_kind = "digits"
-    codec = Codec("kakuro", link=[sums.LetterSums()], file=[sums.FileSums(least=1), pzprv3.Digits()])
+    codec = Codec(
+        "kakuro", link=[sums.LetterSums()], file=[sums.FileSums(least=1), pzprv3.Digits()], pencilbox=pencilbox.Sums()
+    )
     story = Story(
         source="Ruepp and Holzer, The Computational Complexity of the Kakuro Puzzle, Revisited, Theorem 1",
         theorem="Kakuro is NP-complete, even if no run is longer than 4.",

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from reductions.board.puzzle import Puzzle
 from reductions.board.regions import Regions
 from reductions.board.story import Story
-from reductions.codecs import links, pzprv3
+from reductions.codecs import links, pencilbox, pzprv3
 from reductions.codecs.codec import Codec
 from reductions.grid import Array
 from reductions.rules import DOWN, LEFT, RIGHT, SIDES, UP, Grid, Mask, any_of, in_square, rule
@@ -30,7 +30,13 @@ class Lits(Puzzle):
     name = "lits"
     title = "LITS"
     regions = Regions()
-    codec = Codec("lits", link=[links.Borders(old_flag="d")], file=[pzprv3.Regions(), pzprv3.Shading()])
+    codec = Codec(
+        "lits",
+        link=[links.Borders(old_flag="d")],
+        file=[pzprv3.Regions(), pzprv3.Shading()],
+        pencilbox=pencilbox.Regions(),
+        spelling_flags="cd",
+    )
     story = Story(
         source="Biro and Schmidt, Computational complexity and bounds for Norinori and LITS, Theorem 2",
         theorem="LITS is NP-complete, and counting its solutions is #P-complete.",

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from reductions.board.puzzle import Puzzle
 from reductions.board.regions import Regions
 from reductions.board.story import Story
-from reductions.codecs import links, pzprv3
+from reductions.codecs import links, pencilbox, pzprv3
 from reductions.codecs.codec import Codec
 from reductions.grid import Array
 from reductions.rules import Grid, Mask, rule
@@ -18,7 +18,9 @@ from reductions.solve.tuned import norinori as solver
 class Norinori(Puzzle):
     name = "norinori"
     regions = Regions()
-    codec = Codec("norinori", link=[links.Borders()], file=[pzprv3.Regions(), pzprv3.Shading()])
+    codec = Codec(
+        "norinori", link=[links.Borders()], file=[pzprv3.Regions(), pzprv3.Shading()], pencilbox=pencilbox.Regions()
+    )
     story = Story(
         source="Biro and Schmidt, Computational complexity and bounds for Norinori and LITS, Theorem 1",
         theorem="Norinori is NP-complete, and counting its solutions is #P-complete.",

@@ -10,7 +10,7 @@ import numpy as np
 from reductions.board.planes import Numbers
 from reductions.board.puzzle import Puzzle
 from reductions.board.story import Story
-from reductions.codecs import links, pzprv3
+from reductions.codecs import links, pencilbox, pzprv3
 from reductions.codecs.codec import Codec
 from reductions.grid import Array, label
 from reductions.rules import Grid, Mask, in_square, rule
@@ -27,7 +27,7 @@ class Nurikabe(Puzzle):
     name = "nurikabe"
     clues = _Sizes()
     clue_rules = ("one-clue", "island-size")
-    codec = Codec("nurikabe", link=[links.Numbers()], file=[pzprv3.Clues(".#+-")])
+    codec = Codec("nurikabe", link=[links.Numbers()], file=[pzprv3.Clues(".#+-")], pencilbox=pencilbox.Islands())
     story = Story(
         source="Holzer, Klein and Kutrib, On the NP-Completeness of the Nurikabe Pencil Puzzle and Variants Thereof, "
         "Theorems 1 to 3",

@@ -10,7 +10,7 @@ from reductions.board.planes import BLACK, Layers
 from reductions.board.sheet import TRIANGLES, Look
 from reductions.board.story import Story
 from reductions.board.symbols import SymbolPuzzle
-from reductions.codecs import keys, links, pzprv3
+from reductions.codecs import keys, links, pencilbox, pzprv3
 from reductions.codecs.codec import Codec
 from reductions.codecs.tokens import Words, grid_lines
 from reductions.rules import Grid, Mask, Number, any_of, rule
@@ -50,7 +50,10 @@ class Shakashaka(SymbolPuzzle):
     looks: ClassVar = {"#01234": BLACK}
     answer_kind = Choice(*(Look(icon=icon) for icon in TRIANGLES))
     codec = Codec(
-        "shakashaka", link=[links.SmallNumbers(_KEYS)], file=[pzprv3.Clues(keys=_KEYS, unnumbered="5"), _Triangles()]
+        "shakashaka",
+        link=[links.SmallNumbers(_KEYS)],
+        file=[pzprv3.Clues(keys=_KEYS, unnumbered="5"), _Triangles()],
+        pencilbox=pencilbox.Triangles(_IN_A_FILE),
     )
     story = Story(
         source="Demaine, Okamoto, Uehara and Uno, Computational complexity and an integer programming model of "

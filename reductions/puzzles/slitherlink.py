@@ -11,7 +11,7 @@ from reductions.board import answers
 from reductions.board.planes import Layers, Numbers
 from reductions.board.puzzle import Puzzle
 from reductions.board.story import Story
-from reductions.codecs import links, pzprv3
+from reductions.codecs import links, pencilbox, pzprv3
 from reductions.codecs.codec import Codec
 from reductions.codecs.tokens import Words, grid_lines
 from reductions.grid import Array, natural
@@ -41,7 +41,13 @@ class Slitherlink(Puzzle):
     clues = Numbers()
     answer_kind = "lines"
     clue_rules = ("number",)
-    codec = Codec("slither", link=[links.SmallNumbers()], file=[pzprv3.Clues(), _Loop()])
+    codec = Codec(
+        "slither",
+        link=[links.SmallNumbers()],
+        file=[pzprv3.Clues(), _Loop()],
+        pencilbox=pencilbox.Loop(),
+        variant_flags={"f": "the loop visits every dot"},
+    )
     story = Story(
         source="Yato, On the NP-completeness of the Slither Link puzzle",
         theorem="Slitherlink is NP-complete.",

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import permutations, product
@@ -55,6 +56,10 @@ class _Runs(Numbers):
     def value(self, word: str) -> int | None:
         clue = super().value(word)
         return clue if clue == NO_CLUE or clue in _in_links() else None
+
+    def in_a_grid(self, word: str) -> int | None:
+        """People part the runs by commas or spaces, and write ? for an unknown one."""
+        return _clue(re.findall("[0-9?]", word)) if re.fullmatch("[0-9?]([, ]*[0-9?]){0,3}", word) else None
 
     def checked(self, values: ArrayLike) -> Array:
         clues = super().checked(values)

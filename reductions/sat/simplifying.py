@@ -72,8 +72,11 @@ class Simplified:
     def _rename(self, names: Array) -> None:
         by_width = defaultdict(list)
         while self.blocks:
-            for block in _shortened(renamed(self.blocks.pop(), names)):
-                by_width[block.shape[1]].append(block)
+            whole = self.blocks.pop()
+            for start in range(0, len(whole), _CLAUSES_PER_BATCH):
+                self._check_clock()
+                for block in _shortened(renamed(whole[start : start + _CLAUSES_PER_BATCH], names)):
+                    by_width[block.shape[1]].append(block)
         self.blocks = [np.concatenate(by_width.pop(width)) for width in sorted(by_width)]
 
     def _of_width(self, width: int) -> Array:

@@ -26,7 +26,7 @@ from reductions.sat.presolving import PresolvingSat
 from reductions.solve.connectivity import cut_apart
 from reductions.solve.settling import Settling
 
-WORTH_TABLES = 20_000  # bits of the answer
+WORTH_TABLES = 500  # bits of the answer; with fewer, gates are as quick
 
 
 def solutions(puzzle: Puzzle, *, timeout: float | None = None) -> Iterator[Solution]:

@@ -11,7 +11,7 @@ import time
 from pathlib import Path
 
 import pytest
-from support import DATA, require
+from support import DATA, require, wait_until
 
 import reductions
 from reductions.checks import ganak
@@ -54,7 +54,7 @@ RESULTS = {
     "marking/moodle-names.csv": (0, "(?s)0,Student One,1a.*1,Student Two,5.*: 12 right"),
     "marking/resubmitted.csv": (0, "(?s)2,2,1,right.*the later one counts.*line 2 has '3'.*: 12 right"),
     "marking/student-notation.csv": (0, r"(?s)~\(A \^ B\),0,unreadable.*A' \+ B',1,right"),
-    "marking/joined.csv": (2, "line 4: this is not utf-8; if files were joined"),
+    "marking/joined.csv": (2, "line 1: a part in UTF-8 starts here, and other lines are not; if files were joined"),
     "marking/cp1250.csv": (0, "Windows-1252 is assumed"),
     "marking/macroman.csv": (0, "Windows-1252 is assumed"),
     "platforms/names.txt": (0, r"(?s)S\{\\o\}ren.*\\Delta.*\{\\L\}\\'\{o\}d\\'\{z\}"),
@@ -117,14 +117,6 @@ def processes_of(group):
         return sum(int(stat[2]) == group and stat[0] != "Z" for stat in stats)
     except OSError:  # one ended as it was read
         return processes_of(group)
-
-
-def wait_until(condition):
-    for _ in range(600):
-        if condition():
-            return True
-        time.sleep(0.1)
-    return False
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")

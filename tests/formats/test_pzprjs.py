@@ -74,7 +74,7 @@ def test_a_column_clue_of_16_or_more(judge):
 
 
 SEEDS = range(40)
-IN_PENCILBOX = {"nurikabe", "kakuro", "lits", "norinori", "heyawake", "akari"}
+IN_PENCILBOX = {"nurikabe", "kakuro", "lits", "norinori", "heyawake", "akari", "slitherlink", "shakashaka"}
 
 
 def answers_to_try(puzzle, rng):
@@ -82,8 +82,10 @@ def answers_to_try(puzzle, rng):
     boards = [puzzle] if "inner_walls" not in puzzle.layers else [puzzle, without_inner_walls(puzzle)]
     found = [solution.cells for board in boards for solution in islice(reductions.solutions(board), 6)]
     is_open = puzzle.open_places.any(axis=0)
-    values = {"digits": range(1, 10), "walls": range(4)}.get(puzzle.answer_kind, range(2))
-    for cells in found[:4] or [np.zeros(puzzle.shape, np.uint8)] * 2:
+    values = {"digits": range(1, 10), "walls": range(4), "lines": range(4), "choice": range(5)}.get(
+        puzzle.answer.name, range(2)
+    )
+    for cells in found[:4] or [np.zeros(puzzle.extent, np.uint8)] * 2:
         changed = cells.copy()
         for place in rng.sample(np.flatnonzero(is_open).tolist(), min(is_open.sum(), 1 if found else 4)):
             changed.flat[place] = rng.choice(values)
@@ -104,6 +106,8 @@ def what_it_holds(form, puzzle):
             return None
         if puzzle.name == "heyawake" and not is_boxed(puzzle):
             return None
+        if form != "FILE_PBOX_XML" and puzzle.name == "slitherlink" and (puzzle.clues == -2).any():
+            return None
         if puzzle.name == "nurikabe" and (puzzle.clues == -2).any():
             return None
     return puzzle if (form, puzzle.name) == ("URL_KANPEN", "lits") else without_inner_walls(puzzle)
@@ -114,7 +118,7 @@ def is_boxed(puzzle):
     return all(len(room) == np.prod(np.ptp(room, axis=0) + 1) for room in rooms)
 
 
-@pytest.mark.parametrize("name", sample([it for it in LINKED if it not in PLAIN_RULES], ["nurikabe", "tilepaint"]))
+@pytest.mark.parametrize("name", sample(LINKED, ["nurikabe", "tilepaint"]))
 def test_what_it_draws_we_read_in_every_form_and_judge_alike(pzprjs, tmp_path, name):
     def read(text):
         (tmp_path / "board").write_text(text)

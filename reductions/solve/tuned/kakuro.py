@@ -15,15 +15,13 @@ from reductions.solve.tuned.joined_tables import Rows, Tables
 # A set of digits is a mask of nine bits.
 _MEMBERS = (np.arange(512)[:, None] >> np.arange(9) & 1).astype(bool)
 _SIZE, _TOTAL = _MEMBERS.sum(axis=1), _MEMBERS @ np.arange(1, 10)
-_TABLES_FROM = 2000  # white cells; on a smaller board the SAT solver is quicker by itself
 _LONGEST_TABLE = 4
 
 
 def solve(blocks: Array, across: Array, down: Array, sat: Sat) -> Iterator[Array]:
     run, clues = runs(blocks, across, down)
     options, set_run, sets, members = _narrow(sat, run, clues)
-    by_tables = sat.searches and len(options) >= _TABLES_FROM  # joined tables slow a counter down
-    tabled = ((members >= 0).sum(axis=1) <= _LONGEST_TABLE) & by_tables
+    tabled = ((members >= 0).sum(axis=1) <= _LONGEST_TABLE) & sat.searches  # joined tables slow a counter down
     tables = Tables(_run_tables(members[tabled], clues[tabled], options), sat.check_clock)
     stated = ~tabled[run].all(axis=0)
     stated[tables.outer_cells()] = True
