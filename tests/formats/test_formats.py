@@ -13,7 +13,7 @@ from reductions.formats import url
 from reductions.registry import prove
 
 FORMAT_1 = DATA / "format-1"
-SAVED = sorted([*DATA.glob("format-*/*.json.gz"), *DATA.glob("release-2/*.json.gz")])
+SAVED = sorted([*DATA.glob("format-*/*.json.gz"), *DATA.glob("release-*/*.json.gz")])
 
 
 @pytest.mark.parametrize(("to", "suffix"), each_format(["txt", "pzprv3", "json"]))
@@ -164,7 +164,7 @@ def test_saved_reductions_of_each_format_open_whole(path):
     assert reduction.decode(reductions.read_board(path)) in decoded(reduction)
 
 
-@pytest.mark.parametrize("path", sorted(DATA.glob("release-2/*.txt.gz")), ids=lambda path: path.name)
+@pytest.mark.parametrize("path", sorted(DATA.glob("release-*/*.txt.gz")), ids=lambda path: str(path.relative_to(DATA)))
 def test_released_text_boards_open_whole(path):
     assert reductions.read_board(path) == reductions.read_board(str(path).replace(".txt", ".json"))
 

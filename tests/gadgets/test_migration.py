@@ -55,3 +55,8 @@ def test_a_users_old_file_without_fillings_compiles(run, name):
 def test_a_damaged_old_file_gets_its_cause(name, old, new, cause):
     with pytest.raises(gadgets.TileError, match=cause):
         gadgets.parse(released(name).replace(old, new, 1))
+
+
+def test_a_released_file_of_version_2_opens_whole():
+    text = gzip.decompress((DATA / "release-3/tilesets/creek.txt.gz").read_bytes()).decode()
+    assert gadgets.dump(gadgets.parse(text)).strip() == text.strip()

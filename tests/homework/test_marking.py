@@ -325,8 +325,9 @@ def test_a_spreadsheet_may_respell_the_name_of_a_column(run):
     assert scores(run, head, ["Ann", "0", *RIGHT["0"]])[0] == {("Ann", ""): 6}
 
 
-def test_a_released_key_marks_itself(run):
-    key = DATA / "release-2" / "key.csv"
+@pytest.mark.parametrize("release", ["release-2", "release-3"])
+def test_a_released_key_marks_itself(run, release):
+    key = DATA / release / "key.csv"
     assert "marked 2 sheets: 12 right" in run("mark", key, key).err
 
 
