@@ -23,7 +23,7 @@ def rows_of(text: str, is_one_cell: Callable[[str], bool], commas_part_cells: bo
         if len(cells) > len(body) and all(len(cell.split()) < 2 or is_one_cell(cell) for cell in cells):
             typed = [(number, row[0].split()) for number, row in rows[: len(rows) - len(body)]]
             return typed + _without_margins(body)
-    return [(number, re.findall(r"[^\s;|]+", line)) for number, line in lines if line.strip()]
+    return [(number, re.findall(r"[^\s|]+", line)) for number, line in lines if line.strip()]
 
 
 def _cells(line: str, delimiter: str) -> list[str]:

@@ -44,7 +44,7 @@ _QUESTION = re.compile(
 )
 _EXPLANATION = re.compile(r"(?:explanation\W*(?:(?:of|for|question|q)\W*)*(\d+)|q?(\d+)\W*explanation)\W*")
 _RESPONSE = re.compile(r"response (\d+)")
-_MICROSOFT_FORMS = ["id", "start time", "completion time"]
+_MICROSOFT_FORMS = {"id", "start time", "completion time"}
 _CODE = re.compile("[A-Za-z]{4}")
 _TAG = re.compile(r"<[^<>]*>")
 
@@ -74,8 +74,8 @@ def names_columns(cells: Sequence[str]) -> bool:
 def columns_of(names: Row, rows: Sequence[Row], labels: Sequence[str], source: str) -> Columns:
     """`labels` are those of the key's questions."""
     heads = _without_points([_plain(name) for name in names.cells])
-    if heads[:3] == _MICROSOFT_FORMS:
-        heads[0] = ""  # it numbers the responses, and not the students
+    if _MICROSOFT_FORMS.issubset(heads):
+        heads[heads.index("id")] = ""  # it numbers the responses, and not the students
     heads, in_order = _with_responses_named(heads, rows, labels)
     matches = {index: _EXPLANATION.fullmatch(head) for index, head in enumerate(heads)}
     explanations = {it[1] or it[2]: index for index, it in matches.items() if it and (it[1] or it[2]) in labels}

@@ -228,6 +228,12 @@ def test_no_byte_is_lost_in_decoding(tmp_path):
     assert reductions.read(tmp_path / "f.cnf", encoding="cp1250").name(1) == "síť"
 
 
+def test_the_id_of_microsoft_forms_is_no_student_s_wherever_it_stands(run):
+    with (FOLDER / "marking/microsoft-forms.csv").open() as given, Path("answers.csv").open("w", newline="") as turned:
+        csv.writer(turned).writerows(row[::-1] for row in csv.reader(given))
+    assert "marked 1 sheet: 6 right" in run("mark", FOLDER / "marking/key.csv", "answers.csv").err
+
+
 def test_anonymous_responses_are_not_one_student(run):
     text = (FOLDER / "marking/microsoft-forms.csv").read_text().replace("pat@example.org,Pat Doe", "anonymous,")
     Path("answers.csv").write_text(text)
