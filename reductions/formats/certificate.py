@@ -6,6 +6,7 @@ Whether the reduction is right is for the audit to say.
 from __future__ import annotations
 
 from msgspec import ValidationError
+from msgspec.structs import asdict
 
 from reductions.board.puzzle import Puzzle
 from reductions.constructions.fields import require, require_elements, require_variables
@@ -65,4 +66,4 @@ def _step(saved: schema.Step, formula: Formula, variables: int, place: str) -> S
         require(kind != "cross" or len(literals) == 4, f"{place} has a crossing without four literals")
         require(kind != "gate" or len(literals) == 3, f"{place} has a gate without three literals")
         require(clause < len(formula.clauses), f"{place} serves a clause that does not exist")
-    return Step(saved.rule, saved.new, adds, saved.target, saved.drop, saved.put, saved.renames, saved.absorbs)
+    return Step(**asdict(saved) | {"adds": adds})

@@ -23,7 +23,7 @@ from reductions.grid import Array, integer_grid
 from reductions.puzzles import puzzle_type
 from reductions.reduction import Reduction
 
-FORMAT = 4  # each earlier one is this with less in it
+FORMAT = 5  # each earlier one is this with less in it
 _OTHER_SUFFIXES = (".txt", ".url", ".pzprv3", ".svg", ".tex", ".png", ".pdf", ".html")
 
 

@@ -53,6 +53,7 @@ class Step(Struct, forbid_unknown_fields=True):
     put: Literals | None = None
     renames: tuple[tuple[Natural, Positive, Positive], ...] = ()
     absorbs: tuple[Natural, ...] = ()
+    gone: tuple[Positive, ...] = ()
 
 
 class Version(Struct):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, deque
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from reductions.formula.model import CLAUSE_KINDS
 from reductions.formula.network import Network, Relation, Step
@@ -66,6 +66,24 @@ def gate_steps(network: Network) -> Iterator[Step]:
             inputs = [literal for literal in literals if literal != head]
             absorbed = tuple(pairs.pop(frozenset((-head, -literal))) for literal in inputs)
             yield Step("gate", (), (Relation("gate", (*inputs, -head), clause),), number, literals, absorbs=absorbed)
+
+
+def bypass_steps(network: Network, helpers: Iterable[int]) -> Iterator[Step]:
+    """A step for each helper that only hands a gate's output on to another variable, which then takes its place.
+
+    `y = a & b` is read as a gate h = a & b, and y = h.
+    """
+    occurrences = network.occurrences()
+    used: set[int] = set()
+    for helper in (it for it in sorted(helpers) if len(occurrences[it]) == 2 and used.isdisjoint(occurrences[it])):
+        link, gate = sorted(occurrences[helper], key=lambda number: network.relations[number].kind == "gate")
+        (kind, tied, clause), (gate_kind, (*inputs, output), _) = network.relations[link], network.relations[gate]
+        if (kind, len(tied), gate_kind, abs(output)) == ("xor", 2, "gate", helper):
+            own, other = sorted(tied, key=lambda literal: abs(literal) != helper)
+            if abs(other) not in map(abs, inputs):
+                used |= {link, gate}
+                bypassed = Relation("gate", (*inputs, -other if own == output else other), clause)
+                yield Step("bypass", adds=(bypassed,), absorbs=(link, gate), gone=(helper,))
 
 
 def split_wide(
@@ -153,6 +171,15 @@ def _identity(
             return (), [("or", (a, b)), ("or", (-a, -b))]
         case "one", (a, b, c):
             return (), [("or", (a, b, c)), ("or", (-a, -b)), ("or", (-a, -c)), ("or", (-b, -c))]
+        case "gate", (a, b, y) if offered("one", 3) and not offered("or", 3):
+            u, v = new = network.fresh(2)
+            return new, [("one", (a, u, -y)), ("one", (b, v, -y)), ("or", (-u, -v))]
+        case "gate", (a, b, y):
+            return (), [("or", (a, b, -y)), ("or", (-a, y)), ("or", (-b, y))]
+        case "xor", (a, b, c) if offered("gate", 3) and not offered("one", 3):  # four NANDs
+            not_both, not_just_a, not_just_b = new = network.fresh(3)
+            nands = [(a, b, not_both), (a, not_both, not_just_a), (b, not_both, not_just_b), (not_just_a, not_just_b, -c)]
+            return new, [("gate", (-first, -second, output)) for first, second, output in nands]
         case "xor", (a, b, c):
             u, v, w = new = network.fresh(3)
             return new, [("one", (a, u, w)), ("one", (-b, v, w)), ("one", (-c, u, v))]
@@ -189,8 +216,9 @@ def _replace(rule: str, network: Network, number: int, parts: _Parts, new: tuple
 
 def close_ends(network: Network, least: int) -> None:
     """Give free ends to each variable that occurs fewer than `least` times: a wire has two ends."""
+    gone = {variable for step in network.steps for variable in step.gone}
     for variable, found in enumerate(network.occurrences()):
-        if variable and len(found) < least:
+        if variable and variable not in gone and len(found) < least:
             network.apply(Step("free-end", adds=(Relation("free", (variable,)),) * (least - len(found))))
 
 

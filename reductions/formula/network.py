@@ -23,7 +23,7 @@ class Step(NamedTuple):
     It declares the variables `new` and appends the relations `adds`. In the relation numbered `target` (-1 for
     none) it takes out the literals `drop` and puts in `put`; if `put` is None the whole relation goes. Each
     (relation, old, copy) in `renames` makes a relation read a copy of a variable in place of the original. The
-    relations numbered in `absorbs` go whole.
+    relations numbered in `absorbs` go whole. So do the helper variables in `gone`, which only those relations had.
     """
 
     rule: str
@@ -34,6 +34,7 @@ class Step(NamedTuple):
     put: tuple[int, ...] | None = None
     renames: tuple[tuple[int, int, int], ...] = ()
     absorbs: tuple[int, ...] = ()
+    gone: tuple[int, ...] = ()
 
 
 def source_relations(formula: Formula) -> list[Relation]:

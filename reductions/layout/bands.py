@@ -27,18 +27,20 @@ class Band(NamedTuple):
     frozen: Array
     relations: Mapping[int, Relation]
     offers: Offers
-    may_cross: bool
+    crossing_price: float | None  # None if wires may not cross
     rng: Random
     steps: int
 
     def rerouted(self) -> tuple[Plan, int]:
         """The new plan, and the steps that it took."""
-        router = Router(self.plan, self.prices, self.relations, self.offers, self.may_cross, self.frozen)
+        router = Router(self.plan, self.prices, self.relations, self.offers, self.crossing_price, self.frozen)
         for row, column in self.places.tolist():
             router.improve(row, column, self.rng, _HEAT)
             if router.work > self.steps:
                 break
-        return router.plan(), router.work
+        plan = router.plan()
+        plan.part[self.frozen] = self.plan.part[self.frozen]
+        return plan, router.work
 
     def part(self, own: Array, steps: int) -> tuple[tuple[slice, slice], Band]:
         """A box of squares with a frozen rim, and where that lies."""

@@ -18,6 +18,8 @@ from reductions.layout.squeeze import Squeeze
 
 _NOISE = 0.2  # added to prices at random, so that ties fall differently each round
 _BREATHE = 0.3  # the chance of loosening a plan that is stuck
+_GENTLE_SQUEEZES, _GENTLE_RATE = 3, 0.3
+LOOSE = 0.05
 _PATIENCE = 500_000  # steps without a gain; a large plan gets more
 
 
@@ -33,8 +35,9 @@ _IN_ONE_PIECE, _IN_BANDS = _Pace(0.1, 0.3, 1.5), _Pace(0.2, 0, 0.7)  # a large p
 class Compactor:
     """Work is counted in steps, never in seconds, so the result does not depend on the machine."""
 
-    def __init__(self, relations: Mapping[int, Relation], offers: Offers, rng: Random) -> None:
+    def __init__(self, relations: Mapping[int, Relation], offers: Offers, rng: Random, crossing_price: float = 0.5) -> None:
         self.relations, self.offers, self.rng = relations, offers, rng
+        self.crossing_price = crossing_price  # in lengths of wire
         self.noise = np.random.default_rng(rng.getrandbits(32))
         self.work = 0
 
@@ -61,14 +64,26 @@ class Compactor:
             plan = self.squeezed(plan, axis)
         return plan
 
-    def rerouted(self, plan: Plan, limit: int) -> Plan:
+    def evenly_tight(self, plan: Plan) -> Plan:
+        """For a very loose plan. All at once, the first axis would take the room that the second needs."""
+        for _ in range(_GENTLE_SQUEEZES):
+            for axis in 0, 1:
+                plan = self.squeezed(plan, axis, _GENTLE_RATE)
+        return self.tight(plan)
+
+    def frozen(self, plan: Plan) -> Array:
+        """The squares that rerouting leaves alone."""
+        return np.zeros(plan.shape, bool)
+
+    def rerouted(self, plan: Plan, limit: int, everything: bool = False) -> Plan:
         tensions = np.stack([self._squeezer(plan, 0).tension(), self._squeezer(plan, 1).tension().T], axis=2)
         urgency = np.exp(np.minimum(tensions, 1) / self._pace(plan).reach)
         prices: Array = 1 + urgency + _NOISE * self.noise.random(urgency.shape)
         movable = (plan.part >= 0) | (plan.part == WIRE) & ((plan.ports() != 0).sum(axis=0) > 2)
-        chosen = movable & (self.noise.random(plan.shape) < self._pace(plan).focus + urgency.max(axis=2))
-        places, frozen = self.noise.permutation(np.argwhere(chosen)), np.zeros(plan.shape, bool)
-        given = self.relations, self.offers, plan.crossings > 0, self.rng
+        chosen = movable & (self.noise.random(plan.shape) < everything + self._pace(plan).focus + urgency.max(axis=2))
+        frozen = self.frozen(plan)
+        places = self.noise.permutation(np.argwhere(chosen & ~frozen))
+        given = self.relations, self.offers, self.crossing_price if plan.crossings else None, self.rng
         whole = Band(plan, prices.round(3), places, frozen, *given, limit - self.work)
         count = self._bands(plan)
         plan, work = rerouted_in_bands(whole, count) if count > 1 else whole.rerouted()
@@ -85,6 +100,15 @@ class Compactor:
                 yield (plan := self.squeezed(plan, axis, self._pace(plan).rate))
             if plan.shape == before and self.rng.random() < _BREATHE:
                 plan = self.squeezed(plan, self.rng.randrange(2), -0.03)
+
+    def fewest_crossings(self, plan: Plan, steps: int) -> Plan:
+        """For a plan whose crossings are dear. It stays loose, so that wires can go round."""
+        limit = self.work + steps
+        while self.work < limit and plan.crossings:
+            for axis in 0, 1:
+                plan = self.squeezed(plan, axis, LOOSE)
+            plan = self.rerouted(plan, limit, True)
+        return plan
 
     def best(self, plan: Plan, steps: int) -> Plan:
         """It stops early once rounds no longer shrink the plan, or nothing but relations is left."""

@@ -23,6 +23,13 @@ _PRUNINGS = 10
 _FEWEST_RELATIONS = 20
 
 
+class NoRoomError(Exception):
+    """The plan would take more squares than allowed: about `squares`, or more."""
+
+    def __init__(self, squares: int) -> None:
+        self.squares = squares
+
+
 def least_cut(network: Network) -> float:
     """No halving of the relations in the network's core has fewer variables on both sides."""
     from scipy.sparse.linalg import LinearOperator, lobpcg

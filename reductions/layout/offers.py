@@ -38,7 +38,7 @@ def code_of(kind: str, ports: int, negated: int = 0) -> int:
     return ports << 16 | table
 
 
-def _half_turned(sides: int) -> int:
+def half_turned(sides: int) -> int:
     return (sides << 2 | sides >> 2) & ALL_SIDES
 
 
@@ -58,13 +58,6 @@ class Offers:
     def negations(self, kind: str, ports: int) -> tuple[int, ...]:
         """Each choice of negated ports with which there is a tile."""
         return tuple(mask for mask in range(16) if not mask & ~ports and code_of(kind, ports, mask) in self.codes)
-
-    @cache  # noqa: B019
-    def turnable(self, kind: str, ports: int) -> tuple[int, ...]:
-        """The same, without the negated clauses that have no half-turned twin and so would keep a plan from folding."""
-        twins = self.negations(kind, _half_turned(ports))
-        masks = self.negations(kind, ports)
-        return tuple(mask for mask in masks if kind != "or" or not mask or _half_turned(mask) in twins)
 
     @cached_property
     def gates(self) -> bool:
@@ -97,6 +90,9 @@ class Offers:
     @property
     def four_way(self) -> bool:
         return code_of("equal", ALL_SIDES) in self.codes
+
+    def with_crossing(self) -> Offers:
+        return Offers(self.codes | {code_of("cross", ALL_SIDES)})
 
     def lacking(self) -> list[str]:
         """What the set needs for every formula. An exactly-one can stand in for the clauses."""

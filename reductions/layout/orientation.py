@@ -13,6 +13,7 @@ from itertools import pairwise
 from random import Random
 from typing import NamedTuple
 
+import networkx as nx
 import numpy as np
 
 from reductions.grid import Array
@@ -35,12 +36,13 @@ def orient(
 ) -> Oriented:
     """Nodes are numbered from 0, and scaffolding is attached only to `anchors`.
 
-    Each pole takes the `share` of its half of the outer face.
+    Each pole takes the `share` of its half of the outer face. With a share of 0, they stand at a long graph's two ends.
     """
     source, sink = nodes, nodes + 1
-    walks = [face for index, face in enumerate(faces) if index != outer] + _with_poles(
-        faces[outer], source, anchors, share, rng
-    )
+    counts = Counter(faces[outer])
+    places = [i for i, node in enumerate(faces[outer]) if counts[node] == 1 and anchors(node)]
+    top, bottom = _opposite_arcs(places, share, rng) if share else _far_apart(faces, faces[outer], places, rng)
+    walks = [face for index, face in enumerate(faces) if index != outer] + _with_poles(faces[outer], source, top, bottom)
     count, simple = nodes + 2, []
     for walk in walks:
         # A face that meets a node twice shows a cut node. A star in it makes the graph biconnected.
@@ -65,14 +67,26 @@ def _arc(walk: Face, start: int, stop: int) -> Face:
     return walk[start : stop + 1] if start < stop else walk[start:] + walk[: stop + 1]
 
 
-def _with_poles(walk: Face, source: int, anchors: Callable[[int], bool], share: float, rng: Random) -> list[Face]:
-    """The faces into which the poles, their spokes and the edge between them cut the outer face."""
-    counts = Counter(walk)
-    places = [i for i, node in enumerate(walk) if counts[node] == 1 and anchors(node)]
+def _opposite_arcs(places: list[int], share: float, rng: Random) -> tuple[list[int], list[int]]:
     start = rng.randrange(len(places))
     places = places[start:] + places[:start]
     half = len(places) // 2
     top, bottom = (side[: max(1, round(share * len(side)))] for side in (places[:half], places[half:]))
+    return top, bottom
+
+
+def _far_apart(faces: list[Face], walk: Face, places: list[int], rng: Random) -> tuple[list[int], list[int]]:
+    """Two places on a walk: the farthest from any, and the farthest from that."""
+    graph: nx.Graph[int] = nx.Graph(edge for face in faces for edge in pairwise(face))
+    ends = [rng.choice(places)]
+    for _ in range(2):
+        distances = nx.single_source_shortest_path_length(graph, walk[ends[-1]])
+        ends.append(max(places, key=lambda place: distances[walk[place]]))
+    return ends[1:2], ends[2:]
+
+
+def _with_poles(walk: Face, source: int, top: list[int], bottom: list[int]) -> list[Face]:
+    """The faces into which the poles, their spokes to these places, and the edge between them cut the outer face."""
     sink = source + 1
     cut = [[pole, *_arc(walk, a, b)] for pole, spokes in ((source, top), (sink, bottom)) for a, b in pairwise(spokes)]
     return [*cut, [source, *_arc(walk, top[-1], bottom[0]), sink], [sink, *_arc(walk, bottom[-1], top[0]), source]]

@@ -74,6 +74,14 @@ class Plan(Drawable):
         north, _, _, west = self.ports()
         return Plan(west[::-1, ::-1], north[::-1, ::-1], self.part[::-1, ::-1])
 
+    def stretched(self, rows: Array, columns: Array) -> Plan:
+        """With its lines moved apart to these rows and columns. Wires grow to bridge the gaps."""
+        result = Plan.blank(rows[-1] + 1, columns[-1] + 1)
+        result.part[np.ix_(rows, columns)] = self.part
+        result.east[rows, columns[0] : -1] = np.repeat(self.east[:, :-1], np.diff(columns), axis=1)
+        result.south[rows[0] : -1, columns] = np.repeat(self.south[:-1], np.diff(rows), axis=0)
+        return result
+
     def paste(self, other: Plan, top: int, left: int) -> None:
         window = np.s_[top : top + other.shape[0], left : left + other.shape[1]]
         self.east[window], self.south[window], self.part[window] = other.east, other.south, other.part

@@ -17,7 +17,7 @@ from reductions.layout.plan import CROSSING, WIRE, Plan
 
 _EMPTY, _OUTSIDE = -3, -4
 _FROZEN = 2**31 - 1  # like a relation that is never moved, so a wire meets it where it did before
-_BEND, _NOT, _CROSS = 0.1, 0.5, 0.5  # prices, in lengths of wire
+_BEND, _NOT = 0.1, 0.5  # prices, in lengths of wire
 _CHEAPEST_EDGE = 1
 _NEARBY = 24  # squares of a variable's tree that are tried as a start
 _PLACES = 5  # squares that are tried for a relation
@@ -42,11 +42,12 @@ class Router:
     """The plan as flat lists inside a border. Square i owns the edges 2i, to its east, and 2i + 1, to its south."""
 
     def __init__(
-        self, plan: Plan, prices: Array, relations: Mapping[int, Relation], offers: Offers, cross: bool, frozen: Array
+        self, plan: Plan, prices: Array, relations: Mapping[int, Relation], offers: Offers, crossing_price: float | None, frozen: Array
     ) -> None:
         self.relations = relations
         self.offers = offers
-        self.may_cross = cross
+        self.may_cross = crossing_price is not None
+        self.crossing_price = crossing_price or 0
         self.most_branches = 4 if offers.four_way else 3
         self.shape = plan.shape[0] + 2, plan.shape[1] + 2
         width = self.shape[1]
@@ -101,7 +102,7 @@ class Router:
             square += self.moves[heading]
             if self.squares[square] == CROSSING:
                 self._set(self.squares, square, WIRE)
-                price += _CROSS
+                price += self.crossing_price
                 continue
             onward = self._open_sides(square)
             if self.squares[square] >= 0 or len(onward) > 1:
@@ -190,7 +191,7 @@ class Router:
                 break
             if edges[first + ahead] or edges[first + behind]:
                 break
-            price = price + _CROSS + self.prices[first + ahead]
+            price = price + self.crossing_price + self.prices[first + ahead]
             square += self.moves[heading]
         return square, price
 

@@ -8,22 +8,24 @@ from reductions import progress
 from reductions.errors import NotPlanarError
 from reductions.formula import lowering
 from reductions.formula.model import CLAUSE_KINDS, Formula
-from reductions.formula.network import Network
+from reductions.formula.network import Network, Step
 from reductions.layout import forecast
-from reductions.layout.embedding import Rotation, embed, incidences, obstruction
+from reductions.layout.embedding import Rotation, incidences, obstruction
 from reductions.layout.offers import Offers
+from reductions.layout.shallow import embed_shallowly
 
 
 class Source:
     def __init__(self, formula: Formula) -> None:
         self.formula, self.tidy = formula, Network.of(formula)
+        self.may_cross = True
         lowering.tidy(self.tidy)
 
     @cached_property
     def rotation(self) -> Rotation | None:
         """An embedding of the incidence graph, if it has one."""
         progress.report("testing planarity")
-        return embed(incidences(self.tidy))
+        return embed_shallowly(incidences(self.tidy))
 
     @cached_property
     def narrow(self) -> Network:
@@ -34,10 +36,18 @@ class Source:
     def least_cut(self) -> float:
         return forecast.least_cut(self.narrow)
 
-    def narrow_for(self, offers: Offers) -> Network:
-        """The same, but with four literals left to each kind of relation that has a tile with four ports."""
+    def lowered_for(self, offers: Offers) -> Network:
+        """A network of relations that are on offer. It is planar if the formula is."""
         four_wide = [kind for kind in CLAUSE_KINDS if offers.has(kind, 4)]
-        return self._narrowed(four_wide) if four_wide else self.narrow.copy()
+        network = self._narrowed(four_wide) if four_wide else self.narrow.copy()
+        # Without a gate tile, clauses of the user's would only be parted again, and lose their own numbers.
+        gates = lowering.gate_steps(network)
+        network.apply(*(step for step in gates if offers.gates or _is_within_a_clause(network, step)))
+        network.apply(*lowering.bypass_steps(network, {helper.variable for helper in self.formula.helpers}))
+        lowering.compose(network, offers.has)
+        if offers.gates:
+            network.apply(*lowering.gate_steps(network))
+        return network
 
     def _narrowed(self, four_wide: list[str]) -> Network:
         network = self.tidy.copy()
@@ -48,7 +58,13 @@ class Source:
         return network
 
     def require_planar(self) -> None:
+        """And keep its plan so, even where crossings would save room."""
+        self.may_cross = False
         if self.rotation is None:
             clauses = sorted({self.tidy.relations[~part].clause for part, _ in obstruction(incidences(self.tidy))})
             lines = "".join(f"\n  {self.formula.describe(clause)}" for clause in clauses)
             raise NotPlanarError(f"the formula is not planar; these clauses hold a Kuratowski subgraph:{lines}")
+
+
+def _is_within_a_clause(network: Network, step: Step) -> bool:
+    return len({network.relations[number].clause for number in (step.target, *step.absorbs)}) == 1

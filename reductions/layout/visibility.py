@@ -13,9 +13,9 @@ from typing import NamedTuple
 
 from reductions.formula.network import Relation
 from reductions.layout.embedding import Rotation, faces
-from reductions.layout.offers import EAST, NORTH, SOUTH, WEST, Offers, tile_kind
+from reductions.layout.offers import EAST, NORTH, SOUTH, WEST, Offers, half_turned, tile_kind
 from reductions.layout.orientation import Oriented, orient
-from reductions.layout.plan import CROSSING, Plan
+from reductions.layout.plan import Plan
 from reductions.layout.signs import port_literals
 
 
@@ -69,22 +69,26 @@ class Component:
         self.anchors = [node > 0 or len(rotation[node]) == 1 for node in self.nodes]
         self._ports: dict[tuple[object, ...], list[_Port]] = {}
 
-    def ports(self, relation: Relation, variables: list[int], from_above: int) -> list[_Port]:
-        """The cheapest way for the wires of these variables to meet a relation. Few cases occur, many times each."""
+    def ports(self, relation: Relation, variables: list[int], from_above: int, is_turned: bool) -> list[_Port]:
+        """The cheapest way for the wires of these variables to meet a relation. Few cases occur, many times each.
+
+        If it `is_turned`, the drawing will be turned round, and the tile must exist for that.
+        """
         stored = [1 if self.stored[variable] > 0 else -1 for variable in variables]
-        signs = [1 if variable in relation.literals else -1 for variable in variables]
-        wanted = stored if relation.kind == "cross" else signs
+        wanted = [1 if variable in relation.literals else -1 for variable in variables]
         output = variables.index(abs(relation.literals[-1])) if relation.kind == "gate" else None
-        case = relation.kind, from_above, output, *wanted, *stored
+        case = relation.kind, from_above, is_turned, output, *wanted, *stored
         if case not in self._ports:
             priced = []
             for way in _ways_to_meet(from_above, len(variables) - from_above):
-                kind = tile_kind(relation, {side: variables[wire] for side, wire in way})
-                wanted_at = {side: wanted[wire] for side, wire in way}
-                stored_at = {side: stored[wire] for side, wire in way}
+                at_last = {half_turned(side) if is_turned else side: wire for side, wire in way}
+                kind = tile_kind(relation, {side: variables[wire] for side, wire in at_last.items()})
+                wanted_at = {side: wanted[wire] for side, wire in at_last.items()}
+                stored_at = {side: stored[wire] for side, wire in at_last.items()}
                 if found := port_literals(self.offers, kind, wanted_at, stored_at, NORTH | SOUTH):
                     price, chosen = found
-                    priced.append((price, [_Port(side, wire, chosen[side] != stored[wire]) for side, wire in way]))
+                    negated = {wire: chosen[side] != stored[wire] for side, wire in at_last.items()}
+                    priced.append((price, [_Port(side, wire, negated[wire]) for side, wire in way]))
             _, self._ports[case] = min(priced, key=itemgetter(0))
         return self._ports[case]
 
@@ -97,10 +101,14 @@ class Component:
 
 
 class Sketch:
-    """A drawing as coordinates. Its size is known before any grid is allocated."""
+    """A drawing as coordinates. Its size is known before any grid is allocated.
 
-    def __init__(self, component: Component, graph: Oriented) -> None:
+    For a drawing that is to be folded, `pieces` has the piece of each node. `cuts` are the rows at which they start.
+    """
+
+    def __init__(self, component: Component, graph: Oriented, pieces: Sequence[int] = ()) -> None:
         self.component, self.graph = component, graph
+        self.pieces = pieces or [0] * len(graph.order)
         self.wires = [_Wire(*edge) for edge in graph.edges]
         self.ins: list[list[_Wire]] = [[] for _ in graph.order]
         self.outs: list[list[_Wire]] = [[] for _ in graph.order]
@@ -111,6 +119,7 @@ class Sketch:
             if node < 0:
                 self._assign_ports(index, component.relations[~node])
         self.rows = self._rows()
+        self.cuts = self._part_pieces() if pieces else []
         self.shape = max(self.rows[: graph.real]) + 1, self._columns()
 
     def _real(self, wires: list[_Wire]) -> list[_Wire]:
@@ -146,7 +155,7 @@ class Sketch:
         wires = ins + outs
         variables = [nodes[wire.tail + wire.head - index] for wire in wires]
         sides = {}
-        for side, place, negated in self.component.ports(relation, variables, len(ins)):
+        for side, place, negated in self.component.ports(relation, variables, len(ins), self.pieces[index] % 2 == 1):
             sides[side] = wire = wires[place]
             wire.side = side
             wire.literal = stored[variables[place]] * (-1 if negated else 1)
@@ -169,6 +178,19 @@ class Sketch:
                 rows[node] = min(rows[wire.head] - wire.length for wire in self.outs[node])
         top = min(rows[:real])
         return [row - top for row in rows]
+
+    def _part_pieces(self) -> list[int]:
+        """Move each piece down until it lies wholly below the one before."""
+        nodes: defaultdict[int, list[int]] = defaultdict(list)
+        for node, piece in enumerate(self.pieces[: self.graph.real]):
+            nodes[piece].append(node)
+        cuts, shift = [0], 0
+        for piece in sorted(nodes):
+            shift = max(shift, cuts[-1] - min(self.rows[node] for node in nodes[piece]))
+            for node in nodes[piece]:
+                self.rows[node] += shift
+            cuts.append(max(self.rows[node] for node in nodes[piece]) + 1)
+        return cuts[1:-1]
 
     def _columns(self) -> int:
         """Push each wire as far left as the wires and bars before it allow. Returns the width."""
@@ -208,7 +230,7 @@ class Sketch:
                 plan.east[row, min(columns) : max(columns)] = component.stored[node]
                 continue
             column = next(wire.column for wire in wires if wire.side in (NORTH, SOUTH))
-            plan.part[row, column] = CROSSING if component.relations[~node].kind == "cross" else ~node
+            plan.part[row, column] = ~node
             for wire in wires:
                 variable = wire.tail + wire.head - index
                 plan.connect(

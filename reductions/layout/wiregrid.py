@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import heapq
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
@@ -9,7 +10,6 @@ from random import Random
 from typing import NamedTuple
 
 from reductions.formula.network import Network
-from reductions.layout.tracks import narrow_order
 
 
 class Piece(NamedTuple):
@@ -134,3 +134,28 @@ def paper_order(network: Network) -> list[tuple[int, tuple[int, ...]]]:
         ordered.append((number, literals))
         above = abs(literals[3]) if len(literals) == 4 else 0
     return ordered
+
+
+def narrow_order(network: Network, rng: Random) -> list[int]:
+    """The relations in an order that keeps few variables open: next comes the one that opens fewest, net."""
+    occurrences = network.occurrences()
+    left = [len(found) for found in occurrences]
+    noise = {number: rng.random() for number in network.relations}
+
+    def entry(number: int) -> tuple[float, int]:
+        variables = [abs(literal) for literal in network.relations[number].literals]
+        opened = sum(left[v] == len(occurrences[v]) for v in variables)
+        apart = opened == len(variables)
+        return 9 * apart + opened - sum(left[v] == 1 for v in variables) + noise[number], number
+
+    heap, order = sorted(map(entry, network.relations)), dict[int, None]()
+    while heap:
+        _, number = heapq.heappop(heap)
+        if number not in order:
+            order[number] = None
+            for variable in map(abs, network.relations[number].literals):
+                left[variable] -= 1
+                if left[variable] in (1, len(occurrences[variable]) - 1):
+                    for other in occurrences[variable]:
+                        heapq.heappush(heap, entry(other))
+    return list(order)

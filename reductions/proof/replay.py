@@ -23,16 +23,22 @@ def renumbered(literals: Iterable[int], numbers: dict[int, int]) -> tuple[int, .
 
 
 @cache
-def _keeps_models(before: _Parts, after: _Parts, new: int, count: int) -> bool:
-    """Whether just the models of `before` extend to models of `after`, each in one way. New variables come first."""
+def _keeps_models(before: _Parts, after: _Parts, new: int, gone: int, count: int) -> bool:
+    """Whether, for all values of the variables that stay, `before` and `after` have equally many models.
+
+    Variables count from 1: first the `new` ones, which only `after` has, and then those `gone`, which only `before` has.
+    """
 
     def satisfied(parts: _Parts, values: Sequence[int]) -> bool:
         return all(holds(kind, truths(literals, values)) for kind, literals in parts)
 
+    def rows(width: int) -> Iterable[tuple[int, ...]]:
+        return product((0, 1), repeat=width)
+
     return all(
-        sum(satisfied(after, (0, *fresh, *old)) for fresh in product((0, 1), repeat=new))
-        == satisfied(before, (0,) * (new + 1) + old)
-        for old in product((0, 1), repeat=count - new)
+        sum(satisfied(after, (0, *fresh, *(0,) * gone, *kept)) for fresh in rows(new))
+        == sum(satisfied(before, (0, *(0,) * new, *lost, *kept)) for lost in rows(gone))
+        for kept in rows(count - new - gone)
     )
 
 
@@ -47,10 +53,14 @@ class Replay:
         self._edited: dict[int, Counter[int]] = {}  # a wide relation is edited in place, to stay linear
         self._widths: dict[int, int] = {}
         self._copies: UnionFind[int] = UnionFind()  # the variables that crossings tie together
+        self.gone: set[int] = set()  # the helpers that steps have taken out
         for index, step in enumerate(steps):
             if cause := self._apply(step):
                 raise FlawError(f"step {index} ({step.rule}): {cause}")
         self.relations = {number: self._current(number) for number in self._relations}
+        for number, relation in self.relations.items():
+            if not self.gone.isdisjoint(map(abs, relation.literals)):
+                raise FlawError(f"relation {number} reads a variable that a step has taken out")
 
     def relation(self, number: int, place: str) -> tuple[str, tuple[int, ...]]:
         if number not in self.relations:
@@ -86,13 +96,19 @@ class Replay:
                 return f"there is no relation {step.target} with the literals that it drops"
             before, after = sides[:1], after + sides[1:]
         for number in step.absorbs:
-            if number == step.target or number not in self._relations or self._relations[number].kind != "or":
-                return f"there is no clause {number} for it to absorb"
+            if number == step.target or number not in self._relations or self._relations[number].kind == "cross":
+                return f"there is no relation {number} for it to absorb"
             before += (self._current(number)[:2],)
             del self._relations[number]
-        numbers = {variable: index for index, variable in enumerate(step.new, 1)}
+        if not self.gone.isdisjoint(abs(literal) for _, literals in before + after for literal in literals):
+            return "it uses a variable that an earlier step has taken out"
+        for variable in step.gone:
+            if not self._formula.variables < variable <= old or variable in self.gone or variable in map(abs, used):
+                return f"it cannot take out variable {variable}"
+            self.gone.add(variable)
+        numbers = {variable: index for index, variable in enumerate(step.new + step.gone, 1)}
         before, after = (tuple((kind, renumbered(xs, numbers)) for kind, xs in parts) for parts in (before, after))
-        if len(numbers) > _MOST_VARIABLES or not _keeps_models(before, after, len(step.new), len(numbers)):
+        if len(numbers) > _MOST_VARIABLES or not _keeps_models(before, after, len(step.new), len(step.gone), len(numbers)):
             return "its truth table does not keep the models one to one"
         ties = [added.literals[arm::2] for added in step.adds if added.kind == "cross" for arm in (0, 1)]
         for tie in ties:

@@ -16,7 +16,7 @@ from reductions.errors import plural, rules_text
 from reductions.formula.model import holds, truths
 from reductions.grid import Array, components
 from reductions.layout.plan import Plan
-from reductions.proof.flaws import FlawError, Trusted, UnprovedError
+from reductions.proof.flaws import FlawError, Trusted, UnprovedError, require
 from reductions.proof.replay import Replay, renumbered
 from reductions.proof.window.proving import prove_once
 from reductions.stamper import Stamper
@@ -84,10 +84,10 @@ def read_back(tiles: TileSet, plan: Plan, codes: Array, network: Replay) -> Iter
             raise FlawError(f"square {square}: the tile {label} is not {job}, with {carried} on its ports")
         if number >= 0:
             yield number
-    _require_one_wire_each(np.abs(ports), network.variables)
+    _require_one_wire_each(np.abs(ports), network.variables, network.gone)
 
 
-def _require_one_wire_each(ports: Array, variables: int) -> None:
+def _require_one_wire_each(ports: Array, variables: int, gone: set[int]) -> None:
     height, width, _ = ports.shape
     # Square i owns the edges 2i, to its east, and 2i + 1, to its south.
     edges = 2 * np.arange(height * width).reshape(height, width, 1) + np.array([1 - 2 * width, 0, 1, -2])
@@ -97,7 +97,11 @@ def _require_one_wire_each(ports: Array, variables: int) -> None:
     starts = np.flatnonzero((root == np.arange(len(root))) & (carried > 0))
     if carried.max() > variables:
         raise FlawError(f"square {divmod(int(carried.argmax()) // 2, width)} carries a variable that does not exist")
-    for variable in np.flatnonzero(np.bincount(carried[starts], minlength=variables + 1)[1:] != 1) + 1:
+    wires = np.bincount(carried[starts], minlength=variables + 1)
+    for variable in sorted(gone):
+        require(not wires[variable], f"variable {variable} has a wire, though a step has taken it out")
+        wires[variable] = 1
+    for variable in np.flatnonzero(wires[1:] != 1) + 1:
         places = [divmod(start // 2, width) for start in starts[carried[starts] == variable].tolist()]
         cause = f"lies in separate pieces, at the squares {places[0]} and {places[1]}" if places else "has no wire"
         raise FlawError(f"variable {variable} {cause}")

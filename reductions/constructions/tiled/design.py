@@ -18,7 +18,8 @@ from reductions.constructions.tiled.migration import FacesStamper
 from reductions.errors import too_many_cells
 from reductions.formula import lowering
 from reductions.grid import integer_grid
-from reductions.layout.engine import NoRoomError, lay_out, least_squares
+from reductions.layout.engine import lay_out, least_squares
+from reductions.layout.forecast import NoRoomError
 from reductions.layout.offers import Offers
 from reductions.layout.plan import Plan
 from reductions.limits import DEFAULT_MAX_CELLS

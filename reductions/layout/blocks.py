@@ -1,0 +1,181 @@
+"""For a set with no crossing tile: a crossing that is made of relations, laid out once as a block.
+
+A block is a plan whose rim holds nothing but four *terminals*, one on each side, at which the two wires enter and leave.
+"""
+
+from __future__ import annotations
+
+from functools import cache
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+
+from reductions.formula import lowering
+from reductions.formula.network import Network, Relation
+from reductions.grid import Array
+from reductions.layout.compaction import Compactor
+from reductions.layout.embedding import embed, incidences
+from reductions.layout.offers import Offers
+from reductions.layout.orientation import orient
+from reductions.layout.plan import WIRE, Plan
+from reductions.layout.signs import stored_literals
+from reductions.layout.visibility import Component, Sketch
+
+ARMS = (1, 2, 3, 4)
+"""The variables of the crossing in the block's own network, in their order round it."""
+_TERMINAL = 2**30  # in place of a relation's number
+_STARTS = 6
+_STEPS_PER_RELATION = 3000
+
+
+class Block(NamedTuple):
+    """`network` is a crossing on `ARMS` with the steps that replace it. `arms` has those on north, east, south and west."""
+
+    network: Network
+    plan: Plan
+    arms: tuple[int, ...]
+
+    @property
+    def area(self) -> int:
+        return (self.plan.shape[0] - 2) * (self.plan.shape[1] - 2)
+
+
+def crossing_network(offers: Offers) -> Network:
+    network = Network(len(ARMS), {0: Relation("cross", ARMS)}, 1)
+    lowering.compose(network, offers.has)
+    if offers.gates:
+        network.apply(*lowering.gate_steps(network))
+    return network
+
+
+@cache
+def crossing_block(offers: Offers) -> Block:
+    """The smallest of a few tries. Its opposite terminals face each other, so that blocks in a row need no bend."""
+    network, rng = crossing_network(offers), Random(0)
+    compactor = _BlockCompactor(network.relations, offers, rng)
+    blocks = []
+    for _ in range(_STARTS):
+        plan = _first_drawing(network, offers, rng)
+        plans = [plan, *compactor.rounds(plan, _STEPS_PER_RELATION * len(network.relations))]
+        plan = min(map(_aligned, plans), key=lambda it: (it.shape[0] - 2) * (it.shape[1] - 2))
+        blocks.append(Block(network, plan, tuple(int(plan.ports()[:, *it].sum()) for it in terminals(plan))))
+    return min(blocks, key=lambda block: block.area)
+
+
+def terminals(plan: Plan) -> list[tuple[int, int]]:
+    """Their squares: north, east, south and west."""
+    ports = plan.ports()
+    found = (np.argwhere((plan.part == _TERMINAL) & (ports[facing] != 0))[0] for facing in (2, 3, 0, 1))
+    return [(int(row), int(column)) for row, column in found]
+
+
+def _first_drawing(network: Network, offers: Offers, rng: Random) -> Plan:
+    """A ring of clauses holds the arms on the outer face while they are drawn, with two of them as the poles."""
+    ring = {network.next_number + index: Relation("or", (arm, ARMS[index - 1])) for index, arm in enumerate(ARMS)}
+    relations = network.relations | ring
+    rotation = embed(incidences(Network(network.variables, relations, 0)))
+    assert rotation is not None, "the identity is planar, with its arms in order"
+    stored = [0, *ARMS, *stored_literals(network, offers)[len(ARMS) + 1 :]]
+    part = Component(rotation, relations, stored, offers)
+    outer = next(i for i, face in enumerate(part.faces) if {part.nodes[it] for it in face} >= {~it for it in ring})
+    poles = ARMS[rng.randrange(2) :: 2]
+    graph = orient(part.faces, outer, len(part.nodes), lambda node: part.nodes[node] in poles, 1, rng)
+    plan = _padded(Sketch(part, graph).draw())
+
+    # The bar of each arm lies at a side of the drawing, and goes on to the rim.
+    on_bars = [np.argwhere((plan.part == WIRE) & (np.abs(plan.ports()) == arm).any(axis=0)) for arm in ARMS]
+    ends = [np.argwhere(plan.part == number)[0] for number in ring]
+    for number, (row, column) in zip(ring, ends):
+        plan.part[row, column] = WIRE
+        plan.east[row, column - 1 : column + 1] = plan.south[row - 1 : row + 1, column] = 0
+    _lead_out(plan, dict(zip(ARMS, on_bars)), poles)
+    _prune(plan)
+    return _rimmed(plan)
+
+
+def _lead_out(plan: Plan, squares: dict[int, Array], poles: tuple[int, ...]) -> None:
+    """From one square of each arm's wire straight to a terminal on the rim."""
+    height, width = plan.shape
+    is_free = ~plan.ports().any(axis=0) & (plan.part == WIRE)
+    for arm, own in squares.items():
+        ways = [
+            (row, column, *end)
+            for row, column in own.tolist()
+            for end in ([(0, column), (height - 1, column)] if arm in poles else [(row, 0), (row, width - 1)])
+            if _between(is_free, (row, column), end).all() and -arm not in plan.ports()[:, row, column]
+        ]
+        row, column, *end = min(ways, key=lambda way: abs(way[0] - way[2]) + abs(way[1] - way[3]))
+        plan.connect(arm, row, column, *end)
+        plan.part[*end] = _TERMINAL
+
+
+def _between(grid: Array, start: tuple[int, int], end: tuple[int, int]) -> Array:
+    """The straight line after `start`, up to `end`."""
+    steps = np.arange(1, abs(end[0] - start[0]) + abs(end[1] - start[1]) + 1)
+    line: Array = grid[start[0] + steps * np.sign(end[0] - start[0]), start[1] + steps * np.sign(end[1] - start[1])]
+    return line
+
+
+def _prune(plan: Plan) -> None:
+    """Take out the wire that leads nowhere."""
+    while (loose := (plan.part == WIRE) & ((plan.ports() != 0).sum(axis=0) == 1)).any():
+        plan.east[loose | np.roll(loose, -1, axis=1)] = plan.south[loose | np.roll(loose, -1, axis=0)] = 0
+
+
+def _padded(plan: Plan) -> Plan:
+    return Plan(np.pad(plan.east, 1), np.pad(plan.south, 1), np.pad(plan.part, 1, constant_values=WIRE))
+
+
+def _rimmed(plan: Plan) -> Plan:
+    """With each terminal moved straight out to a new rim, and without the lines that wires only pass through."""
+    plan = _padded(plan)
+    height, width = plan.shape
+    ports = plan.ports()
+    for side, (row, column) in enumerate(terminals(plan)):
+        end = [(0, column), (row, width - 1), (height - 1, column), (row, 0)][side]
+        plan.connect(ports[side ^ 2, row, column], row, column, *end)
+        plan.part[row, column], plan.part[end] = WIRE, _TERMINAL
+    for _ in range(2):
+        north, east, south, _ = plan.ports()
+        needed = ((plan.part != WIRE) | (east != 0) | (north != south)).any(axis=1)
+        plan = Plan(plan.east[needed], plan.south[needed], plan.part[needed]).transposed()
+    return plan
+
+
+def _aligned(plan: Plan) -> Plan:
+    """Where opposite terminals do not face each other, a further line lets one step aside."""
+    for _ in range(2):
+        (_, wanted), _, (row, column), _ = terminals(plan)
+        if column != wanted:
+            longer = Plan.blank(row + 2, plan.shape[1])
+            longer.paste(plan, 0, 0)
+            longer.connect(arm := plan.south[row - 1, column], row, column, row, wanted)
+            longer.connect(arm, row, wanted, row + 1, wanted)
+            longer.part[row, column], longer.part[row + 1, wanted] = WIRE, _TERMINAL
+            plan = longer
+        plan = plan.transposed()
+    return plan
+
+
+class _BlockCompactor(Compactor):
+    """Keeps the terminals on the rim, and all else off it."""
+
+    def frozen(self, plan: Plan) -> Array:
+        return np.pad(np.zeros(np.subtract(plan.shape, 2), bool), 1, constant_values=True)
+
+    def squeezed(self, plan: Plan, axis: int, rate: float = 1.0) -> Plan:
+        walled = Plan(plan.east, plan.south, plan.part.copy())
+        rim = (walled.part.T if axis else walled.part)[:: plan.shape[axis] - 1]
+        rim[rim == WIRE] = _TERMINAL + 1
+        squeezed = super().squeezed(walled, axis, abs(rate) * 3)
+        squeezed.part[squeezed.part == _TERMINAL + 1] = WIRE
+        return _rimmed(squeezed)
+
+    def rerouted(self, plan: Plan, limit: int) -> Plan:
+        """A block is soon so tight that nothing can move, so it gets a spare line."""
+        axis = self.rng.randrange(2)
+        counts = np.ones(plan.shape[axis], int)
+        counts[self.rng.randrange(1, len(counts))] += 1
+        sizes = [counts, np.ones(plan.shape[1 - axis], int)][:: 1 - 2 * axis]
+        return _rimmed(super().rerouted(plan.stretched(*(np.cumsum(it) - 1 for it in sizes)), limit))

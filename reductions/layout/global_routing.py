@@ -1,0 +1,151 @@
+"""Chooses the channels through which each variable runs between relations that lie on a lattice.
+
+    +--o--+--o--+      R  a relation, at an odd row and an odd column
+    o  R  o  R  o      o  a *mouth*, at which the port of a relation opens into a channel
+    +--o--+--o--+      +  a junction of two channels
+
+A channel takes any number of wires, so no route is ever blocked. A route pays for the wires that it crosses, and a little
+for those that run beside it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from heapq import heappop, heappush
+from itertools import pairwise, permutations
+
+import numpy as np
+
+from reductions import progress
+from reductions.formula.network import Relation
+from reductions.grid import Array
+from reductions.layout.nets import spanning_trees
+from reductions.layout.offers import EAST, GATES, NORTH, SOUTH, WEST, Offers
+
+_BESIDE, _BEND = 0.1, 0.4  # prices, in steps along a channel
+_MOST_TAPS_TRIED = 200  # nodes of a tree among which the nearest is sought
+_GREED = 1.0
+
+
+@dataclass
+class Route:
+    """A variable's tree. A node is its row times the width of the grid, plus its column."""
+
+    nodes: dict[int, None] = field(default_factory=dict)
+    edges: list[tuple[int, int]] = field(default_factory=list)
+
+
+@cache
+def _arrangements(offers: Offers, kind: str, width: int) -> tuple[tuple[int, ...], ...]:
+    """Each way to give a relation's literals a side each, for which there is a tile."""
+    ways = permutations((NORTH, EAST, SOUTH, WEST), width)
+    return tuple(it for it in ways if offers.negations(GATES[it[-1]] if kind == "gate" else kind, sum(it)))
+
+
+class GlobalRouter:
+    """`routes` has the tree of each variable, and `sides` the side of each literal of each relation."""
+
+    def __init__(self, relations: Sequence[Relation], places: Array, offers: Offers, crossing_price: float) -> None:
+        self.relations = relations
+        self.crossing_price = crossing_price
+        self.height, self.width = (2 * places.max(axis=0) + 3).tolist()
+        self.centres: list[int] = ((2 * places + 1) @ (self.width, 1)).tolist()
+        self.steps = {NORTH: -self.width, EAST: 1, SOUTH: self.width, WEST: -1}
+        self._ways = [_arrangements(offers, it.kind, len(it.literals)) for it in relations]
+        self._level = [0] * (self.height * self.width)  # the wires that run level through each node
+        self._upright = [0] * (self.height * self.width)
+        self._usual_price = 1.0  # of a step so far, which guides the search
+        self.routes: dict[int, Route] = {}
+        trees = _trees(relations, places)
+        for done, (variable, tree) in enumerate(trees):
+            if done % 100 == 0:
+                progress.report(f"routing: {done:,} of {len(trees):,} variables")
+            self.routes[variable] = self._route(variable, tree)
+        self.sides = [ways[0] for ways in self._ways]
+        self.crossings = int(np.dot(np.array(self._level) // 2, np.array(self._upright) // 2))  # about
+
+    def _mouths(self, index: int, variable: int) -> dict[int, int]:
+        """Those through which a variable may still reach a relation, each with its side."""
+        place = [abs(literal) for literal in self.relations[index].literals].index(variable)
+        return {self.centres[index] + self.steps[way[place]]: way[place] for way in self._ways[index]}
+
+    def _take_mouth(self, index: int, variable: int, mouth: int) -> None:
+        side = self._mouths(index, variable)[mouth]
+        place = [abs(literal) for literal in self.relations[index].literals].index(variable)
+        self._ways[index] = tuple(way for way in self._ways[index] if way[place] == side)
+
+    def _route(self, variable: int, tree: Sequence[tuple[int, int]]) -> Route:
+        route = Route()
+        for new, old in tree:
+            goals = route.nodes or dict.fromkeys(self._mouths(old, variable))
+            aim = self._nearest(goals, self.centres[new]) if len(goals) < _MOST_TAPS_TRIED else self.centres[old]
+            path = self._path(self._mouths(new, variable), goals, aim)
+            if not route.nodes:
+                self._take_mouth(old, variable, path[0])
+            self._take_mouth(new, variable, path[-1])
+            route.nodes |= dict.fromkeys(path)
+            route.edges += pairwise(path)
+            for first, second in pairwise(path):
+                wires = self._level if abs(first - second) == 1 else self._upright
+                wires[first] += 1
+                wires[second] += 1
+        return route
+
+    def _nearest(self, nodes: Mapping[int, None], to: int) -> int:
+        width = self.width
+        row, column = divmod(to, width)
+        return min(nodes, key=lambda node: abs(node // width - row) + abs(node % width - column))
+
+    def _path(self, starts: Mapping[int, int], goals: Mapping[int, None], aim: int) -> list[int]:
+        """A* search. The path is listed from its goal back to its start."""
+        height, width, level, upright = self.height, self.width, self._level, self._upright
+        aim_row, aim_column = divmod(aim, width)
+        guess, crossing = _GREED * self._usual_price, self.crossing_price / 2  # a wire is counted on both its edges
+        came_from: dict[int, int] = {}
+        heap = sorted(
+            (guess * (abs(it // width - aim_row) + abs(it % width - aim_column)), 0.0, it, it) for it in starts
+        )
+        while True:
+            _, price, node, previous = heappop(heap)
+            if node in came_from:
+                continue
+            came_from[node] = previous
+            if node in goals:
+                break
+            row, column = divmod(node, width)
+            onward = []
+            if row % 2 == 0:
+                onward += [(-1, level, upright)] * (column > 0) + [(1, level, upright)] * (column < width - 1)
+            if column % 2 == 0:
+                onward += [(-width, upright, level)] * (row > 0) + [(width, upright, level)] * (row < height - 1)
+            for step, beside, across in onward:
+                if (other := node + step) not in came_from:
+                    more = price + 1 + _BESIDE * beside[other] + crossing * across[other]
+                    more += _BEND * (previous not in (node, node - step))
+                    left = abs(other // width - aim_row) + abs(other % width - aim_column)
+                    heappush(heap, (more + guess * left * (other not in goals), more, other, node))
+        path = [node]
+        while came_from[path[-1]] != path[-1]:
+            path.append(came_from[path[-1]])
+        if len(path) > 2:
+            self._usual_price += 0.05 * (price / (len(path) - 1) - self._usual_price)
+        return path
+
+
+def _trees(relations: Sequence[Relation], places: Array) -> list[tuple[int, list[tuple[int, int]]]]:
+    """For each variable, pairs of a relation to join and one that is joined. Short trees come first."""
+    nets: dict[int, list[int]] = {}
+    for index, relation in enumerate(relations):
+        for literal in relation.literals:
+            nets.setdefault(abs(literal), []).append(index)
+    by_size: dict[int, list[int]] = {}
+    for variable, net in nets.items():
+        by_size.setdefault(len(net), []).append(variable)
+    trees = []
+    for variables in by_size.values():
+        new, old = spanning_trees(np.array([nets[variable] for variable in variables]), places)
+        lengths = np.abs(places[new] - places[old]).sum(axis=2).mean(axis=1)
+        trees += zip(lengths.tolist(), variables, np.stack([new, old], axis=2).tolist())
+    return [(variable, tree) for _, variable, tree in sorted(trees)]

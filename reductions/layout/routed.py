@@ -1,0 +1,33 @@
+"""The first drawing wherever wires may cross: place the relations, and then route the variables between them."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from reductions.formula.network import Network
+from reductions.layout import channel_routing
+from reductions.layout.compaction import Compactor
+from reductions.layout.forecast import NoRoomError
+from reductions.layout.global_routing import GlobalRouter
+from reductions.layout.placement import place
+from reductions.layout.plan import Plan
+from reductions.layout.signs import stored_literals
+
+_MOST_SWEEPS = 600
+_FEWEST_SWEEPS = 30
+_SWEEPS_PER_RELATION = 6
+_MOVES = 1_000_000  # relations times sweeps
+
+
+def drawn(network: Network, compactor: Compactor, effort: float, most_crossings: int) -> Plan:
+    """The compactor's offers must have a crossing."""
+    offers, numbers = compactor.offers, list(network.relations)
+    index_of = {number: index for index, number in enumerate(numbers)}
+    nets = [[index_of[number] for number in found] for found in network.occurrences()]
+    sweeps = min(_MOST_SWEEPS, _SWEEPS_PER_RELATION * len(numbers), _MOVES // len(numbers))
+    rng = np.random.default_rng(compactor.rng.getrandbits(32))
+    places = place(len(numbers), nets, max(round(effort * sweeps), _FEWEST_SWEEPS), rng)
+    router = GlobalRouter(list(network.relations.values()), places, offers, compactor.crossing_price)
+    if router.crossings > most_crossings:
+        raise NoRoomError(0)
+    return compactor.evenly_tight(channel_routing.drawn(router, numbers, stored_literals(network, offers), offers))
