@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 import reductions
 from benchmarks import shapes
 from benchmarks.measure import ROOT, head, reduce, row
-from reductions.layout.engine import least_squares
+from reductions.layout.estimates import least_squares
 from reductions.layout.offers import Offers
 from reductions.layout.source import Source
 from reductions.puzzles import puzzle_type

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from random import Random
-from typing import NamedTuple
 
 import numpy as np
 
@@ -16,20 +15,14 @@ from reductions.layout.offers import Offers
 from reductions.layout.plan import WIRE, Plan, cost
 from reductions.layout.squeeze import Squeeze
 
-_NOISE = 0.2  # added to prices at random, so that ties fall differently each round
-_BREATHE = 0.3  # the chance of loosening a plan that is stuck
+_NOISE = 0.3  # added to prices at random, so that ties fall differently each round
+_BREATHE = 0.6  # the chance of loosening a plan that is stuck
 _GENTLE_SQUEEZES, _GENTLE_RATE = 3, 0.3
 LOOSE = 0.05
 _PATIENCE = 500_000  # steps without a gain; a large plan gets more
-
-
-class _Pace(NamedTuple):
-    rate: float  # the most by which one round shortens an axis
-    focus: float  # the chance that something far from any critical chain is rerouted too
-    reach: float  # rows of slack over which the price of a place falls off by the factor e
-
-
-_IN_ONE_PIECE, _IN_BANDS = _Pace(0.1, 0.3, 1.5), _Pace(0.2, 0, 0.7)  # a large plan gets few rounds
+_RATE = 0.2  # the most by which one round shortens an axis
+_URGENCY = 0.7  # added to the price of a place on a critical chain, which is one that keeps the plan from shrinking
+_REACH = 0.7  # rows of slack over which that falls off by the factor e
 
 
 class Compactor:
@@ -43,9 +36,6 @@ class Compactor:
 
     def _bands(self, plan: Plan) -> int:
         return bands_for(len(self.relations) + plan.crossings)
-
-    def _pace(self, plan: Plan) -> _Pace:
-        return _IN_BANDS if self._bands(plan) > 1 else _IN_ONE_PIECE
 
     def _squeezer(self, plan: Plan, axis: int) -> Squeeze:
         progress.report(f"compacting: {plan.shape[0]:,} by {plan.shape[1]:,} squares")
@@ -77,10 +67,10 @@ class Compactor:
 
     def rerouted(self, plan: Plan, limit: int, everything: bool = False) -> Plan:
         tensions = np.stack([self._squeezer(plan, 0).tension(), self._squeezer(plan, 1).tension().T], axis=2)
-        urgency = np.exp(np.minimum(tensions, 1) / self._pace(plan).reach)
-        prices: Array = 1 + urgency + _NOISE * self.noise.random(urgency.shape)
+        urgency = np.exp(np.minimum(tensions, 1) / _REACH)
+        prices: Array = 1 + _URGENCY * urgency + _NOISE * self.noise.random(urgency.shape)
         movable = (plan.part >= 0) | (plan.part == WIRE) & ((plan.ports() != 0).sum(axis=0) > 2)
-        chosen = movable & (self.noise.random(plan.shape) < everything + self._pace(plan).focus + urgency.max(axis=2))
+        chosen = movable & (self.noise.random(plan.shape) < everything + urgency.max(axis=2))
         frozen = self.frozen(plan)
         places = self.noise.permutation(np.argwhere(chosen & ~frozen))
         given = self.relations, self.offers, self.crossing_price if plan.crossings else None, self.rng
@@ -97,7 +87,7 @@ class Compactor:
             before = plan.shape
             yield (plan := self.rerouted(plan, limit))
             for axis in self.rng.sample((0, 1), 2):
-                yield (plan := self.squeezed(plan, axis, self._pace(plan).rate))
+                yield (plan := self.squeezed(plan, axis, _RATE))
             if plan.shape == before and self.rng.random() < _BREATHE:
                 plan = self.squeezed(plan, self.rng.randrange(2), -0.03)
 

@@ -17,10 +17,25 @@ from reductions.formula.network import Network, Relation, Step
 from reductions.layout.embedding import Edge, Rotation, embed, incidences, is_planar
 
 _Corner = tuple[int, int]  # a node, and the place in its rotation at which a new edge would go in
+_FEW = 12  # crossings
+_RELATIONS_PER_CROSSING = 20
 _TEST_BUDGET = 150_000  # edges to spend on planarity tests
 
 
-class Planarised:
+def with_few_crossings(network: Network, effort: float, rng: Random) -> Network | None:
+    """A planar copy of a network, with the fewest `cross` relations of some tries. None if it takes many."""
+    most = max(_FEW, len(network.relations) // _RELATIONS_PER_CROSSING)
+    best = None
+    for _ in range(1 + int(effort * min(6, 300 / len(network.relations)))):
+        tried = _Planarised(network, rng)
+        if tried.insert_all(best.crossings - 1 if best else most):
+            best = tried
+        elif not best and len(tried.missing) > 2 * most:
+            break
+    return best.network if best else None
+
+
+class _Planarised:
     """A copy of a network with `cross` relations in it, and an embedding in which their arms alternate."""
 
     def __init__(self, network: Network, rng: Random) -> None:

@@ -1,11 +1,13 @@
 """Folds a long drawing back and forth, so that the board is near a square.
 
-Every second piece is turned round. A set need not have its tiles both ways up, so the sketch is made again, and the
-relations of those pieces get tiles that the set has when they are turned.
+    | A |  | Ɐ |  | A |        Every second piece is turned round, and a set need not have its tiles both ways up.
+    | A |  | Ɐ |  | A |        So a tall sketch is made again, with tiles for those pieces that the set has when they are
+      +------+                 turned. In any other plan, the turned pieces can be left with nothing but wire.
 """
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -15,16 +17,39 @@ from reductions.layout.plan import Plan
 from reductions.layout.visibility import Sketch
 
 
-def folded(sketch: Sketch, plan: Plan, count: int) -> Plan:
-    """In `count` pieces, which are cut where few wires run. `plan` is the sketch's drawing."""
+def pieces_for(length: int, width: int) -> int:
+    """How many bring a strip nearest to a square."""
+    return max(round(math.sqrt(length / width)), 1)
+
+
+def folded_sketch(sketch: Sketch, count: int) -> Plan:
+    """In `count` pieces, all of whose tiles exist."""
+    pieces = np.searchsorted(_cuts(sketch.draw(), count), sketch.rows[: sketch.graph.real], side="right")
+    again = Sketch(sketch.component, sketch.graph, np.unique(pieces, return_inverse=True)[1].tolist())
+    return _side_by_side(again.draw(), again.cuts)
+
+
+def folded_across(plan: Plan, can_be_turned: bool) -> Plan:
+    """For a plan that is wider than tall."""
+    tall = plan.transposed()
+    length, width = tall.shape
+    if can_be_turned:
+        return _side_by_side(tall, _cuts(tall, pieces_for(length, width))).transposed()
+    returning = int(np.median((tall.south != 0).sum(axis=1)))
+    cuts = np.array(_cuts(tall, pieces_for(length, width + returning)), int)
+    gap = length // (len(cuts) + 1)
+    rows = np.arange(length) + gap * np.searchsorted(cuts, np.arange(length), side="right")
+    both_ends = np.stack([rows[cuts] - gap, rows[cuts]], axis=1).ravel().tolist()
+    return _side_by_side(tall.stretched(rows, np.arange(width)), both_ends).transposed()
+
+
+def _cuts(plan: Plan, count: int) -> list[int]:
+    """The rows at which pieces of about one length start, where few wires are cut."""
     length, width = plan.shape
     severed = (plan.south != 0).sum(axis=1)
     window = min(length // count // 4, width)
     starts = [length * index // count - window for index in range(1, count)]
-    cuts = [start + 1 + int(severed[start : start + 2 * window + 1].argmin()) for start in starts]
-    pieces = np.searchsorted(cuts, sketch.rows[: sketch.graph.real], side="right")
-    again = Sketch(sketch.component, sketch.graph, np.unique(pieces, return_inverse=True)[1].tolist())
-    return _side_by_side(again.draw(), again.cuts)
+    return [start + 1 + int(severed[start : start + 2 * window + 1].argmin()) for start in starts]
 
 
 def _side_by_side(plan: Plan, cuts: Sequence[int]) -> Plan:

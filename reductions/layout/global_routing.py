@@ -26,83 +26,96 @@ from reductions.layout.offers import EAST, GATES, NORTH, SOUTH, WEST, Offers
 
 _BESIDE, _BEND = 0.1, 0.4  # prices, in steps along a channel
 _MOST_TAPS_TRIED = 200  # nodes of a tree among which the nearest is sought
-_GREED = 1.0
+# Passes; and the share of the usual price that the search expects for each step that is left.
+_THOROUGH, _QUICK = (2, 0.45), (1, 1.0)
+_MOST_FOR_THOROUGH = 6000  # steps of the lattice, in all trees
 
 
 @dataclass
 class Route:
     """A variable's tree. A node is its row times the width of the grid, plus its column."""
 
-    nodes: dict[int, None] = field(default_factory=dict)
+    nodes: dict[int, int] = field(default_factory=dict)
     edges: list[tuple[int, int]] = field(default_factory=list)
 
 
 @cache
-def _arrangements(offers: Offers, kind: str, width: int) -> tuple[tuple[int, ...], ...]:
-    """Each way to give a relation's literals a side each, for which there is a tile."""
-    ways = permutations((NORTH, EAST, SOUTH, WEST), width)
-    return tuple(it for it in ways if offers.negations(GATES[it[-1]] if kind == "gate" else kind, sum(it)))
+def _free_sides(offers: Offers, kind: str, taken: tuple[int, ...], place: int) -> list[int]:
+    """The sides for one literal of a relation that leave it a tile. `taken` has each literal's side so far, or 0."""
+    ways = permutations((NORTH, EAST, SOUTH, WEST), len(taken))
+    fitting = (way for way in ways if all(side in (0, own) for side, own in zip(taken, way)))
+    return sorted({way[place] for way in fitting if offers.negations(GATES[way[-1]] if kind == "gate" else kind, sum(way))})
 
 
 class GlobalRouter:
     """`routes` has the tree of each variable, and `sides` the side of each literal of each relation."""
 
     def __init__(self, relations: Sequence[Relation], places: Array, offers: Offers, crossing_price: float) -> None:
+        """If there is time, a second pass takes each variable out in turn, and routes it again among all the others."""
         self.relations = relations
+        self.offers = offers
         self.crossing_price = crossing_price
         self.height, self.width = (2 * places.max(axis=0) + 3).tolist()
         self.centres: list[int] = ((2 * places + 1) @ (self.width, 1)).tolist()
         self.steps = {NORTH: -self.width, EAST: 1, SOUTH: self.width, WEST: -1}
-        self._ways = [_arrangements(offers, it.kind, len(it.literals)) for it in relations]
-        self._level = [0] * (self.height * self.width)  # the wires that run level through each node
+        self.sides = [[0] * len(it.literals) for it in relations]
+        self._place_of = [{abs(literal): place for place, literal in enumerate(it.literals)} for it in relations]
+        self._level = [0] * (self.height * self.width)  # the ends of level edges at each node
         self._upright = [0] * (self.height * self.width)
         self._usual_price = 1.0  # of a step so far, which guides the search
         self.routes: dict[int, Route] = {}
-        trees = _trees(relations, places)
-        for done, (variable, tree) in enumerate(trees):
+        trees, length = _trees(relations, places)
+        passes, self._greed = _THOROUGH if length <= _MOST_FOR_THOROUGH else _QUICK
+        for done, (variable, tree) in enumerate(trees * passes):
             if done % 100 == 0:
-                progress.report(f"routing: {done:,} of {len(trees):,} variables")
+                progress.report(f"routing: {done % len(trees):,} of {len(trees):,} variables")
+            if variable in self.routes:
+                self._count(self.routes[variable].edges, -1)
             self.routes[variable] = self._route(variable, tree)
-        self.sides = [ways[0] for ways in self._ways]
-        self.crossings = int(np.dot(np.array(self._level) // 2, np.array(self._upright) // 2))  # about
+            self._count(self.routes[variable].edges, 1)
+
+    @property
+    def crossings(self) -> float:
+        """An estimate: wires that turn at a node count half."""
+        return float(np.dot(self._level, self._upright)) / 4
+
+    def _count(self, edges: Sequence[tuple[int, int]], change: int) -> None:
+        for first, second in edges:
+            ends = self._level if abs(first - second) == 1 else self._upright
+            ends[first] += change
+            ends[second] += change
 
     def _mouths(self, index: int, variable: int) -> dict[int, int]:
-        """Those through which a variable may still reach a relation, each with its side."""
-        place = [abs(literal) for literal in self.relations[index].literals].index(variable)
-        return {self.centres[index] + self.steps[way[place]]: way[place] for way in self._ways[index]}
-
-    def _take_mouth(self, index: int, variable: int, mouth: int) -> None:
-        side = self._mouths(index, variable)[mouth]
-        place = [abs(literal) for literal in self.relations[index].literals].index(variable)
-        self._ways[index] = tuple(way for way in self._ways[index] if way[place] == side)
+        """Those through which a variable can reach a relation, each with its side."""
+        sides, place = self.sides[index], self._place_of[index][variable]
+        sides[place] = 0
+        free = _free_sides(self.offers, self.relations[index].kind, tuple(sides), place)
+        return {self.centres[index] + self.steps[side]: side for side in free}
 
     def _route(self, variable: int, tree: Sequence[tuple[int, int]]) -> Route:
         route = Route()
         for new, old in tree:
-            goals = route.nodes or dict.fromkeys(self._mouths(old, variable))
+            starts = self._mouths(new, variable)
+            goals = route.nodes or self._mouths(old, variable)
             aim = self._nearest(goals, self.centres[new]) if len(goals) < _MOST_TAPS_TRIED else self.centres[old]
-            path = self._path(self._mouths(new, variable), goals, aim)
+            path = self._path(starts, goals, aim)
             if not route.nodes:
-                self._take_mouth(old, variable, path[0])
-            self._take_mouth(new, variable, path[-1])
-            route.nodes |= dict.fromkeys(path)
+                self.sides[old][self._place_of[old][variable]] = goals[path[0]]
+            self.sides[new][self._place_of[new][variable]] = starts[path[-1]]
+            route.nodes |= dict.fromkeys(path, 0)
             route.edges += pairwise(path)
-            for first, second in pairwise(path):
-                wires = self._level if abs(first - second) == 1 else self._upright
-                wires[first] += 1
-                wires[second] += 1
         return route
 
-    def _nearest(self, nodes: Mapping[int, None], to: int) -> int:
+    def _nearest(self, nodes: Mapping[int, int], to: int) -> int:
         width = self.width
         row, column = divmod(to, width)
         return min(nodes, key=lambda node: abs(node // width - row) + abs(node % width - column))
 
-    def _path(self, starts: Mapping[int, int], goals: Mapping[int, None], aim: int) -> list[int]:
+    def _path(self, starts: Mapping[int, int], goals: Mapping[int, int], aim: int) -> list[int]:
         """A* search. The path is listed from its goal back to its start."""
         height, width, level, upright = self.height, self.width, self._level, self._upright
         aim_row, aim_column = divmod(aim, width)
-        guess, crossing = _GREED * self._usual_price, self.crossing_price / 2  # a wire is counted on both its edges
+        guess, crossing = self._greed * self._usual_price, self.crossing_price / 2  # a wire is counted on both its edges
         came_from: dict[int, int] = {}
         heap = sorted(
             (guess * (abs(it // width - aim_row) + abs(it % width - aim_column)), 0.0, it, it) for it in starts
@@ -134,8 +147,8 @@ class GlobalRouter:
         return path
 
 
-def _trees(relations: Sequence[Relation], places: Array) -> list[tuple[int, list[tuple[int, int]]]]:
-    """For each variable, pairs of a relation to join and one that is joined. Short trees come first."""
+def _trees(relations: Sequence[Relation], places: Array) -> tuple[list[tuple[int, list[tuple[int, int]]]], float]:
+    """For each variable, pairs of a relation to join and one that is joined. Short trees come first. And their length."""
     nets: dict[int, list[int]] = {}
     for index, relation in enumerate(relations):
         for literal in relation.literals:
@@ -148,4 +161,4 @@ def _trees(relations: Sequence[Relation], places: Array) -> list[tuple[int, list
         new, old = spanning_trees(np.array([nets[variable] for variable in variables]), places)
         lengths = np.abs(places[new] - places[old]).sum(axis=2).mean(axis=1)
         trees += zip(lengths.tolist(), variables, np.stack([new, old], axis=2).tolist())
-    return [(variable, tree) for _, variable, tree in sorted(trees)]
+    return [(variable, tree) for _, variable, tree in sorted(trees)], sum(mean * len(tree) for mean, _, tree in trees)

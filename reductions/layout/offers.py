@@ -59,6 +59,13 @@ class Offers:
         """Each choice of negated ports with which there is a tile."""
         return tuple(mask for mask in range(16) if not mask & ~ports and code_of(kind, ports, mask) in self.codes)
 
+    @cache  # noqa: B019
+    def turnable(self, kind: str, ports: int) -> tuple[int, ...]:
+        """The same, without the negated clauses that have no half-turned twin and so would make a fold dearer."""
+        twins = self.negations(kind, half_turned(ports))
+        masks = self.negations(kind, ports)
+        return tuple(mask for mask in masks if kind != "or" or not mask or half_turned(mask) in twins)
+
     @cached_property
     def gates(self) -> bool:
         """Whether a gate can stand upright, whichever of its three wires is the output."""

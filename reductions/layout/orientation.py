@@ -19,6 +19,7 @@ import numpy as np
 from reductions.grid import Array
 
 Face = list[int]
+_STAR = 0.1  # the conductance of a star's edges. Along a long graph they must carry next to nothing
 _DENSE_UP_TO = 500  # nodes; a small graph is not worth importing scipy for
 
 
@@ -53,7 +54,7 @@ def orient(
             simple.append(walk)
     face_of = {(face[i - 1], face[i]): index for index, face in enumerate(simple) for i in range(len(face))}
     pairs = np.array([dart for dart in face_of if dart[0] < dart[1] and dart != (source, sink)])
-    order = _peel(_potentials(pairs, count, source, rng).tolist(), simple, face_of, source)
+    order = _peel(_potentials(pairs, count, source, _STAR if share else 1 / count**2, rng).tolist(), simple, face_of, source)
     rank = np.argsort(order).tolist()
     edges = [
         (a, b, left, face_of[b, a])
@@ -105,10 +106,10 @@ def _pendant_tips(walk: Face, anchors: Callable[[int], bool]) -> list[int]:
     return sorted(tips)
 
 
-def _potentials(pairs: Array, count: int, source: int, rng: Random) -> Array:
+def _potentials(pairs: Array, count: int, source: int, star: float, rng: Random) -> Array:
     """Solve Kirchhoff's equations. Slightly uneven conductances break the ties that symmetry would cause."""
     conductance = np.random.default_rng(rng.getrandbits(32)).uniform(0.9, 1.1, len(pairs))
-    conductance[pairs[:, 1] > source + 1] *= 0.1
+    conductance[pairs[:, 1] > source + 1] *= star
     tails, heads = pairs.T
     rows = np.concatenate([tails, heads, tails, heads, [source, source + 1]])
     columns = np.concatenate([heads, tails, tails, heads, [source, source + 1]])

@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from reductions.drawable import Drawable
-from reductions.formula.network import Relation
+from reductions.formula.network import Network, Relation
 from reductions.grid import Array
 from reductions.layout.offers import KINDS, code_of, tile_kind
 
 WIRE, CROSSING = -1, -2
+_MOST_SQUARES_OF_A_STRIP = 100
+_LONGEST = 3  # times its width
 _SIDE_BITS = np.array([1, 2, 4, 8], np.int8)[:, None, None]
 
 
@@ -97,6 +101,13 @@ class Plan(Drawable):
         return f"<Plan: {self.shape[0]} by {self.shape[1]} squares>"
 
 
+class Layout(NamedTuple):
+    """A plan, with the network whose relations stand on it."""
+
+    network: Network
+    plan: Plan
+
+
 def side_bits(flags: Array) -> Array:
     bits: Array = (flags * _SIDE_BITS).sum(axis=0, dtype=np.int8)
     return bits
@@ -105,4 +116,12 @@ def side_bits(flags: Array) -> Array:
 def cost(height: int, width: int) -> float:
     """What the layout minimises: the area, with a surcharge for straying far from a square."""
     ratio = max(height, width) / min(height, width)
-    return float(height * width * (1 + 0.01 * min(ratio, 2) + 0.1 * np.log2(max(ratio / 2, 1))))
+    surcharge = 0.01 * min(ratio, 2) + 0.1 * np.log2(max(ratio / 2, 1))
+    return float(math.prod(stout(height, width)) * (1 + surcharge))
+
+
+def stout(height: int, width: int) -> tuple[int, int]:
+    """The least shape round a plan that is no strip."""
+    if height * width <= _MOST_SQUARES_OF_A_STRIP:
+        return height, width
+    return max(height, math.ceil(width / _LONGEST)), max(width, math.ceil(height / _LONGEST))

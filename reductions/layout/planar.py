@@ -2,15 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from random import Random
 
+import numpy as np
+
 from reductions import progress
+from reductions.formula import lowering
+from reductions.formula.network import Network
 from reductions.layout.compaction import Compactor, rank
-from reductions.layout.folding import folded
+from reductions.layout.embedding import Rotation, components, incidences
+from reductions.layout.folding import folded_across, folded_sketch, pieces_for
 from reductions.layout.forecast import NoRoomError
+from reductions.layout.offers import Offers
 from reductions.layout.packing import pack
-from reductions.layout.plan import Plan, cost
+from reductions.layout.plan import Plan
+from reductions.layout.shallow import embed_shallowly
+from reductions.layout.signs import stored_literals
 from reductions.layout.visibility import Component, Sketch
 
 # Compaction never shrinks a first drawing this many times over, so a larger one need not be allocated.
@@ -19,20 +26,38 @@ _SHARES = (0.5, 0.0, 1.0, 0.7, 0.3, 1.0)  # of the outer face that the poles tak
 _POOR = 40  # squares for each node; a sketch that takes more is worth further tries at any effort
 _WORTH_SQUEEZING = 50  # squares of a component, if there are very many components
 _VERY_MANY = 2000
+_WIDE = 1.3
 
 
-def drawn(parts: Sequence[Component], compactor: Compactor, effort: float, most_squares: int) -> Plan:
-    plans = []
-    nodes = sum(len(part.nodes) for part in parts)
-    for done, part in enumerate(parts):
-        progress.report(f"drawing: component {done + 1:,} of {len(parts):,}")
-        tries = 1 + int(effort * min(len(part.nodes) // 2, 12, 20_000 / nodes))
-        sketch = _best_sketch(part, tries, compactor.rng)
-        if (area := sketch.shape[0] * sketch.shape[1]) > _SHRINK * most_squares:
-            raise NoRoomError(area // _SHRINK)
-        is_quick = area <= _WORTH_SQUEEZING and len(parts) >= _VERY_MANY
-        plans.append(sketch.draw() if is_quick else _shaped(sketch, compactor))
-    return compactor.tight(pack(plans)) if plans[1:] else plans[0]
+class PlanarNetwork:
+    """It gives the network its free ends. `rotation` is an embedding of it without those, if one is known."""
+
+    def __init__(self, network: Network, offers: Offers, rotation: Rotation | None) -> None:
+        self.network = network
+        self.offers = offers
+        rotation = dict(rotation or embed_shallowly(incidences(network)) or {})
+        assert len(rotation) >= len(network.relations), "every identity keeps a network planar"
+        first_end = network.next_number
+        lowering.close_ends(network, 2)
+        for number in range(first_end, network.next_number):
+            (variable,) = network.relations[number].literals
+            rotation |= {~number: [variable], variable: [*rotation.get(variable, ()), ~number]}
+        stored = stored_literals(network, offers)
+        self._parts = [Component(part, network.relations, stored, offers) for part in components(rotation)]
+
+    def drawn(self, effort: float, most_squares: int, rng: Random) -> Plan:
+        """Each call gives another."""
+        compactor, parts, plans = Compactor(self.network.relations, self.offers, rng), self._parts, []
+        nodes = sum(len(part.nodes) for part in parts)
+        for done, part in enumerate(parts):
+            progress.report(f"drawing: component {done + 1:,} of {len(parts):,}")
+            tries = 1 + int(effort * min(len(part.nodes) // 2, 12, 20_000 / nodes))
+            sketch = _best_sketch(part, tries, rng)
+            if (area := sketch.shape[0] * sketch.shape[1]) > _SHRINK * most_squares:
+                raise NoRoomError(area // _SHRINK)
+            is_quick = area <= _WORTH_SQUEEZING and len(parts) >= _VERY_MANY
+            plans.append(sketch.draw() if is_quick else _shaped(sketch, compactor))
+        return compactor.tight(pack(plans)) if plans[1:] else plans[0]
 
 
 def _best_sketch(part: Component, tries: int, rng: Random) -> Sketch:
@@ -47,13 +72,18 @@ def _best_sketch(part: Component, tries: int, rng: Random) -> Sketch:
 
 
 def _cost(sketch: Sketch) -> float:
-    """A tall sketch can be folded, and a wide one cannot."""
+    """A tall sketch folds better than a wide one."""
     height, width = sketch.shape
-    return cost(height, width) if width > height else height * width
+    return height * width * (_WIDE if width > 2 * height else 1)
 
 
 def _shaped(sketch: Sketch, compactor: Compactor) -> Plan:
-    plan = sketch.draw()
-    tight = compactor.tight(plan)
-    count = round((tight.shape[0] / tight.shape[1]) ** 0.5)
-    return min(tight, compactor.tight(folded(sketch, plan, count)), key=rank) if count > 1 else tight
+    """Squeezed tight, and folded if that suits it."""
+    tight = compactor.tight(sketch.draw())
+    height, width = tight.shape
+    if (count := pieces_for(height, width)) > 1:
+        return min(tight, compactor.tight(folded_sketch(sketch, count)), key=rank)
+    if pieces_for(width, height) > 1:
+        turned = np.unique(tight.half_turned().codes(compactor.relations)).tolist()
+        return min(tight, compactor.tight(folded_across(tight, compactor.offers.codes.issuperset(turned))), key=rank)
+    return tight

@@ -30,4 +30,5 @@ def drawn(network: Network, compactor: Compactor, effort: float, most_crossings:
     router = GlobalRouter(list(network.relations.values()), places, offers, compactor.crossing_price)
     if router.crossings > most_crossings:
         raise NoRoomError(0)
+    import reductions.layout.engine as E; E.LOG.append(router.crossings)
     return compactor.evenly_tight(channel_routing.drawn(router, numbers, stored_literals(network, offers), offers))

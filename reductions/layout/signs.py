@@ -28,7 +28,7 @@ def port_literals(
     mismatched = sum(side for side, literal in wanted.items() if literal != stored[side])
     prices = [
         ((mask ^ mismatched).bit_count() + 3 * ((mask ^ mismatched) & dear).bit_count(), mask)
-        for mask in offers.negations(kind, sum(wanted))
+        for mask in offers.turnable(kind, sum(wanted)) or offers.negations(kind, sum(wanted))
     ]
     if not prices:
         return None

@@ -165,7 +165,10 @@ class Sketch:
             sides[NORTH].below = sides.get(SOUTH)
 
     def _rows(self) -> list[int]:
-        """Longest paths from the top. Then each node with more wires below than above sinks as far as it can."""
+        """Longest paths from the top. Then a node sinks as far as it can, if that shortens more wires than it stretches.
+
+        A tree of nodes that only leads into it sinks along, and so stretches none.
+        """
         order, real = self.graph.order, self.graph.real
         rows = [0] * len(order)
         for wire in self.wires:
@@ -173,8 +176,13 @@ class Sketch:
                 wire.length = 0
         for node in order[1:]:
             rows[node] = max(rows[wire.tail] + wire.length for wire in self.ins[node])
+        stretched = [0] * len(order)
+        sinks_along = [False] * len(order)
+        for node in order:
+            stretched[node] = sum(not sinks_along[wire.tail] for wire in self._real(self.ins[node]))
+            sinks_along[node] = not stretched[node] and len(self._real(self.outs[node])) == 1
         for node in order[-2:0:-1]:
-            if node >= real or len(self._real(self.outs[node])) > len(self._real(self.ins[node])):
+            if node >= real or len(self._real(self.outs[node])) > stretched[node]:
                 rows[node] = min(rows[wire.head] - wire.length for wire in self.outs[node])
         top = min(rows[:real])
         return [row - top for row in rows]

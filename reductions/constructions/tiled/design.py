@@ -18,10 +18,12 @@ from reductions.constructions.tiled.migration import FacesStamper
 from reductions.errors import too_many_cells
 from reductions.formula import lowering
 from reductions.grid import integer_grid
-from reductions.layout.engine import lay_out, least_squares
+from reductions.layout.engine import lay_out
+from reductions.layout.estimates import crossings_may_pay, least_squares, may_fit
 from reductions.layout.forecast import NoRoomError
+from reductions.layout.source import Source
 from reductions.layout.offers import Offers
-from reductions.layout.plan import Plan
+from reductions.layout.plan import Layout, Plan
 from reductions.limits import DEFAULT_MAX_CELLS
 from reductions.proof.evidence import Proof
 from reductions.puzzles import find_puzzle
@@ -54,31 +56,32 @@ class SquareTiles(Design):
         return prove_once(self.stamper(tiles))
 
     def build(self, order: Order) -> Iterator[Built]:
-        """The likeliest set goes first, and its size cuts the others short."""
+        """The likeliest set goes first. Its plan shows which others have a chance, and its size cuts them short."""
         source = order.source
         offers = {tiles: Offers.of(tiles.tiles) for tiles in order.sets}
         if len(source.tidy.relations) > _SMALL:
             _require_room(order, offers)
-        needs = {(kind, len(literals)) for kind, literals, _ in source.narrow.relations.values()}
-        if any(lowering.gate_steps(source.narrow)):
-            needs.add(("gate", 3))
-        if source.rotation is None:
-            needs |= {("cross", 4), ("xor", 3), ("one", 3)}
-        native = {tiles: {need for need in needs if offered.has(*need)} for tiles, offered in offers.items()}
-        # A set of larger pitch can win only through a relation that the smaller lacks.
-        sets = [s for s in offers if not any(t.pitch < s.pitch and native[t] >= native[s] for t in offers)]
-        room, estimates = max(order.max_cells, DEFAULT_MAX_CELLS), []
-        for tiles in sorted(sets, key=lambda tiles: -len(native[tiles])):
-            try:
-                network, plan = lay_out(source, offers[tiles], order.effort, room // tiles.pitch**2)
-            except NoRoomError as error:
-                estimates.append(max(error.squares * tiles.pitch**2, room))
+        likely, unlikely = _by_promise(source, offers)
+        room, refusals = max(order.max_cells, DEFAULT_MAX_CELLS), []
+        best: Layout | None = None
+        for tiles in (*likely, *unlikely):
+            most_squares = room // tiles.pitch**2
+            if tiles in unlikely and not crossings_may_pay(source, offers[tiles], most_squares):
                 continue
+            if tiles in likely and best and not may_fit(source, offers[tiles], most_squares, best):
+                continue
+            try:
+                layout = lay_out(source, offers[tiles], order.effort, most_squares)
+            except NoRoomError as error:
+                refusals.append(max(error.squares * tiles.pitch**2, room))
+                continue
+            network, plan = layout
             tiled = Tiled(self.stamper(tiles), plan, plan.codes(network.relations))
-            room = min(room, math.prod(tiled.shape))
+            if not best or math.prod(tiled.shape) < room:
+                best, room = layout, min(room, math.prod(tiled.shape))
             yield network, tiled
-        if len(estimates) == len(sets):
-            raise too_many_cells(f"more than {min(estimates):,} cells", order.max_cells)
+        if not best:
+            raise too_many_cells(f"more than {min(refusals):,} cells", order.max_cells)
 
     def restore(self, saved: dict[str, Any], variables: int) -> Tiled:
         parts = msgspec.convert(saved, _Saved)
@@ -101,6 +104,22 @@ class SquareTiles(Design):
     def specimens(self, sets: Sequence[TileSet], width: int) -> list[Specimen]:
         stamper = self.stamper(sets[0])
         return [specimen_of(stamper, it, frozenset()) for it in sets[0].tiles.values() if len(it.ports) == width]
+
+
+def _by_promise(source: Source, offers: dict[TileSet, Offers]) -> tuple[list[TileSet], list[TileSet]]:
+    """First the sets that have most of the relations that the formula needs.
+
+    Apart from those come the sets with a larger pitch than another, and with no such relation that it lacks.
+    """
+    needs = {(kind, len(literals)) for kind, literals, _ in source.narrow.relations.values()}
+    if any(lowering.gate_steps(source.narrow)):
+        needs.add(("gate", 3))
+    if source.rotation is None:
+        needs |= {("cross", 4), ("xor", 3), ("one", 3)}
+    native = {tiles: {need for need in needs if offered.has(*need)} for tiles, offered in offers.items()}
+    unlikely = [it for it in offers if any(other.pitch < it.pitch and native[other] >= native[it] for other in offers)]
+    likely = [tiles for tiles in offers if tiles not in unlikely]
+    return sorted(likely, key=lambda tiles: (not (offers[tiles].crossing and ("cross", 4) in needs), -len(native[tiles]))), unlikely
 
 
 def _require_room(order: Order, offers: dict[TileSet, Offers]) -> None:
