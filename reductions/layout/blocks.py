@@ -11,7 +11,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reductions.formula import lowering
 from reductions.formula.network import Network, Relation
 from reductions.grid import Array
 from reductions.layout.compaction import Compactor
@@ -20,13 +19,14 @@ from reductions.layout.offers import Offers
 from reductions.layout.orientation import orient
 from reductions.layout.plan import WIRE, Plan
 from reductions.layout.signs import stored_literals
+from reductions.layout.source import composed
 from reductions.layout.visibility import Component, Sketch
 
 ARMS = (1, 2, 3, 4)
 """The variables of the crossing in the block's own network, in their order round it."""
 _TERMINAL = 2**30  # in place of a relation's number
-_STARTS = 6
-_STEPS_PER_RELATION = 3000
+_STARTS = 14
+_STEPS_PER_RELATION = 800
 
 
 class Block(NamedTuple):
@@ -42,11 +42,7 @@ class Block(NamedTuple):
 
 
 def crossing_network(offers: Offers) -> Network:
-    network = Network(len(ARMS), {0: Relation("cross", ARMS)}, 1)
-    lowering.compose(network, offers.has)
-    if offers.gates:
-        network.apply(*lowering.gate_steps(network))
-    return network
+    return composed(Network(len(ARMS), {0: Relation("cross", ARMS)}, 1), offers)
 
 
 @cache

@@ -8,7 +8,7 @@ from random import Random
 import numpy as np
 
 from reductions import progress
-from reductions.formula.network import Relation
+from reductions.formula.network import Network, Relation
 from reductions.grid import Array
 from reductions.layout.bands import Band, rerouted_in_bands
 from reductions.layout.offers import Offers
@@ -17,18 +17,19 @@ from reductions.layout.squeeze import Squeeze
 
 _NOISE = 0.3  # added to prices at random, so that ties fall differently each round
 _BREATHE = 0.6  # the chance of loosening a plan that is stuck
-_GENTLE_SQUEEZES, _GENTLE_RATE = 3, 0.3
-LOOSE = 0.05
+_GENTLE_SQUEEZES, _GENTLE_RATE = 8, 0.12
+_MOST_FRUITLESS = 4  # rounds in a row
+_MOST_STEPS = 1_200_000
 _PATIENCE = 500_000  # steps without a gain; a large plan gets more
 _RATE = 0.2  # the most by which one round shortens an axis
-_URGENCY = 0.7  # added to the price of a place on a critical chain, which is one that keeps the plan from shrinking
+_URGENCY = 0.5  # added to the price of a place on a critical chain, which is one that keeps the plan from shrinking
 _REACH = 0.7  # rows of slack over which that falls off by the factor e
 
 
 class Compactor:
     """Work is counted in steps, never in seconds, so the result does not depend on the machine."""
 
-    def __init__(self, relations: Mapping[int, Relation], offers: Offers, rng: Random, crossing_price: float = 0.5) -> None:
+    def __init__(self, relations: Mapping[int, Relation], offers: Offers, rng: Random, crossing_price: float = 0.1) -> None:
         self.relations, self.offers, self.rng = relations, offers, rng
         self.crossing_price = crossing_price  # in lengths of wire
         self.noise = np.random.default_rng(rng.getrandbits(32))
@@ -65,12 +66,12 @@ class Compactor:
         """The squares that rerouting leaves alone."""
         return np.zeros(plan.shape, bool)
 
-    def rerouted(self, plan: Plan, limit: int, everything: bool = False) -> Plan:
+    def rerouted(self, plan: Plan, limit: int, everywhere: bool = False) -> Plan:
         tensions = np.stack([self._squeezer(plan, 0).tension(), self._squeezer(plan, 1).tension().T], axis=2)
         urgency = np.exp(np.minimum(tensions, 1) / _REACH)
         prices: Array = 1 + _URGENCY * urgency + _NOISE * self.noise.random(urgency.shape)
         movable = (plan.part >= 0) | (plan.part == WIRE) & ((plan.ports() != 0).sum(axis=0) > 2)
-        chosen = movable & (self.noise.random(plan.shape) < everything + urgency.max(axis=2))
+        chosen = movable & (self.noise.random(plan.shape) < everywhere + urgency.max(axis=2))
         frozen = self.frozen(plan)
         places = self.noise.permutation(np.argwhere(chosen & ~frozen))
         given = self.relations, self.offers, self.crossing_price if plan.crossings else None, self.rng
@@ -91,13 +92,14 @@ class Compactor:
             if plan.shape == before and self.rng.random() < _BREATHE:
                 plan = self.squeezed(plan, self.rng.randrange(2), -0.03)
 
-    def fewest_crossings(self, plan: Plan, steps: int) -> Plan:
-        """For a plan whose crossings are dear. It stays loose, so that wires can go round."""
+    def with_fewer_crossings(self, plan: Plan, steps: int) -> Plan:
+        """For a plan whose crossings are dear. It is not squeezed, so that wires have room to go round."""
         limit = self.work + steps
-        while self.work < limit and plan.crossings:
-            for axis in 0, 1:
-                plan = self.squeezed(plan, axis, LOOSE)
-            plan = self.rerouted(plan, limit, True)
+        fruitless = 0
+        while self.work < limit and plan.crossings and fruitless < _MOST_FRUITLESS:
+            before = plan.crossings
+            plan = self.rerouted(plan, limit, everywhere=True)
+            fruitless = 0 if plan.crossings < before else fruitless + 1
         return plan
 
     def best(self, plan: Plan, steps: int) -> Plan:
@@ -110,6 +112,12 @@ class Compactor:
             if plan.part.size <= len(self.relations) or self.work > shrunk_at + max(_PATIENCE, 25 * plan.part.size):
                 break
         return plan
+
+
+def steps_for(network: Network, plan: Plan) -> int:
+    """For one unit of effort. A crossing is a quarter of a relation's work, and a routed drawing starts far looser."""
+    steps = 12_000 * float(len(network.relations) + plan.crossings // 4) ** 0.7
+    return round(min(steps, _MOST_STEPS * (2 if plan.crossings else 1)))
 
 
 def bands_for(relations: int) -> int:

@@ -6,7 +6,7 @@ from reductions.formula import lowering
 from reductions.layout.blocks import crossing_network
 from reductions.layout.offers import Offers
 from reductions.layout.plan import Layout
-from reductions.layout.source import Source
+from reductions.layout.source import Source, composed
 
 _CROSSINGS_PER_CUT = 3  # times the square of the least cut; docs/benchmarks.md has the margin
 _SQUARES_PER_CROSSING = 3  # or for each relation of one, with the wires between
@@ -19,15 +19,15 @@ def least_squares(source: Source, offers: Offers) -> int:
     """An estimate that every plan we have measured exceeds."""
     if source.rotation is not None:
         return 0
-    return int(_CROSSINGS_PER_CUT * source.least_cut**2 * _SQUARES_PER_CROSSING * _parts_of_a_crossing(offers))
+    return int(_CROSSINGS_PER_CUT * source.least_cut**2 * _SQUARES_PER_CROSSING * parts_of_a_crossing(offers))
 
 
 def may_fit(source: Source, offers: Offers, most_squares: int, other: Layout) -> bool:
     """Whether a layout is worth trying, if it takes as many squares for each part as that with another set."""
     crossings = other.plan.crossings + sum(step.rule == "cross" for step in other.network.steps)
-    network = source.lowered_for(offers)
+    network = composed(source.narrow_for(offers), offers)
     lowering.close_ends(network, 2)
-    parts = len(network.relations) + crossings * _parts_of_a_crossing(offers) * (source.rotation is None)
+    parts = len(network.relations) + crossings * parts_of_a_crossing(offers) * (source.rotation is None)
     other_parts = len(other.network.relations) + other.plan.crossings
     margin = _MARGIN_IF_SMALL if other_parts <= _SMALL else _MARGIN
     return parts * other.plan.part.size <= margin * most_squares * other_parts
@@ -39,5 +39,5 @@ def crossings_may_pay(source: Source, offers: Offers, most_squares: int) -> bool
     return source.may_cross and offers.crossing and relations > _SMALL and most_squares > _SQUARES_IF_ROUTED * relations
 
 
-def _parts_of_a_crossing(offers: Offers) -> int:
+def parts_of_a_crossing(offers: Offers) -> int:
     return len(crossing_network(offers).relations)

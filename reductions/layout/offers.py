@@ -98,6 +98,15 @@ class Offers:
     def four_way(self) -> bool:
         return code_of("equal", ALL_SIDES) in self.codes
 
+    @classmethod
+    def everything(cls) -> Offers:
+        """A set that lacks no tile."""
+        ports = range(1, ALL_SIDES + 1)
+        shapes = [(kind, it) for kind in ("equal", "or", "xor", "one") for it in ports]
+        shapes += [(kind, it) for side, kind in GATES.items() for it in ports if it & side and it.bit_count() == 3]
+        codes = {code_of(kind, it, negated) for kind, it in shapes for negated in range(16) if not negated & ~it}
+        return cls(frozenset(codes)).with_crossing()
+
     def with_crossing(self) -> Offers:
         return Offers(self.codes | {code_of("cross", ALL_SIDES)})
 

@@ -24,45 +24,56 @@ from reductions.layout.nets import spanning_trees
 Nets = Counter[tuple[int, ...]]
 """How many variables join just these nodes."""
 
-_COARSEST = 12  # nodes
 _LARGEST_CLIQUE = 6  # a larger net says little about which two of its nodes belong together
+_LARGE_NET = 9  # nodes; a network is dense if most of its ports lie on such nets
 _SWEEPS_PER_TREE = 20
 _ROOM_AT_LAST, _ROOM_BEFORE = 1.1, 1.5  # sites for each node; with spare ones, a coarse level untwists more easily
 _MOVING = 0.9  # the share of the swaps that one sweep tries; neighbours that move at once misjudge each other
 _TWO_PINS, _THREE_PINS, _MANY_PINS = 8, 4, 7  # weights of an edge, so that a net's edges sum to its Steiner tree
+_Groups = list[tuple[Array, Array]]
+"""The nets of each size as the rows of an array, and how many variables each stands for."""
 
 
 class _Schedule(NamedTuple):
-    """Heat is counted in lengths of an average node's wires."""
+    """Heat is counted in the weight of an average node's edges."""
 
     first_heat: float
     last_heat: float
     reach: float  # the mean length of a step, for each unit of heat
-    free_nets: range  # the sizes of the nets whose nodes may hop to any part of their tree
+    hopping: range  # the sizes of the nets in whose tree a node may leave its neighbours, and join elsewhere
+    sweeps: float = 1  # times the usual number
 
 
-_FROM_SCRATCH = _Schedule(3.0, 0.15, 1.5, range(0))
-_REFINING = _Schedule(0.6, 0.25, 2, range(0))
-_HOPPING = _Schedule(0.35, 0.05, 6, range(5, 49))
-_Groups = list[tuple[Array, Array]]
+class _Method(NamedTuple):
+    coarsest: int  # nodes
+    first: _Schedule
+    refining: _Schedule
+    last: _Schedule
+
+
+_NO_NETS, _LARGE_NETS, _MOST_NETS = range(0), range(13, 49), range(5, 49)
+_SPARSE = _Method(12, _Schedule(3, 0.15, 1.5, _NO_NETS), _Schedule(0.85, 0.3, 1.5, _NO_NETS, 1.7), _Schedule(0.35, 0.05, 6, _LARGE_NETS))
+_DENSE = _Method(150, _Schedule(0.6, 0.15, 6, _MOST_NETS, 2), _Schedule(0.5, 0.15, 8, _MOST_NETS, 2), _Schedule(0.25, 0.04, 12, _MOST_NETS))
 
 
 def place(count: int, nets: Iterable[Sequence[int]], sweeps: int, rng: np.random.Generator) -> Array:
-    """A row and a column for each of `count` nodes, all different. `sweeps` bounds the work on each level."""
+    """A row and a column for each of `count` nodes, all different. `sweeps` scales the work on each level."""
     levels = [(count, _merged(Counter(map(tuple, nets)), range(count)))]
+    sizes = [len(net) for net in levels[0][1]]
+    method = _DENSE if 2 * sum(size for size in sizes if size >= _LARGE_NET) > sum(sizes) else _SPARSE
     parents = []
-    while levels[-1][0] > _COARSEST:
+    while levels[-1][0] > method.coarsest:
         parents.append(_pairs(*levels[-1], rng))
         levels.append((int(parents[-1].max()) + 1, _merged(levels[-1][1], parents[-1].tolist())))
-    size, coarsest = levels.pop()
-    groups = _grouped(coarsest)
-    places = _annealed(_spread(rng.random((size, 2)), _ROOM_BEFORE), groups, _FROM_SCRATCH, sweeps, rng)
+    places = np.zeros((1, 2), int)
+    parents.append(np.zeros(levels[-1][0], int))
+    schedule = method.first
     for (size, level), parent in zip(reversed(levels), reversed(parents)):
         progress.report(f"placing: {size:,} of {count:,} parts")
-        groups = _grouped(level)
-        spare = _ROOM_AT_LAST if size == count else _ROOM_BEFORE
-        places = _annealed(_spread(places[parent] + rng.random((size, 2)), spare), groups, _REFINING, sweeps, rng)
-    return _annealed(places, groups, _HOPPING, sweeps, rng)
+        places = _spread(places[parent] + rng.random((size, 2)), _ROOM_AT_LAST if size == count else _ROOM_BEFORE)
+        places = _annealed(places, _grouped(level), schedule, sweeps, rng)
+        schedule = method.refining
+    return _annealed(places, _grouped(levels[0][1]), method.last, sweeps, rng)
 
 
 def _merged(nets: Nets, parent: Sequence[int]) -> Nets:
@@ -183,12 +194,13 @@ def _annealed(places: Array, groups: _Groups, schedule: _Schedule, sweeps: int, 
     height, width = (places.max(axis=0) + 1).tolist()
     rows, columns = places.T.copy()
     count = len(places)
+    sweeps = round(sweeps * schedule.sweeps)
     unit = _edges(groups, places).weights.sum() / count
     for sweep, temperature in enumerate(np.geomspace(schedule.first_heat * unit, schedule.last_heat * unit, sweeps).tolist()):
         if sweep % _SWEEPS_PER_TREE == 0:
             places = np.stack([rows, columns], axis=1)
-            tails, heads, weights = _edges([it for it in groups if it[0].shape[1] not in schedule.free_nets], places)
-            trees = [_Trees(*it, places) for it in groups if it[0].shape[1] in schedule.free_nets]
+            tails, heads, weights = _edges([it for it in groups if it[0].shape[1] not in schedule.hopping], places)
+            trees = [_Trees(*it, places) for it in groups if it[0].shape[1] in schedule.hopping]
             tails, heads, weights = np.append(tails, heads), np.append(heads, tails), np.tile(weights, 2)
         reach = min(1 + int(rng.exponential(schedule.reach * temperature / unit)), max(height, width) - 1)
         along, aside, phase = reach, int(rng.integers(-reach, reach + 1)), int(rng.integers(2 * reach))

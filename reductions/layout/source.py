@@ -36,17 +36,14 @@ class Source:
     def least_cut(self) -> float:
         return forecast.least_cut(self.narrow)
 
-    def lowered_for(self, offers: Offers) -> Network:
-        """A network of relations that are on offer. It is planar if the formula is."""
+    def narrow_for(self, offers: Offers) -> Network:
+        """The same, with gates, and with four literals left to each kind of relation that has a tile with four ports."""
         four_wide = [kind for kind in CLAUSE_KINDS if offers.has(kind, 4)]
         network = self._narrowed(four_wide) if four_wide else self.narrow.copy()
         # Without a gate tile, clauses of the user's would only be parted again, and lose their own numbers.
         gates = lowering.gate_steps(network)
         network.apply(*(step for step in gates if offers.gates or _is_within_a_clause(network, step)))
         network.apply(*lowering.bypass_steps(network, {helper.variable for helper in self.formula.helpers}))
-        lowering.compose(network, offers.has)
-        if offers.gates:
-            network.apply(*lowering.gate_steps(network))
         return network
 
     def _narrowed(self, four_wide: list[str]) -> Network:
@@ -68,3 +65,12 @@ class Source:
 
 def _is_within_a_clause(network: Network, step: Step) -> bool:
     return len({network.relations[number].clause for number in (step.target, *step.absorbs)}) == 1
+
+
+def composed(network: Network, offers: Offers) -> Network:
+    """A copy with only the relations that are on offer."""
+    network = network.copy()
+    lowering.compose(network, offers.has)
+    if offers.gates:
+        network.apply(*lowering.gate_steps(network))
+    return network

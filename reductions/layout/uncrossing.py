@@ -21,7 +21,8 @@ _Arm = tuple[int, int]  # a crossing's index, and 0 for its upright wire or 1 fo
 def uncrossed(network: Network, plan: Plan, block: Block) -> Plan:
     """The network is changed in place."""
     squares = np.argwhere(plan.part == CROSSING)
-    plan, first_crossing = _cut(network, plan, squares)
+    first_crossing = network.next_number
+    plan = cut_at_crossings(network, plan)
     inner = Plan(*(grid[1:-1, 1:-1] for grid in (block.plan.east, block.plan.south, block.plan.part)))
     (_, column), (row, _), *_ = terminals(block.plan)
     lines, sizes = [], []
@@ -67,8 +68,9 @@ def _pieces(plan: Plan) -> Array:
     return pieces
 
 
-def _cut(network: Network, plan: Plan, squares: Array) -> tuple[Plan, int]:
-    """Give the network a relation for each crossing, and each piece its variable. Returns the first one's number too."""
+def cut_at_crossings(network: Network, plan: Plan) -> Plan:
+    """Give the network a relation for each crossing, in reading order, and a variable for each piece. That makes it planar."""
+    squares = np.argwhere(plan.part == CROSSING)
     pieces, ports = _pieces(plan), plan.ports()
     sides = pieces[:, *squares.T].T.tolist()
     variables = np.abs(ports[:2, *squares.T]).T.tolist()
@@ -95,7 +97,7 @@ def _cut(network: Network, plan: Plan, squares: Array) -> tuple[Plan, int]:
     reattached = (np.broadcast_to(plan.part, ports.shape)[moved], np.abs(ports[moved]), np.abs(renamed[moved]))
     if moved.any():
         network.apply(Step("reattach", renames=tuple(map(tuple, np.transpose(reattached).tolist()))))
-    return Plan(renamed[1], renamed[2], plan.part), first_crossing
+    return Plan(renamed[1], renamed[2], plan.part)
 
 
 class _Forest:

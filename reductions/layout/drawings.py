@@ -1,0 +1,101 @@
+"""First drawings of a formula, by each method that has a chance of giving the smallest plan.
+
+| The formula is | The set | Drawn by |
+|---|---|---|
+| planar | any | visibility; and by routing too, if that is loose |
+| not planar | has a crossing | routing |
+| nearly planar | has none | visibility, after edge insertion has found a few crossings |
+| far from planar | has none | routing, with a block for each crossing |
+
+In the last case a relation that the set makes of several would gain crossings inside it. So there the relations are first
+routed whole, only to find out what crosses what, and then drawn by visibility.
+"""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from random import Random
+
+from reductions.formula import lowering
+from reductions.formula.network import Network
+from reductions.layout import routed
+from reductions.layout.blocks import crossing_block
+from reductions.layout.compaction import Compactor, steps_for
+from reductions.layout.crossings import with_few_crossings
+from reductions.layout.estimates import parts_of_a_crossing
+from reductions.layout.forecast import NoRoomError
+from reductions.layout.offers import Offers
+from reductions.layout.plan import Layout, Plan
+from reductions.layout.planar import PlanarNetwork
+from reductions.layout.source import Source, composed
+from reductions.layout.uncrossing import cut_at_crossings, uncrossed
+
+_FEW_RELATIONS = 40  # so few are clearer without a crossing, and hardly larger
+_LOOSE, _VERY_LOOSE = 4, 13  # squares for each relation, from which a crossing tile, or a block, may pay
+_SQUARES_PER_CROSSING = 2  # or for each relation of one; fewer than any plan takes
+_PRICE_PER_PART = 6  # of a crossing that is made of relations, in lengths of wire
+_SHARE_FOR_CROSSINGS = 0.4  # of the steps, spent on making them fewer
+_MOSTLY_COMPOSED = 1.3  # relations for each of the formula's
+
+
+class Drawings:
+    def __init__(self, source: Source, offers: Offers, effort: float, most_squares: int, rng: Random) -> None:
+        self.source, self.offers, self.effort, self.most_squares, self.rng = source, offers, effort, most_squares, rng
+        narrow = source.narrow_for(offers)
+        self.network = composed(narrow, offers)
+        if len(self.network.relations) > most_squares:
+            raise NoRoomError(len(self.network.relations))
+        self._planar = self._planar_network(narrow)
+        lowering.close_ends(self.network, 2)
+
+    @property
+    def relations(self) -> int:
+        return len((self._planar or self).network.relations)
+
+    def some(self, share: float) -> list[Layout]:
+        """One or two, and others at each call. They take this share of the effort."""
+        if not self.network.relations:
+            return [Layout(self.network, Plan.blank(1, 1))]
+        if not self._planar:
+            return [self._routed(share)]
+        try:
+            flat = Layout(self._planar.network, self._planar.drawn(self.effort, self.most_squares, self.rng))
+        except NoRoomError:
+            if not self.source.may_cross:
+                raise
+            return [self._routed(share)]
+        loose = (_LOOSE if self.offers.crossing else _VERY_LOOSE) * self.relations
+        if self.source.may_cross and self.relations > _FEW_RELATIONS and flat.plan.part.size > loose:
+            with suppress(NoRoomError):
+                return [flat, self._routed(share, min(flat.plan.part.size, self.most_squares))]
+        return [flat]
+
+    def _planar_network(self, narrow: Network) -> PlanarNetwork | None:
+        source, offers = self.source, self.offers
+        if source.rotation is not None:
+            is_as_embedded = len(self.network.steps) == len(source.tidy.steps)
+            return PlanarNetwork(self.network.copy(), offers, source.rotation if is_as_embedded else None)
+        if offers.crossing:
+            return None
+        crossed = with_few_crossings(narrow, self.effort, self.rng)
+        if not crossed and len(self.network.relations) > _MOSTLY_COMPOSED * len(narrow.relations):
+            lowering.close_ends(crossed := narrow.copy(), 2)
+            cut_at_crossings(crossed, self._with_dear_crossings(crossed, Offers.everything(), 1, self.most_squares))
+        return crossed and PlanarNetwork(composed(crossed, offers), offers, None)
+
+    def _routed(self, share: float, most_squares: int = 0) -> Layout:
+        network, offers, most_squares = self.network.copy(), self.offers, most_squares or self.most_squares
+        if offers.crossing:
+            compactor = Compactor(network.relations, offers, self.rng)
+            most_crossings = most_squares // _SQUARES_PER_CROSSING
+            return Layout(network, routed.drawn(network, compactor, share * self.effort, most_crossings))
+        plan = self._with_dear_crossings(network, offers.with_crossing(), share, most_squares)
+        plan = uncrossed(network, plan, crossing_block(offers)) if plan.crossings else plan
+        return Layout(network, Compactor(network.relations, offers, self.rng).evenly_tight(plan))
+
+    def _with_dear_crossings(self, network: Network, offers: Offers, share: float, most_squares: int) -> Plan:
+        """`offers` have the crossing that the set lacks."""
+        parts, effort = parts_of_a_crossing(self.offers), share * self.effort
+        compactor = Compactor(network.relations, offers, self.rng, _PRICE_PER_PART * parts)
+        plan = routed.drawn(network, compactor, effort, most_squares // (_SQUARES_PER_CROSSING * parts))
+        return compactor.with_fewer_crossings(plan, round(_SHARE_FOR_CROSSINGS * effort * steps_for(network, plan)))
