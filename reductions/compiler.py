@@ -10,8 +10,9 @@ from numbers import Real
 from gadgets.tiles import TileSet
 from reductions import progress
 from reductions.constructions.base import Order
-from reductions.errors import InputError, require_type, too_many_cells
+from reductions.errors import InputError, require_type, too_many_cells, warn
 from reductions.files import FilePath
+from reductions.formula.drawn import DrawnFormula
 from reductions.formula.model import Formula
 from reductions.layout.source import Source
 from reductions.limits import DEFAULT_MAX_CELLS, MAX_EFFORT
@@ -57,6 +58,8 @@ def reduce(
         source.require_planar()
     built = design_of(kind).build(Order(source, sets, dropped, effort, max_cells))
     network, construction = min(built, key=lambda candidate: math.prod(candidate[1].shape))
+    if isinstance(formula, DrawnFormula) and construction.plan is None:
+        warn(f"{kind.title} is not made of square tiles, so it takes the plan's formula and not its drawing")
     height, width = construction.shape
     if height * width > max_cells:
         raise too_many_cells(f"{height * width:,} cells ({height:,} rows by {width:,} columns)", max_cells)

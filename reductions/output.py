@@ -14,7 +14,7 @@ from reductions.board.solution import Board, Solution
 from reductions.drawable import Drawable
 from reductions.errors import InputError, WrongTypeError, quoted, require_type, warn
 from reductions.files import FilePath, require_path, write_files
-from reductions.formats import pzprv3, text, url
+from reductions.formats import plan, pzprv3, text, url
 from reductions.formula.assignment import model_of
 from reductions.reduction import Reduction
 
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from reductions.pictures.drawing import Drawing
 
 SUFFIXES = {
-    ".txt": "text", ".url": "url", ".pzprv3": "pzprv3", ".json": "json",
+    ".txt": "text", ".url": "url", ".pzprv3": "pzprv3", ".json": "json", ".plan": "plan",
     ".svg": "svg", ".tex": "tikz", ".png": "png", ".pdf": "pdf",
 }  # fmt: skip
 FORMATS = (*SUFFIXES.values(), "stats")
@@ -41,7 +41,8 @@ def require_view(view: str, forms: Iterable[str]) -> None:
     if view not in VIEWS:
         raise InputError(f"the view must be one of {', '.join(VIEWS)}, not {quoted(str(view))}")
     if view != "board" and set(forms).isdisjoint(PICTURES):
-        raise InputError(f"the view {view} is a picture; write it as .svg, .tex, .png or .pdf")
+        as_text = ". The layout as text is --format plan" * (view == "layout")
+        raise InputError(f"the view {view} is a picture; write it as .svg, .tex, .png or .pdf{as_text}")
 
 
 def write(
@@ -81,6 +82,10 @@ def render(
     progress.report("drawing" if form in PICTURES else "writing")
     if form == "stats":
         return [json.dumps(_stats(thing)).encode() + b"\n"]
+    if form == "plan":
+        if not isinstance(thing, Reduction):
+            raise InputError("only a compiled formula has a plan")
+        return plan.write(thing)
     literals = None
     if assignment is not None:
         if not isinstance(thing, Reduction) or solution is not None:

@@ -63,7 +63,9 @@ def _checks(reduction: Reduction) -> Iterator[str]:
         yield "the formula's models are the perfect matchings of its triples"
     progress.report("replaying the lowering")
     network = Replay(reduction.formula, reduction.steps)
-    sizes = f"{plural(network.variables - len(network.gone), 'variable')} and {plural(len(network.relations), 'relation')}"
+    sizes = (
+        f"{plural(network.variables - len(network.gone), 'variable')} and {plural(len(network.relations), 'relation')}"
+    )
     yield f"{plural(len(reduction.steps), 'lowering step')}, each by its truth table; they lead to {sizes}"
     yield from reduction.construction.audit(reduction.puzzle, network)
 

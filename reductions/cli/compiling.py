@@ -33,7 +33,7 @@ def compile_(
 ) -> None:
     """Compile a formula to a puzzle (the default command).
 
-    INPUT is a file with DIMACS CNF, 3DM, a .bench circuit or an expression, or - for standard input.
+    INPUT is a file with DIMACS CNF, 3DM, a .bench circuit, an expression or a drawn .plan, or - for standard input.
     """
     if solved + (model is not None) + (assign is not None) > 1:
         raise click.UsageError("give only one of --model, --solved and --assign", click.get_current_context())

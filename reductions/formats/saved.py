@@ -24,7 +24,7 @@ from reductions.puzzles import puzzle_type
 from reductions.reduction import Reduction
 
 FORMAT = 5  # each earlier one is this with less in it
-_OTHER_SUFFIXES = (".txt", ".url", ".pzprv3", ".svg", ".tex", ".png", ".pdf", ".html")
+_OTHER_SUFFIXES = (".txt", ".url", ".pzprv3", ".plan", ".svg", ".tex", ".png", ".pdf", ".html")
 
 
 def save(reduction: Reduction, path: FilePath) -> None:

@@ -58,14 +58,19 @@ def _defined_by(literals: Sequence[int], pairs: Mapping[frozenset[int], int]) ->
     return next(heads, 0)
 
 
-def gate_steps(network: Network) -> Iterator[Step]:
-    """A step for each three clauses that together say y = a or b, which makes them one gate."""
+def gate_steps(network: Network, across_clauses: bool = True) -> Iterator[Step]:
+    """A step for each three clauses that together say y = a or b, which makes them one gate.
+
+    Unless `across_clauses`, all three must serve one clause of the formula.
+    """
     pairs = _pair_clauses(network)
     for number, (kind, literals, clause) in list(network.relations.items()):
         if kind == "or" and len(literals) == 3 and (head := _defined_by(literals, pairs)):
             inputs = [literal for literal in literals if literal != head]
-            absorbed = tuple(pairs.pop(frozenset((-head, -literal))) for literal in inputs)
-            yield Step("gate", (), (Relation("gate", (*inputs, -head), clause),), number, literals, absorbs=absorbed)
+            keys = [frozenset((-head, -literal)) for literal in inputs]
+            if across_clauses or all(network.relations[pairs[key]].clause == clause for key in keys):
+                gate = Relation("gate", (*inputs, -head), clause)
+                yield Step("gate", (), (gate,), number, literals, absorbs=tuple(map(pairs.pop, keys)))
 
 
 def bypass_steps(network: Network, helpers: Iterable[int]) -> Iterator[Step]:
@@ -83,7 +88,7 @@ def bypass_steps(network: Network, helpers: Iterable[int]) -> Iterator[Step]:
             if abs(other) not in map(abs, inputs):
                 used |= {link, gate}
                 bypassed = Relation("gate", (*inputs, -other if own == output else other), clause)
-                yield Step("bypass", adds=(bypassed,), absorbs=(link, gate), gone=(helper,))
+                yield Step("bypass", adds=(bypassed,), target=gate, absorbs=(link,), gone=(helper,))
 
 
 def split_wide(
@@ -178,7 +183,12 @@ def _identity(
             return (), [("or", (a, b, -y)), ("or", (-a, y)), ("or", (-b, y))]
         case "xor", (a, b, c) if offered("gate", 3) and not offered("one", 3):  # four NANDs
             not_both, not_just_a, not_just_b = new = network.fresh(3)
-            nands = [(a, b, not_both), (a, not_both, not_just_a), (b, not_both, not_just_b), (not_just_a, not_just_b, -c)]
+            nands = [
+                (a, b, not_both),
+                (a, not_both, not_just_a),
+                (b, not_both, not_just_b),
+                (not_just_a, not_just_b, -c),
+            ]
             return new, [("gate", (-first, -second, output)) for first, second, output in nands]
         case "xor", (a, b, c):
             u, v, w = new = network.fresh(3)

@@ -9,6 +9,7 @@ from reductions.errors import InputError
 from reductions.files import MIB, FilePath, read_text, source_name
 from reductions.formula.bench import parse_bench
 from reductions.formula.dimacs import parse_dimacs
+from reductions.formula.drawn import parse_plan
 from reductions.formula.expression import parse_named
 from reductions.formula.grammar import plain
 from reductions.formula.model import Formula
@@ -24,6 +25,7 @@ _OTHERS = {
     "SMT-LIB": r"\((set-(logic|info|option)|declare-(fun|const|sort)|assert|check-sat)\b",
 }
 _CIRCUITS = ("AIGER", "BLIF", "PLA", "Verilog")
+_PLAN = r"plan +[0-9]+ *(#.*)?$"
 _HEADER = r"p[ \t]+(cnf|3dm)\b"
 _BENCH = r"(IN|OUT)PUT *\("
 # A header, or a line that starts with two numbers. No expression has either.
@@ -36,7 +38,7 @@ def _has_line(pattern: str, text: str) -> bool:
 
 
 def read(path: FilePath, *, one_in_three: bool = False, lenient: bool = False, encoding: str | None = None) -> Formula:
-    """Read DIMACS CNF, 3DM, .bench or an expression, compressed or not; `-` is standard input.
+    """Read DIMACS CNF, 3DM, .bench, an expression or a drawn plan, compressed or not; `-` is standard input.
 
     A file is refused if its count of models would not be the one that it means. `lenient` reads it, with a warning.
     """
@@ -45,6 +47,10 @@ def read(path: FilePath, *, one_in_three: bool = False, lenient: bool = False, e
 
 def parse_any(text: str, source: str, one_in_three: bool = False, lenient: bool = False) -> Formula:
     start = plain(text[:_LOOKED_AT])
+    if source.lower().endswith(".plan") or _has_line(_PLAN, start):
+        if one_in_three:
+            raise InputError("a plan says itself which of its clauses are exactly-ones, by the word one", source)
+        return parse_plan(text, source)
     if not _has_line(_HEADER, start):
         for name, pattern in _OTHERS.items():
             if _has_line(pattern, start):

@@ -82,7 +82,9 @@ def drawn(router: GlobalRouter, numbers: Sequence[int], stored: Sequence[int], o
         assert found, "the router takes only sides for which there is a tile"
         plan.part[row, column] = number
         for side, literal in found[1].items():
-            (plan.east if side in (EAST, WEST) else plan.south)[row - (side == NORTH), column - (side == WEST)] = literal
+            (plan.east if side in (EAST, WEST) else plan.south)[row - (side == NORTH), column - (side == WEST)] = (
+                literal
+            )
     return plan
 
 

@@ -16,20 +16,26 @@ from reductions.layout.plan import WIRE, Plan, cost
 from reductions.layout.squeeze import Squeeze
 
 _NOISE = 0.3  # added to prices at random, so that ties fall differently each round
-_BREATHE = 0.6  # the chance of loosening a plan that is stuck
-_GENTLE_SQUEEZES, _GENTLE_RATE = 8, 0.12
+_BREATH = 0.03  # by which a plan that is stuck is loosened
+_GENTLE_SQUEEZES = 8  # along each axis, fewer if they would pass over more squares than _GENTLE_WORK
+_GENTLE_WORK = 3_000_000
+_AFTER_GENTLE = 0.36  # the share of each side that they leave
 _MOST_FRUITLESS = 4  # rounds in a row
-_MOST_STEPS = 1_200_000
+_HOPELESS = 30_000  # crossings, among which further steps hardly show
+_MOST_STEPS = 1_500_000
 _PATIENCE = 500_000  # steps without a gain; a large plan gets more
 _RATE = 0.2  # the most by which one round shortens an axis
 _URGENCY = 0.5  # added to the price of a place on a critical chain, which is one that keeps the plan from shrinking
-_REACH = 0.7  # rows of slack over which that falls off by the factor e
+_REACH, _REACH_IF_FEW = 0.45, 1.5  # rows of slack over which that falls off by the factor e
+_FEW = 20  # relations
 
 
 class Compactor:
     """Work is counted in steps, never in seconds, so the result does not depend on the machine."""
 
-    def __init__(self, relations: Mapping[int, Relation], offers: Offers, rng: Random, crossing_price: float = 0.1) -> None:
+    def __init__(
+        self, relations: Mapping[int, Relation], offers: Offers, rng: Random, crossing_price: float = 0.1
+    ) -> None:
         self.relations, self.offers, self.rng = relations, offers, rng
         self.crossing_price = crossing_price  # in lengths of wire
         self.noise = np.random.default_rng(rng.getrandbits(32))
@@ -57,9 +63,9 @@ class Compactor:
 
     def evenly_tight(self, plan: Plan) -> Plan:
         """For a very loose plan. All at once, the first axis would take the room that the second needs."""
-        for _ in range(_GENTLE_SQUEEZES):
-            for axis in 0, 1:
-                plan = self.squeezed(plan, axis, _GENTLE_RATE)
+        count = min(_GENTLE_SQUEEZES, _GENTLE_WORK // plan.part.size)
+        for axis in (0, 1) * count:
+            plan = self.squeezed(plan, axis, 1 - _AFTER_GENTLE ** (1 / count))
         return self.tight(plan)
 
     def frozen(self, plan: Plan) -> Array:
@@ -68,7 +74,7 @@ class Compactor:
 
     def rerouted(self, plan: Plan, limit: int, everywhere: bool = False) -> Plan:
         tensions = np.stack([self._squeezer(plan, 0).tension(), self._squeezer(plan, 1).tension().T], axis=2)
-        urgency = np.exp(np.minimum(tensions, 1) / _REACH)
+        urgency = np.exp(np.minimum(tensions, 1) / (_REACH if len(self.relations) > _FEW else _REACH_IF_FEW))
         prices: Array = 1 + _URGENCY * urgency + _NOISE * self.noise.random(urgency.shape)
         movable = (plan.part >= 0) | (plan.part == WIRE) & ((plan.ports() != 0).sum(axis=0) > 2)
         chosen = movable & (self.noise.random(plan.shape) < everywhere + urgency.max(axis=2))
@@ -89,8 +95,8 @@ class Compactor:
             yield (plan := self.rerouted(plan, limit))
             for axis in self.rng.sample((0, 1), 2):
                 yield (plan := self.squeezed(plan, axis, _RATE))
-            if plan.shape == before and self.rng.random() < _BREATHE:
-                plan = self.squeezed(plan, self.rng.randrange(2), -0.03)
+            if plan.shape == before:
+                plan = self.squeezed(plan, self.rng.randrange(2), -_BREATH)
 
     def with_fewer_crossings(self, plan: Plan, steps: int) -> Plan:
         """For a plan whose crossings are dear. It is not squeezed, so that wires have room to go round."""
@@ -115,9 +121,10 @@ class Compactor:
 
 
 def steps_for(network: Network, plan: Plan) -> int:
-    """For one unit of effort. A crossing is a quarter of a relation's work, and a routed drawing starts far looser."""
-    steps = 12_000 * float(len(network.relations) + plan.crossings // 4) ** 0.7
-    return round(min(steps, _MOST_STEPS * (2 if plan.crossings else 1)))
+    """For one unit of effort. A crossing is a quarter of a relation's work, and many of them earn further steps."""
+    relations = len(network.relations)
+    steps = 16_000 * float(relations + plan.crossings // 4) ** 0.7
+    return round(min(steps, _MOST_STEPS * (1.6 if relations < plan.crossings < _HOPELESS else 1)))
 
 
 def bands_for(relations: int) -> int:

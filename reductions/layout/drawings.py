@@ -13,7 +13,6 @@ routed whole, only to find out what crosses what, and then drawn by visibility.
 
 from __future__ import annotations
 
-from contextlib import suppress
 from random import Random
 
 from reductions.formula import lowering
@@ -22,7 +21,7 @@ from reductions.layout import routed
 from reductions.layout.blocks import crossing_block
 from reductions.layout.compaction import Compactor, steps_for
 from reductions.layout.crossings import with_few_crossings
-from reductions.layout.estimates import parts_of_a_crossing
+from reductions.layout.estimates import likely_if_routed, parts_of_a_crossing
 from reductions.layout.forecast import NoRoomError
 from reductions.layout.offers import Offers
 from reductions.layout.plan import Layout, Plan
@@ -31,10 +30,9 @@ from reductions.layout.source import Source, composed
 from reductions.layout.uncrossing import cut_at_crossings, uncrossed
 
 _FEW_RELATIONS = 40  # so few are clearer without a crossing, and hardly larger
-_LOOSE, _VERY_LOOSE = 4, 13  # squares for each relation, from which a crossing tile, or a block, may pay
 _SQUARES_PER_CROSSING = 2  # or for each relation of one; fewer than any plan takes
 _PRICE_PER_PART = 6  # of a crossing that is made of relations, in lengths of wire
-_SHARE_FOR_CROSSINGS = 0.4  # of the steps, spent on making them fewer
+_SHARE_FOR_CROSSINGS = 0.3  # of the steps, spent on making them fewer
 _MOSTLY_COMPOSED = 1.3  # relations for each of the formula's
 
 
@@ -45,6 +43,7 @@ class Drawings:
         self.network = composed(narrow, offers)
         if len(self.network.relations) > most_squares:
             raise NoRoomError(len(self.network.relations))
+        self._may_route = source.may_cross
         self._planar = self._planar_network(narrow)
         lowering.close_ends(self.network, 2)
 
@@ -52,23 +51,31 @@ class Drawings:
     def relations(self) -> int:
         return len((self._planar or self).network.relations)
 
-    def some(self, share: float) -> list[Layout]:
-        """One or two, and others at each call. They take this share of the effort."""
+    def first(self, share: float) -> Layout:
+        """Each call gives another. It takes this share of the effort."""
         if not self.network.relations:
-            return [Layout(self.network, Plan.blank(1, 1))]
-        if not self._planar:
-            return [self._routed(share)]
+            return Layout(self.network, Plan.blank(1, 1))
+        if self._planar:
+            try:
+                return Layout(self._planar.network, self._planar.drawn(self.effort, self.most_squares, self.rng))
+            except NoRoomError:
+                if not self._may_route:
+                    raise
+        return self._routed(share, self.most_squares)
+
+    def looseness(self, layout: Layout) -> float:
+        """How many times larger it is than routing is likely to be. It is 0 if routing is not an alternative."""
+        if not self._may_route or not self._planar or layout.network is not self._planar.network:
+            return 0
+        likely = likely_if_routed(self.network, self.offers)
+        return layout.plan.part.size / likely if self.relations > _FEW_RELATIONS else 0
+
+    def rival_to(self, layout: Layout, share: float) -> Layout | None:
+        """A routed drawing, unless that has too many crossings to be the smaller."""
         try:
-            flat = Layout(self._planar.network, self._planar.drawn(self.effort, self.most_squares, self.rng))
+            return self._routed(share, min(layout.plan.part.size, self.most_squares))
         except NoRoomError:
-            if not self.source.may_cross:
-                raise
-            return [self._routed(share)]
-        loose = (_LOOSE if self.offers.crossing else _VERY_LOOSE) * self.relations
-        if self.source.may_cross and self.relations > _FEW_RELATIONS and flat.plan.part.size > loose:
-            with suppress(NoRoomError):
-                return [flat, self._routed(share, min(flat.plan.part.size, self.most_squares))]
-        return [flat]
+            return None
 
     def _planar_network(self, narrow: Network) -> PlanarNetwork | None:
         source, offers = self.source, self.offers
@@ -79,12 +86,13 @@ class Drawings:
             return None
         crossed = with_few_crossings(narrow, self.effort, self.rng)
         if not crossed and len(self.network.relations) > _MOSTLY_COMPOSED * len(narrow.relations):
+            self._may_route = False  # it has been
             lowering.close_ends(crossed := narrow.copy(), 2)
             cut_at_crossings(crossed, self._with_dear_crossings(crossed, Offers.everything(), 1, self.most_squares))
         return crossed and PlanarNetwork(composed(crossed, offers), offers, None)
 
-    def _routed(self, share: float, most_squares: int = 0) -> Layout:
-        network, offers, most_squares = self.network.copy(), self.offers, most_squares or self.most_squares
+    def _routed(self, share: float, most_squares: int) -> Layout:
+        network, offers = self.network.copy(), self.offers
         if offers.crossing:
             compactor = Compactor(network.relations, offers, self.rng)
             most_crossings = most_squares // _SQUARES_PER_CROSSING

@@ -20,6 +20,8 @@ from reductions.layout.source import Source
 _WORTH_A_FORECAST = 100  # relations
 _WORTH_GOING_ON = 0.98  # a plan that shrinks less in one unit of effort makes way for a fresh start
 _MOST_FRUITLESS = 20  # units of effort in a row
+_LOOSE, _PAST_A_TRIAL = 1.5, 6  # times the likely size of a routed plan
+SEED = 0
 _TRIAL = 0.25  # the share of the steps that each of two drawings gets, before the smaller goes on alone
 
 
@@ -31,7 +33,7 @@ def lay_out(source: Source, offers: Offers, effort: float, most_squares: int) ->
     """
     if len(source.tidy.relations) > _WORTH_A_FORECAST and (least := least_squares(source, offers)) > most_squares:
         raise NoRoomError(least)
-    rng = Random(0)
+    rng = Random(SEED)
     best = latest = _first_layout(source, offers, min(effort, 1), most_squares, rng)
     is_shrinking, fruitless = True, 0
     for _ in range(1, math.ceil(effort)):
@@ -56,13 +58,19 @@ def _first_layout(source: Source, offers: Offers, effort: float, most_squares: i
         parallel.warm_up(Band.rerouted)
     drawings = Drawings(source, offers, effort, most_squares, rng)
     starts = 1 + int(effort**0.5 * _more_starts(drawings.relations))
-    layouts = []
-    for _ in range(starts):
-        rivals, left = drawings.some(1 / starts), effort / starts
-        if len(rivals) > 1:
-            rivals, left = [_compacted(it, offers, _TRIAL * left, rng) for it in rivals], (1 - _TRIAL) * left
-        layouts.append(_compacted(_smallest(rivals), offers, left, rng))
-    return _smallest(layouts)
+    return _smallest([_from_one_start(drawings, effort, 1 / starts, rng) for _ in range(starts)])
+
+
+def _from_one_start(drawings: Drawings, effort: float, share: float, rng: Random) -> Layout:
+    """A planar drawing that stays loose after a trial gets a routed rival, and the smaller goes on."""
+    offers, effort = drawings.offers, effort * share
+    layout = drawings.first(share)
+    if drawings.looseness(layout) > _LOOSE:
+        if drawings.looseness(layout) < _PAST_A_TRIAL:
+            layout, effort = _compacted(layout, offers, _TRIAL * effort, rng), (1 - _TRIAL) * effort
+        if drawings.looseness(layout) > _LOOSE and (rival := drawings.rival_to(layout, share)):
+            layout, effort = _smallest([layout, _compacted(rival, offers, _TRIAL * effort, rng)]), (1 - _TRIAL) * effort
+    return _compacted(layout, offers, effort, rng)
 
 
 def _smallest(layouts: list[Layout]) -> Layout:
@@ -76,4 +84,4 @@ def _compacted(layout: Layout, offers: Offers, effort: float, rng: Random) -> La
 
 def _more_starts(relations: int) -> int:
     """A tiny plan soon gets stuck, so there fresh starts are worth more than long runs."""
-    return 7 if 4 < relations <= 9 else 1 if relations <= 40 else 0
+    return 11 if 3 < relations <= 9 else 3 if relations <= 20 else 1 if relations <= 40 else 0

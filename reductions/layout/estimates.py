@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from reductions.formula import lowering
+from reductions.formula.network import Network
 from reductions.layout.blocks import crossing_network
 from reductions.layout.offers import Offers
 from reductions.layout.plan import Layout
@@ -12,6 +13,7 @@ _CROSSINGS_PER_CUT = 3  # times the square of the least cut; docs/benchmarks.md 
 _SQUARES_PER_CROSSING = 3  # or for each relation of one, with the wires between
 _SMALL = 100  # relations and crossings
 _MARGIN_IF_SMALL, _MARGIN = 1.5, 0.85  # a small layout is quick, and its size hard to guess
+_PER_RELATION, _PER_BRANCH, _IF_BY_BLOCKS = 2.6, 1.8, 2.2
 _SQUARES_IF_ROUTED = 9  # for each relation of a planar formula that crossings would help
 
 
@@ -31,6 +33,13 @@ def may_fit(source: Source, offers: Offers, most_squares: int, other: Layout) ->
     other_parts = len(other.network.relations) + other.plan.crossings
     margin = _MARGIN_IF_SMALL if other_parts <= _SMALL else _MARGIN
     return parts * other.plan.part.size <= margin * most_squares * other_parts
+
+
+def likely_if_routed(network: Network, offers: Offers) -> float:
+    """The squares that routing takes for a network whose relations can all lie near their neighbours."""
+    branches = sum(len(found) - 2 for found in network.occurrences() if found)
+    squares = _PER_RELATION * len(network.relations) + _PER_BRANCH * branches
+    return squares if offers.crossing else squares * _IF_BY_BLOCKS
 
 
 def crossings_may_pay(source: Source, offers: Offers, most_squares: int) -> bool:

@@ -1,8 +1,8 @@
 """Folds a long drawing back and forth, so that the board is near a square.
 
-    | A |  | Ɐ |  | A |        Every second piece is turned round, and a set need not have its tiles both ways up.
-    | A |  | Ɐ |  | A |        So a tall sketch is made again, with tiles for those pieces that the set has when they are
-      +------+                 turned. In any other plan, the turned pieces can be left with nothing but wire.
+| A |  | Ɐ |  | A |        Every second piece is turned round, and a set need not have its tiles both ways up.
+| A |  | Ɐ |  | A |        So a tall sketch is made again, with tiles for those pieces that the set has when they are
+  +------+                 turned. In any other plan, the turned pieces can be left with nothing but wire.
 """
 
 from __future__ import annotations

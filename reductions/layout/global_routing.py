@@ -44,7 +44,9 @@ def _free_sides(offers: Offers, kind: str, taken: tuple[int, ...], place: int) -
     """The sides for one literal of a relation that leave it a tile. `taken` has each literal's side so far, or 0."""
     ways = permutations((NORTH, EAST, SOUTH, WEST), len(taken))
     fitting = (way for way in ways if all(side in (0, own) for side, own in zip(taken, way)))
-    return sorted({way[place] for way in fitting if offers.negations(GATES[way[-1]] if kind == "gate" else kind, sum(way))})
+    return sorted(
+        {way[place] for way in fitting if offers.negations(GATES[way[-1]] if kind == "gate" else kind, sum(way))}
+    )
 
 
 class GlobalRouter:
@@ -115,7 +117,10 @@ class GlobalRouter:
         """A* search. The path is listed from its goal back to its start."""
         height, width, level, upright = self.height, self.width, self._level, self._upright
         aim_row, aim_column = divmod(aim, width)
-        guess, crossing = self._greed * self._usual_price, self.crossing_price / 2  # a wire is counted on both its edges
+        guess, crossing = (
+            self._greed * self._usual_price,
+            self.crossing_price / 2,
+        )  # a wire is counted on both its edges
         came_from: dict[int, int] = {}
         heap = sorted(
             (guess * (abs(it // width - aim_row) + abs(it % width - aim_column)), 0.0, it, it) for it in starts

@@ -43,7 +43,9 @@ def orient(
     counts = Counter(faces[outer])
     places = [i for i, node in enumerate(faces[outer]) if counts[node] == 1 and anchors(node)]
     top, bottom = _opposite_arcs(places, share, rng) if share else _far_apart(faces, faces[outer], places, rng)
-    walks = [face for index, face in enumerate(faces) if index != outer] + _with_poles(faces[outer], source, top, bottom)
+    walks = [face for index, face in enumerate(faces) if index != outer] + _with_poles(
+        faces[outer], source, top, bottom
+    )
     count, simple = nodes + 2, []
     for walk in walks:
         # A face that meets a node twice shows a cut node. A star in it makes the graph biconnected.
@@ -54,7 +56,9 @@ def orient(
             simple.append(walk)
     face_of = {(face[i - 1], face[i]): index for index, face in enumerate(simple) for i in range(len(face))}
     pairs = np.array([dart for dart in face_of if dart[0] < dart[1] and dart != (source, sink)])
-    order = _peel(_potentials(pairs, count, source, _STAR if share else 1 / count**2, rng).tolist(), simple, face_of, source)
+    order = _peel(
+        _potentials(pairs, count, source, _STAR if share else 1 / count**2, rng).tolist(), simple, face_of, source
+    )
     rank = np.argsort(order).tolist()
     edges = [
         (a, b, left, face_of[b, a])

@@ -52,8 +52,18 @@ class _Method(NamedTuple):
 
 
 _NO_NETS, _LARGE_NETS, _MOST_NETS = range(0), range(13, 49), range(5, 49)
-_SPARSE = _Method(12, _Schedule(3, 0.15, 1.5, _NO_NETS), _Schedule(0.85, 0.3, 1.5, _NO_NETS, 1.7), _Schedule(0.35, 0.05, 6, _LARGE_NETS))
-_DENSE = _Method(150, _Schedule(0.6, 0.15, 6, _MOST_NETS, 2), _Schedule(0.5, 0.15, 8, _MOST_NETS, 2), _Schedule(0.25, 0.04, 12, _MOST_NETS))
+_SPARSE = _Method(
+    12,
+    _Schedule(3, 0.15, 1.5, _NO_NETS),
+    _Schedule(0.85, 0.3, 1.5, _NO_NETS, 1.7),
+    _Schedule(0.35, 0.05, 6, _LARGE_NETS),
+)
+_DENSE = _Method(
+    150,
+    _Schedule(0.6, 0.15, 6, _MOST_NETS, 2),
+    _Schedule(0.5, 0.15, 8, _MOST_NETS, 2),
+    _Schedule(0.25, 0.04, 12, _MOST_NETS),
+)
 
 
 def place(count: int, nets: Iterable[Sequence[int]], sweeps: int, rng: np.random.Generator) -> Array:
@@ -196,7 +206,9 @@ def _annealed(places: Array, groups: _Groups, schedule: _Schedule, sweeps: int, 
     count = len(places)
     sweeps = round(sweeps * schedule.sweeps)
     unit = _edges(groups, places).weights.sum() / count
-    for sweep, temperature in enumerate(np.geomspace(schedule.first_heat * unit, schedule.last_heat * unit, sweeps).tolist()):
+    for sweep, temperature in enumerate(
+        np.geomspace(schedule.first_heat * unit, schedule.last_heat * unit, sweeps).tolist()
+    ):
         if sweep % _SWEEPS_PER_TREE == 0:
             places = np.stack([rows, columns], axis=1)
             tails, heads, weights = _edges([it for it in groups if it[0].shape[1] not in schedule.hopping], places)

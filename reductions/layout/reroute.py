@@ -42,7 +42,13 @@ class Router:
     """The plan as flat lists inside a border. Square i owns the edges 2i, to its east, and 2i + 1, to its south."""
 
     def __init__(
-        self, plan: Plan, prices: Array, relations: Mapping[int, Relation], offers: Offers, crossing_price: float | None, frozen: Array
+        self,
+        plan: Plan,
+        prices: Array,
+        relations: Mapping[int, Relation],
+        offers: Offers,
+        crossing_price: float | None,
+        frozen: Array,
     ) -> None:
         self.relations = relations
         self.offers = offers

@@ -17,7 +17,7 @@ _MOST_SWEEPS = 600
 _FEWEST_SWEEPS = 30
 _SWEEPS_PER_RELATION = 6
 _LEAST_CROSSING_PRICE = 0.5  # in steps along a channel; the wires that cross at a junction make it larger
-_MOVES = 800_000  # relations times sweeps
+_MOVES = 550_000  # relations times sweeps
 
 
 def drawn(network: Network, compactor: Compactor, effort: float, most_crossings: int) -> Plan:
@@ -28,7 +28,9 @@ def drawn(network: Network, compactor: Compactor, effort: float, most_crossings:
     sweeps = min(_MOST_SWEEPS, _SWEEPS_PER_RELATION * len(numbers), _MOVES // len(numbers))
     rng = np.random.default_rng(compactor.rng.getrandbits(32))
     places = place(len(numbers), nets, max(round(effort * sweeps), _FEWEST_SWEEPS), rng)
-    router = GlobalRouter(list(network.relations.values()), places, offers, max(compactor.crossing_price, _LEAST_CROSSING_PRICE))
+    router = GlobalRouter(
+        list(network.relations.values()), places, offers, max(compactor.crossing_price, _LEAST_CROSSING_PRICE)
+    )
     if router.crossings > most_crossings:
         raise NoRoomError(0)
     return compactor.evenly_tight(channel_routing.drawn(router, numbers, stored_literals(network, offers), offers))

@@ -8,7 +8,7 @@ from reductions import progress
 from reductions.errors import NotPlanarError
 from reductions.formula import lowering
 from reductions.formula.model import CLAUSE_KINDS, Formula
-from reductions.formula.network import Network, Step
+from reductions.formula.network import Network
 from reductions.layout import forecast
 from reductions.layout.embedding import Rotation, incidences, obstruction
 from reductions.layout.offers import Offers
@@ -40,9 +40,8 @@ class Source:
         """The same, with gates, and with four literals left to each kind of relation that has a tile with four ports."""
         four_wide = [kind for kind in CLAUSE_KINDS if offers.has(kind, 4)]
         network = self._narrowed(four_wide) if four_wide else self.narrow.copy()
-        # Without a gate tile, clauses of the user's would only be parted again, and lose their own numbers.
-        gates = lowering.gate_steps(network)
-        network.apply(*(step for step in gates if offers.gates or _is_within_a_clause(network, step)))
+        # Where a gate is made of clauses, the user's would only be parted again, and lose their own numbers.
+        network.apply(*lowering.gate_steps(network, across_clauses=offers.gates or not offers.has("or", 3)))
         network.apply(*lowering.bypass_steps(network, {helper.variable for helper in self.formula.helpers}))
         return network
 
@@ -61,10 +60,6 @@ class Source:
             clauses = sorted({self.tidy.relations[~part].clause for part, _ in obstruction(incidences(self.tidy))})
             lines = "".join(f"\n  {self.formula.describe(clause)}" for clause in clauses)
             raise NotPlanarError(f"the formula is not planar; these clauses hold a Kuratowski subgraph:{lines}")
-
-
-def _is_within_a_clause(network: Network, step: Step) -> bool:
-    return len({network.relations[number].clause for number in (step.target, *step.absorbs)}) == 1
 
 
 def composed(network: Network, offers: Offers) -> Network:

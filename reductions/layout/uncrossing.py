@@ -53,7 +53,9 @@ def _replaced(network: Network, crossing: int, block: Block, arms: list[int], in
     for step in block.network.steps:
         adds = tuple(it._replace(literals=renamed(it.literals)) for it in step.adds)
         target, absorbs = number_of[step.target], tuple(number_of[it] for it in step.absorbs)
-        network.apply(Step(step.rule, renamed(step.new), adds, target, network.relations[target].literals, absorbs=absorbs))
+        network.apply(
+            Step(step.rule, renamed(step.new), adds, target, network.relations[target].literals, absorbs=absorbs)
+        )
     east, south = (names[np.abs(edges)] * np.sign(edges) for edges in (inner.east, inner.south))
     return Plan(east, south, np.where(inner.part >= 0, numbers[inner.part.clip(0)], WIRE))
 

@@ -108,7 +108,9 @@ class Replay:
             self.gone.add(variable)
         numbers = {variable: index for index, variable in enumerate(step.new + step.gone, 1)}
         before, after = (tuple((kind, renumbered(xs, numbers)) for kind, xs in parts) for parts in (before, after))
-        if len(numbers) > _MOST_VARIABLES or not _keeps_models(before, after, len(step.new), len(step.gone), len(numbers)):
+        if len(numbers) > _MOST_VARIABLES or not _keeps_models(
+            before, after, len(step.new), len(step.gone), len(numbers)
+        ):
             return "its truth table does not keep the models one to one"
         ties = [added.literals[arm::2] for added in step.adds if added.kind == "cross" for arm in (0, 1)]
         for tie in ties:

@@ -15,15 +15,17 @@ from reductions.constructions.fields import Grid, require, tiles_in
 from reductions.constructions.specimens import Specimen
 from reductions.constructions.tiled.construction import Tiled, specimen_of
 from reductions.constructions.tiled.migration import FacesStamper
-from reductions.errors import too_many_cells
+from reductions.errors import InputError, too_many_cells
 from reductions.formula import lowering
+from reductions.formula.drawn import DrawnFormula
 from reductions.grid import integer_grid
+from reductions.layout.as_drawn import as_drawn
 from reductions.layout.engine import lay_out
 from reductions.layout.estimates import crossings_may_pay, least_squares, may_fit
 from reductions.layout.forecast import NoRoomError
-from reductions.layout.source import Source
 from reductions.layout.offers import Offers
 from reductions.layout.plan import Layout, Plan
+from reductions.layout.source import Source
 from reductions.limits import DEFAULT_MAX_CELLS
 from reductions.proof.evidence import Proof
 from reductions.puzzles import find_puzzle
@@ -56,6 +58,23 @@ class SquareTiles(Design):
         return prove_once(self.stamper(tiles))
 
     def build(self, order: Order) -> Iterator[Built]:
+        formula = order.source.formula
+        return self._as_drawn(formula, order.sets) if isinstance(formula, DrawnFormula) else self._laid_out(order)
+
+    def _as_drawn(self, formula: DrawnFormula, sets: Sequence[TileSet]) -> Iterator[Built]:
+        """With the set that the drawing names, or else with the smallest that has its tiles."""
+        refusals = []
+        for tiles in sorted(sets, key=lambda tiles: (tiles.name != formula.drawing.tiles, tiles.pitch)):
+            try:
+                network, plan = as_drawn(formula, Offers.of(tiles.tiles), tiles.name)
+            except InputError as error:
+                refusals.append(error)
+                continue
+            yield network, Tiled(self.stamper(tiles), plan, plan.codes(network.relations))
+            return
+        raise max(refusals, key=lambda error: (error.line, error.column))  # that of the set which got furthest
+
+    def _laid_out(self, order: Order) -> Iterator[Built]:
         """The likeliest set goes first. Its plan shows which others have a chance, and its size cuts them short."""
         source = order.source
         offers = {tiles: Offers.of(tiles.tiles) for tiles in order.sets}
@@ -119,7 +138,9 @@ def _by_promise(source: Source, offers: dict[TileSet, Offers]) -> tuple[list[Til
     native = {tiles: {need for need in needs if offered.has(*need)} for tiles, offered in offers.items()}
     unlikely = [it for it in offers if any(other.pitch < it.pitch and native[other] >= native[it] for other in offers)]
     likely = [tiles for tiles in offers if tiles not in unlikely]
-    return sorted(likely, key=lambda tiles: (not (offers[tiles].crossing and ("cross", 4) in needs), -len(native[tiles]))), unlikely
+    return sorted(
+        likely, key=lambda tiles: (not (offers[tiles].crossing and ("cross", 4) in needs), -len(native[tiles]))
+    ), unlikely
 
 
 def _require_room(order: Order, offers: dict[TileSet, Offers]) -> None:

@@ -1,0 +1,84 @@
+"""The layout of a formula that brings its own drawing."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from reductions.errors import listed
+from reductions.formula import lowering
+from reductions.formula.diagram import BAR, DASHES
+from reductions.formula.drawn import SIDES, DrawnFormula
+from reductions.formula.network import Network, Relation, Step
+from reductions.grid import STEPS, Cell
+from reductions.layout.offers import Offers, tile_kind
+from reductions.layout.plan import CROSSING, WIRE, Layout, Plan
+
+_KINDS = {"or": "clause", "xor": "xor", "one": "exactly-one", "gate": "gate", "free": "free end"}
+
+
+def as_drawn(formula: DrawnFormula, offers: Offers, name_of_set: str) -> Layout:
+    """Raises `InputError` at the first square for which there is no tile."""
+    diagram, literals, clauses, _ = formula.drawing
+    network = Network.of(formula)
+    network.apply(*lowering.gate_steps(network, across_clauses=False))
+    network.apply(*lowering.bypass_steps(network, [helper.variable for helper in formula.helpers]))
+    number_of = {relation.clause: number for number, relation in network.relations.items()}
+    plan = Plan.blank(*diagram.shape)
+    for (row, column, side), literal in literals.items():
+        (plan.east if side == "E" else plan.south)[row, column] = literal
+    ports = plan.ports()
+    for square, sign in diagram.signs.items():
+        own = ports[:, *square]
+        if square in clauses:
+            plan.part[square] = number_of[clauses[square]]
+        elif sign.text in (BAR, DASHES) and own.all():
+            plan.part[square] = CROSSING
+        elif np.count_nonzero(own) == 1:
+            plan.part[square] = network.next_number
+            network.apply(Step("free-end", adds=(Relation("free", (abs(int(own.sum())),)),)))
+
+    for square in clauses:
+        _fit_signs(plan, square, network.relations[plan.part[square]], offers)
+    for row, column in np.argwhere(~np.isin(plan.codes(network.relations), list(offers.codes)))[:1].tolist():
+        sign = diagram.signs[row, column]
+        lacking = _lacking(plan, (row, column), network, offers, listed(diagram.sides((row, column))))
+        raise diagram.error(f"the tile set {name_of_set} has no {lacking}", sign)
+    return Layout(network, plan)
+
+
+def _on_sides(plan: Plan, square: Cell) -> dict[int, int]:
+    """By each side's bit."""
+    row, column = square
+    north = plan.south[row - 1, column] if row else 0
+    west = plan.east[row, column - 1] if column else 0
+    literals = north, plan.east[square], plan.south[square], west
+    return {1 << side: int(literal) for side, literal in enumerate(literals) if literal}
+
+
+def _tiles_for(relation: Relation, on_sides: dict[int, int], offers: Offers) -> tuple[int, ...]:
+    """For each tile that fits but for signs: the sides on which it needs the opposite of what is drawn."""
+    kind = tile_kind(relation, {side: abs(literal) for side, literal in on_sides.items()})
+    negated = sum(side for side, literal in on_sides.items() if literal not in relation.literals)
+    return tuple(mask ^ negated for mask in offers.negations(kind, sum(on_sides)))
+
+
+def _fit_signs(plan: Plan, square: Cell, relation: Relation, offers: Offers) -> None:
+    """If the set has a tile only with other ports negated, a plain wire beside such a port becomes a NOT."""
+    on_sides = _on_sides(plan, square)
+    beside = {1 << side: (square[0] + down, square[1] + right) for side, (down, right) in enumerate(STEPS)}
+    plain = sum(it for it in on_sides if plan.part[beside[it]] == WIRE and len(_on_sides(plan, beside[it])) == 2)
+    flips = [sides for sides in _tiles_for(relation, on_sides, offers) if not sides & ~plain]
+    for index, side in enumerate(SIDES):
+        if min(flips, key=int.bit_count, default=0) >> index & 1:
+            edges = plan.east if side in "EW" else plan.south
+            edges[min(square, beside[1 << index])] *= -1
+
+
+def _lacking(plan: Plan, square: Cell, network: Network, offers: Offers, sides: str) -> str:
+    if (part := plan.part[square]) < 0:
+        return "crossing" if part == CROSSING else f"splitter with wires to the {sides}"
+    relation = network.relations[part]
+    what = "constant" if relation.kind != "free" and len(relation.literals) == 1 else _KINDS[relation.kind]
+    if _tiles_for(relation, _on_sides(plan, square), offers):
+        return f"{what} with just these signs; a further + in its wires would make room for a NOT"
+    return f"{what} with wires to the {sides}" + " and that output" * (relation.kind == "gate")
