@@ -97,8 +97,6 @@ def window(variables: int) -> str:
     return _dimacs(first + [[(-1, i), (1, i + 2), (-1, i + 4)] for i in range(variables)])
 
 
-FAMILIES: dict[str, Callable[[int], str]] = {
-    family.__name__: family
-    for family in (gate_chain, adder, comparator, multiplier, parity, random_circuit, one_clause)
-    + (grid_cover, cycle_colouring, grid_colouring, window)
-}
+_CIRCUITS = gate_chain, adder, comparator, multiplier, parity, random_circuit
+_CLAUSES = one_clause, grid_cover, cycle_colouring, grid_colouring, window
+FAMILIES: dict[str, Callable[[int], str]] = {family.__name__: family for family in (*_CIRCUITS, *_CLAUSES)}

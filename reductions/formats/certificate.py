@@ -66,4 +66,4 @@ def _step(saved: schema.Step, formula: Formula, variables: int, place: str) -> S
         require(kind != "cross" or len(literals) == 4, f"{place} has a crossing without four literals")
         require(kind != "gate" or len(literals) == 3, f"{place} has a gate without three literals")
         require(clause < len(formula.clauses), f"{place} serves a clause that does not exist")
-    return Step(**asdict(saved) | {"adds": adds})
+    return Step(**asdict(saved))._replace(adds=adds)

@@ -77,7 +77,7 @@ def _word(relation: Relation | None, part: int, ports: list[int]) -> str:
 def _put_names(words: list[list[str]], plan: Plan, names: dict[int, str]) -> list[str]:
     """Each name goes on a square of its wire. Returns a line for each whose wire has no square of its own."""
     ports = plan.ports()
-    places = {}
+    places: dict[int, tuple[int, ...]] = {}
     for side, row, column in np.argwhere((ports != 0) & (np.abs(ports) <= len(names))).tolist():
         literal, word = int(ports[side, row, column]), words[row][column]
         has_room = word in (END, JOINT, DASHES, BAR) and plan.part[row, column] != CROSSING

@@ -1,6 +1,7 @@
 """For a set with no crossing tile: a crossing that is made of relations, laid out once as a block.
 
-A block is a plan whose rim holds nothing but four *terminals*, one on each side, at which the two wires enter and leave.
+A block is a plan whose rim holds nothing but four *terminals*, one on each side, at which the two wires enter and
+leave.
 """
 
 from __future__ import annotations
@@ -30,7 +31,7 @@ _STEPS_PER_RELATION = 800
 
 
 class Block(NamedTuple):
-    """`network` is a crossing on `ARMS` with the steps that replace it. `arms` has those on north, east, south and west."""
+    """`network` is a crossing on `ARMS`, with the steps that replace it. `arms` has them clockwise from the north."""
 
     network: Network
     plan: Plan
@@ -81,8 +82,7 @@ def _first_drawing(network: Network, offers: Offers, rng: Random) -> Plan:
 
     # The bar of each arm lies at a side of the drawing, and goes on to the rim.
     on_bars = [np.argwhere((plan.part == WIRE) & (np.abs(plan.ports()) == arm).any(axis=0)) for arm in ARMS]
-    ends = [np.argwhere(plan.part == number)[0] for number in ring]
-    for number, (row, column) in zip(ring, ends):
+    for row, column in np.argwhere(np.isin(plan.part, list(ring))).tolist():
         plan.part[row, column] = WIRE
         plan.east[row, column - 1 : column + 1] = plan.south[row - 1 : row + 1, column] = 0
     _lead_out(plan, dict(zip(ARMS, on_bars)), poles)
@@ -168,10 +168,10 @@ class _BlockCompactor(Compactor):
         squeezed.part[squeezed.part == _TERMINAL + 1] = WIRE
         return _rimmed(squeezed)
 
-    def rerouted(self, plan: Plan, limit: int) -> Plan:
+    def rerouted(self, plan: Plan, limit: int, everywhere: bool = False) -> Plan:
         """A block is soon so tight that nothing can move, so it gets a spare line."""
         axis = self.rng.randrange(2)
         counts = np.ones(plan.shape[axis], int)
         counts[self.rng.randrange(1, len(counts))] += 1
         sizes = [counts, np.ones(plan.shape[1 - axis], int)][:: 1 - 2 * axis]
-        return _rimmed(super().rerouted(plan.stretched(*(np.cumsum(it) - 1 for it in sizes)), limit))
+        return _rimmed(super().rerouted(plan.stretched(*(np.cumsum(it) - 1 for it in sizes)), limit, everywhere))

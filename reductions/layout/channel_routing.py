@@ -1,7 +1,7 @@
 """Turns routes through channels into a plan: each straight stretch of a route gets a track of its own in its channel.
 
-A relation has 3 by 3 squares, so that each of its ports has room for a NOT. Where the ports of two relations open into one
-mouth, the wire from the south or east port steps aside within those squares.
+A relation has 3 by 3 squares, so that each of its ports has room for a NOT. Where the ports of two relations open into
+one mouth, the wire from the south or east port steps aside within those squares.
 """
 
 from __future__ import annotations
@@ -89,7 +89,7 @@ def drawn(router: GlobalRouter, numbers: Sequence[int], stored: Sequence[int], o
 
 
 def _stretches(variable: int, route: Route, width: int, four_way: bool) -> Iterator[tuple[_Stretch, range]]:
-    """The longest straight parts of a route, with their nodes. Without a four-way splitter, none runs through another."""
+    """A route's straight parts, with their nodes. Without a four-way splitter, none runs through another."""
     onward = [{min(edge) for edge in route.edges if abs(edge[0] - edge[1]) == step} for step in (1, width)]
     level, upright = onward
     cuts = set() if four_way else {it for it in upright if it - width in upright and {it - 1, it} <= level}

@@ -7,8 +7,8 @@
 | nearly planar | has none | visibility, after edge insertion has found a few crossings |
 | far from planar | has none | routing, with a block for each crossing |
 
-In the last case a relation that the set makes of several would gain crossings inside it. So there the relations are first
-routed whole, only to find out what crosses what, and then drawn by visibility.
+In the last case a relation that the set makes of several would gain crossings inside it. So there the relations are
+first routed whole, only to find out what crosses what, and then drawn by visibility.
 """
 
 from __future__ import annotations
@@ -89,7 +89,7 @@ class Drawings:
             self._may_route = False  # it has been
             lowering.close_ends(crossed := narrow.copy(), 2)
             cut_at_crossings(crossed, self._with_dear_crossings(crossed, Offers.everything(), 1, self.most_squares))
-        return crossed and PlanarNetwork(composed(crossed, offers), offers, None)
+        return PlanarNetwork(composed(crossed, offers), offers, None) if crossed else None
 
     def _routed(self, share: float, most_squares: int) -> Layout:
         network, offers = self.network.copy(), self.offers

@@ -21,7 +21,6 @@ _WORTH_A_FORECAST = 100  # relations
 _WORTH_GOING_ON = 0.98  # a plan that shrinks less in one unit of effort makes way for a fresh start
 _MOST_FRUITLESS = 20  # units of effort in a row
 _LOOSE, _PAST_A_TRIAL = 1.5, 6  # times the likely size of a routed plan
-SEED = 0
 _TRIAL = 0.25  # the share of the steps that each of two drawings gets, before the smaller goes on alone
 
 
@@ -33,7 +32,7 @@ def lay_out(source: Source, offers: Offers, effort: float, most_squares: int) ->
     """
     if len(source.tidy.relations) > _WORTH_A_FORECAST and (least := least_squares(source, offers)) > most_squares:
         raise NoRoomError(least)
-    rng = Random(SEED)
+    rng = Random(0)
     best = latest = _first_layout(source, offers, min(effort, 1), most_squares, rng)
     is_shrinking, fruitless = True, 0
     for _ in range(1, math.ceil(effort)):

@@ -4,8 +4,8 @@
     o  R  o  R  o      o  a *mouth*, at which the port of a relation opens into a channel
     +--o--+--o--+      +  a junction of two channels
 
-A channel takes any number of wires, so no route is ever blocked. A route pays for the wires that it crosses, and a little
-for those that run beside it.
+A channel takes any number of wires, so no route is ever blocked. A route pays for the wires that it crosses, and a
+little for those that run beside it.
 """
 
 from __future__ import annotations
@@ -153,7 +153,7 @@ class GlobalRouter:
 
 
 def _trees(relations: Sequence[Relation], places: Array) -> tuple[list[tuple[int, list[tuple[int, int]]]], float]:
-    """For each variable, pairs of a relation to join and one that is joined. Short trees come first. And their length."""
+    """The trees, short ones first, and their total length. A tree pairs each relation to join with a joined one."""
     nets: dict[int, list[int]] = {}
     for index, relation in enumerate(relations):
         for literal in relation.literals:
@@ -161,7 +161,7 @@ def _trees(relations: Sequence[Relation], places: Array) -> tuple[list[tuple[int
     by_size: dict[int, list[int]] = {}
     for variable, net in nets.items():
         by_size.setdefault(len(net), []).append(variable)
-    trees = []
+    trees: list[tuple[float, int, list[tuple[int, int]]]] = []
     for variables in by_size.values():
         new, old = spanning_trees(np.array([nets[variable] for variable in variables]), places)
         lengths = np.abs(places[new] - places[old]).sum(axis=2).mean(axis=1)

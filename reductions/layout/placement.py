@@ -1,8 +1,8 @@
 """Places the relations on a square lattice, so that the variables which join them are short.
 
-This is multilevel simulated annealing, as chip layout uses it. Relations that belong together are merged in pairs, again
-and again, until few are left. The coarsest level is annealed from scratch. Each finer one starts where its pairs lay,
-and is annealed at a heat that moves things only a little way.
+This is multilevel simulated annealing, as chip layout uses it. Relations that belong together are merged in pairs,
+again and again, until few are left. The coarsest level is annealed from scratch. Each finer one starts where its pairs
+lay, and is annealed at a heat that moves things only a little way.
 
 A *net* is the list of the nodes that one variable joins. All arithmetic on places is in whole numbers.
 """

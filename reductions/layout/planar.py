@@ -1,4 +1,4 @@
-"""The first drawing of a planar network: each component by visibility, folded if it is long, and all packed together."""
+"""The first drawing of a planar network: each component by visibility, folded if it is long, and then packed."""
 
 from __future__ import annotations
 

@@ -1,8 +1,9 @@
 """An embedding in which the large parts of a graph lie side by side, and not one inside the other.
 
-A *block* is a part that no single node cuts in two. Blocks meet at *cut nodes*. networkx may put each block inside a face
-of the one before, and a drawing of n nested blocks takes an area of n². So each block gets an extra node, its *apex*,
-joined to the cut nodes beyond which much of the graph lies. They then share a face, and the other blocks are hung there.
+A *block* is a part that no single node cuts in two. Blocks meet at *cut nodes*. networkx may put each block inside a
+face of the one before, and a drawing of n nested blocks takes an area of n². So each block gets an extra node, its
+*apex*, joined to the cut nodes beyond which much of the graph lies. They then share a face, and the other blocks are
+hung there.
 """
 
 from __future__ import annotations
@@ -53,7 +54,7 @@ def _opened(ring: list[int], apex: int) -> list[int]:
 
 def _heavy_cuts(blocks: Sequence[Sequence[Edge]]) -> dict[int, list[int]]:
     """For each block, its cut nodes with many edges beyond them, the heaviest first."""
-    blocks_at = defaultdict(dict[int, None])
+    blocks_at: defaultdict[int, dict[int, None]] = defaultdict(dict)
     for index, block in enumerate(blocks):
         for edge in block:
             for node in edge:

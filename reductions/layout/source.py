@@ -37,7 +37,7 @@ class Source:
         return forecast.least_cut(self.narrow)
 
     def narrow_for(self, offers: Offers) -> Network:
-        """The same, with gates, and with four literals left to each kind of relation that has a tile with four ports."""
+        """The same with gates. A kind of relation that has a tile with four ports keeps four literals."""
         four_wide = [kind for kind in CLAUSE_KINDS if offers.has(kind, 4)]
         network = self._narrowed(four_wide) if four_wide else self.narrow.copy()
         # Where a gate is made of clauses, the user's would only be parted again, and lose their own numbers.

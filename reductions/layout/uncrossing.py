@@ -71,7 +71,7 @@ def _pieces(plan: Plan) -> Array:
 
 
 def cut_at_crossings(network: Network, plan: Plan) -> Plan:
-    """Give the network a relation for each crossing, in reading order, and a variable for each piece. That makes it planar."""
+    """Make the network planar: each crossing becomes a relation, in reading order, and each piece a variable."""
     squares = np.argwhere(plan.part == CROSSING)
     pieces, ports = _pieces(plan), plan.ports()
     sides = pieces[:, *squares.T].T.tolist()

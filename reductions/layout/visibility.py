@@ -165,9 +165,9 @@ class Sketch:
             sides[NORTH].below = sides.get(SOUTH)
 
     def _rows(self) -> list[int]:
-        """Longest paths from the top. Then a node sinks as far as it can, if that shortens more wires than it stretches.
+        """Longest paths from the top. Then a node sinks as far as it can, if that saves more wire than it adds.
 
-        A tree of nodes that only leads into it sinks along, and so stretches none.
+        A tree of nodes that only leads into it sinks along, and so adds none.
         """
         order, real = self.graph.order, self.graph.real
         rows = [0] * len(order)

@@ -57,7 +57,7 @@ def part_of(relation: Relation, formula: Formula, helper: int) -> Part:
 def _gate_name(literals: tuple[int, ...], formula: Formula, helper: int) -> str:
     first, second, output = literals
     if formula.wording and (name := formula.wording.gates.get(helper, "")) in _SIGNS_OF_GATE:
-        return name if abs(output) == helper else _FIRST_STAGES.get(name, name)
+        return name if abs(output) <= formula.variables + len(formula.helpers) else _FIRST_STAGES.get(name, name)
     if abs(output) > formula.variables or first * second < 0:
         return "OR gate"
     signs = first // abs(first), output // abs(output)

@@ -26,7 +26,7 @@ def renumbered(literals: Iterable[int], numbers: dict[int, int]) -> tuple[int, .
 def _keeps_models(before: _Parts, after: _Parts, new: int, gone: int, count: int) -> bool:
     """Whether, for all values of the variables that stay, `before` and `after` have equally many models.
 
-    Variables count from 1: first the `new` ones, which only `after` has, and then those `gone`, which only `before` has.
+    Variables count from 1: first the `new` ones, which only `after` has, then those `gone`, which only `before` has.
     """
 
     def satisfied(parts: _Parts, values: Sequence[int]) -> bool:

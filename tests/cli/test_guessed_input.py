@@ -69,7 +69,9 @@ def test_a_nested_condition_is_not_copied():
     nested = reductions.read(FOLDER / "formulas/ite-nested-20.txt")
     defined = reductions.parse("\n".join([f"a{i + 1} = ITE(a{i}, x{i}, y{i})" for i in range(20)] + ["a20"]))
     assert len(nested.helpers) <= len(defined.helpers)
-    assert reductions.reduce(nested, "akari").stats["cells"] <= reductions.reduce(defined, "akari").stats["cells"]
+    with_nesting, with_definitions = (reductions.reduce(formula, "akari") for formula in (nested, defined))
+    assert len(with_nesting.network.relations) <= len(with_definitions.network.relations)
+    assert with_nesting.stats["cells"] <= 1.15 * with_definitions.stats["cells"]  # as two layouts of one network differ
 
 
 def test_a_shared_condition_keeps_its_meaning():

@@ -146,9 +146,9 @@ def test_save_writes_no_json_under_the_name_of_a_picture(tmp_path):
 def test_the_saved_board_is_plain_json(tmp_path):
     small("cube").save(tmp_path / "s.json")
     document = json.loads((tmp_path / "s.json").read_text())
-    assert document["format"] == 4
+    assert document["format"] == 5
     assert np.array_equal(document["board"]["clues"], small("cube").puzzle.clues)
-    (tmp_path / "s.json").write_text(json.dumps(document | {"format": 5}))
+    (tmp_path / "s.json").write_text(json.dumps(document | {"format": 6}))
     with pytest.raises(InputError, match="newer release"):
         reductions.load(tmp_path / "s.json")
 

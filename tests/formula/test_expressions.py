@@ -157,7 +157,8 @@ def test_a_circuit_needs_values_for_its_inputs_only(run):
 @pytest.mark.parametrize(
     ("text", "shown", "absent"),
     [
-        ("c <-> a & b", {"C1: c ↔ a ∧ b", "AND gate", "equality"}, "⊕|xor|OR"),
+        ("c <-> a & b", {"C1: c ↔ a ∧ b", "AND gate"}, "⊕|xor|OR|equality"),
+        ("c <-> a", {"equality"}, "⊕|xor"),
         ("c = a nand b", {"C1: c = nand(a, b)", "NAND gate"}, "⊕|xor|OR"),
         ("y = Nor(a, b, c)", {"NOR gate", "OR gate"}, "⊕|xor|AND"),
         ("c = ~a | ~b", {"OR gate"}, "⊕|xor|AND"),

@@ -163,7 +163,7 @@ def test_a_named_encoding_is_used_and_an_assumed_one_is_said(run):
     status, _, err = run("--to akari f.cnf --strict")
     assert (status, "f.cnf: it is not Unicode, so Windows-1252 is assumed" in err) == (0, True)
     assert "assumed" not in run("--to akari f.cnf --encoding cp1250").err
-    assert "f.cnf, line 1: this is not utf-8" in run("--to akari f.cnf --encoding utf-8").err
+    assert "f.cnf, line 1: this is neither Unicode nor utf-8" in run("--to akari f.cnf --encoding utf-8").err
     for name in "klingon", "rot13", "":
         assert "is not an encoding" in run("--to akari f.cnf --encoding", name).err
 

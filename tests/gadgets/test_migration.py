@@ -10,6 +10,7 @@ from support import CUBE, DATA
 import gadgets
 
 RELEASED = {path.name.removesuffix(".txt.gz"): path for path in (DATA / "release-2" / "tilesets").iterdir()}
+ADDED_SINCE = {"fivecells": 2}  # tiles, at the end of the file
 
 
 def released(name):
@@ -23,14 +24,17 @@ def without_aliases(tiles):
 
 @pytest.mark.parametrize("name", sorted(RELEASED.keys() - {"lits"}))
 def test_a_released_set_opens_as_the_one_that_is_shipped(name):
-    assert gadgets.parse(released(name)) == without_aliases(gadgets.load(name))
+    opened, shipped = gadgets.parse(released(name)), without_aliases(gadgets.load(name))
+    assert opened == replace(shipped, listed=shipped.listed[: len(shipped.listed) - ADDED_SINCE.get(name, 0)])
 
 
 @pytest.mark.parametrize("name", ["nurikabe12", "kakuro4", "norinori", "lits10", "fivecells", "akari"])
 def test_the_dialect_of_a_plug_in_is_told_from_its_file(name):
     shipped = gadgets.load(name)
     own = gadgets.parse(released(name).replace(f"puzzle {shipped.puzzle}", "puzzle own").replace("\n", "\r\n"))
-    assert [tile.picture for tile in own.listed] == [tile.picture for tile in shipped.listed]
+    assert [tile.picture for tile in own.listed] == [
+        tile.picture for tile in shipped.listed[: len(shipped.listed) - ADDED_SINCE.get(name, 0)]
+    ]
 
 
 @pytest.mark.parametrize("name", ["norinori", "akari"])

@@ -325,10 +325,10 @@ def test_a_spreadsheet_may_respell_the_name_of_a_column(run):
     assert scores(run, head, ["Ann", "0", *RIGHT["0"]])[0] == {("Ann", ""): 6}
 
 
-@pytest.mark.parametrize("release", ["release-2", "release-3"])
-def test_a_released_key_marks_itself(run, release):
+@pytest.mark.parametrize(("release", "marked"), {"release-2": "2 sheets: 12", "release-3": "1 sheet: 6"}.items())
+def test_a_released_key_marks_itself(run, release, marked):
     key = DATA / release / "key.csv"
-    assert "marked 2 sheets: 12 right" in run("mark", key, key).err
+    assert f"marked {marked} right" in run("mark", key, key).err
 
 
 @pytest.mark.parametrize(

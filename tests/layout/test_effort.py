@@ -21,7 +21,7 @@ MESH = reductions.read(ROOT / "formulas/mesh/mesh-30.cnf")
 
 @pytest.mark.parametrize("formula", [DENSE, MESH], ids=["dense", "planar"])
 def test_more_effort_gives_no_larger_plan(formula, monkeypatch):
-    monkeypatch.setattr(engine, "_steps", lambda *_: 3000)
+    monkeypatch.setattr(engine, "steps_for", lambda *_: 3000)
     squares = [reductions.reduce(formula, "akari", tiles="akari6", effort=it).stats["squares"] for it in (1, 2, 3, 6)]
     assert squares == sorted(squares, reverse=True)
     assert squares[-1] < squares[0]

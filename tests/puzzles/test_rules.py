@@ -15,7 +15,6 @@ from reductions.puzzles import PUZZLES
 from reductions.rules import DOWN, rule
 from reductions.sat import Sat
 from reductions.solve.default import search_by_rules
-from reductions.solve.tuned import kakuro
 from reductions.solve.tuned import nurikabe_islands as islands
 
 TUNED = [name for name in NAMES if "tuned_solver" in vars(PUZZLES[name])]
@@ -175,8 +174,8 @@ def by_solver(puzzle):
 
 
 def as_a_large_board(puzzle):
-    """Nurikabe's islands by cuts, and Kakuro's runs by tables."""
-    with patch.object(islands, "_LAYERED_UP_TO", 1), patch.object(kakuro, "_TABLES_FROM", 0):
+    """Nurikabe's islands by cuts."""
+    with patch.object(islands, "_LAYERED_UP_TO", 1):
         return by_solver(puzzle)
 
 
@@ -252,12 +251,10 @@ def test_a_million_cells():
     assert np.array_equal(solution.cells, clues < 0)
 
 
-@pytest.mark.parametrize("name", [*TUNED, "kakuro by tables"])
+@pytest.mark.parametrize("name", TUNED)
 @thorough
-def test_published_puzzles_have_their_answers_and_no_other(name, monkeypatch):
-    if name.endswith("tables"):
-        monkeypatch.setattr(kakuro, "_TABLES_FROM", 0)
-    lines = outside(f"real-puzzles/{name.split()[0]}.jsonl").read_text().splitlines()
+def test_published_puzzles_have_their_answers_and_no_other(name):
+    lines = outside(f"real-puzzles/{name}.jsonl").read_text().splitlines()
     for entry in map(json.loads, lines[:21] if name == "nurikabe" else lines):  # the largest are in the benchmarks
         puzzle, answer = pzprv3.read(entry["pzprv3_solved"], entry["id"])
         assert url.open_link(entry["url"]).puzzle == puzzle

@@ -101,7 +101,7 @@ def _require_one_wire_each(ports: Array, variables: int, gone: set[int]) -> None
     for variable in sorted(gone):
         require(not wires[variable], f"variable {variable} has a wire, though a step has taken it out")
         wires[variable] = 1
-    for variable in np.flatnonzero(wires[1:] != 1) + 1:
+    for variable in (np.flatnonzero(wires[1:] != 1) + 1).tolist():
         places = [divmod(start // 2, width) for start in starts[carried[starts] == variable].tolist()]
         cause = f"lies in separate pieces, at the squares {places[0]} and {places[1]}" if places else "has no wire"
         raise FlawError(f"variable {variable} {cause}")
