@@ -122,8 +122,8 @@ def test_a_wire_in_two_pieces():
 def test_a_forged_tile(audited):
     def edit(document):
         lines = document["construction"]["tiles"]
-        index = next(i for i, line in enumerate(lines) if line.startswith("tile or3")) + 7
-        lines[index] = lines[index][0] + "." * 11 + lines[index][12:]
+        for index in [i + 7 for i, line in enumerate(lines) if line.startswith("tile or3")]:
+            lines[index] = lines[index][0] + "." * 11 + lines[index][12:]
 
     assert "rejected: tile or3" in audited(small("cube"), edit, restamp=True)
 
@@ -189,9 +189,12 @@ def test_files_that_the_first_release_accepted(run, name, flaw):
     assert (status, out.startswith(f"rejected: {flaw}")) == (1, True), out
 
 
-def test_a_board_of_tiles_that_the_first_release_proved(monkeypatch):
+def test_a_board_of_tiles_that_the_first_release_proved(monkeypatch, tmp_path):
     monkeypatch.setattr("reductions.tilesets.is_shipped", lambda tiles: True)
-    reduction = reductions.reduce([[1]], "kakuro", tiles=DATA / "false-proofs" / "kakuro-full-row.txt")
+    (tmp_path / "forced.plan").write_text("true --- a\n")
+    reduction = reductions.reduce(
+        reductions.read(tmp_path / "forced.plan"), "kakuro", tiles=DATA / "false-proofs" / "kakuro-full-row.txt"
+    )
     assert list(reductions.solutions(reduction.puzzle)) == []
     assert reductions.audit(reduction).flaw.startswith("tile true:")
 

@@ -31,10 +31,12 @@ def witness_of(reduction):
 def test_a_damaged_tile():
     """A clause tile that has lost its 1s lets a false clause through, and much else."""
     good = small("cube")
-    tiles, code = good.construction.tiles, good.construction.codes[good.plan.part >= 0][0]
-    tile = tiles.tiles[code]
-    picture = tuple(row if r != 6 else row[0] + "." * 11 + row[-1] for r, row in enumerate(tile.picture))
-    damaged = replace(tiles, listed=(replace(tile, picture=picture), *tiles.listed))
+    tiles = good.construction.tiles
+    emptied = []
+    for code in set(good.construction.codes[good.plan.part >= 0]):
+        tile = tiles.tiles[code]
+        emptied.append(replace(tile, picture=tuple(row.replace("1", ".") for row in tile.picture)))
+    damaged = replace(tiles, listed=(*emptied, *tiles.listed))
     assert witness_of(rebuilt(good, tiles=damaged)).solution.violations()
 
 

@@ -8,6 +8,7 @@ from support import DATA, LINKED, brute_models, decoded, each_format, small, sol
 
 import gadgets
 import reductions
+from benchmarks import shapes
 from reductions import InputError, Solution
 from reductions.formats import url
 from reductions.registry import prove
@@ -134,7 +135,7 @@ def test_minesweeper_goes_to_and_from_puzz_link(run):
 
 def test_a_long_url_is_warned_of(tmp_path):
     with pytest.warns(reductions.InputWarning, match="may not open"):
-        reductions.write(small("mesh-30"), tmp_path / "board.url")
+        reductions.write(reductions.reduce(shapes.mesh(100, 1), "nurikabe"), tmp_path / "board.url")
 
 
 def test_save_writes_no_json_under_the_name_of_a_picture(tmp_path):

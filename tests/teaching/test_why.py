@@ -25,7 +25,7 @@ from reductions.teaching.why import Explainer
 from reductions.teaching.why_figures import GadgetFigure
 
 ROLES = ["wire", "not", "splitter", "clause", "orgate"]
-WITHOUT_GATES = "nurikabe18 nurikabe32_pools kakuro3 norinori norinori8 fivecells tapa"
+WITHOUT_GATES = "nurikabe32_pools kakuro3 norinori norinori8 fivecells tapa"
 LACKING = {(name, "orgate") for name in WITHOUT_GATES.split()} | {("tapa", "clause")}
 GADGETS = [(name, role) for name in SQUARE_SETS for role in ROLES if (name, role) not in LACKING]
 GADGETS += [("compact", "or3-pnn"), ("compact", "not"), ("tilepaint", "clause"), ("tilepaint", "one3")]
