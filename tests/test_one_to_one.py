@@ -22,6 +22,7 @@ from support import (
 )
 
 import reductions
+from benchmarks import circuits
 from reductions.grid import runs
 
 PAPER = Target("heyawake", "paper")
@@ -82,6 +83,28 @@ def test_random_formulas(target, planar, seed):
         assert_one_to_one(reduction)
         assert reductions.audit(reduction)
         assert reduction.plan is None or (reduction.stats["crossings"] == 0) == planar
+
+
+def satisfies(circuit, values):
+    """Python reads the gates' signs as we do, on the lowest bit."""
+    *gates, output = circuit.splitlines()
+    equations = (gate.split(" = ") for gate in gates)
+    return values[output] and all(values[name] == eval(gate, {}, values) & 1 for name, gate in equations)
+
+
+@pytest.mark.parametrize("to", sample(NAMES, ["nurikabe", "akari", "norinori"]))
+def test_random_circuits(to):
+    for seed in range(2):
+        circuit = circuits.random_circuit(4, seed)
+        formula = reductions.parse(circuit)
+        models = [
+            assignment
+            for assignment in assignments(formula.variables)
+            if satisfies(circuit, {formula.name(abs(x)): int(x > 0) for x in assignment})
+        ]
+        reduction = reductions.reduce(formula, to, effort=0.2)
+        assert decoded(reduction) == models
+        assert reductions.audit(reduction)
 
 
 @pytest.mark.parametrize("seed", range(6))

@@ -8,7 +8,7 @@ import reductions
 from reductions import InputError
 
 TILED = "nurikabe kakuro norinori lits fivecells minesweeper akari slitherlink shakashaka creek mosaic tapa"
-WEATHER = re.search(r"```text\n(.*?)```", (ROOT / "docs/plans.md").read_text("utf-8"), re.DOTALL)[1]
+WEATHER = re.search(r"```text weather.plan\n(.*?)```", (ROOT / "docs/plans.md").read_text("utf-8"), re.DOTALL)[1]
 
 
 def drawn(tmp_path, text):
