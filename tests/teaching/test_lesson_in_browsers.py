@@ -5,7 +5,7 @@ from itertools import combinations
 
 import pytest
 from browsing import PHONE, boxes, on_screen, overlap, within
-from support import RAIN, sample, small, thorough
+from support import DATA, RAIN, sample, small, thorough
 
 LONG_NAMES = RAIN.replace("rain", "MMMMWWWW").replace("wet", "wommbamm").replace("sun", "sunshine")
 NESTED = "((a & b) | (c & ~d)) & (a <-> c)"
@@ -133,7 +133,7 @@ def test_a_wide_clause_has_panels_that_differ(opened):
 
 
 def test_both_broken_rules_are_named_and_can_be_zoomed_to(opened):
-    reduction = small(RAIN)
+    reduction = reductions.load(DATA / "lessons" / "two-rules-break.json")
     page = opened(reduction, "puzzle&set=111")
     broken = reduction.paint([1, 2, 3]).violations()
     assert len(broken) == page.locator("#clauses .c2 .rule").count() == 2
