@@ -7,6 +7,11 @@ import pytest
 from browsing import PHONE, boxes, on_screen, overlap, within
 from support import DATA, RAIN, sample, small, thorough
 
+import gadgets
+import reductions
+from reductions.constructions.tiled.construction import Tiled
+from reductions.registry import stamper_of
+
 LONG_NAMES = RAIN.replace("rain", "MMMMWWWW").replace("wet", "wommbamm").replace("sun", "sunshine")
 NESTED = "((a & b) | (c & ~d)) & (a <-> c)"
 
@@ -133,7 +138,9 @@ def test_a_wide_clause_has_panels_that_differ(opened):
 
 
 def test_both_broken_rules_are_named_and_can_be_zoomed_to(opened):
-    reduction = reductions.load(DATA / "lessons" / "two-rules-break.json")
+    saved = reductions.load(DATA / "lessons" / "two-rules-break.json")  # how many break depends on the tile
+    with_all_tiles = Tiled(stamper_of(gadgets.load("nurikabe12")), saved.plan, saved.construction.codes)
+    reduction = reductions.Reduction(saved.formula, saved.steps, with_all_tiles, saved.kind, frozenset(), True)
     page = opened(reduction, "puzzle&set=111")
     broken = reduction.paint([1, 2, 3]).violations()
     assert len(broken) == page.locator("#clauses .c2 .rule").count() == 2

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from browsing import PROJECTOR, SIDEWAYS, boxes, on_screen, overlap, smallest_type, within
 from looking import shapes
-from support import DATA, DRINKS, assignments, small
+from support import DRINKS, assignments, small
 
 import reductions
 from reductions.pictures import draw
@@ -16,7 +16,7 @@ from reductions.teaching.lesson_text import sentences
 
 
 def test_a_clauses_name_stands_on_its_gadget_and_a_click_there_opens_it(opened):
-    page = opened(reductions.load(DATA / "lessons" / "wide-drinks.json"), "puzzle")
+    page = opened(small(DRINKS, "minesweeper", effort=2), "puzzle")
     for clause in range(4):
         (tag,), (gadget,) = (boxes(page, f"#board {it}") for it in (f".c{clause} .tag", f".shade.c{clause}"))
         assert overlap(tag, gadget, slack=0.6 * (tag[3] - tag[1]))
