@@ -290,4 +290,4 @@ def _parts_of(own: Formula, to: str, difficulty: Difficulty, rng: Random) -> Ite
 
 def solve_exercises(to: str, difficulty: Difficulty, own: Formula | None, rng: Random) -> Iterator[Exercise]:
     candidates = _parts_of(own, to, difficulty, rng) if own else _generated(to, difficulty, rng)
-    return of_equal_work(candidates, depth=difficulty.depth, patience=30)
+    return of_equal_work(candidates, depth=difficulty.depth, patience=100)
