@@ -16,7 +16,7 @@ from reductions.layout.plan import WIRE, Plan, cost
 from reductions.layout.squeeze import Squeeze
 
 _NOISE = 0.3  # added to prices at random, so that ties fall differently each round
-_BREATH = 0.03  # by which a plan that is stuck is loosened
+_BREATH = 0.02  # by which a plan that is stuck is loosened
 _GENTLE_SQUEEZES = 8  # along each axis, fewer if they would pass over more squares than _GENTLE_WORK
 _GENTLE_WORK = 3_000_000
 _AFTER_GENTLE = 0.36  # the share of each side that they leave
@@ -96,7 +96,13 @@ class Compactor:
             for axis in self.rng.sample((0, 1), 2):
                 yield (plan := self.squeezed(plan, axis, _RATE))
             if plan.shape == before:
-                plan = self.squeezed(plan, self.rng.randrange(2), -_BREATH)
+                plan = self._loosened(plan)
+
+    def _loosened(self, plan: Plan) -> Plan:
+        """In a tiny plan the relations touch, and none can move until there is wire between them."""
+        if len(self.relations) <= _FEW:
+            return plan.stretched(*(2 * np.arange(size) for size in plan.shape))
+        return self.squeezed(plan, self.rng.randrange(2), -_BREATH)
 
     def with_fewer_crossings(self, plan: Plan, steps: int) -> Plan:
         """For a plan whose crossings are dear. It is not squeezed, so that wires have room to go round."""

@@ -114,9 +114,9 @@ def side_bits(flags: Array) -> Array:
 
 
 def cost(height: int, width: int) -> float:
-    """What the layout minimises: the area, with a surcharge for straying far from a square."""
+    """What the layout minimises: the area, with a surcharge for straying far from a square. Wide fits a screen best."""
     ratio = max(height, width) / min(height, width)
-    surcharge = 0.01 * min(ratio, 2) + 0.1 * np.log2(max(ratio / 2, 1))
+    surcharge = 0.01 * min(ratio, 2) + 0.1 * np.log2(max(ratio / 2, 1)) + 0.001 * (height > width)
     return float(math.prod(stout(height, width)) * (1 + surcharge))
 
 

@@ -13,11 +13,11 @@ from reductions.layout.placement import place
 from reductions.layout.plan import Plan
 from reductions.layout.signs import stored_literals
 
-_MOST_SWEEPS = 600
+_MOST_SWEEPS = 1800
 _FEWEST_SWEEPS = 30
 _SWEEPS_PER_RELATION = 6
 _LEAST_CROSSING_PRICE = 0.5  # in steps along a channel; the wires that cross at a junction make it larger
-_MOVES = 550_000  # relations times sweeps
+_MOVES = 1_600_000  # relations times sweeps
 
 
 def drawn(network: Network, compactor: Compactor, effort: float, most_crossings: int) -> Plan:
