@@ -15,6 +15,10 @@ def gate_chain(gates: int) -> str:
     return "\n".join([*(f"g{i + 1} = g{i} {'&|^'[i % 3]} x{i}" for i in range(gates)), f"g{gates}"])
 
 
+def half_adders(count: int) -> str:
+    return "\n".join(f"sum{i} <-> (a{i} ^ b{i})\ncarry{i} <-> (a{i} & b{i})" for i in range(count))
+
+
 def adder(bits: int) -> str:
     """With a ripple carry. Every bit of the sum must be 1."""
     return "\n".join(f"p{i} = a{i} ^ b{i}\nc{i + 1} = a{i} & b{i} | p{i} & c{i}\np{i} ^ c{i}" for i in range(bits))
@@ -97,6 +101,13 @@ def window(variables: int) -> str:
     return _dimacs(first + [[(-1, i), (1, i + 2), (-1, i + 4)] for i in range(variables)])
 
 
-_CIRCUITS = gate_chain, adder, comparator, multiplier, parity, random_circuit
-_CLAUSES = one_clause, grid_cover, cycle_colouring, grid_colouring, window
+def random_clauses(count: int) -> str:
+    """Of three literals, with 120 variables for 500 clauses."""
+    rng = Random(1)
+    variables = range(count * 6 // 25)
+    return _dimacs([(rng.choice((1, -1)), name) for name in rng.sample(variables, 3)] for _ in range(count))
+
+
+_CIRCUITS = gate_chain, half_adders, adder, comparator, multiplier, parity, random_circuit
+_CLAUSES = one_clause, grid_cover, cycle_colouring, grid_colouring, window, random_clauses
 FAMILIES: dict[str, Callable[[int], str]] = {family.__name__: family for family in (*_CIRCUITS, *_CLAUSES)}

@@ -20,7 +20,7 @@ from reductions.grid import Cell
 NAME = r"\"[^\"]+\"|\w+(?:\[[\w,]+\])*'*"
 DASHES, BAR, BLANK = "-", "|", "."
 MOST_SQUARES = 4_000_000
-_SIGN = re.compile(rf" +|#.*|(?P<dashes>-+)|(?P<word>~?(?:{NAME})(?::\w+)?(?:~\w+)?|[+~.|])")
+_SIGN = re.compile(rf"[ \xa0]+|#.*|(?P<dashes>-+)|(?P<word>~?(?:{NAME})(?::\w+)?(?:~\w+)?|[+~.|])")
 
 
 class Sign(NamedTuple):

@@ -38,7 +38,8 @@ def may_fit(source: Source, offers: Offers, most_squares: int, other: Layout) ->
 def likely_if_routed(network: Network, offers: Offers) -> float:
     """The squares that routing takes for a network whose relations can all lie near their neighbours."""
     branches = sum(len(found) - 2 for found in network.occurrences() if found)
-    squares = _PER_RELATION * len(network.relations) + _PER_BRANCH * branches
+    ends = sum(len(relation.literals) == 1 for relation in network.relations.values())
+    squares = _PER_RELATION * (len(network.relations) - ends) + ends + _PER_BRANCH * branches
     return squares if offers.crossing else squares * _IF_BY_BLOCKS
 
 

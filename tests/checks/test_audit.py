@@ -290,3 +290,43 @@ def test_a_malformed_file_gets_its_place(run, path, value, message):
     Path("s.json").write_text(json.dumps(document))
     status, _, err = run("audit s.json")
     assert (status, message in err) == (2, True), err
+
+
+def bypassed():
+    """Helper 4 is the OR of 2 and 3, and 1 is tied to it. The step hands the gate to 1."""
+    formula = reductions.parse("c = a | b")
+    steps = reductions.reduce(formula, "fivecells").network.steps
+    assert steps[-1].rule != "bypass" and [step.rule for step in steps].count("bypass") == 1
+    return formula, list(steps), [step.rule for step in steps].index("bypass")
+
+
+def test_an_honest_bypass_takes_its_helper_out():
+    formula, steps, _ = bypassed()
+    assert Replay(formula, steps).gone == {4}
+
+
+@pytest.mark.parametrize(
+    "forge",
+    [
+        lambda step: step._replace(gone=()),
+        lambda step: step._replace(gone=(1,)),
+        lambda step: step._replace(gone=(4, 4)),
+        lambda step: step._replace(absorbs=()),
+        lambda step: step._replace(adds=(Relation("gate", (2, 3, -1)),)),
+        lambda step: step._replace(adds=()),
+    ],
+    ids=["keeps the helper", "takes an input", "takes it twice", "keeps the link", "negates the output", "no gate"],
+)
+def test_a_forged_bypass_is_caught(forge):
+    formula, steps, index = bypassed()
+    steps[index] = forge(steps[index])
+    with pytest.raises(FlawError):
+        Replay(formula, steps)
+
+
+def test_a_helper_that_another_relation_reads_cannot_be_taken_out():
+    formula, steps, index = bypassed()
+    twin = Step("twin", (5,), (Relation("xor", (4, 5)),))
+    assert Replay(formula, [*steps[:index], twin]).variables == 5
+    with pytest.raises(FlawError, match="taken out"):
+        Replay(formula, [*steps[:index], twin, steps[index]])

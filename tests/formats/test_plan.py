@@ -50,3 +50,8 @@ def test_a_drawing_that_contradicts_itself_has_no_solution(tmp_path):
 def test_a_loose_wire_is_refused_with_its_line(tmp_path):
     with pytest.raises(InputError, match=r"drawn.plan.*2"):
         drawn(tmp_path, "# one loose wire\na --- or ---\n")
+
+
+def test_a_drawing_pasted_with_no_break_spaces_is_the_same(tmp_path):
+    (tmp_path / "pasted.plan").write_text(WEATHER.replace(" ", "\xa0"), "utf-8")
+    assert str(reductions.read(tmp_path / "pasted.plan")) == str(drawn(tmp_path, WEATHER))
