@@ -21,6 +21,7 @@ _WORTH_A_FORECAST = 100  # relations
 _WORTH_GOING_ON = 0.98  # a plan that shrinks less in one unit of effort makes way for a fresh start
 _MOST_FRUITLESS = 20  # units of effort in a row
 _LOOSE, _PAST_A_TRIAL = 1.5, 6  # times the likely size of a routed plan
+_BEATEN = 1.15  # times the size to beat; the steps after a trial seldom gain more
 _TRIAL = 0.25  # the share of the steps that each of two drawings gets, before the smaller goes on alone
 
 
@@ -61,14 +62,20 @@ def _first_layout(source: Source, offers: Offers, effort: float, most_squares: i
 
 
 def _from_one_start(drawings: Drawings, effort: float, share: float, rng: Random) -> Layout:
-    """A planar drawing that stays loose after a trial gets a routed rival, and the smaller goes on."""
+    """A drawing that is loose, or over the size to beat, first gets a trial.
+
+    If it stays loose, it gets a routed rival, and the smaller goes on. If it stays far over the size, it is left.
+    """
     offers, effort = drawings.offers, effort * share
     layout = drawings.first(share)
-    if drawings.looseness(layout) > _LOOSE:
-        if drawings.looseness(layout) < _PAST_A_TRIAL:
-            layout, effort = _compacted(layout, offers, _TRIAL * effort, rng), (1 - _TRIAL) * effort
-        if drawings.looseness(layout) > _LOOSE and (rival := drawings.rival_to(layout, share)):
-            layout, effort = _smallest([layout, _compacted(rival, offers, _TRIAL * effort, rng)]), (1 - _TRIAL) * effort
+    is_large = drawings.relations > _WORTH_A_FORECAST
+    is_in_doubt = drawings.looseness(layout) > _LOOSE or (is_large and layout.plan.part.size > drawings.most_squares)
+    if is_in_doubt and drawings.looseness(layout) < _PAST_A_TRIAL:
+        layout, effort = _compacted(layout, offers, _TRIAL * effort, rng), (1 - _TRIAL) * effort
+    if drawings.looseness(layout) > _LOOSE and (rival := drawings.rival_to(layout, share)):
+        layout, effort = _smallest([layout, _compacted(rival, offers, _TRIAL * effort, rng)]), (1 - _TRIAL) * effort
+    if is_large and layout.plan.part.size > _BEATEN * drawings.most_squares:
+        return layout
     return _compacted(layout, offers, effort, rng)
 
 
