@@ -65,11 +65,8 @@ def headlines(formulas: dict[str, reductions.Formula], with_fiction: bool) -> No
     head("Formula", "Squares as Five Cells", "Cells as Nurikabe", "Time as Nurikabe", *["fiction"] * with_fiction)
     for name, formula in formulas.items():
         (fivecells, _), (nurikabe, seconds) = _audited(formula, "fivecells"), _audited(formula, "nurikabe")
-        peer = (
-            [fiction.squares(formula) if formula.wording and formula.wording.definitions else ""]
-            if with_fiction
-            else []
-        )
+        is_circuit = formula.wording and formula.wording.definitions
+        peer = [fiction.squares(formula) if is_circuit else ""] if with_fiction else []
         row([name, fivecells.stats["squares"], nurikabe.stats["cells"], f"{seconds:.1f} s", *peer])
 
 
@@ -78,7 +75,8 @@ def wide(puzzles: list[str]) -> None:
     titles = (f"{family}:{large} ({small})" for family, (small, large) in _SIZES.items())
     head("Thousands of cells", *titles, "Longest shape", "Slowest")
     for puzzle in puzzles:
-        entries, shapes, times = [], [], []
+        entries, shapes = [], []
+        times: list[float] = []
         for family, sizes in _SIZES.items():
             boards, seconds = zip(*(_audited(_formula(f"{family}:{size}"), puzzle) for size in sizes))
             small, large = (board.stats["cells"] for board in boards)

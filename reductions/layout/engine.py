@@ -21,7 +21,7 @@ _WORTH_A_FORECAST = 100  # relations
 _WORTH_GOING_ON = 0.98  # a plan that shrinks less in one unit of effort makes way for a fresh start
 _MOST_FRUITLESS = 20  # units of effort in a row
 _LOOSE, _PAST_A_TRIAL = 1.5, 6  # times the likely size of a routed plan
-_BEATEN = 1.15  # times the size to beat; the steps after a trial seldom gain more
+_BEATEN = 1.12  # times the size to beat; the steps after a trial seldom gain more
 _TRIAL = 0.25  # the share of the steps that each of two drawings gets, before the smaller goes on alone
 
 
