@@ -6,7 +6,6 @@ import argparse
 
 from benchmarks.measure import ROOT, head, reduce, row
 from reductions.puzzles import PUZZLES
-from reductions.rules.expressions import GLOBAL
 
 LIMIT = 60  # seconds for a board
 
@@ -14,14 +13,10 @@ LIMIT = 60  # seconds for a board
 def counts(names: list[str], sizes: list[int]) -> None:
     head("`verify --count`", *(f"mesh-{size}" for size in sizes))
     for name in names:
-        kind = PUZZLES[name]
-        connected = any(rule.node.operation in GLOBAL for rule in kind.rulebook.rules)
-        if connected and "connected" not in kind.rulebook.optional:
-            continue
-        options = ["--to", name, "--count", "--timeout", str(LIMIT), *["--without", "connected"] * connected]
+        options = ["--to", name, "--count", "--timeout", str(LIMIT)]
         runs = (reduce("verify", *options, ROOT / f"formulas/mesh/mesh-{size}.cnf") for size in sizes)
         cells = (f"{run.output.partition(':')[0]}, {run.seconds:.0f} s" for run in runs)
-        row([kind.title + " without `connected`" * connected, *cells])
+        row([PUZZLES[name].title, *cells])
 
 
 def main() -> None:

@@ -32,8 +32,8 @@ def _over_limits(folder: Path) -> Iterator[tuple[str, Job]]:
         path = _file(folder / "random.cnf", shapes.random_3sat(size, 0))
         yield f"{size:,} random clauses to Nurikabe {' '.join(options)}".strip(), ["--to", "nurikabe", path, *options]
     for suffix in "png", "pdf":
-        job: Job = ["--to", "fivecells", MESH / "mesh-1000.cnf", "-o", folder / f"mesh.{suffix}"]
-        yield f"mesh-1000 to Five Cells, as {suffix.upper()}", job
+        job: Job = ["--to", "tapa", MESH / "mesh-1000.cnf", "-o", folder / f"mesh.{suffix}"]
+        yield f"mesh-1000 to Tapa, as {suffix.upper()}", job
     yield "one clause of 2,000,001 literals", ["--to", "kakuro", _file(folder / "wide.cnf", [[1] * 2_000_001])]
 
 

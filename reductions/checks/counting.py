@@ -3,21 +3,30 @@
 from __future__ import annotations
 
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from numbers import Real
 from typing import Any, Literal
 
+import numpy as np
+
 from reductions.board.puzzle import Puzzle
 from reductions.checks import ganak
+from reductions.checks.cuts import cuts
 from reductions.errors import UndecidedError, plural, require_type
 from reductions.formula.model import Formula
 from reductions.formula.solving import plain_clauses
+from reductions.grid import Array
 from reductions.reduction import Reduction
-from reductions.rules.expressions import GLOBAL
-from reductions.sat import TRUE
+from reductions.sat import TRUE, Sat
+from reductions.sat.left_out import Graph, LeftOut
 from reductions.sat.presolving import presolved
 from reductions.sat.recorder import Recorder
+from reductions.sat.simplifying import renamed
 from reductions.solve.default import best_search
+
+_SHARE_FOR_COUNTING = 0.4
 
 
 @dataclass
@@ -64,20 +73,55 @@ def count_models(formula: Formula, deadline: float | None) -> int:
 
 def count_solutions(puzzle: Puzzle, deadline: float | None) -> tuple[int, str | None]:
     """The count, and what was left out if it is only an upper bound."""
-    recorder = Recorder(None if deadline is None else deadline - time.monotonic())
+    recorder = Recorder(_seconds_until(deadline))
     try:
         next(best_search(puzzle, recorder), None)
         if recorder.answer is None:
             return 0, None
-        clauses, variables, answer = presolved(recorder, recorder.answer)
+        left_out = recorder.left_out or LeftOut()
+        every_variable = list(range(recorder.variables + 1))
+        # Simplifying shows which cells are sure, and so most of what is connected.
+        clauses, variables, names = presolved(recorder, every_variable, always=any(left_out))
     except UndecidedError:
         raise UndecidedError("the time ran out while stating the board's rules") from None
-    shown = sorted({*abs(answer).tolist()} - {TRUE})
+    lacking = _make_up_for(left_out, names, clauses, variables, deadline)
+    if recorder.left_out is None:
+        lacking = "what the puzzle's own solver checks afterwards"
+    shown = sorted({*abs(names[recorder.answer]).tolist()} - {TRUE})
     found = ganak.count(clauses, variables, shown, deadline, "the board's solutions")
-    if not found or not recorder.left_some_out:
-        return found, None
-    lazy = [name for name, node in puzzle.statements.items() if node.operation in GLOBAL]
-    return found, f"the rule {lazy[0]}" if lazy else "what the rules say of large areas"
+    return found, lacking if found else None
+
+
+def _make_up_for(
+    left_out: LeftOut, names: Array, clauses: list[list[int]], variables: int, deadline: float | None
+) -> str | None:
+    """Add cuts to the clauses, and say what they still lack. Some time is kept for counting even then."""
+    if deadline is not None:
+        deadline -= _SHARE_FOR_COUNTING * (deadline - time.monotonic())
+    try:
+        for literals, edges in left_out.graphs():
+            with _solver(clauses, variables, deadline) as sat:
+                for cut in cuts(sat, Graph(renamed(literals, names), edges)):
+                    clauses.append(cut)  # one by one, as each still helps if the time runs out
+        if left_out.oversized:
+            with _solver(clauses, variables, deadline) as sat:
+                sat.clause(renamed(np.concatenate(left_out.oversized, axis=None), names))
+                return "what the rules say of large areas" if sat.solve() else None
+    except UndecidedError:
+        return "what must be connected, as the time ran out"
+    return None
+
+
+@contextmanager
+def _solver(clauses: list[list[int]], variables: int, deadline: float | None) -> Iterator[Sat]:
+    with Sat(_seconds_until(deadline), light=True) as sat:  # ten times as quick at this as CaDiCaL
+        sat.new(variables - 1)
+        sat.extend(clauses)
+        yield sat
+
+
+def _seconds_until(deadline: float | None) -> float | None:
+    return None if deadline is None else deadline - time.monotonic()
 
 
 def compare_counts(reduction: Reduction, *, timeout: float | None = None) -> Counts:

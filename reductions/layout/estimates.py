@@ -9,7 +9,7 @@ from reductions.layout.offers import Offers
 from reductions.layout.plan import Layout
 from reductions.layout.source import Source, composed
 
-_CROSSINGS_PER_CUT = 3  # times the square of the least cut; docs/benchmarks.md has the margin
+_CROSSINGS_PER_CUT = 2  # times the square of the least cut; docs/benchmarks.md has the margin
 _SQUARES_PER_CROSSING = 3  # or for each relation of one, with the wires between
 _SMALL = 100  # relations and crossings
 _MARGIN_IF_SMALL, _MARGIN = 1.5, 0.85  # a small layout is quick, and its size hard to guess

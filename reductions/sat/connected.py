@@ -6,6 +6,7 @@ import numpy as np
 
 from reductions.grid import Array, label
 from reductions.sat.constants import FALSE, TRUE
+from reductions.sat.left_out import Graph
 from reductions.sat.solver import Sat
 
 
@@ -38,9 +39,8 @@ def state_connected(sat: Sat, cells: Array) -> None:
 
 def _neighbours(nodes: Array) -> tuple[Array, Array]:
     """Both ways round, each pair of different nodes that touch. -1 is no node."""
-    across = np.stack([nodes[:, 1:].ravel(), nodes[:, :-1].ravel()], axis=1)
-    down = np.stack([nodes[1:].ravel(), nodes[:-1].ravel()], axis=1)
-    pairs = np.concatenate([across, down, across[:, ::-1], down[:, ::-1]])
+    pairs = nodes.ravel()[Graph.of_cells(nodes).edges]
+    pairs = np.concatenate([pairs, pairs[:, ::-1]])
     pairs = np.unique(pairs[(pairs.min(axis=1) >= 0) & (pairs[:, 0] != pairs[:, 1])], axis=0)
     return pairs[:, 0], pairs[:, 1]
 

@@ -79,9 +79,9 @@ class PresolvingSat(Sat):
         return values and (lambda literals: values(self._renamed(literals)))
 
 
-def presolved(recorder: Recorder, shown: list[int]) -> tuple[list[list[int]], int, Array]:
+def presolved(recorder: Recorder, shown: list[int], always: bool = False) -> tuple[list[list[int]], int, Array]:
     """Clauses with as many models, the number of their variables, and the literal that stands for each shown one."""
-    if recorder.variables < LARGE:
+    if recorder.variables < LARGE and not always:
         return recorder.clauses, recorder.variables, np.array(shown, np.int32)
     with gc_paused():
         simplified = Simplified(in_blocks(recorder.clauses), recorder.variables, recorder.check_clock)

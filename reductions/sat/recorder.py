@@ -9,6 +9,7 @@ import numpy as np
 
 from reductions.grid import Array
 from reductions.sat.constants import TRUE
+from reductions.sat.left_out import LeftOut
 from reductions.sat.solver import Sat, Values
 
 
@@ -28,7 +29,7 @@ class Recorder(Sat):
 
     searches = False
     answer: list[int] | None = None
-    left_some_out = False  # whether the search would have checked each candidate against a further rule
+    left_out: LeftOut | None = None  # None if the search checks its candidates, and does not say for what
 
     @cached_property
     def _solver(self) -> _Store:
@@ -39,10 +40,12 @@ class Recorder(Sat):
         self._counts.finish()
         return self._solver.clauses
 
-    def models(self, answer: Array, refine: Callable[[Values], bool] | None = None) -> Iterator[Values]:
+    def models(
+        self, answer: Array, refine: Callable[[Values], bool] | None = None, left_out: LeftOut | None = None
+    ) -> Iterator[Values]:
         self._counts.finish()
         self.answer = np.unique(np.abs(answer[np.abs(answer) != TRUE])).tolist()
-        self.left_some_out = refine is not None
+        self.left_out = left_out if refine else LeftOut()
         return iter(())
 
 

@@ -23,6 +23,7 @@ from reductions.gc_pause import gc_paused
 from reductions.grid import Array
 from reductions.sat.cardinality import Counts
 from reductions.sat.constants import FALSE, TRUE
+from reductions.sat.left_out import LeftOut
 from reductions.sat.simplifying import as_lists
 
 Values = Callable[[Array], Array]
@@ -185,11 +186,13 @@ class Sat:
         """Try these values first."""
         self._solver.set_phases(literals[np.abs(literals) != TRUE].tolist())
 
-    def models(self, answer: Array, refine: Callable[[Values], bool] | None = None) -> Iterator[Values]:
+    def models(
+        self, answer: Array, refine: Callable[[Values], bool] | None = None, left_out: LeftOut | None = None
+    ) -> Iterator[Values]:
         """One model for each value of the `answer` literals.
 
         `refine` sees each candidate first. If it breaks a rule that was left out, `refine` adds clauses against
-        it and returns True.
+        it and returns True. `left_out` describes all such rules, for a counter.
         """
         answer = np.unique(np.abs(answer[np.abs(answer) != TRUE]))
         while values := self.solve():

@@ -22,6 +22,7 @@ from reductions.rules.sites import REAL_CELLS
 from reductions.rules.splitting import FREE, SplitWithCounts
 from reductions.rules.tabulating import SplitWithTables
 from reductions.sat import FALSE, Sat, Values
+from reductions.sat.left_out import LeftOut
 from reductions.sat.presolving import PresolvingSat
 from reductions.solve.connectivity import cut_apart
 from reductions.solve.settling import Settling
@@ -173,6 +174,6 @@ def search_by_rules(puzzle: Puzzle, sat: Sat) -> Iterator[Array]:
             return True
         return False
 
-    complete = not clauses.connected and not clauses.oversized
-    for values in sat.models(choices, None if complete else refine):
+    left_out = LeftOut([mask.surely for mask in clauses.connected.values()], clauses.oversized)
+    for values in sat.models(choices, refine if any(left_out) else None, left_out):
         yield answer_cells(kind, clauses.chosen, values)

@@ -24,6 +24,7 @@ from reductions.sat.connected import state_connected
 WITHOUT = {"nurikabe": ("connected",), "heyawake": ("connected",)}
 ALWAYS_CONNECTED = ("lits", "slitherlink", "creek", "tapa")
 EXACT = [Target(name, None, WITHOUT.get(name, ())) for name in NAMES if name not in ALWAYS_CONNECTED]
+COUNTED = [*map(Target, NAMES), Target("heyawake", "compact", ("connected",))]
 
 
 def formulas_for(target):
@@ -37,7 +38,7 @@ def _ganak():
 
 
 @pytest.mark.usefixtures("_ganak")
-@pytest.mark.parametrize(("target", "name"), [(it, name) for it in EXACT for name in formulas_for(it)], ids=str)
+@pytest.mark.parametrize(("target", "name"), [(it, name) for it in COUNTED for name in formulas_for(it)], ids=str)
 def test_both_sides_have_the_known_count(target, name):
     counts = reductions.compare_counts(target.reduce(reductions.read(SMALL / f"{name}.cnf"), effort=0))
     assert (counts.verdict, counts.formula_models, counts.puzzle_solutions) == ("same-count", *[int(COUNTS[name])] * 2)
@@ -45,18 +46,11 @@ def test_both_sides_have_the_known_count(target, name):
 
 @thorough
 @pytest.mark.usefixtures("_ganak")
-@pytest.mark.parametrize("to", ["norinori", "akari", "kakuro", "fivecells"])
+@pytest.mark.parametrize("to", ["norinori", "kakuro", "nurikabe", "lits", "heyawake", "slitherlink"])
 def test_trillions(run, to):
     status, out, _ = run(f"verify --count --json --to {to}", ROOT / "formulas/mesh/mesh-100.cnf")
     report = json.loads(out)
     assert (status, report["formula_models"], report["puzzle_solutions"]) == (0, 8328319623496, 8328319623496)
-
-
-@pytest.mark.usefixtures("_ganak")
-@pytest.mark.parametrize("to", ["nurikabe", "lits", "heyawake"])
-def test_with_connected_the_count_is_an_upper_bound(run, to):
-    status, out, _ = run(f"verify --count --to {to} -e 'a | ~b'")
-    assert (status, out.startswith("undecided: 3 models, at most"), "the rule connected" in out) == (3, True, True)
 
 
 @pytest.mark.usefixtures("_ganak")

@@ -8,6 +8,7 @@ import numpy as np
 
 from reductions.grid import Array, count_around, neighbours
 from reductions.sat import FALSE, Sat, Values
+from reductions.sat.left_out import LeftOut
 from reductions.solve.connectivity import pieces
 
 
@@ -31,7 +32,7 @@ def solve(regions: Array, numbers: Array, without: frozenset[str], sat: Sat) -> 
             sat.clause(fence)
         return bool(fences)
 
-    for values in sat.models(shaded, refine if connected else None):
+    for values in sat.models(shaded, refine if connected else None, LeftOut([-shaded])):
         yield values(shaded)
 
 

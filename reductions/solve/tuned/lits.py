@@ -8,6 +8,7 @@ import numpy as np
 
 from reductions.grid import Array
 from reductions.sat import FALSE, Sat, Values
+from reductions.sat.left_out import LeftOut
 from reductions.sat.tables import state_table
 from reductions.solve.connectivity import cut_apart
 from reductions.solve.tuned.lits_placements import MARGIN, Placements, candidates, state_local_rules
@@ -40,7 +41,7 @@ def solve(board: Array, sat: Sat) -> Iterator[Array]:
     def refine(values: Values) -> bool:
         return cut_apart(sat, values(on_board), on_board)
 
-    for values in sat.models(on_board, refine):
+    for values in sat.models(on_board, refine, LeftOut([on_board])):
         yield values(on_board)
 
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from reductions.grid import Array, count_around, neighbours, windows
 from reductions.rules.reading import NO_CLUE, QUESTION_MARK
 from reductions.sat import FALSE, Sat, Values
+from reductions.sat.left_out import LeftOut
 from reductions.solve.connectivity import cut_apart
 from reductions.solve.tuned.nurikabe_islands import Islands
 
@@ -27,5 +28,6 @@ def solve(clues: Array, without: frozenset[str], sat: Sat) -> Iterator[Array]:
     def refine(values: Values) -> bool:
         return islands.cut_strays(values) | (connected and cut_apart(sat, ~values(white), -white))
 
-    for values in sat.models(white, refine if connected or islands.lazy.any() else None):
+    left_out = LeftOut([*[-white] * connected, *islands.large_ones()])
+    for values in sat.models(white, refine if left_out.connected else None, left_out):
         yield ~values(white)

@@ -7,6 +7,7 @@ import numpy as np
 from reductions.grid import Array, components, count_around
 from reductions.rules.reading import QUESTION_MARK
 from reductions.sat import FALSE, TRUE, Sat, Values
+from reductions.sat.left_out import Graph
 
 _LAYERED_UP_TO = 16  # larger islands are kept in one piece by lazy cuts instead
 _NO_CLAIM = -1  # as an index, it finds the FALSE that is appended to an array of claims
@@ -134,6 +135,16 @@ class Islands:
             joined[interim] = self.sat.new(len(interim))
             self.sat.add(-joined[interim], self.claims[interim])
             self.sat.add(-joined[active], *joined[self.beside[active]].T)
+
+    def large_ones(self) -> list[Graph]:
+        """What `cut_strays` enforces, as one graph in which the clues are neighbours. There is none without them."""
+        if not self.lazy.any():
+            return []
+        is_lazy = self.lazy[self.island]
+        tails, sides = np.nonzero((self.beside != _NO_CLAIM) & is_lazy[:, None])
+        homes = np.flatnonzero(is_lazy & (self.distance == 0))
+        edges = np.stack([np.append(tails, homes[1:]), np.append(self.beside[tails, sides], homes[:-1])], axis=1)
+        return [Graph(np.where(is_lazy, self.claims, FALSE), edges)]
 
     def cut_strays(self, values: Values) -> bool:
         """Add clauses against pieces of a large island that do not reach its clue, and say whether there were any."""
