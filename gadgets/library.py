@@ -16,7 +16,7 @@ SETS = {
     "norinori": ("norinori", "norinori8"),
     "lits": ("lits10",),
     "fivecells": ("fivecells",),
-    "heyawake": ("compact", "paper"),
+    "heyawake": ("compact", "paper", "numbered"),
     "minesweeper": ("minesweeper", "minesweeper6"),
     "akari": ("akari", "akari6"),
     "slitherlink": ("slitherlink",),
@@ -26,6 +26,9 @@ SETS = {
     "tapa": ("tapa",),
 }
 """By puzzle. The first is the one that stands for its puzzle. Each is a file in the package of its paper."""
+
+PAPERS = {"nurikabe-paper": "nurikabe", "kakuro-paper": "kakuro"}
+"""The papers whose own gadgets are rebuilt, and their puzzles. Each package has them in `paper.toml`."""
 
 RETIRED = {"lits": "the tile set lits is retired, as its proof was not sound; lits10 takes its place"}
 

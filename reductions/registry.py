@@ -9,7 +9,7 @@ from gadgets.norinori_lits import sparse
 from gadgets.tiles import Tile, TileSet
 from reductions.board.puzzle import Puzzle
 from reductions.constructions.base import Design
-from reductions.constructions.heyawake.design import WireGrids
+from reductions.constructions.heyawake.choice import GridsOrTiles
 from reductions.constructions.tiled.design import SquareTiles
 from reductions.constructions.tilepaint.design import RowsAndColumns
 from reductions.grid import Array
@@ -27,13 +27,14 @@ from reductions.stamper import Stamper
 if TYPE_CHECKING:
     from reductions.search.goal import Method
 
-_DESIGNS: dict[type[Puzzle], type[Design]] = {Heyawake: WireGrids, Tilepaint: RowsAndColumns}
+_DESIGNS: dict[type[Puzzle], type[Design]] = {Heyawake: GridsOrTiles, Tilepaint: RowsAndColumns}
 SPARSE: dict[type[Puzzle], Callable[[int, int], Array]] = {Norinori: sparse.norinori, Lits: sparse.lits}
 
 
 def design_of(kind: type[Puzzle] | TileSet) -> Design:
     """Of a puzzle, or of the puzzle that some tiles are for. Any puzzle can be built from square tiles."""
-    kind = puzzle_type(kind.puzzle) if isinstance(kind, TileSet) else kind
+    if isinstance(kind, TileSet):
+        return design_of(puzzle_type(kind.puzzle)).for_set(kind)
     return _DESIGNS.get(kind, SquareTiles)(kind)
 
 

@@ -80,7 +80,7 @@ def _usable(kind: type[Puzzle], without: frozenset[str], tiles: TileSet) -> Tile
     require_exact(tiles, without)
     if is_shipped(tiles):
         return tiles
-    proof = design_of(kind).prove_once(tiles)
+    proof = design_of(kind).for_set(tiles).prove_once(tiles)
     if not proof:
         raise InputError(proof.complaint)
     if lacking := Offers.of(proof.tiles.tiles).lacking():

@@ -29,7 +29,7 @@ __all__ = ["Equation", "EquationGrid", "TripleGrid", "triple_row"]
 
 wire = gadget("fivecells", "wire")
 not_gate = gadget("fivecells", "not")
-or_gate = gadget("fivecells", "orgate-toe-nes")  # with all three ports negated, so an AND
+or_gate = gadget("fivecells", "orgate")
 splitter = gadget("fivecells", "splitter")
 clause = gadget("fivecells", "clause")
 crossing = gadget("fivecells", "crossing")

@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING
 import click
 
 import gadgets
+from gadgets.library import PAPERS
 from gadgets.relations import describe
 from gadgets.tiles import TileSet
 from reductions import output, registry
 from reductions.checks.audit import audit
-from reductions.cli import options
+from reductions.cli import options, papers
 from reductions.cli.terminal import note, say
 from reductions.compiler import reduce
 from reductions.errors import InputError, UndecidedError, listed, plural, rules_text
@@ -36,6 +37,8 @@ def sets_called(name: str | None) -> list[TileSet]:
     """All shipped sets, those of a puzzle, or one by its name or file."""
     if name is None:
         return list(map(gadgets.load, SHIPPED))
+    if name.lower() in PAPERS:
+        raise InputError(f"{name} has single gadgets and no tile set; it goes with list, show, table, why and slide")
     is_other_set = name.lower() in SHIPPED or is_file(name)
     if name.lower() in PUZZLES or (not is_other_set and find_puzzle(name)):
         return own_sets(puzzle_type(name))
@@ -73,7 +76,9 @@ def write_pictures(drawing: Drawing, files: tuple[str, ...]) -> None:
 @click.command("list")
 @click.argument("name", metavar="[PUZZLE | SET | FILE]", required=False)
 def list_(name: str | None) -> None:
-    """List tile sets, and each tile with its relation."""
+    """List tile sets, and each tile with its relation; or a paper's own gadgets."""
+    if name and name.lower() in PAPERS:
+        return papers.list_figures(name.lower())
     for tiles in sets_called(name) or [one_set(name or "")]:
         rules = " or ".join(map(rules_text, tiles.variants))
         say(f"{tiles.name}: {tiles.puzzle}, pitch {tiles.pitch}, {rules}")
@@ -83,6 +88,9 @@ def list_(name: str | None) -> None:
             say(f"  {tile.name:<16}{tile.ports:<6}{equation:<28}{rows}".rstrip())
         if tiles.symmetries:
             say(f"  {len(tiles.listed)} are stored, and the rest are their images under {listed(tiles.symmetries)}")
+    for paper, puzzle in PAPERS.items():
+        if not name or name.lower() == puzzle:
+            say(f"{paper}: {puzzle}, the paper's own gadgets; `reduce gadgets list {paper}` names them")
 
 
 @click.command()
@@ -97,6 +105,10 @@ def show(name: str, labels: tuple[str, ...], files: tuple[str, ...], monochrome:
     the tile format. A picture in colour tints the cells that differ between the fillings.
     """
     guard_pictures(files, name)
+    if name.lower() in PAPERS:
+        if files:
+            return write_pictures(papers.drawn(name.lower(), labels, not monochrome), files)
+        return papers.show_figures(name.lower(), labels)
     tiles = with_fillings(one_set(name))
     chosen = [tiles[label] for label in labels]
     if files:

@@ -7,12 +7,15 @@ import re
 
 import click
 
+from gadgets.figures import figures
+from gadgets.library import PAPERS
 from reductions.checks.probing import probe
 from reductions.cli import options
 from reductions.cli.gadgets import guard_pictures, picture_option, write_pictures
 from reductions.cli.options import BoardInput, count
+from reductions.cli.papers import rebuilt
 from reductions.cli.terminal import say
-from reductions.errors import quoted
+from reductions.errors import listed, quoted
 from reductions.grid import Cell
 from reductions.pictures.probes import draw_rows
 
@@ -36,8 +39,9 @@ def _sides(ctx: click.Context, param: click.Parameter, text: str) -> str:
 
 @click.command()
 @options.board_options
+@click.argument("gadget", required=False)
 @click.option(
-    "--probe", "probes", multiple=True, required=True, metavar="NAME=ROW,COLUMN", callback=_probes,
+    "--probe", "probes", multiple=True, metavar="NAME=ROW,COLUMN", callback=_probes,
     help="A cell to watch, counted from 0. Give one for each port.",
 )  # fmt: skip
 @click.option(
@@ -50,17 +54,26 @@ def _sides(ctx: click.Context, param: click.Parameter, text: str) -> str:
 @picture_option
 @options.monochrome_option
 def table(
-    source: BoardInput, probes: dict[str, Cell], open_sides: str, without: list[str],
+    source: BoardInput, gadget: str | None, probes: dict[str, Cell], open_sides: str, without: list[str],
     limit: int, timeout: float | None, as_json: bool, files: tuple[str, ...], monochrome: bool,
 ) -> None:  # fmt: skip
     """Count a board's solutions for each combination of values on some cells.
 
     A value is 1 for a shaded or marked cell, and in Kakuro its digit. -o draws one solution of each row.
+    In place of a board and its probes, name a paper and its GADGET, such as: kakuro-paper or.
     """
 
     guard_pictures(files, source.board)
-    puzzle = source.open(without).puzzle
-    found = probe(puzzle, probes, open_sides, limit, timeout)
+    if (paper := source.board.lower()) in PAPERS:
+        if probes or open_sides or not gadget:
+            raise click.UsageError(f"{paper} takes one of {listed(list(figures(paper)), 'or')}, and no --probe")
+        own = rebuilt(paper, gadget, without)
+        puzzle, probes, found = own.puzzle, own.probes, own.table()
+    elif gadget or not probes:
+        raise click.UsageError("a board takes one --probe for each port, and no GADGET")
+    else:
+        puzzle = source.open(without).puzzle
+        found = probe(puzzle, probes, open_sides, limit, timeout)
     say(json.dumps(found.to_json()) if as_json else str(found))
     if files:
         rows = {row: (found.examples[row], count) for row, count in found.counts.items() if count}

@@ -7,9 +7,12 @@ from collections.abc import Callable, Iterable
 
 import click
 
+from gadgets.figures import figures
+from gadgets.library import PAPERS
 from gadgets.pictures import TileError
 from reductions.cli import options
 from reductions.cli.gadgets import guard_pictures, picture_option, sets_called, with_fillings, write_pictures
+from reductions.cli.papers import rebuilt
 from reductions.cli.terminal import note, say
 from reductions.constructions.specimens import Specimen
 from reductions.errors import InputError, listed
@@ -25,6 +28,8 @@ _MOST_ON_A_SLIDE = 8
 
 def _specimens(name: str, without: Iterable[str] = ()) -> tuple[str, Callable[[str], tuple[str, Specimen]]]:
     """The name of a set, and its gadgets by word. Only in a proved set are a tile's fillings all that it has."""
+    if (paper := name.lower()) in PAPERS:
+        return paper, lambda word: (word, rebuilt(paper, word, without).specimen())
     sets = [it if is_shipped(it) else with_fillings(it, must_hold=True) for it in sets_called(name)[:1]]
     design = design_of(sets[0] if sets else puzzle_type(name))
     dropped = design.kind.rulebook.dropped(without)
@@ -84,6 +89,7 @@ def slide(name: str, labels: tuple[str, ...], files: tuple[str, ...], title: str
     if len(labels) > _MOST_ON_A_SLIDE:
         raise InputError(f"a slide has room for {_MOST_ON_A_SLIDE} gadgets")
     source, specimen_called = _specimens(name)
+    labels = labels or tuple(figures(source) if source in PAPERS else ())
     found = {}
     for label in labels or ON_A_SLIDE:
         try:

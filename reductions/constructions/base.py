@@ -125,6 +125,10 @@ class Design(ABC):
     def __init__(self, kind: type[Puzzle]) -> None:
         self.kind = kind
 
+    def for_set(self, tiles: TileSet) -> Design:
+        """The design that these tiles belong to, if the puzzle has several."""
+        return self
+
     @abstractmethod
     def build(self, order: Order) -> Iterator[Built]:
         """Boards for a formula, of which the compiler takes the smallest."""

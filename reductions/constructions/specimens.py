@@ -14,7 +14,7 @@ from gadgets.relations import Row
 from reductions.board.puzzle import Puzzle
 from reductions.formula.model import holds
 from reductions.formula.network import Relation
-from reductions.grid import Array
+from reductions.grid import Array, Cell
 from reductions.stamper import follow
 
 PORT_NAMES = "ABCDEFGHIJ"  # of a gadget that is no tile
@@ -29,6 +29,7 @@ class Zone(NamedTuple):
     width: int
     variable: int = 0
     relation: int = -1
+    negated_at: Cell | None = None  # where to show that the clause which this wire feeds reads it negated
 
     @property
     def cells(self) -> tuple[slice, slice]:
@@ -45,6 +46,7 @@ class Specimen:
     painted: dict[Row, Array]
     zone: Zone  # of the gadget itself
     is_tile: bool = False
+    port_cells: tuple[Cell, ...] = ()  # if a paper names them; its cells also count from after any header
 
     @classmethod
     def of(cls, relation: Relation, puzzle: Puzzle, fill: Callable[[Sequence[int]], Array], zone: Zone) -> Specimen:
@@ -73,6 +75,10 @@ class Specimen:
 
     def shows(self, port: int) -> Array:
         """The places from which a port's value can be read: those outside the gadget, if it has any there."""
+        if self.port_cells:
+            named = np.zeros_like(self.moving)
+            named[0, *self.port_cells[port]] = True
+            return named
         places = follow(self.stacked, np.array([row[port] for row in self.painted]))
         outside: Array = places & ~self.inside
         return outside if outside.any() else places

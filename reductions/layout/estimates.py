@@ -14,6 +14,7 @@ _SQUARES_PER_CROSSING = 3  # or for each relation of one, with the wires between
 _SMALL = 100  # relations and crossings
 _MARGIN_IF_SMALL, _MARGIN = 1.5, 0.85  # a small layout is quick, and its size hard to guess
 _PER_RELATION, _PER_BRANCH, _IF_BY_BLOCKS = 2.6, 1.8, 2.2
+_IF_NOT_PLANAR = 2
 _SQUARES_IF_ROUTED = 9  # for each relation of a planar formula that crossings would help
 
 
@@ -22,6 +23,14 @@ def least_squares(source: Source, offers: Offers) -> int:
     if source.rotation is not None:
         return 0
     return int(_CROSSINGS_PER_CUT * source.least_cut**2 * _SQUARES_PER_CROSSING * parts_of_a_crossing(offers))
+
+
+def hoped_squares(source: Source, offers: Offers) -> float:
+    """About the fewest that a layout is likely to reach. Unlike `least_squares`, it refuses nothing."""
+    network = composed(source.narrow_for(offers), offers)
+    lowering.close_ends(network, 2)
+    squares = len(network.relations) + sum(len(found) - 2 for found in network.occurrences() if found)
+    return squares if source.rotation is not None else _IF_NOT_PLANAR * max(squares, least_squares(source, offers))
 
 
 def may_fit(source: Source, offers: Offers, most_squares: int, other: Layout) -> bool:

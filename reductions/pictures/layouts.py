@@ -206,6 +206,10 @@ def _draw_zones(overlay: Overlay, assignment: Sequence[int] | None, spell_clause
         if boxes:
             strength = 0.7 if overlay.colour and owner.variable else 0.3
             items.append(Group(overlay.owners.tags(owner), [Rects(boxes, owner.colour(overlay.colour), strength)]))
+    for row, column in (it.negated_at for zones in overlay.owners.zones.values() for it in zones if it.negated_at):
+        size = overlay.size
+        items.append(Badge(column + header, row + header, 1.3 * size, 1.3 * size, 0.65 * size, PAPER, INK, size / 12))
+        items.append(Texts([(column + header, row + header)], ["¬"], size, bold=True))
     variables = range(1, reduction.formula.variables + 1)
     labels = [overlay.variable_label(variable, overlay.zone_anchors(variable), assignment) for variable in variables]
     drawing = overlay.labelled(Drawing(width, height, items), labels, failing=failing)

@@ -26,7 +26,7 @@ def draw_rows(
     if len(rows) > _MOST_PANELS:
         raise TooLargeError(f"a picture has room for {_MOST_PANELS} rows, and the table has {len(rows):,}")
     size = max(puzzle.shape[1] / 16, 0.5)
-    empty = _panel(puzzle, None, probes, open_sides)
+    empty = probed_board(puzzle, None, probes, open_sides)
     for index, (name, (row, column)) in enumerate(probes.items(), 1):
         caption = f"{name}: row {row}, column {column}"
         empty = captioned(empty, caption, size)
@@ -35,12 +35,12 @@ def draw_rows(
     for values, (solution, count) in sorted(rows.items()):
         caption = " ".join(f"{name}={value}" for name, value in zip(probes, values))
         caption += f": one of {'at most ' if open_sides else ''}{plural(count, 'solution')}" if count > 1 else ""
-        panels.append(captioned(_panel(puzzle, solution.cells, probes, open_sides), caption, size))
+        panels.append(captioned(probed_board(puzzle, solution.cells, probes, open_sides), caption, size))
     drawing = in_rows(panels, math.isqrt(len(panels)) + 1 + (len(panels) == 3), 1).padded(0.5)
     return drawing if colour else in_grey(drawing)
 
 
-def _panel(puzzle: Puzzle, cells: Array | None, probes: Mapping[str, Cell], open_sides: str) -> Drawing:
+def probed_board(puzzle: Puzzle, cells: Array | None, probes: Mapping[str, Cell], open_sides: str) -> Drawing:
     """An open side has no frame."""
     drawing = draw_sheet(puzzle.sheet(cells), framed=False)
     frame = [line for side, line in zip("WNES", outline(0, 0, drawing.width, drawing.height)) if side not in open_sides]

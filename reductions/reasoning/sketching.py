@@ -7,7 +7,7 @@ import numpy as np
 from reductions.board.answers import Answer
 from reductions.board.sheet import BLOCK, LOOKS, NOTHING, SHADED, Sheet
 from reductions.grid import Array, shifted
-from reductions.reasoning.wording import column_name
+from reductions.reasoning.wording import line_names
 
 _OPEN = "?"
 _CORNER = "^"
@@ -25,7 +25,7 @@ def _word(cell: Sheet) -> str:
     return "".join([*numbers, *signs, "#" * (cell.fill in (SHADED, BLOCK)), *corner])
 
 
-def sketch(sheet: Sheet, is_open: Array, answer: Answer) -> list[str]:
+def sketch(sheet: Sheet, is_open: Array, answer: Answer, unnamed: int = 0) -> list[str]:
     """`is_open` has the places that are to be decided."""
     height, width = sheet.fill.shape
     on_edges = answer.on_edges
@@ -39,11 +39,14 @@ def sketch(sheet: Sheet, is_open: Array, answer: Answer) -> list[str]:
     below[:-1][sheet.top[1:] == 1] = "-"
     for walls, places, (down, across) in zip((right, below), is_open, answer.sites.values() if on_edges else ()):
         walls[shifted(places, (not down, not across)) > 0] = _OPEN
-    size = max(len(column_name(width - 1)), *map(len, words.flat))
+    rows, columns = line_names(height, width, unnamed)
+    size = max(len(columns[-1]), *map(len, words.flat))
 
-    lines = ["    " + " ".join(column_name(column).center(size) for column in range(width))]
+    lines = ["    " + " ".join(name.center(size) for name in columns)]
     for row in range(height):
-        lines.append(f"{row + 1:>3} " + "".join(word.center(size) + wall for word, wall in zip(words[row], right[row])))
+        lines.append(
+            f"{rows[row]:>3} " + "".join(word.center(size) + wall for word, wall in zip(words[row], right[row]))
+        )
         if (below != " ").any():
             lines.append("    " + " ".join(wall * size for wall in below[row]))
     key = [f"{sign} is {meaning}" for sign, meaning in _SIGNS.items() if any(sign in line for line in lines)]

@@ -26,6 +26,12 @@ def column_name(index: int) -> str:
     return (column_name(before - 1) if before else "") + ascii_lowercase[last]
 
 
+def line_names(height: int, width: int, unnamed: int) -> tuple[list[str], list[str]]:
+    """Of the rows and of the columns, of which the first few may have none."""
+    rows = [str(row + 1) for row in range(height - unnamed)]
+    return [""] * unnamed + rows, [""] * unnamed + list(map(column_name, range(width - unnamed)))
+
+
 def _is_part_of(instance: Instance, other: Instance) -> bool:
     """Then naming the other's place says it all."""
     return instance.rule == other.rule and set(instance.cells) < set(other.cells)

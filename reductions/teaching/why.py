@@ -44,7 +44,9 @@ class Explainer:
     def _key(self) -> str:
         specimen, puzzle = self.specimen, self.specimen.puzzle
         arrays = *puzzle.layers.values(), specimen.stacked, specimen.inside
-        shapes = repr([sorted(puzzle.without), list(specimen.painted), *(it.shape for it in arrays)])
+        shapes = repr(
+            [sorted(puzzle.without), list(specimen.painted), specimen.port_cells, *(it.shape for it in arrays)]
+        )
         return cache.digest("why", rules_key(type(puzzle)), shapes, *(it.tobytes() for it in arrays))
 
     @cached_property
@@ -77,8 +79,13 @@ class Explainer:
 
     @cached_property
     def words(self) -> Words:
-        header = self.specimen.puzzle.header
-        return Words(self.specimen.puzzle, (self.window[0] - header, self.window[1] - header))
+        shift = self.unnamed - self.specimen.puzzle.header
+        return Words(self.specimen.puzzle, (self.window[0] + shift, self.window[1] + shift))
+
+    @property
+    def unnamed(self) -> int:
+        """The rows and columns of the window that lie before a1."""
+        return self.specimen.puzzle.header if self.specimen.port_cells else 0
 
     def board_lines(self) -> list[str]:
         """The shown part as text, with all that is fixed filled in."""
@@ -86,7 +93,7 @@ class Explainer:
         puzzle, moving = self.specimen.puzzle, self.specimen.moving
         sheet = puzzle.sheet(puzzle.answer.unstacked(self.specimen.stacked[0] * ~moving)).cropped(*self.window)
         is_open = np.pad(moving, [(0, 0), *[(puzzle.header, 0)] * 2])[:, top : top + height, left : left + width]
-        return sketch(sheet, is_open, puzzle.answer)
+        return sketch(sheet, is_open, puzzle.answer, self.unnamed)
 
     def read_given(self, text: str) -> Given:
         signs = "".join(text.replace(",", " ").split())

@@ -38,7 +38,7 @@ from reductions.pictures.signals import (
 )
 from reductions.pictures.tracing import Signal, trace_specimen
 from reductions.reasoning.facts import Fact, Inference, Place
-from reductions.reasoning.wording import column_name
+from reductions.reasoning.wording import line_names
 from reductions.teaching.why import Explainer, Explanation
 
 _MOST_PENCIL_MARKS = 4
@@ -52,11 +52,12 @@ def board_of(explainer: Explainer, signal: Signal, fading: Fading = BEHIND_THE_S
     return SignalBoard(specimen.puzzle, signal, next(iter(specimen.painted.values())), explainer.window, fading)
 
 
-def with_coordinates(drawing: Drawing, colour: str) -> Drawing:
+def with_coordinates(drawing: Drawing, colour: str, unnamed: int = 0) -> Drawing:
     """The names of a board's columns and rows, in a margin of one cell."""
     width, height = int(drawing.width), int(drawing.height)
-    columns = Texts([(x + 0.5, -0.45) for x in range(width)], list(map(column_name, range(width))), 0.55, colour)
-    rows = Texts([(-0.55, y + 0.5) for y in range(height)], [str(y + 1) for y in range(height)], 0.55, colour)
+    row_names, column_names = line_names(height, width, unnamed)
+    columns = Texts([(x + 0.5, -0.45) for x in range(width)], column_names, 0.55, colour)
+    rows = Texts([(-0.55, y + 0.5) for y in range(height)], row_names, 0.55, colour)
     rulers = Group("ruler columns", [columns]), Group("ruler rows", [rows])
     return Drawing(width, height, [*drawing.items, *rulers]).padded(1)
 
@@ -122,7 +123,7 @@ class GadgetFigure:
 
     def panel(self, values: Array | None, over: Sequence[Item] = (), ports: Sequence[str] = ()) -> Drawing:
         """With the names of its rows and columns, and of its ports. Without values, the moving places are left out."""
-        drawing = with_coordinates(self.plain(values, over), GREY)
+        drawing = with_coordinates(self.plain(values, over), GREY, self.explainer.unnamed)
         return self.with_ports(drawing, ports or self.explainer.ports, margin=1)
 
     def plain(self, values: Array | None, over: Sequence[Item] = ()) -> Drawing:

@@ -151,7 +151,11 @@ class Paper(_WireGrid):
         for row, literal, _, _ in self.grid.feeds():
             if literal:
                 left = 14 * (row // 6) + (5 if row % 6 in (0, 5) else 16)
-                yield Zone(7 * row + 5, left, 4, 7 * self.grid.column(abs(literal)) + 5 - left, abs(literal))
+                top, width = 7 * row + 5, 7 * self.grid.column(abs(literal)) + 5 - left
+                negation = top + 2, 14 * len(self.grid.clauses) + 10
+                yield Zone(top, left, 4, width, abs(literal), negated_at=negation if literal < 0 else None)
+                if row % 6 in (0, 5):  # a soldering point turns these towards the gadget's left corners
+                    yield Zone(top + 4 if row % 6 == 0 else top - 10, left, 10, 4, abs(literal))
 
     def stats(self) -> dict[str, Any]:
         return {"tiles": self.grid.pieces.name, "wires": sum(self.grid.wires)}

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import Any, Literal
 
 import msgspec
@@ -15,13 +16,13 @@ from reductions.constructions.fields import Grid, require, tiles_in
 from reductions.constructions.specimens import Specimen
 from reductions.constructions.tiled.construction import Tiled, specimen_of
 from reductions.constructions.tiled.migration import FacesStamper
-from reductions.errors import InputError, too_many_cells
+from reductions.errors import InputError, TooLargeError, too_many_cells
 from reductions.formula import lowering
 from reductions.formula.drawn import DrawnFormula
 from reductions.grid import integer_grid
 from reductions.layout.as_drawn import as_drawn
 from reductions.layout.engine import lay_out
-from reductions.layout.estimates import crossings_may_pay, least_squares, may_fit
+from reductions.layout.estimates import crossings_may_pay, hoped_squares, least_squares, may_fit
 from reductions.layout.forecast import NoRoomError
 from reductions.layout.offers import Offers
 from reductions.layout.plan import Layout, Plan
@@ -59,7 +60,16 @@ class SquareTiles(Design):
 
     def build(self, order: Order) -> Iterator[Built]:
         formula = order.source.formula
-        return self._as_drawn(formula, order.sets) if isinstance(formula, DrawnFormula) else self._laid_out(order)
+        if isinstance(formula, DrawnFormula):
+            return self._as_drawn(formula, order.sets)
+        return self._laid_out(order, max(order.max_cells, DEFAULT_MAX_CELLS))
+
+    def rivals(self, order: Order, cells: int) -> Iterator[Built]:
+        """Boards that may have fewer cells than one that exists. There is none if that is unlikely."""
+        hopeful = [it for it in order.sets if hoped_squares(order.source, Offers.of(it.tiles)) * it.pitch**2 < cells]
+        with suppress(TooLargeError):
+            if hopeful:
+                yield from self._laid_out(order._replace(sets=hopeful), min(cells, order.max_cells))
 
     def _as_drawn(self, formula: DrawnFormula, sets: Sequence[TileSet]) -> Iterator[Built]:
         """With the set that the drawing names, or else with the smallest that has its tiles."""
@@ -74,14 +84,14 @@ class SquareTiles(Design):
             return
         raise max(refusals, key=lambda error: (error.line, error.column))  # that of the set which got furthest
 
-    def _laid_out(self, order: Order) -> Iterator[Built]:
+    def _laid_out(self, order: Order, room: int) -> Iterator[Built]:
         """The likeliest set goes first. Its plan shows which others have a chance, and its size cuts them short."""
         source = order.source
         offers = {tiles: Offers.of(tiles.tiles) for tiles in order.sets}
         if len(source.tidy.relations) > _SMALL:
             _require_room(order, offers)
         likely, unlikely = _by_promise(source, offers)
-        room, refusals = max(order.max_cells, DEFAULT_MAX_CELLS), []
+        refusals = []
         best: Layout | None = None
         for tiles in (*likely, *unlikely):
             most_squares = room // tiles.pitch**2

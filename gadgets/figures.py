@@ -1,0 +1,57 @@
+"""The papers' own gadgets, rebuilt from their prose. Each is a small board, and its cells have the paper's names."""
+
+from __future__ import annotations
+
+import tomllib
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from typing import NamedTuple
+
+from gadgets.library import PAPERS
+from gadgets.pictures import TileError
+
+
+class Port(NamedTuple):
+    """It is true if the cell has that value, and false if it has the other."""
+
+    cell: str
+    true: int
+    false: int
+
+
+@dataclass(frozen=True)
+class Figure:
+    puzzle: str
+    name: str
+    number: int  # in the paper
+    does: str
+    fixed: str  # what the prose says of it
+    chosen: str  # what the prose leaves open
+    ports: dict[str, Port]
+    board: str  # as a plain grid
+
+
+def cell_called(name: str) -> tuple[int, int]:
+    """Its row and column.
+
+    >>> cell_called("c12")
+    (11, 2)
+    """
+    return int(name[1:]) - 1, ord(name[0]) - ord("a")
+
+
+@cache
+def figures(paper: str) -> dict[str, Figure]:
+    """By name, in the order of the paper."""
+    puzzle = PAPERS[paper]
+    tables = tomllib.loads((files("gadgets") / puzzle / "paper.toml").read_text(encoding="utf-8"))
+    for table in tables.values():
+        table["ports"] = {name: Port(**port) for name, port in table["ports"].items()}
+    return {name: Figure(puzzle, name, **table) for name, table in tables.items()}
+
+
+def figure(paper: str, name: str) -> Figure:
+    if name.lower() not in figures(paper):
+        raise TileError(f"{paper} has no gadget {name!r}; it has {', '.join(figures(paper))}")
+    return figures(paper)[name.lower()]

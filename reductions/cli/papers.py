@@ -1,0 +1,37 @@
+"""The part of `reduce gadgets` that deals with a paper's own gadgets."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from gadgets.figures import figure, figures
+from gadgets.library import PAPERS
+from reductions.cli.terminal import say
+from reductions.puzzles import puzzle_type
+
+if TYPE_CHECKING:
+    from reductions.pictures.drawing import Drawing
+    from reductions.teaching.paper_figures import Rebuilt
+
+
+def rebuilt(paper: str, name: str, without: Iterable[str] = ()) -> Rebuilt:
+    from reductions.teaching.paper_figures import Rebuilt
+
+    return Rebuilt(figure(paper, name), puzzle_type(PAPERS[paper]).rulebook.dropped(without))
+
+
+def list_figures(paper: str) -> None:
+    say(f"{paper}: {PAPERS[paper]}, rebuilt from the paper's prose")
+    for it in figures(paper).values():
+        say(f"  {it.name:<16}Figure {it.number:<4}{it.does}")
+
+
+def show_figures(paper: str, names: Sequence[str]) -> None:
+    say("\n\n".join("\n".join(rebuilt(paper, name).lines()) for name in names or figures(paper)))
+
+
+def drawn(paper: str, names: Sequence[str], colour: bool) -> Drawing:
+    from reductions.pictures.drawing import in_rows
+
+    return in_rows([rebuilt(paper, name).drawing(colour) for name in names or figures(paper)], 1, 1).padded(0.5)

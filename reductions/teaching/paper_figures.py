@@ -1,0 +1,97 @@
+"""A paper's own gadget as a board: its solutions, its truth table, and a specimen from which to argue."""
+
+from __future__ import annotations
+
+import textwrap
+from collections import Counter
+from functools import cached_property
+from itertools import product
+
+import numpy as np
+
+from gadgets.figures import Figure, cell_called
+from gadgets.relations import Row
+from reductions.board.solution import Solution
+from reductions.checks.probing import ProbeTable
+from reductions.constructions.specimens import Specimen, Zone
+from reductions.formats import grids
+from reductions.grid import Array
+from reductions.pictures.drawing import GREY, Drawing, captioned, in_grey, in_rows
+from reductions.pictures.probes import probed_board
+from reductions.puzzles import puzzle_type
+from reductions.reasoning.sketching import sketch
+from reductions.solve.default import solutions
+from reductions.teaching.why_figures import with_coordinates
+
+_LINE = 110
+_PANELS_IN_A_ROW = 4
+
+
+class Rebuilt:
+    """Nothing of its behaviour is stored. All comes from solving its board."""
+
+    def __init__(self, figure: Figure, without: frozenset[str] = frozenset()) -> None:
+        self.figure = figure
+        self.puzzle = grids.read(figure.board, puzzle_type(figure.puzzle), figure.name, False).puzzle.changed(without)
+        self.probes = {name: cell_called(port.cell) for name, port in figure.ports.items()}
+        self._rows: list[Row] = list(product((0, 1), repeat=len(figure.ports)))
+
+    @cached_property
+    def solutions(self) -> list[Solution]:
+        return sorted(solutions(self.puzzle), key=self.row_of)
+
+    def row_of(self, solution: Solution) -> Row:
+        return tuple(int(solution.cells[self.probes[name]] == port.true) for name, port in self.figure.ports.items())
+
+    def table(self) -> ProbeTable:
+        counts = Counter(map(self.row_of, self.solutions))
+        examples = {self.row_of(solution): solution for solution in self.solutions}
+        return ProbeTable(list(self.probes), {row: counts[row] for row in self._rows}, examples, "")
+
+    def specimen(self) -> Specimen:
+        allowed = frozenset(map(self.row_of, self.solutions))
+        painted = {row: self._painted(row) for row in self._rows}
+        zone = Zone(0, 0, *self.puzzle.shape)
+        return Specimen(self.puzzle, tuple(self.probes), allowed, painted, zone, port_cells=(*self.probes.values(),))
+
+    def _painted(self, row: Row) -> Array:
+        """The nearest solution, with the ports' own cells as the row has them."""
+        nearest = min(self.solutions, key=lambda solution: np.not_equal(self.row_of(solution), row).sum())
+        cells = nearest.cells.copy()
+        for (name, port), value in zip(self.figure.ports.items(), row):
+            cells[self.probes[name]] = port.true if value else port.false
+        return cells
+
+    def lines(self) -> list[str]:
+        """What it does, where it comes from, and each solution."""
+        figure = self.figure
+        ports = [f"{name} is 1 if {port.cell} {self._shows(port.true)}" for name, port in figure.ports.items()]
+        paragraphs = (
+            f"{figure.name}, Figure {figure.number} of the paper, {figure.does}.",
+            f"From the prose: {figure.fixed}",
+            f"We chose: {figure.chosen}",
+            f"Ports: {'; '.join(ports)}.",
+        )
+        lines = [line for text in paragraphs for line in textwrap.wrap(text, _LINE, subsequent_indent="  ")]
+        nothing_open = np.zeros((1, *np.add(self.puzzle.shape, self.puzzle.header)), bool)
+        for solution in self.solutions:
+            *drawn, _ = sketch(self.puzzle.sheet(solution.cells), nothing_open, self.puzzle.answer, self.puzzle.header)
+            lines += ["", self._values(solution), *drawn]
+        return lines
+
+    def drawing(self, colour: bool) -> Drawing:
+        """Each solution, with the paper's names for rows and columns."""
+        panels = []
+        size = max(self.puzzle.shape[1] / 16, 0.5)
+        for solution in self.solutions:
+            panel = probed_board(self.puzzle, solution.cells, self.probes, "")
+            panels.append(captioned(with_coordinates(panel, GREY, self.puzzle.header), self._values(solution), size))
+        title = f"{self.figure.name}: Figure {self.figure.number}, rebuilt from the prose"
+        drawing = captioned(in_rows(panels, _PANELS_IN_A_ROW, 0), title, size)
+        return drawing if colour else in_grey(drawing)
+
+    def _values(self, solution: Solution) -> str:
+        return " ".join(f"{name}={value}" for name, value in zip(self.probes, self.row_of(solution)))
+
+    def _shows(self, value: int) -> str:
+        return f"holds {value}" if self.puzzle.answer.name == "digits" else "is shaded" if value else "is white"
