@@ -7,6 +7,7 @@ from pathlib import Path
 import gadgets
 import reductions
 from reductions.checks.probing import probe
+from reductions.cli import papers
 from reductions.generating.sparse import sparse_board
 from reductions.output import picture
 from reductions.pictures import draw
@@ -34,6 +35,7 @@ TILES = {
     "shakashaka": ("wire",),
     "compact": ("or3", "or3-ppn"),
     "paper": ("solder",),
+    "numbered": ("wire", "one3"),
 }
 
 
@@ -76,6 +78,8 @@ def main() -> None:
         if name == "nurikabe":
             save("stages", stages(reduction, board))
     explained()
+    save("paper-nurikabe", papers.drawn("nurikabe-paper", ["not", "or"], colour=True))
+    save("paper-kakuro", papers.drawn("kakuro-paper", ["or"], colour=True))
     first_steps()
     for name, labels in TILES.items():
         tiles = gadgets.load(name)

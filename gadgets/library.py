@@ -16,7 +16,7 @@ SETS = {
     "norinori": ("norinori", "norinori8"),
     "lits": ("lits10",),
     "fivecells": ("fivecells",),
-    "heyawake": ("compact", "paper", "numbered"),
+    "heyawake": ("compact", "paper", "numbered", "heyawake13"),
     "minesweeper": ("minesweeper", "minesweeper6"),
     "akari": ("akari", "akari6"),
     "slitherlink": ("slitherlink",),

@@ -59,7 +59,7 @@ def reduce(
     built = design_of(kind).build(Order(source, sets, dropped, effort, max_cells))
     network, construction = min(built, key=lambda candidate: math.prod(candidate[1].shape))
     if isinstance(formula, DrawnFormula) and construction.plan is None:
-        warn(f"{kind.title} is not made of square tiles, so it takes the plan's formula and not its drawing")
+        warn(f"this {kind.title} is not made of square tiles, so it takes the plan's formula and not its drawing")
     height, width = construction.shape
     if height * width > max_cells:
         raise too_many_cells(f"{height * width:,} cells ({height:,} rows by {width:,} columns)", max_cells)

@@ -58,6 +58,8 @@ TARGETS = [
     Target("heyawake", "compact"),
     Target("heyawake", "compact", ("connected",)),
     Target("heyawake", "paper"),
+    Target("heyawake", "numbered"),
+    Target("heyawake", "heyawake13", ("connected",)),
     Target("tilepaint"),
     Target("minesweeper", "minesweeper"),
     Target("minesweeper", "minesweeper6"),
@@ -71,7 +73,7 @@ TARGETS = [
 ]
 TILED = [name for name in NAMES if isinstance(design_of(PUZZLES[name]), SquareTiles)]
 LINKED = [name for name in NAMES if name not in ("minesweeper", "mosaic")]  # pzprjs has no known mines
-SQUARE_SETS = [name for puzzle in TILED for name in gadgets.SETS[puzzle]]
+SQUARE_SETS = [name for names in gadgets.SETS.values() for name in names if gadgets.load(name).listed]
 thorough = pytest.mark.thorough
 
 

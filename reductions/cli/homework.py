@@ -64,6 +64,7 @@ def _own_formula(path: str | None, expression: str | None, lenient: bool, encodi
 @click.argument("path", metavar="[INPUT]", required=False)
 @options.to_option
 @click.option("-e", "--expression", metavar="EXPR", help="Your own formula, in place of INPUT.")
+@click.option("--tiles", metavar="NAME", help="A tile set, or a tile file. Default: the smallest.")
 @options.seed_option
 @click.option("--students", type=count(1, 500), default=1, metavar="N", help="Make N different sheets; default 1.")
 @click.option("--exercises", metavar="KINDS", default=_EXERCISES, help=f"Some of {_EXERCISES}.")
@@ -83,6 +84,7 @@ def worksheet(
     path: str | None,
     to: str,
     expression: str | None,
+    tiles: str | None,
     seed: int,
     students: int,
     exercises: str,
@@ -106,11 +108,11 @@ def worksheet(
     if {file.resolve() for file in sheets} & {file.resolve() for file in keys}:
         raise InputError("the answer key needs a file of its own")
     writers |= {file: _writer(file, is_key=True) for file in keys}
-    options.guard(writers, [path])
+    options.guard(writers, [path, tiles])
     refuse_to_replace(keys[len(key) :], force)
     formula = _own_formula(path, expression, lenient, encoding)
     kinds = exercises.replace(",", " ").split()
-    made = make_sheets(to, range(seed, seed + students), kinds, title, difficulty, formula)
+    made = make_sheets(to, range(seed, seed + students), kinds, title, difficulty, formula, tiles)
     write_files({file: [write(made, file in keys)] for file, write in writers.items()})
     note(f"wrote {', '.join(files)}, and the answers to {', '.join(map(str, keys))}")
 

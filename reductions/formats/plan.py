@@ -22,7 +22,7 @@ _GATES = {(False, False): "or", (False, True): "nor", (True, False): "nand", (Tr
 
 def write(reduction: Reduction) -> Iterator[bytes]:
     if (plan := reduction.plan) is None:
-        raise InputError(f"a board of {reduction.kind.title} is not made of square tiles, so it has no plan")
+        raise InputError(f"this board of {reduction.kind.title} is not made of square tiles, so it has no plan")
     names = _names(reduction.formula)
     ports = np.moveaxis(plan.ports(), 0, 2).tolist()
     relations = reduction.network.relations

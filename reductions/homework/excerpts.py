@@ -62,6 +62,11 @@ class Excerpt:
         bottom, right = (np.minimum(np.max(cells, axis=0) + 1 + margin, self.puzzle.extent) + header).tolist()
         return replace(self, window=(top, left, bottom - top, right - left))
 
+    def glance(self, probe: Probe, margin: int) -> Excerpt:
+        """What lies round one probe. The open places further off are left out, or they would be drawn over the page."""
+        is_near = np.abs(np.indices(self.is_open.shape[1:]).T - probe.place[1:]).max(axis=2).T <= margin
+        return replace(self.around([probe.place[1:]], margin), is_open=self.is_open & is_near, probes=(probe,))
+
     def on_a_page(self, cells: Sequence[Cell]) -> Excerpt | None:
         """What lies round some cells; or all, if that fits and is not much more."""
         options = [self.around(cells, margin) for margin in _MARGINS]

@@ -16,6 +16,13 @@ _SAMPLE = 7  # exercises that show how much work is usual
 _SPREAD = 1.22  # either way, which makes a factor of just under 1.5
 
 
+class Target(NamedTuple):
+    """The puzzle of a sheet, and its tile set if the user chose one."""
+
+    puzzle: str
+    tiles: str | None = None
+
+
 class Difficulty(NamedTuple):
     most_open: int  # places on a board to solve
     depth: int  # 0: one rule at a time. 1: up to four at once. 2: cases too

@@ -21,7 +21,7 @@ from reductions.formula.model import IN_FULL, Formula
 from reductions.formula.solving import models
 from reductions.grid import Array, Cell
 from reductions.homework.excerpts import Excerpt, Probe, how_to_read, without_clue
-from reductions.homework.exercises import Difficulty, Exercise, of_equal_work
+from reductions.homework.exercises import Difficulty, Exercise, Target, of_equal_work
 from reductions.homework.questions import Question, values_text
 from reductions.pictures.drawing import Drawing
 from reductions.pictures.owners import Owner, Owners
@@ -36,6 +36,7 @@ from reductions.reduction import Reduction
 _NAMES = dict(enumerate(ascii_uppercase, 1))
 _EFFORT = 0.5
 _MOST_TRIES = 400
+_TRIES_FOR_A_WHOLE_BOARD = 6  # if none of these fits on a page, parts are shown
 _MOST_MODELS = 200
 _MOST_VARIABLES = 8
 _PART = 2 / 3  # of the open places that a whole board may have
@@ -47,8 +48,8 @@ class _Board(NamedTuple):
     signal: Signal
 
     @classmethod
-    def of(cls, formula: Formula, to: str) -> _Board:
-        reduction = reduce(formula, to, effort=_EFFORT)
+    def of(cls, formula: Formula, to: Target) -> _Board:
+        reduction = reduce(formula, to.puzzle, tiles=to.tiles, effort=_EFFORT)
         return cls(reduction, trace(Owners(reduction)))
 
     @property
@@ -119,7 +120,7 @@ def _reading(board: _Board, assignment: list[int], rng: Random) -> Exercise:
     whole = replace(Excerpt.whole(puzzle, stacked, board.moving), probes=probes)
     excerpts = [whole]
     if not whole.fits(writing=False):
-        excerpts = [replace(whole.around([probe.place[1:]], _GLANCE), probes=(probe,)) for probe in probes]
+        excerpts = [whole.glance(probe, _GLANCE) for probe in probes]
 
     shown = "This board" if excerpts == [whole] else "Each picture shows a wire of one board. That"
     text = (
@@ -136,13 +137,14 @@ def _reading(board: _Board, assignment: list[int], rng: Random) -> Exercise:
     )
 
 
-def read_exercises(to: str, difficulty: Difficulty, own: Formula | None, rng: Random) -> Iterator[Exercise]:
+def read_exercises(to: Target, difficulty: Difficulty, own: Formula | None, rng: Random) -> Iterator[Exercise]:
     """Of each two, one has a model and one has not."""
     if own and not own.variables:
         raise InputError("the formula has no variable to read")
     board = own and _Board.of(own, to)
     seen = set()
     answers: list[bool] = []
+    some_fit = False
     for _ in range(_MOST_TRIES):
         formula = own or _two_clauses(rng)
         if formula in seen:
@@ -151,7 +153,10 @@ def read_exercises(to: str, difficulty: Difficulty, own: Formula | None, rng: Ra
         exercise = _reading(board or _Board.of(formula, to), _assignment(formula, answers[-1], rng), rng)
         if not own:
             seen.add(formula)
-        if own or (len(exercise.excerpts), *exercise.work) == (1, formula.variables):
+        is_whole = len(exercise.excerpts) == 1
+        some_fit |= is_whole
+        is_presentable = is_whole or (not some_fit and len(seen) > _TRIES_FOR_A_WHOLE_BOARD)
+        if own or (is_presentable and exercise.work == (formula.variables,)):
             answers.pop()
             yield exercise
 
@@ -254,12 +259,12 @@ def _solved(excerpt: Excerpt, question: Question) -> tuple[Drawing, list[str]]:
     ]
 
 
-def _chains(to: str, difficulty: Difficulty, variables: int, rng: Random) -> Iterator[_Board]:
+def _chains(to: Target, difficulty: Difficulty, variables: int, rng: Random) -> Iterator[_Board]:
     formulas = {str(formula): formula for formula in (_chain(difficulty, variables, rng) for _ in range(_MOST_TRIES))}
     return (_Board.of(formula, to) for formula in formulas.values())
 
 
-def _generated(to: str, difficulty: Difficulty, rng: Random) -> Iterator[Exercise]:
+def _generated(to: Target, difficulty: Difficulty, rng: Random) -> Iterator[Exercise]:
     """Whole boards, with as many variables as leave them small enough. Where that is too few for variety, parts."""
     fewest = 3 + 2 * bool(difficulty.depth)
 
@@ -279,7 +284,7 @@ def _generated(to: str, difficulty: Difficulty, rng: Random) -> Iterator[Exercis
                 yield exercise._replace(identity=[frozenset(board.reduction.formula.clauses), *exercise.identity])
 
 
-def _parts_of(own: Formula, to: str, difficulty: Difficulty, rng: Random) -> Iterator[Exercise]:
+def _parts_of(own: Formula, to: Target, difficulty: Difficulty, rng: Random) -> Iterator[Exercise]:
     if not (found := sorted(islice(models(own), _MOST_MODELS))):
         raise InputError("the formula has no model, so its board cannot be solved; leave `solve` out of --exercises")
     board = _Board.of(own, to)
@@ -288,6 +293,6 @@ def _parts_of(own: Formula, to: str, difficulty: Difficulty, rng: Random) -> Ite
         yield from _solving(board, rng.choice(found), _part(board, size, rng))
 
 
-def solve_exercises(to: str, difficulty: Difficulty, own: Formula | None, rng: Random) -> Iterator[Exercise]:
+def solve_exercises(to: Target, difficulty: Difficulty, own: Formula | None, rng: Random) -> Iterator[Exercise]:
     candidates = _parts_of(own, to, difficulty, rng) if own else _generated(to, difficulty, rng)
     return of_equal_work(candidates, depth=difficulty.depth, patience=100)

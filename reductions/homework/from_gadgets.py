@@ -15,7 +15,7 @@ from gadgets.relations import Row
 from reductions.constructions.specimens import Specimen
 from reductions.formula.model import Formula
 from reductions.homework.excerpts import Excerpt, Probe, how_to_read, without_clue
-from reductions.homework.exercises import Difficulty, Exercise, of_equal_work
+from reductions.homework.exercises import Difficulty, Exercise, Target, of_equal_work
 from reductions.homework.questions import Question, clause_against, table_text, values_text
 from reductions.pictures.drawing import Drawing, in_grey
 from reductions.puzzles import puzzle_type
@@ -29,10 +29,10 @@ _NAMES = "ABC"
 _MARGIN = 3  # cells round the gadget
 
 
-def _gadgets(to: str, width: int) -> list[Specimen]:
+def _gadgets(to: Target, width: int) -> list[Specimen]:
     """Those with so many ports. Of a set's tiles the largest are left out, as their deductions are long."""
-    kind = puzzle_type(to)
-    sets = sorted(tile_sets(kind, frozenset(), None), key=lambda tiles: tiles.pitch)
+    kind = puzzle_type(to.puzzle)
+    sets = sorted(tile_sets(kind, frozenset(), to.tiles), key=lambda tiles: tiles.pitch)
     found = design_of(kind).specimens(sets, width)
     sizes = sorted(int(specimen.moving.sum()) for specimen in found)
     return [specimen for specimen in found if not sets or specimen.moving.sum() <= 1.2 * sizes[len(sizes) // 2]]
@@ -105,7 +105,7 @@ def _counting(specimen: Specimen, given: Mapping[int, int]) -> Exercise:
     return Exercise("Count the fillings", text, [excerpt], [question], (int(excerpt.is_open.sum()),), identity)
 
 
-def count_exercises(to: str, difficulty: Difficulty, own: Formula | None, rng: Random) -> Iterator[Exercise]:
+def count_exercises(to: Target, difficulty: Difficulty, own: Formula | None, rng: Random) -> Iterator[Exercise]:
     """Of three wires, two are given, or one, or at most one."""
     counts = ((2,), (1,), (0, 1))[difficulty.depth]
     chosen = [ports for count in counts for ports in combinations(range(3), count)]
@@ -138,7 +138,7 @@ def _to_recover(gadgets: list[Specimen]) -> list[Specimen]:
     return clauses[:: 2 if len(clauses) > 1 else 1]
 
 
-def recover_exercises(to: str, difficulty: Difficulty, own: Formula | None, rng: Random) -> Iterator[Exercise]:
+def recover_exercises(to: Target, difficulty: Difficulty, own: Formula | None, rng: Random) -> Iterator[Exercise]:
     width = 3 if difficulty.depth else 2
     clauses = [(specimen, _forbidden(specimen)[0]) for specimen in _to_recover(_gadgets(to, width))]
     return of_equal_work((_recovering(*case) for case in _shuffled(clauses, rng)), (0.5, 0.3, 0.8)[difficulty.depth])
@@ -179,7 +179,7 @@ def _explaining(named: _Named, row: Row) -> Exercise:
     )
 
 
-def why_exercises(to: str, difficulty: Difficulty, own: Formula | None, rng: Random) -> Iterator[Exercise]:
+def why_exercises(to: Target, difficulty: Difficulty, own: Formula | None, rng: Random) -> Iterator[Exercise]:
     gadgets = _gadgets(to, 3)
     others = [specimen for specimen in gadgets if specimen not in _to_recover(gadgets)] or gadgets
     cases = [(specimen, row) for specimen in others for row in _forbidden(specimen)]

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from reductions import cache, parallel, progress
 from reductions.errors import InputError, quoted, warn
 from reductions.formula.model import Formula
-from reductions.homework.exercises import DIFFICULTIES, Exercise, Variants
+from reductions.homework.exercises import DIFFICULTIES, Exercise, Target, Variants
 from reductions.homework.from_formulas import read_exercises, solve_exercises
 from reductions.homework.from_gadgets import count_exercises, recover_exercises, why_exercises
 from reductions.homework.questions import Question
@@ -57,7 +57,7 @@ class Worksheet(NamedTuple):
                 yield number, f"{number}{letter if exercise.questions[1:] else ''}", question
 
 
-def _variants(to: str, kinds: Sequence[str], difficulty: str, formula: Formula | None) -> dict[str, Variants]:
+def _variants(to: Target, kinds: Sequence[str], difficulty: str, formula: Formula | None) -> dict[str, Variants]:
     return {
         kind: Variants(make(to, DIFFICULTIES[difficulty], formula, Random(f"{kind} {difficulty}")), stride)
         for stride, (kind, make) in enumerate(KINDS.items())
@@ -70,7 +70,7 @@ def _make_up_to(seed: int, variants: dict[str, Variants]) -> None:
         pool.get(seed)
 
 
-def _fill_the_cache(to: str, difficulty: str, seed: int) -> None:
+def _fill_the_cache(to: Target, difficulty: str, seed: int) -> None:
     """Exercises cannot be sent from one process to another, but the arguments about gadgets stay on disk."""
     _make_up_to(seed, _variants(to, _ON_GADGETS, difficulty, None))
 
@@ -82,6 +82,7 @@ def make_sheets(
     title: str | None = None,
     difficulty: str = "easy",
     formula: Formula | None = None,
+    tiles: str | None = None,
 ) -> list[Worksheet]:
     """A sheet for each seed. It depends on its own seed alone, so one sheet can be made again by itself."""
     puzzle = puzzle_type(to)
@@ -89,12 +90,13 @@ def make_sheets(
         raise InputError(f"{quoted(unknown[0])} is not one of the exercises {', '.join(KINDS)}")
     if formula and (formula.variables > MOST_VARIABLES or len(formula.clauses) > MOST_CLAUSES):
         raise InputError(f"a formula on a worksheet has at most {MOST_VARIABLES} variables and {MOST_CLAUSES} clauses")
-    variants = _variants(puzzle.name, kinds, difficulty, formula)
+    target = Target(puzzle.name, tiles)
+    variants = _variants(target, kinds, difficulty, formula)
     is_long = {"solve", "why"} <= set(kinds) and len(seeds) >= _WORTH_TWO_CORES
     if is_long and parallel.cores() > 1 and cache.folder() and not is_plugin(puzzle):
         on_formulas = {kind: pool for kind, pool in variants.items() if kind not in _ON_GADGETS}
         here = partial(_make_up_to, max(seeds), on_formulas)
-        there = partial(_fill_the_cache, puzzle.name, difficulty, max(seeds))
+        there = partial(_fill_the_cache, target, difficulty, max(seeds))
         parallel.spread(call, [here, there], "making exercises")
     rules = " ".join([puzzle.story.task, *(rule.text for rule in puzzle.rulebook.in_force())])
     sheets = []

@@ -36,7 +36,7 @@ class Heyawake(Puzzle):
         "Theorems 1 and 2",
         theorem="Heyawake is NP-complete, with or without the rule that the white cells are connected.",
         task="Shade some cells. Thick lines part the board into rooms.",
-        signal="An upright wire can be shaded in just two patterns. A level wire reads it at a soldering point.",
+        signal="A room with the number 1 has two places for its shaded cell. The rules make the next room follow.",
     )
 
     @rule("no-adjacent", "Shaded cells do not share an edge.", otherwise="{at} would touch another shaded cell")

@@ -41,6 +41,8 @@ CASES = [
     *(("cube", to, None) for to in LINKED),
     ("iwamoto-ide", "tilepaint", None),
     ("one-clause", "heyawake", "paper"),
+    ("cube", "heyawake", "numbered"),
+    ("cube", "heyawake", "heyawake13"),
 ]
 
 

@@ -29,3 +29,10 @@ def test_the_heyawake_clauses_forbid_one_row():
         7,
         2,
     ]
+
+
+@pytest.mark.parametrize("package", ["nurikabe", "kakuro", "fivecells_tilepaint"])
+def test_an_or_gate_is_no_and(package):
+    """Its output is false in just the row in which all is false."""
+    rows = import_module(f"gadgets.{package}").or_gate().rows
+    assert sorted(map(sum, rows)) == [0, 2, 2, 3]

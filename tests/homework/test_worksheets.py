@@ -156,3 +156,13 @@ def test_sheets_and_keys_as_pdf_and_latex(run, to):
     printed, printed_key = (typeset(Path(name).resolve()).replace(" ", "") for name in ("t.tex", "t-key.tex"))
     assert (printed.count("\f"), r"\input{x}5%" in printed) == (5, True)
     assert first_answer.replace(" ", "") in printed_key.split("\f")[0]
+
+
+def test_a_glance_at_a_large_board_draws_nothing_outside_its_picture():
+    formula = reductions.read(CUBE)
+    (sheet,) = make_sheets("nurikabe", [0], ["read"], formula=formula)
+    (exercise,) = sheet.exercises
+    assert len(exercise.excerpts) == 4
+    for excerpt in exercise.excerpts:
+        top, left, height, width = excerpt.window
+        assert excerpt.is_open[:, top : top + height, left : left + width].sum() == excerpt.is_open.sum() > 0

@@ -9,7 +9,7 @@ from random import Random
 
 import pytest
 from assembling import miscounted, random_plan
-from support import TILED, sample
+from support import SQUARE_SETS, TILED, sample
 
 import gadgets
 from gadgets.pictures import TileError, side_by_side
@@ -90,13 +90,13 @@ def fails_on_a_board(tiles, tile, rng):
 
 
 @pytest.mark.timeout(3600)
-@pytest.mark.parametrize("puzzle", sample(TILED, []))
+@pytest.mark.parametrize("puzzle", sample([*TILED, "heyawake"], []))
 def test_no_mutant_that_is_passed_miscounts(puzzle):
     count = int(os.environ.get("REDUCTIONS_MUTANTS", 5))
     outcomes = Counter()
     for seed in range(count):
         rng = Random(f"{puzzle} {count} {seed}")
-        names = gadgets.SETS[puzzle]
+        names = [name for name in gadgets.SETS[puzzle] if name in SQUARE_SETS]
         tiles, tile = mutant(names[seed % len(names)], rng)
         try:
             passed = bool(prove(tiles))

@@ -25,11 +25,11 @@ from reductions.teaching.why import Explainer
 from reductions.teaching.why_figures import GadgetFigure
 
 ROLES = ["wire", "not", "splitter", "clause", "orgate"]
-WITHOUT_GATES = "nurikabe32_pools kakuro3 norinori norinori8 fivecells tapa"
-LACKING = {(name, "orgate") for name in WITHOUT_GATES.split()} | {("tapa", "clause")}
+WITHOUT_GATES = "nurikabe32_pools kakuro3 norinori norinori8 fivecells tapa numbered heyawake13"
+LACKING = {(name, "orgate") for name in WITHOUT_GATES.split()} | {("tapa", "clause"), ("numbered", "clause")}
 GADGETS = [(name, role) for name in SQUARE_SETS for role in ROLES if (name, role) not in LACKING]
 GADGETS += [("compact", "or3-pnn"), ("compact", "not"), ("tilepaint", "clause"), ("tilepaint", "one3")]
-GADGETS += [("tapa", "one3")]
+GADGETS += [("tapa", "one3"), ("numbered", "one3")]
 QUICK = [it for it in GADGETS if it[0] in ("nurikabe12", "minesweeper", "akari", "compact", "tilepaint")]
 QUICK += [("kakuro4", "clause"), ("lits10", "clause"), ("norinori", "clause"), ("fivecells", "not")]
 

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 
 
 class _WireGrid(Probed):
+    signal = "An upright wire can be shaded in just two patterns. A level wire reads it at a soldering point."
     windows: ClassVar[Windows]  # in step with the grid, so that few differ, and wide enough to show why a gate works
     grid: CompactGrid | PaperGrid
 
