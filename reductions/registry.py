@@ -9,7 +9,8 @@ from gadgets.norinori_lits import sparse
 from gadgets.tiles import Tile, TileSet
 from reductions.board.puzzle import Puzzle
 from reductions.constructions.base import Design
-from reductions.constructions.heyawake.choice import GridsOrTiles
+from reductions.constructions.choice import GridsOrTiles
+from reductions.constructions.heyawake.design import WireGrids
 from reductions.constructions.tiled.design import SquareTiles
 from reductions.constructions.tilepaint.design import RowsAndColumns
 from reductions.grid import Array
@@ -27,7 +28,10 @@ from reductions.stamper import Stamper
 if TYPE_CHECKING:
     from reductions.search.goal import Method
 
-_DESIGNS: dict[type[Puzzle], type[Design]] = {Heyawake: GridsOrTiles, Tilepaint: RowsAndColumns}
+_DESIGNS: dict[type[Puzzle], Callable[[type[Puzzle]], Design]] = {
+    Heyawake: lambda kind: GridsOrTiles(WireGrids(kind), SquareTiles(kind)),
+    Tilepaint: RowsAndColumns,
+}
 SPARSE: dict[type[Puzzle], Callable[[int, int], Array]] = {Norinori: sparse.norinori, Lits: sparse.lits}
 
 

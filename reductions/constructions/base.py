@@ -133,6 +133,10 @@ class Design(ABC):
     def build(self, order: Order) -> Iterator[Built]:
         """Boards for a formula, of which the compiler takes the smallest."""
 
+    def rivals(self, order: Order, cells: int) -> Iterator[Built]:
+        """The same when a board of so many cells exists already. It may give none, if it is unlikely to do better."""
+        return self.build(order)
+
     @abstractmethod
     def restore(self, saved: dict[str, Any], variables: int) -> Construction:
         """The inverse of `to_json`, for a network of so many variables."""

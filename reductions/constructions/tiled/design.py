@@ -65,7 +65,6 @@ class SquareTiles(Design):
         return self._laid_out(order, max(order.max_cells, DEFAULT_MAX_CELLS))
 
     def rivals(self, order: Order, cells: int) -> Iterator[Built]:
-        """Boards that may have fewer cells than one that exists. There is none if that is unlikely."""
         hopeful = [it for it in order.sets if hoped_squares(order.source, Offers.of(it.tiles)) * it.pitch**2 < cells]
         with suppress(TooLargeError):
             if hopeful:

@@ -1,4 +1,4 @@
-"""Heyawake has two designs: wire grids, which suit dense formulas, and square tiles, which suit large sparse ones."""
+"""For a puzzle with two designs: grids of wires suit dense formulas, and square tiles suit large sparse ones."""
 
 from __future__ import annotations
 
@@ -7,19 +7,15 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from gadgets.tiles import TileSet
-from reductions.board.puzzle import Puzzle
 from reductions.constructions.base import Built, Construction, Design, Order
-from reductions.constructions.heyawake.design import WireGrids
 from reductions.constructions.specimens import Specimen
-from reductions.constructions.tiled.construction import Tiled
-from reductions.constructions.tiled.design import SquareTiles
 from reductions.formula.drawn import DrawnFormula
 
 
 class GridsOrTiles(Design):
-    def __init__(self, kind: type[Puzzle]) -> None:
-        super().__init__(kind)
-        self._grids, self._tiles = WireGrids(kind), SquareTiles(kind)
+    def __init__(self, grids: Design, tiles: Design) -> None:
+        super().__init__(grids.kind)
+        self._grids, self._tiles = grids, tiles
 
     def for_set(self, tiles: TileSet) -> Design:
         """A wire grid's set has only pieces."""
@@ -38,7 +34,7 @@ class GridsOrTiles(Design):
         yield from self._tiles.rivals(of_tiles, min(math.prod(grid.shape) for _, grid in grids))
 
     def restore(self, saved: dict[str, Any], variables: int) -> Construction:
-        return (self._tiles if saved.get("kind") == Tiled.kind else self._grids).restore(saved, variables)
+        return (self._tiles if saved.get("kind") == "tiles" else self._grids).restore(saved, variables)
 
     def specimen(self, sets: Sequence[TileSet], word: str, without: frozenset[str]) -> tuple[str, Specimen]:
         return self.for_set(sets[0]).specimen(sets, word, without)
