@@ -26,6 +26,7 @@ Nets = Counter[tuple[int, ...]]
 
 _LARGEST_CLIQUE = 6  # a larger net says little about which two of its nodes belong together
 _LARGE_NET = 9  # nodes; a network is dense if most of its ports lie on such nets
+_MOST_MOVES_IF_DENSE, _FEWEST_SWEEPS_IF_DENSE = 400_000, 30  # a move takes four times as long there
 _SWEEPS_PER_TREE = 20
 _ROOM_AT_LAST, _ROOM_BEFORE = 1.1, 1.5  # sites for each node; with spare ones, a coarse level untwists more easily
 _MOVING = 0.9  # the share of the swaps that one sweep tries; neighbours that move at once misjudge each other
@@ -71,6 +72,8 @@ def place(count: int, nets: Iterable[Sequence[int]], sweeps: int, rng: np.random
     levels = [(count, _merged(Counter(map(tuple, nets)), range(count)))]
     sizes = [len(net) for net in levels[0][1]]
     method = _DENSE if 2 * sum(size for size in sizes if size >= _LARGE_NET) > sum(sizes) else _SPARSE
+    if method is _DENSE:
+        sweeps = min(sweeps, max(_MOST_MOVES_IF_DENSE // count, _FEWEST_SWEEPS_IF_DENSE))
     parents = []
     while levels[-1][0] > method.coarsest:
         parents.append(_pairs(*levels[-1], rng))

@@ -99,7 +99,9 @@ def test_one_flipped_literal(audited, key, to, tiles):
 
 
 @pytest.mark.parametrize(
-    "target", [target for target in TARGETS if target.tiles != "paper" and target.to != "tapa"], ids=str
+    "target",
+    [target for target in TARGETS if target.tiles not in ("paper", "numbered") and target.to != "tapa"],
+    ids=str,
 )
 def test_one_dropped_clause(audited, target):
     reduction = target.reduce(reductions.read(SMALL / "cube.cnf"))

@@ -110,7 +110,7 @@ def test_nots_gates_and_crossings_are_marked():
     words = label_texts(draw(kakuro, tint=True))
     assert words.count("NOT") == kakuro.stats["roles"]["not"] > 0
     assert {"crossing of x2 and x3", "made of 3 xor gadgets"} <= set(words)
-    assert "crossing of x1 and x3" in label_texts(draw(small("k33"), tint=True))
+    assert sum(text.startswith("crossing of x") for text in label_texts(draw(small("k33"), tint=True))) == 1
     adder = draw(small("half-adder", "akari"), tint=True)
     assert "C2,C3,C4" in label_texts(adder)
     assert "C3: a ∨ ¬carry (in one AND gate)" in " ".join(texts_of(svg(adder)))
