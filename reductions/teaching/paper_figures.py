@@ -14,6 +14,7 @@ from gadgets.relations import Row
 from reductions.board.solution import Solution
 from reductions.checks.probing import ProbeTable
 from reductions.constructions.specimens import Specimen, Zone
+from reductions.errors import InputError, rules_text
 from reductions.formats import grids
 from reductions.grid import Array
 from reductions.pictures.drawing import GREY, Drawing, captioned, in_grey, in_rows
@@ -50,6 +51,9 @@ class Rebuilt:
 
     def specimen(self) -> Specimen:
         allowed = frozenset(map(self.row_of, self.solutions))
+        if len(allowed) < len(self.solutions):  # a specimen takes for fixed what only the other solutions change
+            rules = rules_text(self.puzzle.without)
+            raise InputError(f"{rules}, {self.figure.name} is not one to one; `reduce gadgets table` has its counts")
         painted = {row: self._painted(row) for row in self._rows}
         zone = Zone(0, 0, *self.puzzle.shape)
         return Specimen(self.puzzle, tuple(self.probes), allowed, painted, zone, port_cells=(*self.probes.values(),))

@@ -171,6 +171,7 @@ def test_kakuro_cells_are_named_as_in_the_paper(run):
         ("show kakuro-paper and", "kakuro-paper has no gadget 'and'; it has input, wire"),
         ("table kakuro-paper", "takes one of input, wire"),
         ("table nurikabe/3/3/2k2h", "one --probe for each port"),
+        ("why nurikabe-paper or --without connected", "without connected, or is not one to one"),
         ("prove nurikabe-paper", "has single gadgets and no tile set"),
     ],
 )

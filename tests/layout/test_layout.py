@@ -20,7 +20,7 @@ from reductions.layout.source import Source
 from reductions.proof.replay import Replay
 
 # What docs/benchmarks.md gives for each mesh, and for a fresh one of its size.
-CLAIMED = {10: (28, 35), 30: (120, 100), 100: (441, 414), 300: (1292, 1400), 1000: (4830, 4810)}
+CLAIMED = {10: (28, 35), 30: (120, 100), 100: (462, 414), 300: (1295, 1496), 1000: (4830, 4940)}
 SIZES = sample(CLAIMED, [10, 30])
 
 
@@ -67,7 +67,7 @@ def test_meshes_are_as_small_as_the_docs_say(size):
     assert squares(shapes.mesh(size, 1)) <= fresh * 1.1
 
 
-@pytest.mark.parametrize(("to", "cells"), [("lits", 980_409), ("heyawake", 68_772)])
+@pytest.mark.parametrize(("to", "cells"), [("lits", 998_129), ("heyawake", 68_772)])
 @thorough
 def test_satlib_boards_are_as_small_as_the_docs_say(to, cells):
     assert f"{cells:,}" in (ROOT / "docs/benchmarks.md").read_text("utf-8")

@@ -16,7 +16,7 @@ from reductions.teaching.lesson_text import sentences
 
 
 def test_a_clauses_name_stands_on_its_gadget_and_a_click_there_opens_it(opened):
-    page = opened(small(DRINKS, "minesweeper", effort=2), "puzzle")
+    page = opened(small(DRINKS, "minesweeper"), "puzzle")
     for clause in range(4):
         (tag,), (gadget,) = (boxes(page, f"#board {it}") for it in (f".c{clause} .tag", f".shade.c{clause}"))
         assert overlap(tag, gadget, slack=0.6 * (tag[3] - tag[1]))
