@@ -31,9 +31,7 @@ def _over_limits(folder: Path) -> Iterator[tuple[str, Job]]:
     for size, options in (5000, ["--max-cells", "1000"]), (50_000, ["--max-cells", "1000"]), (20_000, []):
         path = _file(folder / "random.cnf", shapes.random_3sat(size, 0))
         yield f"{size:,} random clauses to Nurikabe {' '.join(options)}".strip(), ["--to", "nurikabe", path, *options]
-    for suffix in "png", "pdf":
-        job: Job = ["--to", "tapa", MESH / "mesh-1000.cnf", "-o", folder / f"mesh.{suffix}"]
-        yield f"mesh-1000 to Tapa, as {suffix.upper()}", job
+    yield "mesh-1000 to Five Cells, as PDF", ["--to", "fivecells", MESH / "mesh-1000.cnf", "-o", folder / "mesh.pdf"]
     yield "one clause of 2,000,001 literals", ["--to", "kakuro", _file(folder / "wide.cnf", [[1] * 2_000_001])]
 
 
