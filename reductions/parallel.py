@@ -51,6 +51,8 @@ class Pool:
             if self._executor is None:
                 start = partial(_start_worker, _lifeline()[0], self._prepare)
                 self._executor = loky.ProcessPoolExecutor(self.size, timeout=_IDLE_SECONDS, initializer=start)
+            # loky watches a worker that it starts after a rest only from the next task on, so that is the real one.
+            self._executor.submit(_nothing)
             future: Future[Result] = self._executor.submit(work, task)
         return future
 

@@ -4,7 +4,10 @@ import os
 import signal
 import subprocess
 import sys
+import time
+from concurrent.futures import BrokenExecutor
 from contextlib import contextmanager, suppress
+from operator import call
 from pathlib import Path
 
 import pytest
@@ -131,3 +134,17 @@ def test_no_home_folder_means_no_cache(run, monkeypatch):
     monkeypatch.setattr("pwd.getpwuid", lambda uid: {}[uid])
     assert "contradiction" in run("gadgets why minesweeper clause --given 000").out
     assert list(Path().iterdir()) == []
+
+
+def test_a_worker_that_is_lost_right_after_a_rest_is_noticed(monkeypatch):
+    """Workers end when they are idle, and the next task starts a new one."""
+    monkeypatch.setattr(parallel, "_IDLE_SECONDS", 0.1)
+    pool = parallel.Pool(1)
+    worker = pool.submit(call, os.getpid).result()
+    while Path(f"/proc/{worker}").exists():
+        time.sleep(0.05)
+    time.sleep(0.3)
+    try:
+        assert isinstance(pool.submit(os._exit, 1).exception(timeout=60), BrokenExecutor)
+    finally:
+        pool.stop()
