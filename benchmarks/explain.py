@@ -11,8 +11,8 @@ from reductions.puzzles import PUZZLES
 
 
 def _clause_of(tiles: str) -> str:
-    """Two sets have an exactly-one in its place, and one has the clause only with a negated port."""
-    return {"tapa": "one3", "numbered": "one3", "heyawake13": "or3-n"}.get(tiles, "clause")
+    """Two sets have an exactly-one in its place."""
+    return "one3" if tiles in ("tapa", "numbered") else "clause"
 
 
 def explanations(names: list[str]) -> None:
