@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from numbers import Real
 from typing import Any, Literal
@@ -19,10 +17,10 @@ from reductions.formula.model import Formula
 from reductions.formula.solving import plain_clauses
 from reductions.grid import Array
 from reductions.reduction import Reduction
-from reductions.sat import TRUE, Sat
+from reductions.sat import TRUE
 from reductions.sat.left_out import Graph, LeftOut
 from reductions.sat.presolving import presolved
-from reductions.sat.recorder import Recorder
+from reductions.sat.recorder import Recorder, solver_with
 from reductions.sat.simplifying import renamed
 from reductions.solve.default import best_search
 
@@ -100,24 +98,16 @@ def _make_up_for(
         deadline -= _SHARE_FOR_COUNTING * (deadline - time.monotonic())
     try:
         for literals, edges in left_out.graphs():
-            with _solver(clauses, variables, deadline) as sat:
+            with solver_with(clauses, variables, _seconds_until(deadline)) as sat:
                 for cut in cuts(sat, Graph(renamed(literals, names), edges)):
                     clauses.append(cut)  # one by one, as each still helps if the time runs out
         if left_out.oversized:
-            with _solver(clauses, variables, deadline) as sat:
+            with solver_with(clauses, variables, _seconds_until(deadline)) as sat:
                 sat.clause(renamed(np.concatenate(left_out.oversized, axis=None), names))
                 return "what the rules say of large areas" if sat.solve() else None
     except UndecidedError:
         return "what must be connected, as the time ran out"
     return None
-
-
-@contextmanager
-def _solver(clauses: list[list[int]], variables: int, deadline: float | None) -> Iterator[Sat]:
-    with Sat(_seconds_until(deadline), light=True) as sat:  # ten times as quick at this as CaDiCaL
-        sat.new(variables - 1)
-        sat.extend(clauses)
-        yield sat
 
 
 def _seconds_until(deadline: float | None) -> float | None:

@@ -12,7 +12,7 @@ from reductions.rules.shapes import LARGEST_AREA
 from reductions.sat import TRUE, Sat
 from reductions.sat.connected import state_connected
 from reductions.sat.presolving import presolved
-from reductions.sat.recorder import Recorder, dimacs
+from reductions.sat.recorder import Recorder, dimacs, solver_with
 from reductions.solve.default import Clauses, state_rules
 
 _CONFLICTS = 20_000
@@ -25,9 +25,7 @@ def export(puzzle: Puzzle, lenient: bool = False) -> Iterator[bytes]:
     clauses = state_rules(puzzle, recorder)
     is_exact = True
     if clauses.connected or clauses.oversized:
-        with Sat(light=True) as sat:
-            sat.new(recorder.variables - 1)
-            sat.extend(recorder.clauses)
+        with solver_with(recorder.clauses, recorder.variables) as sat:
             if _may_be_oversized(sat, clauses):
                 refuse_unless(lenient, f"{_INEXACT} than this board has solutions", "they are written all the same")
                 is_exact = False

@@ -64,7 +64,9 @@ class Excerpt:
 
     def glance(self, probe: Probe, margin: int) -> Excerpt:
         """What lies round one probe. The open places further off are left out, or they would be drawn over the page."""
-        is_near = margin >= np.abs(np.indices(self.is_open.shape[1:]).T - probe.place[1:]).max(axis=2).T
+        _, row, column = probe.place
+        rows, columns = np.indices(self.is_open.shape[1:])
+        is_near = (abs(rows - row) <= margin) & (abs(columns - column) <= margin)
         return replace(self.around([probe.place[1:]], margin), is_open=self.is_open & is_near, probes=(probe,))
 
     def on_a_page(self, cells: Sequence[Cell]) -> Excerpt | None:

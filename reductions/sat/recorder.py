@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from functools import cached_property
 
 import numpy as np
@@ -47,6 +48,15 @@ class Recorder(Sat):
         self.answer = np.unique(np.abs(answer[np.abs(answer) != TRUE])).tolist()
         self.left_out = left_out if refine else LeftOut()
         return iter(())
+
+
+@contextmanager
+def solver_with(clauses: list[list[int]], variables: int, timeout: float | None = None) -> Iterator[Sat]:
+    """For questions about recorded clauses. It is light, which finds cuts ten times as fast."""
+    with Sat(timeout, light=True) as sat:
+        sat.new(variables - 1)
+        sat.extend(clauses)
+        yield sat
 
 
 def dimacs(clauses: list[list[int]], variables: int, shown: list[int], comments: Iterable[str] = ()) -> Iterator[bytes]:
