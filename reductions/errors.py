@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import sys
 import warnings
 from collections.abc import Sequence
 from decimal import Decimal
@@ -17,10 +18,11 @@ class ReductionsError(Exception):
 
 
 class InputError(ReductionsError, ValueError):
-    """Bad input, with its place where it has one."""
+    """Bad input, with its place where it has one. `advice` goes on with the option that would help."""
 
-    def __init__(self, cause: str, source: str = "", line: int = 0, column: int = 0) -> None:
-        super().__init__(located(cause, source, line, column))
+    def __init__(self, cause: str, source: str = "", line: int = 0, column: int = 0, advice: str = "") -> None:
+        self.without_advice = located(cause, source, line, column)
+        super().__init__(self.without_advice + advice)
         self.line, self.column = line, column
 
 
@@ -64,7 +66,7 @@ def warn(cause: str, source: str = "", line: int = 0) -> None:
 def refuse_unless(lenient: bool, cause: str, reading: str, source: str = "", line: int = 0) -> None:
     """For input that would give another count than it means. `reading` says what a lenient reader makes of it."""
     if not lenient:
-        raise InputError(f"{cause}. With --lenient, {reading}", source, line)
+        raise InputError(cause, source, line, advice=f". With --lenient, {reading}")
     warn(f"{cause}; {reading}", source, line)
 
 
@@ -104,3 +106,9 @@ def quoted(text: str, most: int = 30) -> str:
 
 def rules_text(without: frozenset[str]) -> str:
     return f"without {' and '.join(sorted(without))}" if without else "with all rules"
+
+
+def install_command(extra: str) -> str:
+    """It names the Python that runs, since the one on the path may have other packages."""
+    python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
+    return f'{python} -m pip install ".[{extra}]"'

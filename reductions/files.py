@@ -104,8 +104,9 @@ def _decode(data: bytes, encoding: str | None, source: str) -> str:
         text = data.decode(name)
     except UnicodeError as error:
         line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
-        cause = _NOT_TEXT if b"\0" in data else f"this is neither Unicode nor {otherwise}; {advice}"
-        raise InputError(cause, source, line * (cause != _NOT_TEXT)) from None
+        if b"\0" in data:
+            raise InputError(_NOT_TEXT, source) from None
+        raise InputError(f"this is neither Unicode nor {otherwise}", source, line, advice=f"; {advice}") from None
     if not unicode["encoding"] and not data.isascii() and "\0" not in text:
         if (mark := data.find(codecs.BOM_UTF8)) >= 0:
             cause = "a part in UTF-8 starts here, and other lines are not; if files were joined, give each by itself"

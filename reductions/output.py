@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -54,16 +54,18 @@ def write(
     tint: bool = False,
     colour: bool = True,
     assignment: Iterable[int] | None = None,
+    key: bool = True,
 ) -> None:
     """Write a reduction, a board or a solution in the format that the suffix names.
 
     A formula, a plan, a tile and a tile set can be written as pictures. For a reduction, `solution` fills the
     board in, `view` may be "layout" or "graph" in its place, and `tint` draws the signal. In place of a solution,
-    `assignment` fills it in for any values, and a picture then marks what fails.
+    `assignment` fills it in for any values, and a picture then marks what fails. With `key=False`, nothing is
+    written under a picture.
     """
     require_path(path)
     require_view(view, [format_of(path)])
-    style: dict[str, Any] = {"view": view, "tint": tint, "colour": colour}
+    style: dict[str, Any] = {"view": view, "tint": tint, "colour": colour, "key": key}
     write_files({Path(path): render(thing, format_of(path), solution=solution, assignment=assignment, **style)})
 
 
@@ -76,6 +78,7 @@ def render(
     tint: bool = False,
     colour: bool = True,
     assignment: Iterable[int] | None = None,
+    key: bool = True,
 ) -> Iterable[bytes]:
     if solution is not None:
         require_type(solution, Solution, "the solution", "`encode` makes one from a model")
@@ -97,7 +100,7 @@ def render(
     if form in PICTURES:
         from reductions.pictures import draw
 
-        return [picture(draw(thing, solution, view, tint, colour, literals), form)]
+        return [picture(draw(thing, solution, view, tint, colour, literals, key), form)]
     board = board_of(thing, solution)
     if form == "text":
         return text.write(board)
@@ -108,12 +111,13 @@ def render(
     return pzprv3.write(board) if form == "pzprv3" else [_url(board).encode() + b"\n"]
 
 
-def picture(drawing: Drawing, form: str) -> bytes:
+def picture(drawing: Drawing, form: str, slides: Sequence[Drawing] = ()) -> bytes:
+    """`slides` show the same step by step. They are the pages of a PDF, and the overlays of a Beamer frame."""
     from reductions.pictures import convert, svg, tikz
 
     if form in ("svg", "tikz"):
-        return (svg.svg(drawing) if form == "svg" else tikz.document(drawing)).encode()
-    return convert.png(drawing) if form == "png" else convert.pdf([drawing])
+        return (svg.svg(drawing) if form == "svg" else tikz.document(drawing, slides)).encode()
+    return convert.png(drawing) if form == "png" else convert.pdf(slides or [drawing])
 
 
 def board_of(thing: object, solution: Solution | None = None) -> Board:

@@ -12,6 +12,7 @@ from reductions.teaching.lesson import lesson_page
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 PROJECTOR = {"width": 1280, "height": 720}
 PHONE = {"width": 390, "height": 760}
+NARROW = {"width": 360, "height": 640}
 SIDEWAYS = {"width": 844, "height": 390}
 page_of = cache(lesson_page)
 

@@ -25,6 +25,8 @@ CUBE = SMALL / "cube.cnf"
 EXAMPLES = ROOT / "formulas" / "examples"
 RAIN = "(rain -> wet) & (rain | sun) & ~(sun & wet)"
 DRINKS = "(tea | coffee | juice) & (tea -> milk) & ~(coffee & milk) & (juice ^ sugar)"
+HOSE = "(rain -> wet) & (hose -> wet) & (wet -> rain | hose)"
+F = "(ann | bob | cy) & (ann -> ~bob) & (cy <-> dee) & (~dee | ann)"
 NAMES = list(PUZZLES)
 with (ROOT / "formulas" / "COUNTS.tsv").open() as file:
     COUNTS = {Path(row["file"]).stem: row["models"] for row in csv.DictReader(file, delimiter="\t")}

@@ -11,7 +11,7 @@ from importlib.util import find_spec
 from tempfile import TemporaryFile
 
 from reductions import progress
-from reductions.errors import InputError, UndecidedError
+from reductions.errors import InputError, UndecidedError, install_command
 
 CERTAINTY = "Ganak's counts are right with high probability, not for certain"
 _POLL_SECONDS = 0.2
@@ -45,7 +45,7 @@ def require_extra() -> None:
         raise InputError(
             "counting needs the count extra, which exists for Python 3.11 to 3.13 on Linux and on Macs with Apple "
             "silicon, and not for Windows, Intel Macs or Python 3.14 and newer. Where it exists, run in the project's "
-            'folder: python -m pip install ".[count]". `reduce audit` proves the counts equal on any machine'
+            f"folder: {install_command('count')}. `reduce audit` proves the counts equal on any machine"
         )
 
 

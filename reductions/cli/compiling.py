@@ -5,7 +5,7 @@ from __future__ import annotations
 import click
 
 from reductions import output
-from reductions.cli.options import Job, Target, job_options, target_options
+from reductions.cli.options import Job, Target, job_options, no_key_option, target_options
 from reductions.cli.terminal import note
 from reductions.errors import RejectedError, listed, plural
 from reductions.files import MIB, is_file, read_text, source_name
@@ -27,9 +27,10 @@ _NOTHING_REQUIRED = "; nothing is required, as it only defines gates: a line wit
 @click.option("--solved", is_flag=True, help="Fill in the solution for some model.")
 @click.option("--assign", metavar="ASSIGNMENT", help="Like --model, for any values; a picture marks what fails.")
 @click.option("--tint", is_flag=True, help="In a picture, fade what is fixed, and colour and name what moves.")
+@no_key_option
 @click.option("--view", type=click.Choice(output.VIEWS), default="board", help="What a picture shows; default board.")
 def compile_(
-    job: Job, target: Target, model: str | None, solved: bool, assign: str | None, tint: bool, view: str
+    job: Job, target: Target, model: str | None, solved: bool, assign: str | None, tint: bool, key: bool, view: str
 ) -> None:
     """Compile a formula to a puzzle (the default command).
 
@@ -54,7 +55,7 @@ def compile_(
     if job.tiles and (unused := reduction.construction.unused_tiles()):
         labels = ", ".join(tile.label for tile in unused[:_UNUSED_NAMED]) + (", ..." if unused[_UNUSED_NAMED:] else "")
         note(f"this board has no place for {len(unused)} of the set's own tiles: {labels}")
-    target.deliver(reduction, assignment=literals, tint=tint, view=view)
+    target.deliver(reduction, assignment=literals, tint=tint, view=view, key=key)
 
 
 def _some_model(formula: Formula) -> list[int]:
@@ -72,7 +73,8 @@ def _outcome(reduction: Reduction, assignment: list[int]) -> str:
     if not (failing := reduction.formula.broken(assignment)):
         return "every clause holds, so the board is solved"
     more = f", and {plural(len(failing) - 1, 'other clause')}" if failing[1:] else ""
-    rules = listed([violation.rule for violation in reduction.paint(assignment).violations()])
+    names = [f"“{violation.rule}”" for violation in reduction.paint(assignment).violations()]
+    rules = f"the rule{'s' * (len(names) > 1)} {listed(names)}"
     return f"the assignment fails {reduction.formula.describe(failing[0])}{more}; the board breaks {rules}"
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -68,8 +68,8 @@ def guard_pictures(files: Iterable[str], source: str | None) -> None:
             raise InputError("a picture is written as .svg, .tex, .png or .pdf", path)
 
 
-def write_pictures(drawing: Drawing, files: tuple[str, ...]) -> None:
-    write_files({Path(path): [output.picture(drawing, output.format_of(path))] for path in files})
+def write_pictures(drawing: Drawing, files: tuple[str, ...], slides: Sequence[Drawing] = ()) -> None:
+    write_files({Path(path): [output.picture(drawing, output.format_of(path), slides)] for path in files})
     note(f"wrote {', '.join(files)}")
 
 

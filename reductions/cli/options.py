@@ -83,6 +83,9 @@ without_option = click.option(
 tiles_option = click.option("--tiles", metavar="NAME", help="A tile set, by name or file. Default: the smallest board.")
 timeout_option = click.option("--timeout", type=_Number(0), metavar="S", help="Give up after S seconds.")
 seed_option = click.option("--seed", type=count(0), default=0, metavar="N", help="The same seed gives the same result.")
+no_key_option = click.option(
+    "--key/--no-key", default=True, help="Whether a picture has its key under it; default yes."
+)
 monochrome_option = click.option("--black-and-white", "--bw", "monochrome", is_flag=True, help="Draw without colour.")
 
 

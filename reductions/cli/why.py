@@ -18,9 +18,9 @@ from reductions.constructions.specimens import Specimen
 from reductions.errors import InputError, listed
 from reductions.puzzles import puzzle_type
 from reductions.registry import design_of
-from reductions.teaching.slide import ON_A_SLIDE, draw_slide
+from reductions.teaching.slide import draw_slide, usual_labels
 from reductions.teaching.why import Explainer
-from reductions.teaching.why_figures import draw_overview, draw_steps
+from reductions.teaching.why_figures import draw_overview, draw_step_slides, draw_steps
 from reductions.tilesets import is_shipped, no_tiles_error, require_exact
 
 _MOST_ON_A_SLIDE = 8
@@ -48,6 +48,7 @@ def _specimens(name: str, without: Iterable[str] = ()) -> tuple[str, Callable[[s
 @click.option("--json", "as_json", is_flag=True, help="Print the steps as JSON.")
 @picture_option
 @click.option("--overview", is_flag=True, help="Draw one board with the steps' numbers, not a board for each step.")
+@options.no_key_option
 @options.monochrome_option
 def why(
     name: str,
@@ -57,6 +58,7 @@ def why(
     as_json: bool,
     files: tuple[str, ...],
     overview: bool,
+    key: bool,
     monochrome: bool,
 ) -> None:
     """Deduce a gadget's filling from its ports, or a contradiction."""
@@ -68,8 +70,11 @@ def why(
     first = min(specimen.painted, key=lambda row: (row in specimen.allowed, row))
     explanation = explainer.explain(first if given is None else explainer.read_given(given))
     title = f"{source} {label}"
-    if files:
-        write_pictures((draw_overview if overview else draw_steps)(explanation, title, not monochrome), files)
+    style = explanation, title, not monochrome, key
+    if files and overview:
+        write_pictures(draw_overview(*style), files)
+    elif files:
+        write_pictures(draw_steps(*style), files, draw_step_slides(*style))
     if as_json:
         say(json.dumps({"gadget": title, **explanation.to_json()}))
     elif not files:
@@ -81,25 +86,31 @@ def why(
 @click.argument("labels", metavar="[TILE]...", nargs=-1)
 @click.option("-o", "--output", "files", multiple=True, required=True, metavar="FILE", help=".svg .tex .png or .pdf.")
 @click.option("--title", metavar="TEXT", help="The slide's heading.")
+@options.no_key_option
 @options.monochrome_option
-def slide(name: str, labels: tuple[str, ...], files: tuple[str, ...], title: str | None, monochrome: bool) -> None:
-    """Draw a slide: by default with wire, NOT, OR gate, splitter and clause."""
+def slide(
+    name: str, labels: tuple[str, ...], files: tuple[str, ...], title: str | None, key: bool, monochrome: bool
+) -> None:
+    """Draw a slide: by default with wire, NOT, OR gate, splitter, and a clause or an exactly-one."""
 
     guard_pictures(files, name)
     if len(labels) > _MOST_ON_A_SLIDE:
         raise InputError(f"a slide has room for {_MOST_ON_A_SLIDE} gadgets")
     source, specimen_called = _specimens(name)
     labels = labels or tuple(figures(source) if source in PAPERS else ())
+    wanted = labels or usual_labels(sets_called(name)[:1])
     found = {}
-    for label in labels or ON_A_SLIDE:
+    for label in wanted:
         try:
             found[label] = specimen_called(label)[1]
         except (TileError, InputError):
             if labels:
                 raise
     if not found:
-        raise InputError(f"{source} has none of {listed(ON_A_SLIDE)}; name the tiles to show")
-    if lacking := [label for label in labels or ON_A_SLIDE if label not in found]:
+        raise InputError(f"{source} has none of {listed(wanted)}; name the tiles to show")
+    if lacking := [label for label in wanted if label not in found]:
         note(f"{source} has no gadget for {listed(lacking, 'or')}")
     specimens = list(found.values())
-    write_pictures(draw_slide(specimens, title or f"Gadgets for {specimens[0].puzzle.title}", not monochrome), files)
+    write_pictures(
+        draw_slide(specimens, title or f"Gadgets for {specimens[0].puzzle.title}", not monochrome, key), files
+    )

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -13,7 +13,9 @@ import numpy as np
 from reductions.board.puzzle import Puzzle
 from reductions.errors import plural
 from reductions.grid import Array, Cell
-from reductions.pictures.drawing import INK, PAPER, Drawing, Group, Item, Lines, Polygon, in_grey
+from reductions.pictures import marks
+from reductions.pictures.board_picture import BoardPicture
+from reductions.pictures.drawing import INK, Drawing, in_grey
 from reductions.pictures.signals import ON_PAPER, SignalBoard, Window
 from reductions.pictures.tracing import plain_signal
 from reductions.reasoning.facts import Fact, Place
@@ -105,27 +107,15 @@ class Excerpt:
         )
         return " ".join(meanings)
 
-    def _pointers(self) -> Iterator[Item]:
-        """A corner of each probed cell is cut off, and a probed edge is crossed."""
-        on_edges = self.puzzle.answer.on_edges
-        for probe in self.probes:
-            x, y = self.puzzle.answer.centres(np.array([probe.place]))[0] + self.board.offset
-            if on_edges:
-                yield Lines(
-                    [(x - 0.15, y - 0.15, x + 0.15, y + 0.15), (x - 0.15, y + 0.15, x + 0.15, y - 0.15)], INK, 0.05
-                )
-            else:
-                yield Polygon([(x + 0.56, y - 0.56), (x + 0.56, y - 0.04), (x + 0.04, y - 0.56)], PAPER)
-                yield Polygon([(x + 0.56, y - 0.56), (x + 0.56, y - 0.16), (x + 0.16, y - 0.56)], INK)
-
-    def draw(self, filled: bool = False, over: Sequence[Item] = ()) -> Drawing:
+    def draw(self, filled: bool = False) -> Drawing:
         values = self.board.values_in(self.puzzle.answer.unstacked(self.stacked) if filled else None)
-        return in_grey(self.framed(self.board.moving_items(values, colour=False), over))
+        return in_grey(self.framed(self.board.draw(self.board.moving_items(values, colour=False))))
 
-    def framed(self, moving: Sequence[Item], over: Sequence[Item] = ()) -> Drawing:
-        drawing = self.board.draw(moving, under=[Group("glow", [])])
-        drawing.items += [*self._pointers(), Group("over", over)]
-        return with_coordinates(drawing, INK)
+    def framed(self, picture: BoardPicture) -> Drawing:
+        """With the names of its rows and columns, and a frame round each probe."""
+        places = np.array([probe.place for probe in self.probes], int).reshape(-1, 3)
+        frames = marks.frames(self.puzzle, places, self.board.offset, on_paper=True)
+        return with_coordinates(picture.marked(frames), INK).drawing()
 
 
 def without_clue(puzzle: Puzzle, places: Array) -> Array:

@@ -152,9 +152,7 @@ def _clashing(row: Row, allowed: Sequence[Row]) -> tuple[int, ...]:
 
 def _worked(explanation: Explanation, excerpt: Excerpt, words: Words) -> tuple[Drawing, list[str]]:
     figure = GadgetFigure(explanation.explainer, colour=False, board=excerpt.board)
-    *_, known = explanation.known()
-    over = [*figure.emphasis(explanation.steps[-1], known), *figure.numbers(explanation.steps)]
-    drawing = excerpt.framed(figure.board.moving_items(figure.values(known), colour=False), over)
+    drawing = excerpt.framed(figure.numbered(explanation))
     steps = [f"{number}. {words.step(step)}" for number, step in enumerate(explanation.steps, 1)]
     return in_grey(drawing), [*steps, explanation.closing]
 

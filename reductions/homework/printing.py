@@ -52,8 +52,9 @@ def figure_of(exercise: Exercise) -> Drawing:
 def legend_of(exercise: Exercise) -> str:
     first, *others = exercise.excerpts
     legends = [f"In picture {number}, {excerpt.legend}" for number, excerpt in enumerate(exercise.excerpts, 1)]
-    on_edges = first.puzzle.answer.on_edges
-    pointer = "A small cross marks each such edge." if on_edges else "A black corner marks each such cell."
+    pointer = "A dashed square marks each such cell."
+    if first.puzzle.answer.on_edges:
+        pointer = "An edge is named by the two cells beside it. Each such edge has an outline."
     return " ".join([*(legends if others else [first.legend]), pointer, givens_text(first.puzzle)]).rstrip()
 
 

@@ -16,13 +16,15 @@ from reductions.teaching.lesson_signal import Looks
 from reductions.teaching.page_rules import play_data
 from reductions.teaching.pages import PLAY_SCRIPTS, filled_page
 
+_FILL_KEYS = {"digits": "a digit", "choice": "Space or a digit"}
+
 
 def _exercise_data(exercise: Exercise, looks: Looks) -> dict[str, Any]:
     excerpt = exercise.excerpts[0]
     return {
         "title": exercise.title,
         "text": f"{exercise.text} {legend_of(exercise)}",
-        "svg": inline_svg(excerpt.framed([]) if exercise.playable else figure_of(exercise)),
+        "svg": inline_svg(excerpt.framed(excerpt.board.draw([])) if exercise.playable else figure_of(exercise)),
         "play": play_data(excerpt.board, looks) if exercise.playable else None,
     }
 
@@ -51,7 +53,11 @@ def as_html(sheets: Sequence[Worksheet], key: bool = False) -> bytes:
         "families": list(looks.families),
         "unit": UNIT,
     }
-    texts = {"title": sheets[0].title, "task": puzzle.story.task}
+    texts = {
+        "title": sheets[0].title,
+        "task": puzzle.story.task,
+        "fill_key": _FILL_KEYS.get(puzzle.answer.name, "Space"),
+    }
     markup = {"looks": looks.markup(), "rules": "".join(f"<li>{escape(rule.text)}</li>" for rule in puzzle.rules)}
     scripts = *PLAY_SCRIPTS, "answers.js", "earlier_work.js", "sheet.js"
     return filled_page("sheet", texts, markup, data, scripts).encode()

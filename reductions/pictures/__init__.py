@@ -35,6 +35,7 @@ def draw(
     tint: bool = False,
     colour: bool = True,
     assignment: Sequence[int] | None = None,
+    key: bool = True,
 ) -> Drawing:
     """`assignment` is the one for which a reduction's solution was painted, in the order of the variables."""
     cells = None if solution is None else solution.cells
@@ -42,15 +43,15 @@ def draw(
         assignment = _shown_by(thing, solution)
     match thing:
         case Reduction() if view == "board":
-            drawing = draw_reduction(thing, cells, tint, colour, assignment)
+            drawing = draw_reduction(thing, cells, tint, colour, assignment, key)
         case Reduction() if view == "layout":
-            drawing = draw_layout(thing, colour, assignment)
+            drawing = draw_layout(thing, colour, assignment, key)
         case Reduction():
             drawing = draw_graph(thing.formula, colour, assignment)
         case Puzzle():
-            drawing = draw_board(thing, cells, colour=colour)
+            drawing = draw_board(thing, cells, colour=colour).drawing()
         case Solution():
-            drawing = draw_board(thing.puzzle, thing.cells, colour=colour)
+            drawing = draw_board(thing.puzzle, thing.cells, colour=colour).drawing()
         case Formula():
             drawing = draw_graph(thing, colour)
         case Plan():

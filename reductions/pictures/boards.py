@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import product
 
 import numpy as np
@@ -10,6 +10,7 @@ import numpy as np
 from reductions.board.puzzle import Puzzle
 from reductions.board.sheet import BLOCK, LOOKS, NOTHING, SHADED, Look, Sheet
 from reductions.grid import Array
+from reductions.pictures.board_picture import BoardPicture
 from reductions.pictures.drawing import (
     GRID,
     INK,
@@ -43,38 +44,39 @@ _WORD_CENTRES = {  # where a cell has several words, as Tapa's runs
 }
 
 
-def draw_board(
-    puzzle: Puzzle, cells: Array | None = None, tint: Sequence[Item] = (), period: int = 0, colour: bool = True
-) -> Drawing:
-    """A whole board. In colour and without a tint, it has its puzzle's glow."""
+def draw_board(puzzle: Puzzle, cells: Array | None = None, period: int = 0, colour: bool = True) -> BoardPicture:
+    """A whole board, as it is printed. In colour, it has its puzzle's glow."""
+    picture = draw_sheet(puzzle.sheet(cells), period, dots=puzzle.answer.between_dots)
     glow = puzzle.glow_mask
-    if glow is not None and cells is not None and colour and not tint:
-        (lit,) = puzzle.evaluate([glow.node], cells)
-        tint = [Rects(run_boxes(np.pad(lit, (puzzle.header, 0))), GLOW)]
-    return draw_sheet(puzzle.sheet(cells), tint, period, dots=puzzle.answer.between_dots)
+    if glow is None or cells is None or not colour:
+        return picture
+    (lit,) = puzzle.evaluate([glow.node], cells)
+    return picture._replace(ground=[Rects(run_boxes(np.pad(lit, (puzzle.header, 0))), GLOW), *picture.ground])
 
 
-def draw_sheet(
-    sheet: Sheet, tint: Sequence[Item] = (), period: int = 0, framed: bool = True, dots: bool = False
-) -> Drawing:
-    """`tint` goes over the shading and under the lines. With `period`, equal squares of that side are drawn once."""
+def draw_sheet(sheet: Sheet, period: int = 0, framed: bool = True, dots: bool = False) -> BoardPicture:
+    """With `period`, equal squares of that side are drawn once. With `dots`, there is neither a grid nor a frame."""
     height, width = sheet.shape
-    under, over = fills_and_marks(sheet, period)
-    over[:0] = [Lines(outline(0, 0, width, height), INK, THICK)] * (framed and not dots)
-    return Drawing(width, height, [Group("fills", under), *tint, grid(width, height, GRID, dots), *over])
+    fills, printed = fills_and_print(sheet, period)
+    if dots:
+        return BoardPicture(width, height, fills, [Group("clues", [vertex_dots(width, height), *printed])])
+    frame = [Lines(outline(0, 0, width, height), INK, THICK)] * framed
+    grid = Lines(grid_lines(width, height), GRID, THIN)
+    return BoardPicture(width, height, [*fills, grid], [Group("clues", [*frame, *printed])])
 
 
-def grid(width: int, height: int, colour: str, dots: bool) -> Item:
-    """Where the answer is lines, a board has only a dot on each vertex."""
-    if not dots:
-        return Lines(grid_lines(width, height), colour, THIN)
+def vertex_dots(width: int, height: int) -> Item:
     row = Rects([(x - _DOT / 2, -_DOT / 2, _DOT, _DOT) for x in range(width + 1)], INK)
     return Placed(Drawing(width, 1, [row]), [(0, y) for y in range(height + 1)])
 
 
-def fills_and_marks(sheet: Sheet, period: int = 0) -> tuple[list[Item], list[Item]]:
+def is_dark(colour: str) -> bool:
+    return brightness(colour) < _DARK
+
+
+def fills_and_print(sheet: Sheet, period: int = 0) -> tuple[list[Item], list[Item]]:
     reuse = period > 0 and sheet.fill.size >= _REUSE_FROM
-    return _reused(sheet, period) if reuse else (_fills(sheet), _marks(sheet))
+    return _reused(sheet, period) if reuse else (_fills(sheet), _print(sheet))
 
 
 def grid_lines(width: int, height: int) -> list[tuple[float, ...]]:
@@ -110,7 +112,7 @@ def _reused(sheet: Sheet, period: int) -> tuple[list[Item], list[Item]]:
     over: list[Item] = []
     for points in places.values():
         part = sheet.cropped(points[0][1], points[0][0], period, period)
-        for layer, items in (under, _fills(part)), (over, _marks(part)):
+        for layer, items in (under, _fills(part)), (over, _print(part)):
             layer += [Placed(Drawing(period, period, items), points)] if items else []
     return under, over
 
@@ -171,7 +173,7 @@ def _vertices(sheet: Sheet) -> Iterator[Item]:
         yield Placed(Drawing(1, 1, [disc, *look_items(look, np.zeros((1, 2)))]), corners, _VERTEX)
 
 
-def _marks(sheet: Sheet) -> list[Item]:
+def _print(sheet: Sheet) -> list[Item]:
     level = np.pad(sheet.below == 1, ((1, 0), (0, 0))) | np.pad(sheet.top == 1, ((0, 1), (0, 0)))
     upright = np.pad(sheet.right == 1, ((0, 0), (1, 0))) | np.pad(sheet.left == 1, ((0, 0), (0, 1)))
     walls = _segments(level, upright)
@@ -181,7 +183,7 @@ def _marks(sheet: Sheet) -> list[Item]:
     dark = sheet.fill == SHADED
     looks = _looks(sheet)
     for look, mask in looks:
-        dark = np.where(mask, brightness(look.fill) < _DARK, dark) if look.fill else dark
+        dark = np.where(mask, is_dark(look.fill), dark) if look.fill else dark
     has_sign = np.isin(sheet.mark, [look.number for look, _ in looks if look.icon or look.text]) | (sheet.digit >= 0)
     for look, mask in looks:
         is_symbol = mask & (sheet.symbol == look.number)

@@ -14,7 +14,7 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from reductions import parallel, progress
-from reductions.errors import InputError, TooLargeError, quoted, warn
+from reductions.errors import InputError, TooLargeError, install_command, quoted, warn
 from reductions.pictures.drawing import PAPER, Drawing, texts
 from reductions.pictures.strips import near_strip
 from reductions.pictures.svg import UNIT, elements, svg
@@ -34,10 +34,8 @@ _MOST_PIXELS = 40_000_000
 _PIXELS_OF_A_STRIP = 1_000_000  # the converter remembers its last ten
 _SHARPNESS = 2  # pixels for each of the SVG's
 _MOST_ELEMENTS = 1_000_000  # the converter's own limit
-_TOO_MANY = (
-    f"the picture is over the limit of {_MOST_ELEMENTS:,} elements for PNG and PDF; "
-    "write it as .svg, or draw --view layout"
-)
+_TOO_MANY = f"the picture is over the limit of {_MOST_ELEMENTS:,} elements for PNG and PDF; write it as .svg"
+_INSTEAD = ", or draw --view layout"
 _MOST_PIXELS_IN_FULL_COLOUR = 4_000_000
 _PALETTE = 256
 _SAMPLED = 3
@@ -62,7 +60,7 @@ class _Page(NamedTuple):
 
 def require_extra() -> None:
     if not all(map(find_spec, ("typst", "PIL", "ziafont"))):
-        command = 'python -m pip install ".[figures]"'
+        command = install_command("figures")
         raise InputError(f"PNG and PDF need the figures extra. In the project's folder, run: {command}")
 
 
@@ -77,7 +75,7 @@ def _fonts() -> typst.Fonts:
 def _require_few_elements(drawing: Drawing) -> None:
     """Our count is a little low, so near the limit the converter has the last word."""
     if elements(drawing.items) > _MOST_ELEMENTS:
-        raise TooLargeError(_TOO_MANY)
+        raise TooLargeError(_TOO_MANY, advice=_INSTEAD)
 
 
 def _page(drawing: Drawing) -> _Page:
@@ -108,7 +106,7 @@ def _converted(pages: Sequence[_Page], kind: Literal["png", "pdf"]) -> bytes:
     except typst.TypstError as error:
         if "nodes limit" not in str(error):
             raise
-        raise TooLargeError(_TOO_MANY) from None
+        raise TooLargeError(_TOO_MANY, advice=_INSTEAD) from None
     assert isinstance(made, bytes)
     return made
 

@@ -5,6 +5,7 @@ A unit is the side of a cell, x runs right and y runs down. Shapes come in array
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
@@ -16,6 +17,7 @@ INK, SHADE, GREY, GRID, PALE, PAPER = "#111111", "#626262", "#808080", "#a8a8a8"
 _COLOURS = (
     "#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#6a3d9a", "#a8a000", "#8c510a", "#c2007a", "#5cc21f",
 )  # fmt: skip
+NO_FILL = "none"
 FAULT = "#d55e00"
 FAULT_PALE = "#fde7d7"
 # As shares of the type size, in bold DejaVu Sans, which is the widest of the fonts that a picture may be shown in.
@@ -135,7 +137,8 @@ def _recoloured(item: Item, change: Callable[[str], str]) -> Item:
         case Lines() | Texts():
             return item._replace(colour=change(item.colour))
         case Badge():
-            return item._replace(fill=change(item.fill), stroke=change(item.stroke))
+            fill = item.fill if item.fill == NO_FILL else change(item.fill)
+            return item._replace(fill=fill, stroke=change(item.stroke))
 
 
 def brightness(colour: str) -> int:
@@ -167,13 +170,27 @@ def wrapped(text: str, size: float, width: float) -> list[str]:
     return lines
 
 
+def paragraph(text: str, size: float, width: float, colour: str = INK) -> Drawing:
+    """As wide as its longest line."""
+    lines = wrapped(text, size, width)
+    points = [(0, size * (1 + 1.3 * index)) for index in range(len(lines))]
+    words: list[Item] = [Texts(points, lines, size, colour, anchor="start")] if lines else []
+    longest = max((text_width(line, _NOT_BOLD * size) for line in lines), default=0)
+    return Drawing(longest, size * (0.5 + 1.3 * len(lines)), words)
+
+
 def with_paragraph(drawing: Drawing, text: str, size: float, colour: str = INK) -> Drawing:
     """Text below a drawing, as wide as that."""
-    lines = wrapped(text, size, drawing.width)
-    points = [(0, drawing.height + size * (1 + 1.3 * index)) for index in range(len(lines))]
-    words: list[Item] = [Texts(points, lines, size, colour, anchor="start")] if lines else []
-    width = max([drawing.width, *(text_width(line, _NOT_BOLD * size) for line in lines)])
-    return Drawing(width, drawing.height + size * (0.5 + 1.3 * len(lines)), [*drawing.items, *words])
+    words = paragraph(text, size, drawing.width, colour)
+    items = [*drawing.items, Placed(words, [(0, drawing.height)])]
+    return Drawing(max(drawing.width, words.width), drawing.height + words.height, items)
+
+
+def fitted(drawing: Drawing, left: float, top: float, width: float, height: float, most: float = math.inf) -> Placed:
+    """In the middle of a box, and as large as that allows, up to a scale."""
+    scale = min(width / drawing.width, height / drawing.height, most)
+    corner = left + (width - scale * drawing.width) / 2, top + (height - scale * drawing.height) / 2
+    return Placed(drawing, [corner], scale)
 
 
 def label(x: float, y: float, text: str, size: float, stroke: str = INK, is_clause: bool = False) -> list[Item]:

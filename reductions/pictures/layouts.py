@@ -10,6 +10,7 @@ import numpy as np
 
 from reductions.grid import STEPS, Array
 from reductions.layout.plan import CROSSING, WIRE, Plan
+from reductions.pictures.board_picture import BoardPicture
 from reductions.pictures.boards import outline
 from reductions.pictures.drawing import (
     FAULT,
@@ -29,7 +30,7 @@ from reductions.pictures.drawing import (
     text_width,
 )
 from reductions.pictures.overlay import Annotated, Overlay
-from reductions.pictures.owners import Owner, Owners
+from reductions.pictures.owners import Owner, Owners, clause_names
 from reductions.reduction import Reduction
 
 _SQUARE = 3  # units to a square of the plan, unless a name needs more
@@ -154,7 +155,7 @@ def diagram_of(owners: Owners, colour: bool = True, assignment: Sequence[int] | 
     for number, (kind, *_) in reduction.network.relations.items():
         owner = owners.relations[number]
         clauses = owners.clauses(owner)
-        name = ",".join(f"C{index + 1}" for index in clauses) or "cross"
+        name = clause_names(clauses, failing) or "cross"
         alone = sum(not zone.variable for zone in owners.zones.get(owner, ())) == 1
         called, literals = part = owners.part(number)
         lines = [name] if alone and kind in ("or", "cross") else [name, kind if kind in ("or", "one") else called]
@@ -206,12 +207,14 @@ def _draw_zones(overlay: Overlay, assignment: Sequence[int] | None, spell_clause
         if boxes:
             strength = 0.7 if overlay.colour and owner.variable else 0.3
             items.append(Group(overlay.owners.tags(owner), [Rects(boxes, owner.colour(overlay.colour), strength)]))
+    signs: list[Item] = []
     for row, column in (it.negated_at for zones in overlay.owners.zones.values() for it in zones if it.negated_at):
         size = overlay.size
-        items.append(Badge(column + header, row + header, 1.3 * size, 1.3 * size, 0.65 * size, PAPER, INK, size / 12))
-        items.append(Texts([(column + header, row + header)], ["¬"], size, bold=True))
+        signs.append(Badge(column + header, row + header, 1.3 * size, 1.3 * size, 0.65 * size, PAPER, INK, size / 12))
+        signs.append(Texts([(column + header, row + header)], ["¬"], size, bold=True))
     variables = range(1, reduction.formula.variables + 1)
     labels = [overlay.variable_label(variable, overlay.zone_anchors(variable), assignment) for variable in variables]
-    drawing = overlay.labelled(Drawing(width, height, items), labels, failing=failing)
-    clauses = overlay.clause_notes({index: [] for index in failing}) if spell_clauses else []
-    return Annotated(drawing, list(clauses), [], overlay.size).with_notes()
+    drawing = overlay.labelled(BoardPicture(width, height, printed=signs, marks=items), labels, failing)
+    if not spell_clauses:
+        return drawing
+    return Annotated(drawing, list(overlay.clause_notes(failing)), [], overlay.size).with_key()

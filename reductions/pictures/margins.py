@@ -1,4 +1,4 @@
-"""Labels round a board. They stand in its margins, and their leaders keep to the grid, so no clue is covered."""
+"""Labels round a board. They stand in its margins, and their leaders are marks, which run between the clues."""
 
 from __future__ import annotations
 
@@ -10,9 +10,10 @@ from typing import NamedTuple
 import numpy as np
 
 from reductions.grid import Array
+from reductions.pictures.board_picture import BoardPicture
 from reductions.pictures.drawing import INK, PAPER, Badge, Drawing, Group, Item, Lines, Placed, Texts, text_width
 
-WIDEST_LINE = 0.11  # that can run between two cells and touch no clue
+_LEADER = 0.06  # the most that it is wide on the board
 _TOP, _BOTTOM, _LEFT, _RIGHT = _SIDES = range(4)
 _LINE_HEIGHT = 1.25  # all of these are shares of the type size
 _SPACE = 0.35  # between two labels
@@ -22,7 +23,7 @@ _GAP = 1.4  # between the board and its labels
 class Label(NamedTuple):
     tag: str
     lines: Sequence[str]
-    anchors: Array  # corners of cells, as x and y, at any of which the leader may end; or none
+    anchors: Array  # points where lanes meet, as x and y, at any of which the leader may end; or none
     stroke: str = INK
     fill: str = PAPER
     is_round: bool = False
@@ -40,15 +41,17 @@ class _Seat(NamedTuple):
     anchor: tuple[float, float] | None
 
 
-def with_labels(board: Drawing, labels: Sequence[Label], size: float, gap: float = _GAP) -> Drawing:
+def with_labels(board: BoardPicture, labels: Sequence[Label], size: float, gap: float = _GAP) -> Drawing:
     """`size` is that of the type."""
     seats = _seats(board, labels, size)
     items: list[Item] = []
-    low, high = np.zeros(2), np.array([board.width, board.height], float)
+    leaders: list[Item] = []
+    low = np.full(2, -board.margin, float)
+    high = np.array([board.width, board.height]) - low
     for side in _LEFT, _RIGHT, _TOP, _BOTTOM:  # the rows come last, and clear the columns
         axis = int(side in (_LEFT, _RIGHT))  # along which the labels follow each other
         outwards = -1 if side in (_TOP, _LEFT) else 1
-        border = 0 if outwards < 0 else (board.height, board.width)[axis]
+        border = (0 if outwards < 0 else (board.height, board.width)[axis]) + outwards * board.margin
         base = (low if outwards < 0 else high)[1 - axis] + outwards * gap * size
         row = sorted(seats[side], key=lambda seat: seat.along)
         extents = np.array([seat.label.extent(size) for seat in row]).reshape(-1, 2)
@@ -57,10 +60,11 @@ def with_labels(board: Drawing, labels: Sequence[Label], size: float, gap: float
             middle = _point(centre, base + outwards * extent[1 - axis] / 2, axis)
             reach = max(extent[axis] / 2 - size * 0.8, 0)
             route = [_point(np.clip(along, centre - reach, centre + reach), base, axis), _point(along, border, axis)]
-            leader = _leader([*route, anchor], label, size) if anchor else []
-            items.append(Group(label.tag, [Group("leader", leader), Group("label", list(framed(label, middle, size)))]))
+            if anchor:
+                leaders.append(Group(label.tag, [Group("leader", _leader([*route, anchor], label, size))]))
+            items.append(Group(label.tag, [Group("label", list(_framed(label, middle, size)))]))
             low, high = np.minimum(low, middle - extent / 2), np.maximum(high, middle + extent / 2)
-    whole = Drawing(board.width, board.height, [*board.items, Group("labels", items)])
+    whole = Drawing(board.width, board.height, [*board.marked(leaders).items(), Group("labels", items)])
     left, top = (-low).tolist()
     width, height = (high - low).tolist()
     return Drawing(width, height, [Placed(whole, [(left, top)])])
@@ -70,7 +74,7 @@ def _point(along: float, across: float, axis: int) -> tuple[float, float]:
     return (across, along) if axis else (along, across)
 
 
-def _seats(board: Drawing, labels: Sequence[Label], size: float) -> list[list[_Seat]]:
+def _seats(board: BoardPicture, labels: Sequence[Label], size: float) -> list[list[_Seat]]:
     """Each label takes the shortest leader on a line that is still free, and shuns a side that is full."""
     seats: list[list[_Seat]] = [[] for _ in _SIDES]
     room = np.array([board.width, board.width, board.height, board.height], float)
@@ -108,11 +112,11 @@ def _spread(wanted: Sequence[float], lengths: Array) -> Array:
 
 def _leader(route: Sequence[tuple[float, float]], label: Label, size: float) -> list[Item]:
     outside, inside = ((*start, *end) for start, end in pairwise(route))
-    dot = Badge(*route[-1], 0.16, 0.16, 0.08, label.stroke, label.stroke, 0.08)
-    return [Lines([outside], label.stroke, size / 14), Lines([inside], label.stroke, min(size / 14, WIDEST_LINE)), dot]
+    dot = Badge(*route[-1], 0.14, 0.14, 0.07, label.stroke, label.stroke, 0.04)
+    return [Lines([outside], label.stroke, size / 14), Lines([inside], label.stroke, min(size / 14, _LEADER)), dot]
 
 
-def framed(label: Label, middle: tuple[float, float], size: float) -> Iterator[Item]:
+def _framed(label: Label, middle: tuple[float, float], size: float) -> Iterator[Item]:
     x, y = middle
     width, height = label.extent(size)
     size *= label.scale

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -12,8 +12,10 @@ from reductions.board.puzzle import Violation
 from reductions.constructions.specimens import Zone
 from reductions.errors import listed
 from reductions.grid import Array, label, windows
+from reductions.pictures import marks
 from reductions.pictures.blame import rules_by_clause
-from reductions.pictures.boards import draw_board, rim, run_boxes
+from reductions.pictures.board_picture import BoardPicture
+from reductions.pictures.boards import draw_board
 from reductions.pictures.drawing import (
     FAULT,
     FAULT_PALE,
@@ -30,18 +32,23 @@ from reductions.pictures.drawing import (
     text_width,
     with_paragraph,
 )
-from reductions.pictures.margins import WIDEST_LINE, Label, with_labels
+from reductions.pictures.key import Entry, broken_entry, draw_key, gadget_entry, signal_entries
+from reductions.pictures.margins import Label, with_labels
 from reductions.pictures.name_tags import Area, NameTags
-from reductions.pictures.owners import Owner, Owners, clause_line
-from reductions.pictures.signals import SignalBoard, key_text
+from reductions.pictures.owners import Owner, Owners, clause_line, clause_names
+from reductions.pictures.signals import SignalBoard
 from reductions.pictures.tracing import trace
 from reductions.reduction import Reduction
 
 _MOST_LABELS = 2000
 _MOST_MINOR_LABELS = 60
+_FEW_NAMES = 20  # they are better in the margin than small; more would crowd it
+_MOST_CELLS_FOR_TAGS = 4_000_000
 _CLAUSE_SHADE = "#f0e442"
+_OUTLINE = "#555555"
 _MINOR = 0.72  # the scale of a label that only says what kind of gadget this is
 _MOST_NOTES = 60  # clauses that are spelt out
+_MOST_NAMED = 5  # beside a broken rule
 
 
 class Annotated(NamedTuple):
@@ -49,30 +56,22 @@ class Annotated(NamedTuple):
 
     drawing: Drawing
     clauses: list[str]
-    notes: list[str]
+    key: list[Entry]
     size: float  # of its labels
 
-    def with_notes(self) -> Drawing:
+    def with_key(self) -> Drawing:
         size = _MINOR * self.size
         width = min(max((text_width(line, size) for line in self.clauses), default=1), self.drawing.width)
         lines = [with_paragraph(Drawing(width, 0), line, size) for line in self.clauses]
         table = [in_rows(lines, int(self.drawing.width // width), 0)] if lines else []
-        drawing = in_rows([self.drawing, *table], 1, 0)
-        for note in self.notes:
-            drawing = with_paragraph(drawing, note, size)
-        return drawing
+        key = [draw_key(self.key, size, self.drawing.width)] if self.key else []
+        return in_rows([self.drawing, *table, *key], 1, size / 3)
 
 
-def _rim_of(area: Area) -> Array:
-    lines: Array = rim(area.mask) + np.tile((area.x, area.y), 2)
-    return lines
-
-
-def _anchors(area: Area) -> Array:
-    """The corners of cells inside it. If it is too thin for any, those on its rim."""
-    corners = np.array(windows(np.pad(area.mask, 1)))
-    inside = corners.all(axis=0)
-    rows, columns = np.nonzero(inside if inside.any() else corners.any(axis=0))
+def _corners(area: Area) -> Array:
+    """The corners of cells inside it. If it is too thin for any, the lower right one of each cell."""
+    inside = np.all(windows(np.pad(area.mask, 1)), axis=0)
+    rows, columns = np.nonzero(inside if inside.any() else np.pad(area.mask, (1, 0)))
     points: Array = np.stack([columns + area.x, rows + area.y], axis=1)
     return points
 
@@ -93,6 +92,7 @@ class Overlay:
 
     def __init__(self, reduction: Reduction, colour: bool = True) -> None:
         self.reduction = reduction
+        self.puzzle = reduction.puzzle
         self.colour = colour
         self.owners = Owners(reduction)
         self.header = reduction.kind.header
@@ -127,18 +127,23 @@ class Overlay:
             fails = not set(failing).isdisjoint(self.owners.clauses(owner))
             boxes = [(zone.left + self.header, zone.top + self.header, zone.width, zone.height) for zone in zones]
             fill = FAULT if fails else _CLAUSE_SHADE if owner.clause >= 0 else GREY
-            yield Group(f"shade {self.owners.tags(owner)}", [Rects(boxes, fill, 0.2)])
+            yield Group(
+                f"shade {self.owners.tags(owner)}", [Rects(boxes, fill, 0.2 if fill == _CLAUSE_SHADE else 0.12)]
+            )
+
+    def _anchors(self, area: Area) -> Array:
+        return marks.in_lane(self.puzzle, _corners(area))
 
     def outlines(self) -> Iterator[Item]:
-        """They run between cells. Dashes on white tell them from walls."""
-        width = min(self.size / 8, WIDEST_LINE)
+        """Dashes on white, which show on black cells too."""
+        width = min(self.size / 10, marks.widest_line(self.puzzle))
         areas = [(owner, _areas(zones, self.header)) for owner, zones in self.gadgets.items()]
         areas += [(owner, _areas([zone], self.header)) for owner, _, zone in self._minor]
         if self.reduction.construction.has_bands:
             areas += [(owner, _areas([it], self.header)) for owner, zones in self.gadgets.items() for it in zones[1:]]
         for owner, found in areas:
-            lines = np.concatenate([_rim_of(area) for area in found])
-            ink = owner.colour(self.colour) if owner.variable else INK
+            lines = np.concatenate([marks.contour(self.puzzle, mask) + np.tile((x, y), 2) for x, y, mask in found])
+            ink = owner.colour(self.colour) if owner.variable else _OUTLINE
             yield Group(self.owners.tags(owner), [Lines(lines, PAPER, width), Lines(lines, ink, width, dashed=True)])
 
     def _crossing_lines(self, owner: Owner) -> list[str]:
@@ -153,33 +158,44 @@ class Overlay:
         for owner, zones in self.gadgets.items():
             fails = not set(failing).isdisjoint(self.owners.clauses(owner))
             tags, style = self.owners.tags(owner), (FAULT, FAULT_PALE) if fails else (INK, PALE)
-            name = ",".join(f"C{index + 1}" for index in self.owners.clauses(owner))
+            name = clause_names(self.owners.clauses(owner), failing)
             for number, area in enumerate(_areas(zones, self.header) if fails or not only_failing else ()):
                 if name:
-                    yield Label(tags, [name], _anchors(area), *style), area
+                    yield Label(tags, [name], self._anchors(area), *style), area
                 else:
                     lines = self._crossing_lines(owner)
                     lines = [f"more of the {lines[0]}"] if number else lines
-                    yield Label(tags, lines, _anchors(area), *style, scale=_MINOR), None
+                    yield Label(tags, lines, self._anchors(area), *style, scale=_MINOR), None
         for owner, text, zone in self._minor if len(self._minor) <= _MOST_MINOR_LABELS and not only_failing else ():
             (area,) = _areas([zone], self.header)
-            minor = Label(self.owners.tags(owner), [text], _anchors(area), owner.colour(self.colour), scale=_MINOR)
+            minor = Label(self.owners.tags(owner), [text], self._anchors(area), owner.colour(self.colour), scale=_MINOR)
             yield minor, area if owner != Owner() else None
 
-    def clause_notes(self, broken: Mapping[int, Collection[str]], only_failing: bool = False) -> Iterator[str]:
-        """What each name on the board stands for. `broken` has the rules that each failing clause breaks."""
+    def clause_notes(self, failing: Collection[int], only_failing: bool = False) -> Iterator[str]:
+        """What each name on the board stands for."""
         formula = self.reduction.formula
         hosts = {index: owner for owner in self.gadgets for index in self.owners.clauses(owner)}
-        for index in sorted(broken) if only_failing or len(hosts) > _MOST_NOTES else range(len(formula.clauses)):
-            line = clause_line(formula, index)
+        for index in sorted(failing) if only_failing or len(hosts) > _MOST_NOTES else range(len(formula.clauses)):
+            line = clause_line(formula, index) + " fails" * (index in failing)
             zones = [zone for zone in self.gadgets.get(hosts.get(index, Owner()), []) if not zone.variable]
-            if index in broken:
-                line += f" fails: breaks {listed(list(broken[index]))}" if broken[index] else " fails"
-            elif index not in hosts:
+            if index not in hosts:
                 line += " (always true: no gadget)"
             elif list(map(self._kind, zones)) == ["gate"]:
-                line += f" (in one {self.owners.part(zones[0].relation).name})"
+                others = listed([f"C{other + 1}" for other in self.owners.clauses(hosts[index]) if other != index])
+                line += f" (in one {self.owners.part(zones[0].relation).name}{' with ' * bool(others)}{others})"
             yield line
+
+    def key(self, board: SignalBoard, filled: bool) -> Iterator[Entry]:
+        yield from signal_entries([board], filled, self.colour)
+        if any(owner.clause >= 0 for owner in self.gadgets):
+            yield gadget_entry(_CLAUSE_SHADE, "a clause's gadget")
+
+    def broken_rules(self, failing: Sequence[int], violations: Sequence[Violation]) -> Iterator[Entry]:
+        blamed = rules_by_clause(self.owners, failing, violations)
+        for violation in violations:
+            names = [f"C{index + 1}" for index, rules in blamed.items() if violation.rule in rules]
+            where = f" at {listed(names)}" if 0 < len(names) <= _MOST_NAMED else ""
+            yield broken_entry(self.puzzle, f"this rule is broken{where}: {violation.text}")
 
     def variable_label(self, variable: int, anchors: Array, assignment: Sequence[int] | None) -> Label:
         owner = Owner(variable)
@@ -189,19 +205,17 @@ class Overlay:
 
     def zone_anchors(self, variable: int) -> Array:
         zones = sorted(self.owners.zones.get(Owner(variable), []), key=lambda zone: zone.height * zone.width)
-        return _anchors(_areas(zones[-1:], self.header)[0]) if zones else np.zeros((0, 2))
+        return self._anchors(_areas(zones[-1:], self.header)[0]) if zones else np.zeros((0, 2))
 
     def variable_labels(self, board: SignalBoard, assignment: Sequence[int] | None) -> Iterator[Label]:
         numbers = board.signal.owner[board.moving]
         number_of = {owner: number for number, owner in enumerate(board.signal.owners)}
         for variable in range(1, self.reduction.formula.variables + 1):
             own = numbers == number_of.get(Owner(variable))
-            # The lower right corner is on both of a cell's edges, and the others are as good for the cell itself.
-            steps = [(1, 1)] if board.puzzle.answer.on_edges else [(0, 0), (0, 1), (1, 0), (1, 1)]
-            anchors = np.concatenate([board.corners[own] + step for step in steps])
+            anchors = board.anchors(own)
             if not own.any():  # it is a count that two clauses share, and no single cell shows it
                 lines = np.reshape(board.signal.paths.get(Owner(variable), []), (-1, 2, 2))
-                anchors = (lines.mean(axis=1) + board.offset).round()
+                anchors = marks.in_lane(self.puzzle, (lines.mean(axis=1) + board.offset).round())
             yield self.variable_label(
                 variable, self.zone_anchors(variable) if board.signal.strips else anchors, assignment
             )
@@ -216,32 +230,28 @@ class Overlay:
 
     def labelled(
         self,
-        drawing: Drawing,
+        board: BoardPicture,
         variables: Sequence[Label],
-        board: SignalBoard | None = None,
         failing: Collection[int] = (),
         only_failing: bool = False,
+        reserved: Sequence[Item] = (),
     ) -> Drawing:
-        """Gadgets have their names on them, clear of the signal. The others stand in the margin."""
+        """A gadget has its name on it, if there is room between its clues. All other names stand in the margin."""
         if len(variables) + (len(failing) if only_failing else len(self.gadgets)) > _MOST_LABELS:
-            return drawing
-        weights = board.weights if board else np.zeros((int(drawing.height), int(drawing.width)))
+            return board.drawing()
+        names = list(self._gadget_labels(failing, only_failing))
+        if only_failing or board.width * board.height > _MOST_CELLS_FOR_TAGS:
+            return with_labels(board, [*variables, *(name for name, _ in names)], self.size)
         pitch = self.reduction.stats.get("pitch")
-        tags = NameTags(weights, min(self.size, pitch / 4) if pitch else self.size)
-        in_margin = [
-            name
-            for name, area in self._gadget_labels(failing, only_failing)
-            if not (area and tags.place(name, area, may_hide=bool(pitch) and name.scale == 1))
-        ]
-        drawing = Drawing(drawing.width, drawing.height, [*drawing.items, *tags.items])
-        return with_labels(drawing, [*variables, *in_margin], self.size)
+        size = min(self.size, pitch / 4) if pitch else self.size
+        least = 0.7 * self.size if len(names) <= _FEW_NAMES or not pitch else 0
+        tags = NameTags(board._replace(printed=[*board.printed, *reserved]), size, least)
+        in_margin = [name for name, area in names if not (area and tags.place(name, area))]
+        return with_labels(board.marked(tags.items), [*variables, *in_margin], self.size)
 
-
-def violation_items(violations: Sequence[Violation], header: int) -> list[Item]:
-    if not violations:
-        return []
-    broken = np.pad(np.any([violation.mask for violation in violations], axis=0), (header, 0))
-    return [Group("violation", [Rects(run_boxes(broken), FAULT, 0.2), Lines(rim(broken), FAULT, WIDEST_LINE)])]
+    def outlined(self, board: BoardPicture, failing: Sequence[int] = ()) -> BoardPicture:
+        """With each gadget shaded and outlined. The wires run over the shade."""
+        return board._replace(marks=[*self.shades(failing), *board.marks, *self.outlines()])
 
 
 def annotated_board(
@@ -252,25 +262,36 @@ def annotated_board(
     failing = [] if assignment is None else reduction.formula.broken(assignment)
     overlay = Overlay(reduction, colour)
     violations = puzzle.violations(cells) if failing and cells is not None else []
-    notes = [f"Outlined: where {it.rule} is broken. {it.text}" for it in violations]
-    board = overlay.signal_board(cells) if tint else None
-    if board:
+    variables: list[Label] = []
+    key: list[Entry] = []
+    reserved: list[Item] = []
+    if tint:
+        board = overlay.signal_board(cells)
         moving = board.moving_items(board.values_in(cells), colour)
-        drawing = board.draw(moving, colour, list(overlay.shades(failing)), period)
-        drawing.items += overlay.outlines()
-        notes.append(key_text(puzzle, cells is not None))
+        picture = overlay.outlined(board.draw(moving, colour, period), failing)
+        variables += overlay.variable_labels(board, assignment)
+        key += overlay.key(board, cells is not None)
+        reserved = board.room()  # so that a name stays where it is when a variable flips
     else:
-        drawing = draw_board(puzzle, cells, period=period, colour=colour)
-    drawing.items += violation_items(violations, overlay.header)
-    variables = list(overlay.variable_labels(board, assignment)) if board else []
-    clauses = overlay.clause_notes(rules_by_clause(overlay.owners, failing, violations), only_failing=not tint)
-    return Annotated(overlay.labelled(drawing, variables, board, failing, not tint), list(clauses), notes, overlay.size)
+        picture = draw_board(puzzle, cells, period, colour)
+    if violations:
+        is_broken = np.any([violation.mask for violation in violations], axis=0)
+        picture = picture.marked(marks.broken(puzzle, np.pad(is_broken, (overlay.header, 0))))
+        key += overlay.broken_rules(failing, violations)
+    clauses = list(overlay.clause_notes(set(failing), only_failing=not tint))
+    return Annotated(overlay.labelled(picture, variables, failing, not tint, reserved), clauses, key, overlay.size)
 
 
 def draw_reduction(
-    reduction: Reduction, cells: Array | None, tint: bool, colour: bool, assignment: Sequence[int] | None = None
+    reduction: Reduction,
+    cells: Array | None,
+    tint: bool,
+    colour: bool,
+    assignment: Sequence[int] | None = None,
+    key: bool = True,
 ) -> Drawing:
     """With an assignment that is no model, the failing clauses and the broken rules are marked, tint or not."""
     if not tint and (assignment is None or not reduction.formula.broken(assignment)):
-        return draw_board(reduction.puzzle, cells, period=reduction.stats.get("pitch", 0), colour=colour)
-    return annotated_board(reduction, cells, tint, colour, assignment).with_notes()
+        return draw_board(reduction.puzzle, cells, reduction.stats.get("pitch", 0), colour).drawing()
+    annotated = annotated_board(reduction, cells, tint, colour, assignment)
+    return annotated.with_key() if key else annotated.drawing

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Collection, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -37,6 +38,12 @@ class Owner(NamedTuple):
 def clause_line(formula: Formula, index: int) -> str:
     text = formula.clause_text(index, IN_FULL)
     return f"C{index + 1}: {(text[1:-1] or 'false') if text.startswith('(') else text}"
+
+
+def clause_names(clauses: Sequence[int], failing: Collection[int] = ()) -> str:
+    """The name of a gadget that serves these clauses. If some of them fail, it is theirs alone."""
+    named = [index for index in clauses if index in failing] or clauses
+    return ",".join(f"C{index + 1}" for index in named)
 
 
 class Owners:

@@ -2,110 +2,63 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
 from reductions.board.puzzle import Puzzle
-from reductions.board.sheet import LOOKS, NOTHING, TRIANGLES, Sheet
+from reductions.board.sheet import LOOKS, NOTHING, Sheet
 from reductions.constructions.tracing import FIXED
 from reductions.grid import Array, shifted, windows
-from reductions.pictures.boards import THICK, fills_and_marks, grid, look_items, outline
+from reductions.pictures import marks
+from reductions.pictures.board_picture import BoardPicture
+from reductions.pictures.boards import THICK, THIN, fills_and_print, grid_lines, outline, vertex_dots
 from reductions.pictures.drawing import (
     GREY,
     GRID,
     INK,
-    PAPER,
-    Badge,
     Drawing,
     Group,
     Item,
     Lines,
     Placed,
     Rects,
-    Texts,
     brightness,
     paler,
     recoloured,
 )
-from reductions.pictures.icons import icon
+from reductions.pictures.looks import UNKNOWN, State, numbered_items, state_items
 from reductions.pictures.tracing import Signal
 from reductions.rules import AROUND, DOWN, RIGHT
 from reductions.rules.expressions import GLOBAL
 
-UNKNOWN = -1
 Window = tuple[int, int, int, int]
 """Top, left, height and width, in the printed board."""
 
 
 class Fading(NamedTuple):
-    """The share of its ink that is left to what is fixed."""
+    """The share of its ink that is left to what is fixed. Clues and walls that bear on the signal keep all."""
 
     fills: float
-    marks: float
+    clues: float
+    walls: float
     live_fills: float
-    live_walls: float
     shows_givens: bool = False  # the places near the signal that are fixed and empty, which would look open
 
 
-BEHIND_THE_SIGNAL = Fading(0.2, 0.33, 0.7, 0.6)
-IN_AN_ARGUMENT = Fading(0.3, 0.45, 0.7, 0.6, shows_givens=True)
-ON_PAPER = Fading(0.42, 0.8, 0.8, 1, shows_givens=True)
+BEHIND_THE_SIGNAL = Fading(fills=0.25, clues=0.42, walls=0.45, live_fills=0.7)
+IN_AN_ARGUMENT = Fading(fills=0.3, clues=0.55, walls=0.8, live_fills=0.8, shows_givens=True)
+ON_PAPER = Fading(fills=0.42, clues=0.8, walls=0.8, live_fills=0.8, shows_givens=True)
 _BLACK = 40  # the brightness of a fill that the rules call black
 _BLACK_AT_LEAST = 0.82  # of its ink stays, or it would be grey, and its white number unreadable
+_LEAST_INK = 72  # of 255
 _NEAR = 3  # cells
-
-
-class State(NamedTuple):
-    """All that decides how a moving place is drawn, but for its colour."""
-
-    plane: int
-    value: int  # or UNKNOWN
-    other: int  # the digit that it has when its wire flips, or 0
-    has_clue: int
-
-
-def state_items(puzzle: Puzzle, state: State, colour: str) -> list[Item]:
-    """On one cell. What is there is solid, and what could be there is a ring or a small digit."""
-    if puzzle.answer.on_edges:
-        (middle,) = puzzle.answer.centres(np.array([[state.plane, 0, 0]]))
-        start, end = np.floor(middle), np.ceil(middle)
-        if state.value == 1:
-            return [Lines([(*start, *end)], colour, 0.3)]
-        dots = [np.tile(start + share * (end - start), 2) for share in (0.2, 0.5, 0.8)]
-        if state.value == UNKNOWN:
-            return [Lines(dots, colour, 0.15)]
-        x, y = (start + end) / 2
-        return [Badge(x, y, 0.26, 0.26, 0.13, PAPER, colour, 0.08)]
-    if state.value == UNKNOWN:
-        frame = Badge(0.5, 0.5, 0.8, 0.8, 0.18, PAPER, colour, 0.06)
-        tint = (
-            [] if colour == INK else [Rects([(0.14, 0.14, 0.72, 0.72)], colour, 0.15)]
-        )  # in grey it would look shaded
-        return [Rects([(0.02, 0.02, 0.96, 0.96)], PAPER), frame, *tint]
-    if puzzle.answer.name == "digits":
-        hint = [Texts([(0.8, 0.76)], [str(state.other)], 0.34, PAPER)] if state.other else []
-        digit = Texts([(0.42 if hint else 0.5, 0.5)], [str(state.value)], 0.78, PAPER, bold=True)
-        return [Badge(0.5, 0.5, 0.88, 0.88, 0.12, colour, colour), digit, *hint]
-    if not state.value:
-        side = 0.84 if state.has_clue else 0.44
-        ring = Badge(0.5, 0.5, side, side, side / 2, PAPER, colour, 0.11)
-        return [Rects([(0.04, 0.04, 0.92, 0.92)], PAPER, 0.6), ring]
-    looks = puzzle.answer.looks[state.value - 1 : state.value]
-    if looks and looks[0].icon in TRIANGLES:  # in white on a solid cell, it would be the opposite triangle
-        return [Rects([(0, 0, 1, 1)], PAPER), *icon(looks[0].icon, colour).items]
-    items: list[Item] = [Badge(0.5, 0.5, 0.9, 0.9, 0.15, colour, colour)]
-    if looks and looks[0].icon:  # in its own colours, or a bulb would look like a black cell
-        inner = Badge(0.5, 0.5, 0.7, 0.7, 0.08, PAPER, PAPER, 0.01)
-        return [*items, inner, Placed(Drawing(1, 1, look_items(looks[0], np.zeros((1, 2)))), [(0.06, 0.06)], 0.88)]
-    if state.has_clue:  # light enough for its number, but a white patch would turn the cell into a ring
-        items.append(Rects([(0.16, 0.16, 0.68, 0.68)], PAPER, 0.5))
-    for look in looks:
-        items += look_items(replace(look, ink=PAPER), np.zeros((1, 2)))
-    return items
+_WALLS = "right", "below", "left", "top"  # layers of a sheet
+_CLUES = "clue", "corner", "symbol"
 
 
 def states_text(puzzle: Puzzle) -> str:
@@ -130,30 +83,26 @@ def givens_text(puzzle: Puzzle) -> str:
     return f"A small grey × is given: that {'edge' if answer.on_edges else 'cell'} {state}."
 
 
-def key_text(puzzle: Puzzle, filled: bool) -> str:
-    """How to read the picture."""
-    answer = puzzle.answer
-    if not filled:
-        moving = "Dotted edges" if answer.on_edges else "Framed cells"
-        return f"{moving} move with the variables. The answer is the same everywhere else."
-    word = f"a {answer.thing}" if answer.thing else puzzle.shaded_word
-    if answer.name == "digits":
-        return "Solid cells move. On a wire, a small digit is the one for its other value. All else never changes."
-    look = "Bold" if answer.on_edges else "Coloured" if answer.highest > 1 else "Framed" if answer.thing else "Solid"
-    return f"{look}: {word} now. Ring: {word} for other values. All else never changes."
-
-
 def _faded_fill(colour: str, strength: float) -> str:
     return paler(colour, max(strength, _BLACK_AT_LEAST) if brightness(colour) < _BLACK else strength)
 
 
-def _walls_paler(items: Sequence[Item], strength: float) -> list[Item]:
-    changed = []
+def _faded_ink(colour: str, strength: float) -> str:
+    """What is pale already fades less, or it would vanish on the band of a wire."""
+    return paler(colour, min(max(strength, _LEAST_INK / max(255 - brightness(colour), 1)), 1))
+
+
+def _faded_print(items: Sequence[Item], fading: Fading) -> Iterator[Item]:
     for item in items:
         if isinstance(item, Placed):
-            item = item._replace(drawing=replace(item.drawing, items=_walls_paler(item.drawing.items, strength)))
-        changed.append(item._replace(colour=paler(item.colour, strength)) if isinstance(item, Lines) else item)
-    return changed
+            yield item._replace(drawing=replace(item.drawing, items=list(_faded_print(item.drawing.items, fading))))
+        else:
+            is_wall = isinstance(item, Lines) and item.width == THICK
+            yield from recoloured([item], partial(_faded_ink, strength=fading.walls if is_wall else fading.clues))
+
+
+def _without(sheet: Sheet, layers: Sequence[str], where: Array | bool = True) -> Sheet:
+    return sheet._replace(**{name: np.where(where, NOTHING, getattr(sheet, name)) for name in layers})
 
 
 class SignalBoard:
@@ -198,17 +147,29 @@ class SignalBoard:
         found: Array = self._printed[self.places[:, 1] + self.header, self.places[:, 2] + self.header]
         return found & (self.puzzle.answer.name == "shading")
 
+    def room(self) -> list[Item]:
+        """All that the moving places may take, whatever their values."""
+        return self.moving_items(np.ones(len(self.places), int), colour=False)
+
+    def anchors(self, chosen: Array) -> Array:
+        """The points at which a leader to some of the moving places may end."""
+        if not marks.lane(self.puzzle):
+            return np.concatenate([self.corners[chosen] + step for step in product((0, 1), repeat=2)])
+        return marks.in_lane(self.puzzle, np.ceil(self.puzzle.answer.centres(self.places[chosen]) + self.offset))
+
     def values_in(self, cells: Array | None) -> Array:
         if cells is None:
             return np.full(len(self.places), UNKNOWN)
         values: Array = self.puzzle.answer.stacked(cells)[self.moving].astype(int)
         return values
 
-    def moving_items(self, values: Array, colour: bool) -> list[Item]:
-        keys, index = np.unique(np.c_[self.signal.owner[self.moving], self.states(values)], axis=0, return_inverse=True)
-        corners = np.split(self.corners[index.ravel().argsort(kind="stable")], np.bincount(index.ravel()).cumsum()[:-1])
+    def moving_items(self, values: Array, colour: bool, chosen: Array | slice = slice(None)) -> list[Item]:
+        """The looks of the moving places, or of some of them."""
+        rows = np.c_[self.signal.owner[self.moving], self.states(values)][chosen]
+        keys, index = np.unique(rows, axis=0, return_inverse=True)
+        by_key = self.corners[chosen][index.ravel().argsort(kind="stable")]
         items: list[Item] = []
-        for (number, *state), points in zip(keys.tolist(), corners):
+        for (number, *state), points in zip(keys.tolist(), np.split(by_key, np.bincount(index.ravel()).cumsum()[:-1])):
             owner = self.signal.owners[number]
             look = Drawing(1, 1, state_items(self.puzzle, State(*state), owner.colour(colour)))
             items.append(Group(self.signal.tags(owner), [Placed(look, points)]))
@@ -216,10 +177,10 @@ class SignalBoard:
 
     @cached_property
     def _live(self) -> Sheet:
-        """The clues and borders that bear on the signal: where the moving places, set wrongly, break a rule."""
+        """The clues and walls that bear on the signal: at the moving places, and where those can break a rule."""
         puzzle, kind = self.puzzle, self.puzzle.answer
         local = [node for node in puzzle.statements.values() if node.operation not in GLOBAL]
-        live = np.zeros(puzzle.extent, bool)
+        live = self.moving.any(axis=0) & (not kind.on_edges)
         for value in 0, 1:
             for violations in puzzle.evaluate(local, kind.unstacked(np.where(self.moving, value, self.fixed))):
                 live |= violations
@@ -230,18 +191,6 @@ class SignalBoard:
         wanted = wanted._replace(across=beside, down=above, right=live | beside, below=live | above)
         wanted = wanted._replace(vertex=np.any(windows(np.pad(live, (1, 0))), axis=0))
         return Sheet(*(np.where(mask, layer, NOTHING) for mask, layer in zip(wanted, sheet)))
-
-    @property
-    def weights(self) -> Array:
-        """For each printed cell: 0 if the signal does not need it, 1 for a clue that bears on it, and 3 if it moves."""
-        live = self._live
-        has_clue = np.any([it != NOTHING for it in (live.clue, live.corner, live.across, live.down, live.vertex)], 0)
-        has_clue |= np.isin(live.symbol, [look.number for look in LOOKS if look.text])
-        weights: Array = has_clue.astype(np.int8)
-        for plane, y, x in self.places.tolist():
-            for row, column in self.puzzle.answer.cells_at((plane, y, x)):
-                weights[max(row, 0) + self.header, max(column, 0) + self.header] = 3
-        return weights
 
     def _givens(self) -> Iterator[Item]:
         kind = self.puzzle.answer
@@ -258,47 +207,67 @@ class SignalBoard:
             yield Lines(arms.reshape(-1, 4), GREY, 0.045)
 
     def _wires(self, colour: bool) -> Iterator[Item]:
+        opacity = 0.18 if self.puzzle.answer.on_edges else 0.28
         for owner, lines in self.signal.paths.items():
-            band = Lines(np.add(lines, np.tile(self.offset, 2)), owner.colour(colour), 0.8, opacity=0.33)
+            band = Lines(np.add(lines, np.tile(self.offset, 2)), owner.colour(colour), 0.8, opacity=opacity)
             yield Group(self.signal.tags(owner), [band])
         for owner, boxes in self.signal.strips.items():
-            strip = Rects(np.add(boxes, [*self.offset, 0, 0]), owner.colour(colour), 0.3)
+            strip = Rects(np.add(boxes, [*self.offset, 0, 0]), owner.colour(colour), opacity)
             yield Group(self.signal.tags(owner), [strip])
 
     def _taps(self, colour: bool) -> Iterator[Item]:
         """A strip of one row that branches off a wire carries a count, with no cells of its own. It is outlined."""
+        inset = marks.lane(self.puzzle) * np.array([1, 1, -2, -2])
         for owner, boxes in self.signal.strips.items():
-            taps = [np.add(box, [*self.offset, 0, 0]) for box in boxes if box[0] > 0 and box[3] == 1]
+            taps = [np.add(box, [*self.offset, 0, 0]) + inset for box in boxes if box[0] > 0 and box[3] == 1]
             if taps:
-                lines = Lines([line for tap in taps for line in outline(*tap)], owner.colour(colour), THICK)
-                yield Group(self.signal.tags(owner), [lines])
+                lines = [line for tap in taps for line in outline(*tap)]
+                yield Group(
+                    self.signal.tags(owner), [Lines(lines, owner.colour(colour), marks.widest_line(self.puzzle))]
+                )
 
     def draw(
-        self,
-        moving: Sequence[Item],
-        colour: bool = True,
-        under: Sequence[Item] = (),
-        period: int = 0,
-    ) -> Drawing:
-        """`moving` are the moving places, and `under` goes below the wires."""
-        sheet = self._sheet.cropped(*self.window)
+        self, moving: Sequence[Item], colour: bool = True, period: int = 0, clues_aside: Array | bool = False
+    ) -> BoardPicture:
+        """`moving` are the looks of the moving places. On the cells of `clues_aside`, they bring the clue along."""
+        fading = self.fading
+        sheet = _without(self._sheet, _CLUES, clues_aside).cropped(*self.window)
+        live = _without(self._live, _CLUES, clues_aside).cropped(*self.window)
         height, width = sheet.shape
-        fills, _ = fills_and_marks(sheet, period)
-        unfilled = sheet._replace(fill=np.full_like(sheet.fill, NOTHING))  # so that a mark is dark on a faded cell
-        _, marks = fills_and_marks(unfilled, period)
-        live_fills, live_marks = fills_and_marks(self._live.cropped(*self.window), period)
-        items: list[Item] = [
-            *recoloured(fills, partial(_faded_fill, strength=self.fading.fills)),
-            *under,
-            *recoloured(live_fills, partial(_faded_fill, strength=self.fading.live_fills)),
-            *self._wires(colour),
-            grid(width, height, paler(GRID, 0.4), self.puzzle.answer.between_dots),
-            Group("clues", recoloured(marks, partial(paler, strength=self.fading.marks))),
-            Group("givens", list(self._givens()) if self.fading.shows_givens else []),
-            Group("moving", moving),
-            Group("clues", _walls_paler(live_marks, self.fading.live_walls)),
-            *self._taps(colour),
+        fills, _ = fills_and_print(sheet, period)
+        _, printed = fills_and_print(_without(sheet, ["fill"]), period)  # so that a clue is dark on a faded cell
+        live_fills, live_printed = fills_and_print(live, period)
+        ground = [
+            Group("glow", []),
+            *recoloured(fills, partial(_faded_fill, strength=fading.fills)),
+            *recoloured(live_fills, partial(_faded_fill, strength=fading.live_fills)),
         ]
-        if self._sheet.shape == (height, width) and not self.puzzle.answer.between_dots:
-            items.append(Lines(outline(0, 0, width, height), paler(INK, 0.6), THICK))
-        return Drawing(width, height, items)
+        if self.puzzle.answer.between_dots:
+            printed.insert(0, vertex_dots(width, height))
+        else:
+            ground.append(Lines(grid_lines(width, height), paler(GRID, 0.5), THIN))
+            if self._sheet.shape == (height, width):
+                printed.insert(0, Lines(outline(0, 0, width, height), INK, THICK))
+        givens = list(self._givens()) if fading.shows_givens else []
+        clues = Group("clues", [*_faded_print(printed, fading), *live_printed])
+        wires = [*self._wires(colour), *self._taps(colour)]
+        layers = [Group("moving", moving), clues]
+        if self.puzzle.answer.on_edges:  # a bold edge is not cut short by the dot or the wall at its end
+            layers.reverse()
+        return BoardPicture(width, height, ground, [Group("givens", givens), *layers], wires)
+
+    def draw_numbered(self, values: Array, numbers: Mapping[int, int], colour: bool) -> BoardPicture:
+        """`numbers` has a step's number for some of the moving places, by their index."""
+        states, owners = self.states(values), self.signal.owner[self.moving]
+        corners_are_taken = bool((self._sheet.vertex != NOTHING).any())
+        clues_aside = np.zeros(self._sheet.fill.shape, bool)
+        items = self.moving_items(values, colour, ~np.isin(np.arange(len(values)), list(numbers)))
+        for index, number in numbers.items():
+            state, ink = State(*states[index].tolist()), self.signal.owners[owners[index]].colour(colour)
+            row, column = (self.places[index, 1:] + self.header).tolist()
+            clues_aside[row, column] = state.has_clue
+            cell = _without(self._sheet.cropped(row, column, 1, 1), ["fill", "vertex", *_WALLS])
+            clue = fills_and_print(cell)[1] if state.has_clue else []
+            look = numbered_items(self.puzzle, state, ink, number, clue, corners_are_taken)
+            items.append(Placed(Drawing(1, 1, look), [self.corners[index]]))
+        return self.draw(items, colour, clues_aside=clues_aside)

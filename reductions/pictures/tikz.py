@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import cycle
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from reductions.errors import TooLargeError
-from reductions.pictures.drawing import Badge, Drawing, Group, Item, Lines, Placed, Polygon, Rects, Texts
+from reductions.pictures.drawing import NO_FILL, Badge, Drawing, Group, Item, Lines, Placed, Polygon, Rects, Texts
 from reductions.pictures.latex import escaped
 
 _UNIT = 12.0  # points
@@ -21,15 +21,35 @@ _DOCUMENT = r"""% Compile this file with pdflatex, or \input it in a document th
 \def\reductionsopen{\documentclass{article}\usepackage[papersize={SIZE},margin=0pt]{geometry}\usepackage{tikz}%
 \pagestyle{empty}\begin{document}\noindent}\def\reductionsclose{\end{document}}\fi
 \reductionsopen
+% A picture shrinks to the width of the line, and to the height of the page or of a Beamer frame under its title.
+\ifdefined\reductionsbox\else\newsavebox\reductionsbox\fi
+\edef\reductionsheight{\the\dimexpr\textheight\ifdefined\onslide*4/5\fi\relax}%
+\def\reductionsfit{\ifdim\wd\reductionsbox>\linewidth
+\sbox\reductionsbox{\resizebox{\linewidth}{!}{\usebox\reductionsbox}}\fi
+\ifdim\ht\reductionsbox>\reductionsheight\relax
+\sbox\reductionsbox{\resizebox{!}{\reductionsheight}{\usebox\reductionsbox}}\fi\usebox\reductionsbox}%
 PICTURE%
 \reductionsclose
 """
 
 
-def document(drawing: Drawing) -> str:
-    unit = min(_UNIT, _LONGEST / max(drawing.width, drawing.height))
+def _unit(drawing: Drawing) -> float:
+    return min(_UNIT, _LONGEST / max(drawing.width, drawing.height))
+
+
+def _fitted(drawing: Drawing) -> str:
+    return f"\\setbox\\reductionsbox\\hbox{{{picture(drawing, _unit(drawing))}}}\\reductionsfit"
+
+
+def document(drawing: Drawing, slides: Sequence[Drawing] = ()) -> str:
+    """In a Beamer frame, the slides take the drawing's place, one to an overlay."""
+    unit = _unit(drawing)
     size = f"{drawing.width * unit + 1:.0f}pt,{drawing.height * unit + 1:.0f}pt"
-    return _DOCUMENT.replace("SIZE", size).replace("PICTURE", picture(drawing, unit))
+    body = _fitted(drawing)
+    if slides:
+        overlays = "".join(f"\\only<{number}>{{{_fitted(slide)}}}%\n" for number, slide in enumerate(slides, 1))
+        body = f"\\ifdefined\\onslide\n{overlays}\\else\n{body}\\fi"
+    return _DOCUMENT.replace("SIZE", size).replace("PICTURE", body)
 
 
 def picture(drawing: Drawing, unit: float) -> str:
@@ -49,6 +69,8 @@ class _Writer:
         self.shapes = 0
 
     def _colour(self, colour: str) -> str:
+        if colour == NO_FILL:
+            return "none"
         self.colours.add(colour[1:])
         return f"c{colour[1:]}"
 

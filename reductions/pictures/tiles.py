@@ -14,6 +14,7 @@ from reductions.board.puzzle import Puzzle
 from reductions.board.sheet import Sheet
 from reductions.board.solution import Board, Solution
 from reductions.grid import Array, Cell
+from reductions.pictures import marks
 from reductions.pictures.boards import THICK, draw_sheet, outline, run_boxes
 from reductions.pictures.drawing import (
     FAULT,
@@ -72,14 +73,13 @@ def draw_tile(
         piece = partial(design_of(tiles).piece, tiles, tile)
         puzzle, cells = piece(filling)
         tint = _signal_tint([piece(tile.fillings[index]).answer for index in tinted], 0)
-        return draw_sheet(puzzle.sheet(cells), tint).padded(0.2)
+        return draw_sheet(puzzle.sheet(cells)).marked(tint).drawing().padded(0.2)
     stamper = stamper_of(tiles)
     side = stamper.size
     whole = side + 2 * _RIM
     tint = _signal_tint([stamper.shown(tile, index) for index in tinted], _RIM)
-    drawing = draw_sheet(
-        _tile_sheet(stamper, tile, filling, row), tint, framed=False, dots=stamper.kind.answer.between_dots
-    )
+    sheet = _tile_sheet(stamper, tile, filling, row)
+    drawing = draw_sheet(sheet, framed=False, dots=stamper.kind.answer.between_dots).marked(tint).drawing()
     near = _RIM - THICK / 2
     drawing.items.append(_veil(drawing, near, near, whole - near, whole - near))
     size = max(side / 14, 0.6)
@@ -90,7 +90,7 @@ def draw_tile(
 
 
 def _veil(drawing: Drawing, left: float, top: float, right: float, bottom: float) -> Rects:
-    """Fades all that lies outside a box."""
+    """Fades all that lies outside a box, print and ground alike."""
     above = (0, 0, drawing.width, top)
     below = (0, bottom, drawing.width, drawing.height - bottom)
     beside = [(0, top, left, bottom - top), (right, top, drawing.width - right, bottom - top)]
@@ -102,11 +102,13 @@ def draw_among_neighbours(
 ) -> Drawing:
     """A board with one square outlined. It is faded from `margin` cells beyond that, where nothing was looked at."""
     puzzle, cells = Board.of(board)
-    drawing = draw_sheet(puzzle.sheet(cells))
+    picture = draw_sheet(puzzle.sheet(cells), dots=puzzle.answer.between_dots)
     top, left = (place + puzzle.header for place in corner)
+    square = marks.contour(puzzle, np.ones((size, size), bool)) + np.tile((left, top), 2)
+    glow = Lines(outline(left, top, size, size), FAULT, 3 * THICK, opacity=0.3)
+    drawing = picture.marked([glow, Lines(square, FAULT, marks.widest_line(puzzle))]).drawing()
     seen = np.array([left - margin, top - margin, left + size + margin, top + size + margin])
     drawing.items.append(_veil(drawing, *seen.clip(0, [drawing.width, drawing.height] * 2)))
-    drawing.items.append(Lines(outline(left, top, size, size), FAULT, 2 * THICK))
     type_size = max(drawing.width / 40, 0.5)
     for names in labels:
         drawing = captioned(drawing, "  |  ".join(names), type_size)

@@ -78,6 +78,8 @@ class Words:
         if answer.highest > 1:
             names = [str(look.icon or look.text or n) for n, look in enumerate(answer.looks, 1)]
             marks = [f"no {answer.thing}", *(_TRIANGLE_NAMES.get(it, f"the mark {it}") for it in names)]
+            if values[0] == 0 and values[1:]:  # "no triangle or the top one" would read as "neither"
+                return f"can only be empty, or have {listed([marks[value] for value in values[1:]], 'or')}"
             return f"{have} {listed([marks[value] for value in values], 'or')}"
         (value,) = values
         if answer.thing:
@@ -86,7 +88,7 @@ class Words:
 
     def _breach(self, instance: Instance) -> str:
         rule = self._rules[instance.rule]
-        phrase = rule.otherwise or f"the rule {rule.name} would be broken at {{at}}"
+        phrase = rule.otherwise or f"the rule “{rule.name}” would be broken at {{at}}"
         clues = [
             f"the {self._numbers[cell]} at {self.cell(cell)}" for cell in instance.cells if self._numbers[cell] >= 0
         ]

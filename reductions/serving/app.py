@@ -22,6 +22,7 @@ from reductions.serving.menu import menu
 from reductions.serving.workers import Job, Workers
 from reductions.teaching.pages import filled_page
 
+_SCRIPTS = "editor.js", "live_client.js", "live_result.js", "live.js"
 _HOSTS = ["127.0.0.1", "localhost"]
 _MOST_BYTES = 4 * jobs.MOST_BYTES  # of a request, as JSON spells some characters out
 _HEADERS = {
@@ -96,7 +97,7 @@ async def _lesson(request: Request) -> Reply:
 
 def application(seconds: float) -> Starlette:
     """A job may take so many seconds."""
-    page = filled_page("live", {}, {}, {**menu(), "unit": UNIT}, ["live_client.js", "live.js"]).encode()
+    page = filled_page("live", {}, {}, {**menu(), "unit": UNIT}, _SCRIPTS).encode()
 
     async def front(_: Request) -> Reply:
         return Reply(page, "text/html")

@@ -6,8 +6,9 @@ import warnings
 from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache
+from html import escape
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import msgspec
 
@@ -21,16 +22,19 @@ from reductions.formula.model import Formula
 from reductions.formula.reading import parse_any
 from reductions.formula.solving import models
 from reductions.output import SUFFIXES, render
+from reductions.pictures.boards import draw_board
 from reductions.pictures.drawing import colour_of
-from reductions.pictures.overlay import annotated_board
+from reductions.pictures.overlay import Overlay, annotated_board
 from reductions.pictures.svg import inline_svg
 from reductions.reduction import Reduction
-from reductions.serving.menu import variant_of
+from reductions.serving.menu import downloads_of, variant_of
 from reductions.teaching.lesson import lesson_page, require_small
+from reductions.teaching.pages import key_markup
 
 MOST_BYTES = 256 * 1024  # of a formula
 _MOST_CELLS = 2_000_000
 _MOST_CELLS_DRAWN = 250_000
+_MOST_CELLS_DRAWN_SMALL = 40_000
 _MOST_VARIABLES = 2000
 _MOST_MODELS = 1000
 _SECONDS_TO_COUNT = 1
@@ -43,6 +47,7 @@ class Order(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     variant: str = ""
     one_in_three: bool = False
     values: dict[str, bool] = {}  # by name. Without any, a model is shown
+    view: Literal["signal", "print", "empty", "small"] = "signal"
     suffix: str = ""  # of a download
     filled: bool = False
 
@@ -53,8 +58,15 @@ class Reply(NamedTuple):
     status: int = 200
 
 
-def refusal(message: str, status: int, line: int = 0, column: int = 0) -> Reply:
-    return Reply(msgspec.json.encode({"error": message, "line": line, "column": column}), status=status)
+def refusal(message: str, status: int, **details: object) -> Reply:
+    return Reply(msgspec.json.encode({"error": message, **details}), status=status)
+
+
+def _refused(error: ReductionsError, is_of_formula: bool = False) -> Reply:
+    """Without the advice on options, which the page does not have."""
+    if not isinstance(error, InputError):
+        return refusal(str(error), 422)
+    return refusal(error.without_advice, 422, line=error.line, column=error.column, is_of_formula=is_of_formula)
 
 
 class _Read(NamedTuple):
@@ -77,7 +89,7 @@ def _read(text: str, one_in_three: bool) -> _Read:
 
 @lru_cache(maxsize=16)
 def _compiled(text: str, one_in_three: bool, to: str, variant: str) -> Reduction:
-    without, tiles = variant_of(to, variant)
+    _, without, tiles = variant_of(to, variant)
     formula = _read(text, one_in_three).formula
     try:
         return reduce(formula, to, without=without, tiles=tiles, max_cells=_MOST_CELLS)
@@ -116,19 +128,39 @@ def _assignment(order: Order) -> list[int]:
     return [variable if value else -variable for variable, value in enumerate(values, 1)]
 
 
-def _picture(reduction: Reduction, assignment: list[int]) -> dict[str, Any]:
-    if reduction.stats["cells"] > _MOST_CELLS_DRAWN:
-        return {"svg": "", "clauses": [], "notes": ["This board is too large to draw here. You can download it."]}
-    picture = annotated_board(reduction, reduction.paint(assignment).cells, True, True, assignment)
-    return {"svg": inline_svg(picture.drawing), "clauses": picture.clauses, "notes": picture.notes}
+def _picture(reduction: Reduction, assignment: list[int], view: str) -> dict[str, Any]:
+    """The board, its key as the items of a list, and the clauses."""
+    if view == "signal" and reduction.stats["cells"] <= _MOST_CELLS_DRAWN:
+        picture = annotated_board(reduction, reduction.paint(assignment).cells, True, True, assignment)
+        return {"svg": inline_svg(picture.drawing), "key": key_markup(picture.key), "clauses": picture.clauses}
+    failing = set(reduction.formula.broken(assignment))
+    clauses = list(Overlay(reduction).clause_notes(failing))
+    if reduction.stats["cells"] > (_MOST_CELLS_DRAWN_SMALL if view == "small" else _MOST_CELLS_DRAWN):
+        return {
+            "svg": "",
+            "key": "<li>This board is too large to draw here. You can download it.</li>",
+            "clauses": clauses,
+        }
+    puzzle = reduction.puzzle
+    cells = None if view == "empty" else reduction.paint(assignment).cells
+    if view == "print" and failing:
+        picture = annotated_board(reduction, cells, False, True, assignment)
+        return {"svg": inline_svg(picture.drawing), "key": key_markup(picture.key), "clauses": clauses}
+    drawing = draw_board(puzzle, cells, reduction.stats.get("pitch", 0)).drawing().padded(0.4)
+    rules = " ".join([puzzle.story.task, *(rule.text for rule in puzzle.rules)])
+    return {"svg": inline_svg(drawing), "key": f"<li>{escape(rules)}</li>", "clauses": clauses}
 
 
 def board(order: Order) -> Reply:
+    try:
+        formula = _read(order.formula, order.one_in_three).formula
+    except InputError as error:
+        return _refused(error, is_of_formula=True)
     reduction, assignment = _reduction(order), _assignment(order)
-    formula = reduction.formula
     found, count = _some_models(order.formula, order.one_in_three)
     shown = {
-        **_picture(reduction, assignment),
+        **_picture(reduction, assignment, order.view),
+        "suffixes": downloads_of(reduction),
         "stats": reduction.stats,
         "variables": [
             {"name": formula.name(abs(it)), "colour": colour_of(abs(it)), "value": it > 0} for it in assignment
@@ -157,8 +189,9 @@ def download(order: Order) -> Reply:
     if order.suffix not in SUFFIXES:
         raise InputError(f"there is no format {quoted(order.suffix)}")
     assignment = _assignment(order) if order.filled else None
+    tint = order.filled and order.view == "signal"
     with warnings.catch_warnings(action="ignore", category=InputWarning):
-        chunks = render(_reduction(order), SUFFIXES[order.suffix], assignment=assignment, tint=order.filled)
+        chunks = render(_reduction(order), SUFFIXES[order.suffix], assignment=assignment, tint=tint)
         return Reply(b"".join(chunks), "application/octet-stream")
 
 
@@ -166,14 +199,13 @@ def text(data: bytes) -> Reply:
     """Of a file that was dropped on the page."""
     with warnings.catch_warnings(record=True, action="always", category=UnicodeWarning) as caught:
         read = text_of(data, MOST_BYTES, "the file")
-    return Reply(msgspec.json.encode({"text": read, "warnings": [str(it.message) for it in caught or ()]}))
+    doubt = "the file is not Unicode, so it was read as Windows-1252. If a letter is wrong, save it as UTF-8"
+    return Reply(msgspec.json.encode({"text": read, "warnings": [doubt] * bool(caught)}))
 
 
 def answer(job: Callable[[Any], Reply], argument: object) -> Reply:
     try:
         with plugins.explaining():
             return job(argument)
-    except InputError as error:
-        return refusal(str(error), 422, error.line, error.column)
     except ReductionsError as error:
-        return refusal(str(error), 422)
+        return _refused(error)

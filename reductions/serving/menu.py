@@ -5,9 +5,10 @@ from __future__ import annotations
 from functools import cache
 from typing import Any, NamedTuple
 
-from reductions.errors import InputError, quoted, rules_text
-from reductions.output import SUFFIXES
+from reductions.codecs.codec import codec_of
+from reductions.errors import InputError, listed, quoted, rules_text
 from reductions.puzzles import PUZZLES
+from reductions.reduction import Reduction
 from reductions.tilesets import is_shipped, own_sets
 
 EXAMPLES = {
@@ -19,23 +20,45 @@ EXAMPLES = {
     "Wires that cross": "(a | b | c) & (~a | ~b | c) & (a | ~b | ~c)",
     "DIMACS": "p cnf 3 2\n1 -2 0\n2 3 0",
 }
+DOWNLOADS = {
+    ".svg": "Picture (SVG)",
+    ".png": "Picture (PNG)",
+    ".pdf": "Page to print (PDF)",
+    ".tex": "Figure for LaTeX (TikZ)",
+    ".txt": "Board as text",
+    ".url": "Link to puzz.link",
+    ".pzprv3": "File for puzzle editors (pzprv3)",
+    ".json": "Saved reduction, to decode a solution (JSON)",
+    ".plan": "Plan of the wires, to edit (text)",
+}
 
 
 class Variant(NamedTuple):
+    words: str = ""
     without: frozenset[str] = frozenset()
     tiles: str | None = None
 
 
+def _rules_in_words(puzzle: str, without: frozenset[str]) -> str:
+    texts = [f"“{rule.text.removesuffix('.')}”" for rule in PUZZLES[puzzle].rulebook.rules if rule.name in without]
+    return f"Without {listed(texts)}" if texts else "All rules, and the smallest board"
+
+
 @cache
 def variants_of(puzzle: str) -> dict[str, Variant]:
+    """By the names that stand in the page's address."""
     if puzzle not in PUZZLES:
         raise InputError(f"there is no puzzle {quoted(puzzle)}")
     sets = own_sets(PUZZLES[puzzle])
     dropped = sorted({frozenset[str](), *(it for tiles in sets for it in tiles.variants)}, key=sorted)
-    variants = {rules_text(without): Variant(without) for without in dropped}
+    variants = {rules_text(without): Variant(_rules_in_words(puzzle, without), without) for without in dropped}
     for tiles in filter(is_shipped, sets) if len(sets) > 1 else ():
         without = tiles.variants[0]
-        variants[f"tiles {tiles.name}" + f", {rules_text(without)}" * bool(without)] = Variant(without, tiles.name)
+        gadgets = f"tiles of {tiles.pitch} by {tiles.pitch} cells" if tiles.listed else "a grid of wires"
+        words = f"Built from {gadgets} ({tiles.name})" + f". {_rules_in_words(puzzle, without)}" * bool(without)
+        variants[f"tiles {tiles.name}" + f", {rules_text(without)}" * bool(without)] = Variant(
+            words, without, tiles.name
+        )
     return variants
 
 
@@ -46,6 +69,16 @@ def variant_of(puzzle: str, name: str) -> Variant:
     return variants.get(name, Variant())
 
 
+def downloads_of(reduction: Reduction) -> list[str]:
+    """The suffixes of the formats that a board has."""
+    has_codec = codec_of(reduction.kind) is not None
+    offered = {".plan": reduction.plan is not None, ".url": has_codec, ".pzprv3": has_codec and not reduction.without}
+    return [suffix for suffix in DOWNLOADS if offered.get(suffix, True)]
+
+
 def menu() -> dict[str, Any]:
-    puzzles = [{"name": name, "title": it.title, "variants": list(variants_of(name))} for name, it in PUZZLES.items()]
-    return {"puzzles": puzzles, "examples": EXAMPLES, "suffixes": list(SUFFIXES)}
+    puzzles = [
+        {"name": name, "title": kind.title, "variants": {key: it.words for key, it in variants_of(name).items()}}
+        for name, kind in PUZZLES.items()
+    ]
+    return {"puzzles": puzzles, "examples": EXAMPLES, "downloads": DOWNLOADS}

@@ -9,18 +9,18 @@ from typing import Any
 import numpy as np
 
 from reductions import progress
-from reductions.errors import TooLargeError, plural
+from reductions.errors import TooLargeError, plural, printable
 from reductions.formats import url
 from reductions.formula.model import IN_FULL, Formula
 from reductions.formula.network import extend
 from reductions.grid import Array
 from reductions.pictures.blame import rules_by_clause
-from reductions.pictures.drawing import Drawing, Group, colour_of
+from reductions.pictures.drawing import Drawing, colour_of
 from reductions.pictures.graphs import draw_graph
 from reductions.pictures.layouts import diagram_of, draw_layout
 from reductions.pictures.overlay import Overlay
 from reductions.pictures.owners import Owners
-from reductions.pictures.signals import Fading, SignalBoard
+from reductions.pictures.signals import IN_AN_ARGUMENT, SignalBoard
 from reductions.pictures.svg import UNIT, svg
 from reductions.pictures.tracing import plain_signal
 from reductions.reduction import Reduction
@@ -28,13 +28,12 @@ from reductions.teaching.lesson_gadgets import Spot, panels_data, port_data, spo
 from reductions.teaching.lesson_signal import Looks, signal_data, spelt
 from reductions.teaching.lesson_text import puzzle_name, reading_notes, sentences
 from reductions.teaching.page_rules import play_data
-from reductions.teaching.pages import PLAY_SCRIPTS, filled_page
+from reductions.teaching.pages import PLAY_SCRIPTS, filled_page, key_markup
 
 MOST_VARIABLES = 10
 MOST_CLAUSES = 30
 MOST_CELLS = 120_000
-_IN_PLAY = Fading(fills=0.25, marks=0.45, live_fills=0.8, live_walls=0.9, shows_givens=True)
-_INSTEAD = "For a picture of a larger one, use reduce --tint -o board.svg"
+_INSTEAD = ". For a picture of a larger one, use reduce --tint -o board.svg"
 _Json = dict[str, Any]
 
 
@@ -42,7 +41,7 @@ def require_small(formula: Formula) -> None:
     if formula.variables > MOST_VARIABLES or len(formula.clauses) > MOST_CLAUSES:
         size = f"{plural(formula.variables, 'variable')} and {plural(len(formula.clauses), 'clause')}"
         limit = f"{MOST_VARIABLES} and {MOST_CLAUSES}"
-        raise TooLargeError(f"a formula of {size} is too large for a lesson, whose limits are {limit}. {_INSTEAD}")
+        raise TooLargeError(f"a formula of {size} is too large for a lesson, whose limits are {limit}", advice=_INSTEAD)
 
 
 def lesson_page(reduction: Reduction, title: str | None = None, expression: str | None = None) -> str:
@@ -50,7 +49,7 @@ def lesson_page(reduction: Reduction, title: str | None = None, expression: str 
     require_small(reduction.formula)
     if (cells := reduction.stats["cells"]) > MOST_CELLS:
         raise TooLargeError(
-            f"a board of {cells:,} cells is too large for a lesson, whose limit is {MOST_CELLS:,}. {_INSTEAD}"
+            f"a board of {cells:,} cells is too large for a lesson, whose limit is {MOST_CELLS:,}", advice=_INSTEAD
         )
     overlay = Overlay(reduction)
     variables = range(1, reduction.formula.variables + 1)
@@ -59,7 +58,7 @@ def lesson_page(reduction: Reduction, title: str | None = None, expression: str 
     progress.report("painting every assignment")
     painted = np.array([reduction.paint(assignment).cells for assignment in assignments])
     board = overlay.signal_board(painted[0])
-    to_play = SignalBoard(reduction.puzzle, plain_signal(board.moving), painted[0], fading=_IN_PLAY)
+    to_play = SignalBoard(reduction.puzzle, plain_signal(board.moving), painted[0], fading=IN_AN_ARGUMENT)
     looks = Looks(reduction.puzzle)
     data = {
         **_formula_data(overlay.owners, assignments, painted),
@@ -71,28 +70,29 @@ def lesson_page(reduction: Reduction, title: str | None = None, expression: str 
         "unit": UNIT,
     }
     markup = {
-        "notes": "".join(f"<p>{escape(note)}</p>" for note in reading_notes(reduction.formula, expression)),
+        "notes": _notes_markup(reduction.formula, expression),
+        "key": key_markup(overlay.key(board, filled=True)),
         "looks": looks.markup(),
         "graph": svg(draw_graph(reduction.formula), "g"),
         "layout": svg(draw_layout(reduction, spell_clauses=False), "l"),
         "board": svg(_signal_picture(overlay, board, assignments[0]), "b"),
-        "sheet": svg(_play_picture(to_play, reduction.stats.get("pitch", 0)), "p"),
+        "sheet": svg(to_play.draw([], period=reduction.stats.get("pitch", 0)).drawing(), "p"),
     }
     texts = {"title": title or f"Why {puzzle_name(reduction)} is NP-complete", **sentences(overlay.owners)}
     return filled_page("lesson", texts, markup, data, [*PLAY_SCRIPTS, "gadget.js", "lesson.js"])
 
 
-def _play_picture(board: SignalBoard, period: int) -> Drawing:
-    drawing = board.draw([], under=[Group("glow", [])], period=period)
-    drawing.items.append(Group("over", []))
-    return drawing
+def _notes_markup(formula: Formula, expression: str | None) -> str:
+    """A line break parts two clauses, so the expression keeps its lines."""
+    given = f"<p>The formula was given as:</p><pre>{escape(printable(expression.strip()))}</pre>" if expression else ""
+    return given + "".join(f"<p>{escape(note)}</p>" for note in reading_notes(formula, bool(expression)))
 
 
 def _signal_picture(overlay: Overlay, board: SignalBoard, assignment: list[int]) -> Drawing:
-    """Without its moving places, which the page fills in."""
-    drawing = board.draw([], under=list(overlay.shades()), period=overlay.reduction.stats.get("pitch", 0))
-    drawing.items += [*overlay.outlines(), Group("over", [])]
-    return overlay.labelled(drawing, list(overlay.variable_labels(board, assignment)), board)
+    """Without its moving places, which the page fills in. The names keep clear of those all the same."""
+    period = overlay.reduction.stats.get("pitch", 0)
+    picture = overlay.outlined(board.draw([], period=period))
+    return overlay.labelled(picture, list(overlay.variable_labels(board, assignment)), reserved=board.room())
 
 
 def _formula_data(owners: Owners, assignments: list[list[int]], painted: Array) -> _Json:

@@ -90,12 +90,16 @@ def spots_of(owners: Owners) -> list[Spot]:
     return sorted(spots, key=order)
 
 
-def _frames(figure: GadgetFigure, explanation: Explanation) -> Iterator[list[str]]:
-    """For the start and for each step: the text, the value of each moving place, and the shapes to lay over them."""
+def _frames(figure: GadgetFigure, explanation: Explanation, marks: dict[str, int]) -> Iterator[list[object]]:
+    """For the start and for each step: the text, the value of each moving place, and its marks.
+
+    Many steps have the same marks, so each goes by its number in `marks`.
+    """
     texts = [explanation.opening, *map(explanation.explainer.words.step, explanation.steps)]
     texts[-1] += f" {explanation.closing}"
     for step, known, text in zip([None, *explanation.steps], explanation.known(), texts):
-        yield [text, spelt(figure.values(known)), fragment(figure.emphasis(step, known))]
+        numbers = [marks.setdefault(fragment([item]), len(marks)) for item in figure.emphasis(step, known)]
+        yield [text, spelt(figure.values(known)), numbers]
 
 
 def _rows(specimen: Specimen) -> list[Row]:
@@ -129,13 +133,17 @@ def panels_data(spots: list[Spot], without: frozenset[str], looks: Looks) -> lis
 def _panel_data(spot: Spot, specimen: Specimen, looks: Looks) -> _Json:
     progress.report(f"explaining: {spot.title}")
     figure = GadgetFigure(Explainer(specimen))
-    rows = _rows(specimen)
+    marks: dict[str, int] = {}
+    why = [
+        [spelt(np.array(row)), list(_frames(figure, figure.explainer.explain(row), marks))] for row in _rows(specimen)
+    ]
     return {
         "ports": specimen.ports,
-        "svg": inline_svg(figure.panel(None).padded(0.2)),
+        "svg": inline_svg(figure.panel(figure.plain(None)).padded(0.2)),
         "places": looks.places(figure.board),
         "allowed": sorted(spelt(np.array(row)) for row in specimen.allowed),
-        "why": [[spelt(np.array(row)), list(_frames(figure, figure.explainer.explain(row)))] for row in rows],
+        "why": why,
+        "marks": list(marks),
     }
 
 

@@ -9,9 +9,12 @@ import numpy as np
 
 from reductions.board.puzzle import Puzzle
 from reductions.grid import Array
-from reductions.pictures.signals import UNKNOWN, SignalBoard, State, state_items
+from reductions.pictures.looks import UNKNOWN, State, state_items
+from reductions.pictures.marks import frame_look
+from reductions.pictures.signals import SignalBoard
 from reductions.pictures.svg import definitions
 
+_CURSOR = "#c2007a"
 _OFF_THE_WIRE = 20  # how much longer a way is that leads over the parts of others
 
 
@@ -36,9 +39,11 @@ class Looks:
         return self.families.setdefault(looks, len(self.families))
 
     def markup(self) -> str:
-        return definitions(
-            {f"look{n}": state_items(self.puzzle, state, "currentColor") for state, n in self._states.items()}
-        )
+        looks = {f"look{n}": state_items(self.puzzle, state, "currentColor") for state, n in self._states.items()}
+        cursors = {
+            f"cursor{plane}": frame_look(self.puzzle, plane, _CURSOR) for plane in range(len(self.puzzle.answer.sites))
+        }
+        return definitions({**looks, **cursors})
 
 
 def spelt(values: Array) -> str:

@@ -5,12 +5,11 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 
-from reductions.errors import listed, printable
+from reductions.errors import listed
 from reductions.formula.model import IN_FULL, Formula
 from reductions.pictures.graphs import has_plane_drawing
 from reductions.pictures.layouts import diagram_of
 from reductions.pictures.owners import Owners
-from reductions.pictures.signals import key_text
 from reductions.reduction import Reduction
 from reductions.teaching.why_figures import key_to_steps
 
@@ -26,7 +25,6 @@ def sentences(owners: Owners) -> dict[str, str]:
         "planarity": _planarity(reduction),
         "wiring": " ".join(_wiring(owners)),
         "size": f"{height} by {width}",
-        "key": key_text(reduction.puzzle, filled=True),
         "why_key": f"{key_to_steps(reduction.puzzle)} A black frame marks what follows.",
         "dropped": " ".join(_dropped(reduction)),
         **reduction.kind.story._asdict(),
@@ -56,15 +54,14 @@ def _problem(formula: Formula) -> str:
     return "Can the variables be set so that every clause holds? That is SAT, and it is NP-complete."
 
 
-def reading_notes(formula: Formula, expression: str | None) -> Iterator[str]:
+def reading_notes(formula: Formula, was_expression: bool) -> Iterator[str]:
     """How the formula on the page came about, and how to read it."""
     if matching := formula.matching:
         triples = [f"{formula.name(n)} = ({', '.join(map(str, it))})" for n, it in enumerate(matching.triples, 1)]
         yield f"A triple takes one of the elements 1 to {matching.size} from each of the sets {listed(_SETS)}."
         yield f"Each triple is a variable, which is 1 if it is chosen: {', '.join(triples) or 'there is none'}."
         yield "Each element is a clause, which lists the triples that hold it: first those of X, then Y, then Z."
-    if expression:
-        yield f"The formula was given as: {printable(' '.join(expression.split()))}"
+    if was_expression:
         yield (
             "It is cut into clauses that must all hold. Where a and b are variables, a → b becomes ¬a ∨ b, "
             "¬(a ∧ b) becomes ¬a ∨ ¬b, and ¬(a ∨ b) becomes ¬a ∧ ¬b."

@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from hashlib import sha256
 from html import escape
 from importlib.resources import files
 from string import Template
 from typing import Any
 
+from reductions.pictures.key import Entry
+from reductions.pictures.svg import UNIT, fragment
+
 _SHARED_SCRIPTS = ("dom.js", "rulers.js", "viewport.js")
-PLAY_SCRIPTS = ("checker.js", "signal.js", "work.js", "hints.js", "play.js")
+PLAY_SCRIPTS = ("checker.js", "areas.js", "signal.js", "work.js", "hints.js", "play.js")
 
 
 def with_id(data: Mapping[str, Any]) -> dict[str, Any]:
@@ -31,3 +34,9 @@ def filled_page(
         style=joined("common.css", f"{name}.css"),
         script=joined(*_SHARED_SCRIPTS, *scripts),
     )
+
+
+def key_markup(entries: Iterable[Entry]) -> str:
+    """The items of a list. A sample is its shapes alone, so that it takes no ids."""
+    sample = f'<svg viewBox="0 0 {UNIT} {UNIT}" aria-hidden="true">{{}}</svg>'
+    return "".join(f"<li>{sample.format(fragment(it.sample.items))}{escape(it.text)}</li>" for it in entries)

@@ -88,8 +88,10 @@ class Rebuilt:
         panels = []
         size = max(self.puzzle.shape[1] / 16, 0.5)
         for solution in self.solutions:
-            panel = probed_board(self.puzzle, solution.cells, self.probes, "")
-            panels.append(captioned(with_coordinates(panel, GREY, self.puzzle.header), self._values(solution), size))
+            panel = with_coordinates(
+                probed_board(self.puzzle, solution.cells, self.probes, ""), GREY, self.puzzle.header
+            )
+            panels.append(captioned(panel.drawing(), self._values(solution), size))
         title = f"{self.figure.name}: Figure {self.figure.number}, rebuilt from the prose"
         drawing = captioned(in_rows(panels, _PANELS_IN_A_ROW, 0), title, size)
         return drawing if colour else in_grey(drawing)

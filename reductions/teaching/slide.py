@@ -7,31 +7,41 @@ from collections.abc import Sequence
 import numpy as np
 
 from gadgets.relations import Row, describe
+from gadgets.tiles import TileSet
 from reductions.constructions.specimens import Specimen
-from reductions.pictures.drawing import FAULT, INK, Drawing, Item, Placed, Texts, in_grey, text_width
+from reductions.pictures.drawing import FAULT, INK, Drawing, Item, Placed, Texts, fitted, in_grey, text_width
+from reductions.pictures.key import draw_key, signal_entries
 from reductions.pictures.owners import Owner
-from reductions.pictures.signals import key_text
 from reductions.pictures.tracing import trace_specimen
 from reductions.teaching.why import Explainer
-from reductions.teaching.why_figures import GadgetFigure, board_of, marked_as_broken
+from reductions.teaching.why_figures import SLIDE_HEIGHT, SLIDE_WIDTH, GadgetFigure, board_of
 
 ON_A_SLIDE = ("wire", "not", "orgate", "splitter", "clause")
-WIDTH, HEIGHT = 64, 36  # 1280 by 720 pixels
 _MARGIN, _TOP, _PANEL_HEIGHT = 1.0, 7.2, 13.2
 
 
+def usual_labels(sets: Sequence[TileSet]) -> tuple[str, ...]:
+    """The last is the gadget that makes a set hard: a clause of three literals, or else an exactly-one."""
+    tiles = [tile for it in sets for tile in it.tiles.values() if tile.role in ("clause", "one") and tile.ports[2:]]
+    if not tiles or any(tile.name == "or3" for tile in tiles):
+        return ON_A_SLIDE
+    hardest = min(tiles, key=lambda tile: (len(tile.ports), tile.role, len(tile.name)))
+    return *ON_A_SLIDE[:-1], hardest.label
+
+
 def _two_rows(specimen: Specimen) -> list[Row]:
-    """The first allowed row, and the last. A gadget that forbids just one row is shown with that."""
+    """The first allowed row, and the last. A clause or an exactly-one is shown with the first row that it forbids."""
     allowed = sorted(specimen.allowed)
     forbidden = [row for row in specimen.painted if row not in allowed]
-    return [allowed[0], forbidden[0] if len(forbidden) == 1 else allowed[-1]]
+    is_demand = len(forbidden) == 1 or 2 < len(allowed) == len(specimen.ports) < len(forbidden) - 1
+    return [allowed[0], forbidden[0] if is_demand else allowed[-1]]
 
 
 def _panel(figure: GadgetFigure, row: Row) -> Drawing:
     specimen = figure.explainer.specimen
     cells = specimen.painted[row]
     broken = [cell for violation in specimen.puzzle.violations(cells) for cell in violation.cells]
-    drawing = figure.plain(figure.board.values_in(cells), marked_as_broken(figure.cells_mask(broken)))
+    drawing = figure.plain(figure.board.values_in(cells), figure.broken(broken))
     return figure.with_ports(drawing, [f"{port} = {value}" for port, value in zip(specimen.ports, row)])
 
 
@@ -39,14 +49,11 @@ def _line(x: float, y: float, text: str, size: float, room: float, colour: str =
     return Texts([(x, y)], [text], min(size, room / text_width(text, 1)), colour, bold=bold)
 
 
-def draw_slide(specimens: Sequence[Specimen], title: str, colour: bool = True) -> Drawing:
-    column = (WIDTH - 2 * _MARGIN) / len(specimens)
+def draw_slide(specimens: Sequence[Specimen], title: str, colour: bool = True, key: bool = True) -> Drawing:
+    column = (SLIDE_WIDTH - 2 * _MARGIN) / len(specimens)
     room = column - 0.6
-    key = key_text(specimens[0].puzzle, filled=True)
-    items: list[Item] = [
-        _line(WIDTH / 2, 1.9, title, 1.8, WIDTH - 2 * _MARGIN, bold=True),
-        _line(WIDTH / 2, HEIGHT - 1, key, 0.9, WIDTH - 2 * _MARGIN),
-    ]
+    items: list[Item] = [_line(SLIDE_WIDTH / 2, 1.9, title, 1.8, SLIDE_WIDTH - 2 * _MARGIN, bold=True)]
+    boards = []
     for index, specimen in enumerate(specimens):
         x = _MARGIN + column * (index + 0.5)
         name, equation = describe(specimen.ports, specimen.allowed) or ("a gadget", " ".join(specimen.ports) or "blank")
@@ -58,6 +65,7 @@ def draw_slide(specimens: Sequence[Specimen], title: str, colour: bool = True) -
             signal = signal._replace(owners=[Owner(1)] * len(signal.owners), paths={Owner(1): lines} if lines else {})
         explainer = Explainer(specimen)
         figure = GadgetFigure(explainer, colour, board_of(explainer, signal))
+        boards.append(figure.board)
         figure.size = max(figure.width, figure.height) / 15
         for place, row in enumerate(_two_rows(specimen)):
             panel = _panel(figure, row)
@@ -67,5 +75,17 @@ def draw_slide(specimens: Sequence[Specimen], title: str, colour: bool = True) -
             items.append(Placed(panel, [middle - size / 2], scale))
             if row not in specimen.allowed:
                 items.append(_line(x, middle[1] + size[1] / 2 + 0.7, "no filling", 1, room, FAULT, bold=True))
-    drawing = Drawing(WIDTH, HEIGHT, items, title)
+    if key:
+        entries = list(signal_entries(boards, True, colour))
+        items.append(
+            fitted(
+                draw_key(entries, 0.9, 2 * SLIDE_WIDTH),
+                _MARGIN,
+                SLIDE_HEIGHT - 2,
+                SLIDE_WIDTH - 2 * _MARGIN,
+                1.8,
+                most=1,
+            )
+        )
+    drawing = Drawing(SLIDE_WIDTH, SLIDE_HEIGHT, items, title)
     return drawing if colour else in_grey(drawing)

@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 
 import pytest
-from browsing import PHONE, PROJECTOR, boxes, within
+from browsing import NARROW, PHONE, PROJECTOR, boxes, within
 from support import DATA
 
 from reductions.homework.keys import key_table
@@ -41,6 +41,21 @@ def test_two_tabs_keep_each_others_work(visit):
     first.wait_for_function(f"() => {play}.work.values.startsWith('11?')")
     first.reload()
     assert [first.input_value(it) for it in ("#name", "[name='1b']", "[name='2']")] == ["Ada", "yes", "3"]
+
+
+@pytest.mark.parametrize("size", [PROJECTOR, NARROW], ids=["projector", "phone"])
+def test_a_name_that_is_typed_before_the_sheet_is_chosen_is_kept(visit, size):
+    page = visit(page_of(2), size=size)
+    page.fill("#name", "Ada")
+    page.reload()
+    assert page.input_value("#name") == "Ada"
+    page.select_option("#sheets", "1")
+    page.wait_for_selector("#exercises > div")
+    page.reload()
+    assert page.input_value("#name") == "Ada"
+    page.fill("#name", "Ada L")
+    page.reload()
+    assert page.input_value("#name") == "Ada L"
 
 
 @pytest.mark.parametrize("size", [PROJECTOR, PHONE], ids=["projector", "touch"])

@@ -101,7 +101,7 @@ def test_without_the_extra_the_message_has_the_command(run, monkeypatch):
     monkeypatch.setattr(convert, "find_spec", lambda name: None)
     status, _, err = run("--to kakuro -e a -o b.svg -o b.png")
     assert (status, list(Path().iterdir())) == (2, [])
-    assert 'pip install ".[figures]"' in err
+    assert (sys.executable in err, 'pip install ".[figures]"' in err) == (True, True)
 
 
 @pytest.mark.parametrize("to", NAMES)

@@ -9,6 +9,7 @@ from hosting import pigeons, reply_of, serving
 from support import CUBE, DRINKS, ROOT, thorough
 
 import reductions
+from reductions.output import SUFFIXES
 
 ORDER = {"formula": DRINKS, "to": "akari"}
 ENDLESS = {"formula": pigeons(13), "to": "tilepaint"}
@@ -125,3 +126,24 @@ def test_its_address_is_the_loopback_and_a_taken_port_gets_a_message(server, run
     with socket.create_server(("127.0.0.1", 0)) as taken:
         status, _, err = run(f"serve --no-browser --port {taken.getsockname()[1]}")
     assert (status, "it is in use" in err) == (2, True)
+
+
+def test_no_message_names_an_option(server):
+    many = " & ".join(f"x{n}" for n in range(20))
+    replies = [
+        server.ask("/board", ORDER | {"formula": "p cnf 2 1\nc ind 1 0\n1 2 0"}),
+        server.ask("/board", ORDER | {"formula": "x + y == 1"}),
+        server.ask(f"/lesson?{urlencode(ORDER | {'formula': many})}"),
+        server.ask("/text", b"\x81a | b"),
+        server.ask("/text", "café | b".encode("cp1252")),
+    ]
+    assert [status for status, _ in replies] == [422] * 4 + [200]
+    assert replies[-1][1]["warnings"]
+    assert not [reply for _, reply in replies if "--" in str(reply)]
+
+
+def test_only_the_formats_that_a_board_has_are_offered(server):
+    for change in {"to": "tilepaint"}, {"to": "mosaic"}, {"to": "nurikabe", "variant": "without connected"}:
+        offered = server.ask("/board", ORDER | change)[1]["suffixes"]
+        written = [it for it in SUFFIXES if server.ask("/download", ORDER | change | {"suffix": it})[0] == 200]
+        assert set(offered) == set(written) != set(SUFFIXES)

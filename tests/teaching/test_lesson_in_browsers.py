@@ -4,8 +4,8 @@ import re
 from itertools import combinations
 
 import pytest
-from browsing import PHONE, boxes, on_screen, overlap, within
-from support import DATA, RAIN, sample, small, thorough
+from browsing import NARROW, PHONE, PROJECTOR, boxes, on_screen, overlap, within
+from support import DATA, HOSE, RAIN, F, sample, small, thorough
 
 import gadgets
 import reductions
@@ -83,7 +83,7 @@ def test_the_text_fits_the_problem(opened):
     page = opened(small(RAIN, without=("connected",)), "formula", expression=RAIN)
     assert "Nurikabe without “connected”" in page.inner_text("h1")
     assert "dropped here: “The shaded cells are connected.”" in page.inner_text("#story")
-    assert f"given as: {RAIN}" in page.inner_text("#notes")
+    assert page.inner_text("#notes pre") == RAIN
     assert "a → b becomes ¬a ∨ b" in page.inner_text("#notes")
     page = opened(small("iwamoto-ide", "tilepaint"), "formula")
     assert "3-dimensional matching" in page.inner_text("#story")
@@ -204,3 +204,42 @@ def test_back_stays_in_the_lesson_and_a_reload_keeps_the_setting(opened):
     assert page.get_attribute("body", "data-step") == "puzzle"
     page.evaluate("history.back()")
     page.wait_for_selector("body[data-step=layout]")
+
+
+def test_a_circuit_is_quoted_with_its_lines(visit, run):
+    circuit = "s = a ^ b\nc = a & b\ns | c"
+    assert visit(run("explain --to akari -e", circuit).out).inner_text("#notes pre") == circuit
+
+
+def test_a_red_name_is_that_of_the_clause_that_fails(opened):
+    page = opened(small(HOSE), "puzzle&set=000")
+    assert texts(page, "#board .c0 .label text") == ["C1,C2,C3"]
+    page.keyboard.press("1")
+    assert page.inner_text("#status").startswith("C1 fails")
+    assert texts(page, "#board .fails .label text") == ["C1"] == texts(page, "#layout .fails text")[:1]
+
+
+@pytest.mark.parametrize(("name", "to"), [(F, "slitherlink"), ("map", "kakuro"), ("half-adder", "fivecells")])
+def test_on_a_projector_a_failing_clause_stays_in_view(opened, name, to):
+    reduction = small(name, to)
+    page = opened(reduction, "puzzle")
+    for key in ("1234567"[: reduction.formula.variables] * 2)[::-1]:
+        page.keyboard.press(key)
+        for failing in boxes(page, "#clauses .fails")[:1]:
+            assert all(within(failing, outer, 1) for outer in boxes(page, "#clauses, #controls"))
+        assert on_screen(page, "#variables, #status")
+
+
+@pytest.mark.parametrize("size", [PROJECTOR, NARROW], ids=["projector", "phone"])
+def test_every_line_of_a_step_can_be_read_and_the_rules_are_stated(opened, size):
+    reduction = small("a | b | c", "shakashaka")
+    page = opened(reduction, "puzzle&set=000&gadget=0", size=size)
+    assert texts(page, "#why-rules li") == [rule.text for rule in reduction.puzzle.rules]
+    heights = []
+    for _ in range(page.evaluate("panel.frames.length")):
+        assert page.eval_on_selector("#why-text", "text => text.scrollHeight <= text.clientHeight")
+        (text,) = boxes(page, "#why-text")
+        assert not any(overlap(text, other) for other in boxes(page, "#why-picture, #relation"))
+        heights.append(text[3] - text[1])
+        page.keyboard.press("p")
+    assert max(heights) > 100  # over four lines

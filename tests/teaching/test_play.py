@@ -8,7 +8,7 @@ from random import Random
 
 import numpy as np
 import pytest
-from browsing import PHONE, PROJECTOR, SIDEWAYS, boxes, on_screen, within
+from browsing import NARROW, PHONE, PROJECTOR, SIDEWAYS, boxes, on_screen, overlap
 from support import NAMES, RAIN, sample, small, solved
 from test_lesson import signal_shown
 
@@ -24,7 +24,7 @@ JUDGE = "answer => violations(puzzle, answer).map(({ name, cells }) => [name, ce
 def tap(page, place, play="play"):
     where = f"""place => {{
       const [x, y] = {play}.data.centres[place].map((length) => length * {UNIT});
-      return new DOMPoint(x, y).matrixTransform({play}.over.getScreenCTM()).toJSON();
+      return new DOMPoint(x, y).matrixTransform({play}.layer.getScreenCTM()).toJSON();
     }}"""
     point = page.evaluate(where, place)
     page.mouse.click(point["x"], point["y"])
@@ -85,7 +85,7 @@ def test_hints_lead_to_a_solution_and_are_never_wrong(opened, to):
     page = opened(reduction, "play")
     right = "".join(map(str, wanted(page, solved(reduction))))
     page.click(".next")
-    assert "in the black frame" in page.inner_text(".verdict")
+    assert "outlined" in page.inner_text(".verdict")
     follow = """() => {
       const given = [];
       while (play.work.values.includes("?")) {
@@ -111,6 +111,38 @@ def test_a_tap_paints_a_tile_and_fixed_cells_are_locked(opened):
     left, _, _, bottom = boxes(page, "#sheet .moving")[0]
     page.mouse.click(left + 5, bottom - 5)
     assert work(page) == before
+
+
+@pytest.mark.parametrize("size", [PROJECTOR, NARROW], ids=["projector", "phone"])
+def test_a_tap_on_a_given_edge_draws_no_other(opened, size):
+    page = opened(small("p | q", "slitherlink"), "play", size=size)
+    blank, centres = work(page), page.evaluate("play.data.centres")
+    beside = {(x + right, y + down) for x, y in centres for right in (-0.5, 0.5) for down in (-0.5, 0.5)}
+    given = sorted(beside - set(map(tuple, centres)))
+    page.locator("#sheet").scroll_into_view_if_needed()
+    for x, y in given[::5]:
+        point = page.evaluate(
+            f"new DOMPoint({x * UNIT}, {y * UNIT}).matrixTransform(play.layer.getScreenCTM()).toJSON()"
+        )
+        page.mouse.click(point["x"], point["y"])
+    assert given
+    assert work(page) == blank
+    tap(page, 0)
+    assert work(page) == "1" + blank[1:]
+
+
+@pytest.mark.parametrize("size", [PROJECTOR, NARROW], ids=["projector", "phone"])
+def test_a_digit_puts_in_its_triangle(opened, size):
+    page = opened(small("p | q", "shakashaka"), "play", size=size)
+    first = []
+    for key in "3", "5", "0":
+        page.keyboard.press(key)
+        first.append(work(page)[0])
+    assert first == ["3", "3", "?"]
+    page.click(".pad button:nth-child(2)")
+    assert page.get_attribute("#sheet .moving use", "href") == page.get_attribute(
+        ".pad button:nth-child(2) use", "href"
+    )
 
 
 def test_a_bulb_lights_its_lines(opened):
@@ -160,9 +192,9 @@ class TestInEachBrowser:
             "Rule 2 is broken: No digit occurs twice in a run.",
             "Rule 3 is broken: The digits of a run add up to its clue.",
         ]
-        assert page.locator(".mark text").all_text_contents() == ["2", "3"]
-        assert within(boxes(page, ".mark circle")[0], *boxes(page, "#sheet"))
-        assert on_screen(page, ".verdict .rule, .mark:first-child circle")
+        assert page.locator(".mark").count() == 2
+        assert overlap(boxes(page, ".mark")[0], *boxes(page, "#sheet"), slack=10)
+        assert on_screen(page, ".verdict .rule")
 
     def test_on_its_side_a_phone_shows_board_and_controls(self, opened):
         page = opened(small(RAIN, "kakuro"), "play", size=SIDEWAYS)

@@ -9,14 +9,14 @@ from support import DRINKS, assignments, small
 import reductions
 from reductions.pictures import draw
 from reductions.pictures.drawing import PAPER, Badge, Rects, Texts, brightness
+from reductions.pictures.looks import State, state_items
 from reductions.pictures.overlay import Overlay
 from reductions.pictures.owners import Owners
-from reductions.pictures.signals import State, state_items
 from reductions.teaching.lesson_text import sentences
 
 
 def test_a_clauses_name_stands_on_its_gadget_and_a_click_there_opens_it(opened):
-    page = opened(small(DRINKS, "minesweeper"), "puzzle")
+    page = opened(small(DRINKS, "akari"), "puzzle")
     for clause in range(4):
         (tag,), (gadget,) = (boxes(page, f"#board {it}") for it in (f".c{clause} .tag", f".shade.c{clause}"))
         assert overlap(tag, gadget, slack=0.6 * (tag[3] - tag[1]))
@@ -144,3 +144,5 @@ def test_only_a_white_cell_is_a_ring_with_a_number_or_without(has_clue):
 def test_an_argument_says_where_its_triangles_stand(run):
     _, out, _ = run("gadgets why shakashaka clause")
     assert "g5 has the top-left triangle, so h5 has the top-right triangle" in " ".join(out.split())
+    assert "g9 can only be empty, or have the bottom-right triangle" in " ".join(out.split())
+    assert "no triangle or" not in " ".join(out.split())

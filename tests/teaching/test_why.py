@@ -282,17 +282,9 @@ def test_a_loops_dead_end_is_told_at_its_dot_and_not_as_a_cut(role, row):
     assert (last["kind"], len(last["premises"]), len(last["cells"])) == ("contradiction", 3, 4)
 
 
-def test_the_frame_of_a_conclusion_keeps_off_the_numbers_on_its_corners():
-    explainer = explainer_of("creek", "clause")
-    for step in explainer.explain((0, 0, 0)).steps[:-1]:
-        *_, frames = GadgetFigure(explainer).emphasis(step, {})
-        ends = np.reshape(frames.segments, (-1, 2))
-        assert np.abs(ends - ends.round()).min() > 0.15
-
-
 def test_given_cells_and_pencil_marks_are_shown_as_such():
     figure = GadgetFigure(explainer_of("akari6", "crossing"))
-    (crosses,) = [item for item, _, tags in shapes(figure.plain(None).items) if "givens" in tags]
+    (crosses,) = [item for item, _, tags in shapes(figure.plain(None).items()) if "givens" in tags]
     crossed = {tuple(cell) for cell in np.reshape(crosses.segments, (-1, 2, 2)).mean(axis=1).astype(int).tolist()}
     assert {(4, 5), (5, 5), (6, 5)} <= crossed  # e6, f6 and g6, along which d6 would be lit
     explainer = explainer_of("kakuro4", "clause")

@@ -19,6 +19,13 @@ function shape(name, className, parent, attributes = {}) {
   return node;
 }
 
+// Unlike scrollIntoView, it leaves the page where it is. Of an item that is too tall, the top is shown.
+function scrollWithin(list, item) {
+  if (!item) return;
+  const [outer, inner] = [list, item].map((node) => node.getBoundingClientRect());
+  list.scrollTop += Math.min(Math.max(inner.bottom - outer.bottom, 0), inner.top - outer.top);
+}
+
 // A browser may refuse to store. Work then lasts only while the page is open.
 function stored(key, value) {
   try {

@@ -18,6 +18,7 @@ class GadgetPanel {
     const valueOf = ({ literal }) => Number(this.lesson.wires[Math.abs(literal)][assignment]) ^ (literal < 0);
     const now = spot.ports.map(valueOf).join("");
     this.why = new Map(panel.why);
+    this.marks = panel.marks;
     byId("gadget-title").textContent = spot.title;
     byId("demand").textContent = spot.demand;
     byId("gadget-note").textContent = this.notes(spot).join(" ");
@@ -78,10 +79,10 @@ class GadgetPanel {
   }
 
   turnTo(position) {
-    const [text, values, shapes] = this.frames[position];
+    const [text, values, marks] = this.frames[position];
     this.position = position;
     this.signal.show(values);
-    byId("why-picture").querySelector(".emphasis").innerHTML = shapes;
+    byId("why-picture").querySelector(".emphasis").innerHTML = marks.map((number) => this.marks[number]).join("");
     byId("why-text").textContent = text;
     byId("why-count").textContent = position ? `Step ${position} of ${this.frames.length - 1}` : "Given";
   }

@@ -40,7 +40,7 @@ function faultyMove({ values, states, position }, solutions) {
 function deadEnd(work, solutions) {
   if (!solutions.length) return { text: "This board has no solution, so no move is right. Every try ends in a broken rule." };
   const place = faultyMove(work, solutions);
-  const move = `the ${work.data.puzzle.noun} in the black frame ${work.data.states[work.values[place]]}`;
+  const move = `the outlined ${work.data.puzzle.noun} ${work.data.states[work.values[place]]}`;
   return { place, text: `This board cannot be completed. The move at fault is that ${move}: with your earlier moves, no solution has that.` };
 }
 
@@ -52,9 +52,9 @@ function hint(work, solutions, cursor) {
   const places = openPlaces(work, cursor);
   const found = deduction(work, places);
   const noun = data.puzzle.noun;
-  if (found) return { ...found, text: `The ${noun} in the black frame ${data.states[found.value]}. Otherwise this would be broken:` };
+  if (found) return { ...found, text: `The outlined ${noun} ${data.states[found.value]}. Otherwise this would be broken:` };
   const place = places.find((open) => left.every((solution) => solution[open] === left[0][open]));
-  if (place === undefined) return { place: places[0], text: `Nothing is forced: ${left.length} solutions are left. Choose for the ${noun} in the black frame.` };
+  if (place === undefined) return { place: places[0], text: `Nothing is forced: ${left.length} solutions are left. Choose for the outlined ${noun}.` };
   const value = left[0][place];
-  return { place, value, text: `The ${noun} in the black frame ${data.states[value]}. One look does not show it: try otherwise, and follow the rules.` };
+  return { place, value, text: `The outlined ${noun} ${data.states[value]}. One look does not show it: try otherwise, and follow the rules.` };
 }

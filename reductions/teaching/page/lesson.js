@@ -3,6 +3,7 @@
 const STEPS = ["formula", "graph", "layout", "puzzle", "play"];
 const VIEWS = { formula: [], graph: ["graph"], layout: ["layout", "graph"], puzzle: ["board", "graph", "layout"], play: ["sheet"] };
 const OWNER = /^[vcx]\d+$/;
+const FILL_KEYS = { digits: "a digit fills in, 0 rubs out", choice: "Space or a digit fills in, 0 rubs out" };
 const ASSIGNMENTS_SHOWN = 64;
 
 const lesson = JSON.parse(byId("data").textContent);
@@ -12,14 +13,17 @@ const models = [...lesson.broken.keys()].filter((number) => !failingUnder(number
 const bits = (number) => lesson.variables.map((_, index) => (number >> index) & 1);
 const viewports = Object.fromEntries(["graph", "layout", "board"].map((id) => [id, new Viewport(byId(id), lesson.unit, tapped)]));
 const signal = new Signal(viewports.board.svg, lesson.signal.places, lesson.signal.owners, lesson);
-const over = viewports.board.svg.querySelector(".over");
-const blamed = shape("path", "blamed", over);
+const marks = viewports.board.svg.querySelector(".marks"); // they lie under all that is printed
+const pointedAt = shape("rect", "pointed-at", marks);
+const blamed = shape("path", "blamed", marks);
 const { puzzle } = lesson.play;
 const solutions = models.map(valuesUnder);
 const verdicts = { solved, broken: "✗ There is a mistake." };
 const play = new Play({ data: lesson.play, page: lesson, figure: byId("sheet"), controls: byId("play"), key: "lesson", verdicts, solutions });
 viewports.sheet = play.viewport;
 const panel = new GadgetPanel(lesson);
+// Where several clauses are one gadget, its name is theirs; or that of those which fail.
+const sharedNames = every("main figure text").filter((text) => /^C\d+,/.test(text.textContent) && !text.closest(".name")).map((text) => [text, text.textContent.split(",")]);
 let step = null;
 let assignment = null;
 
@@ -91,7 +95,7 @@ function showAssignment(number, travels = false) {
   const places = valuesUnder(number);
   travels ? signal.send(places, lesson.signal.arrival) : signal.show(places);
   const violation = play.work.broken(places).flatMap(({ cells }) => cells);
-  blamed.setAttribute("d", play.squares([...new Set(violation)]));
+  blamed.setAttribute("d", play.area(violation));
 }
 
 // Each solution is the filling of exactly one assignment: that is the point of the reduction.
@@ -106,25 +110,27 @@ function showFailures(failing) {
     const isClause = [...node.classList].some((tag) => failing.some((index) => tag === `c${index}`));
     node.classList.toggle("fails", isClause);
   }
+  for (const [text, names] of sharedNames) {
+    const failed = names.filter((name) => failing.includes(name.slice(1) - 1));
+    text.textContent = (failed.length ? failed : names).join();
+  }
   every("#clauses li").forEach((item, index) => {
     const rules = step === "puzzle" ? Object.entries(lesson.broken[assignment][index] ?? {}) : [];
     item.querySelector("b").textContent = `${failing.includes(index) ? "✗" : "✓"} C${index + 1}`;
     item.querySelector("div").replaceChildren(...rules.map(([name, box]) => ruleButton(name, box)));
   });
-  const list = byId("clauses");
-  const first = list.querySelector(".fails");
-  if (first) list.scrollTop += Math.max(first.getBoundingClientRect().bottom - list.getBoundingClientRect().bottom, 0);
   const outcome = step === "puzzle" ? `, so the board ${failing.length ? "breaks a rule" : "is solved"}` : "";
   const names = failing.map((index) => `C${index + 1}`).join(", ");
   byId("status").textContent = `${failing.length ? `${names} fail${failing.length > 1 ? "" : "s"}` : "Every clause holds"}${outcome}.`;
   byId("status").classList.toggle("fails", failing.length > 0);
+  scrollWithin(byId("clauses"), byId("clauses").querySelector(".fails"));
 }
 
 function ruleButton(name, box) {
   const { text } = puzzle.rules.find((rule) => rule.name === name);
   const button = element("button", `Zoom to the broken rule: ${text}`, "rule");
   button.onclick = () => {
-    const marker = shape("rect", "", over, onBoard(box));
+    const marker = shape("rect", "", marks, onBoard(box));
     viewports.board.frame(marker);
     marker.remove();
   };
@@ -146,6 +152,7 @@ function highlight(target) {
   const tags = !node ? [] : spot ? lesson.spots[spot].tags : [...node.classList].filter((tag) => OWNER.test(tag));
   for (const other of every(".owned")) other.classList.toggle("lit", tags.some((tag) => other.classList.contains(tag)));
   for (const other of every(".spot")) other.classList.toggle("here", other.dataset.spot === spot);
+  setAttributes(pointedAt, onBoard(lesson.spots[spot]?.box ?? [0, 0, 0, 0]));
   document.body.classList.toggle("pointing", tags.length > 0);
 }
 
@@ -214,7 +221,7 @@ function buildFormula() {
 function buildGadgets() {
   const choices = new Map();
   lesson.spots.forEach(({ box, square, title }, index) => {
-    shape("rect", "spot", over, { ...onBoard(box), "data-spot": index });
+    shape("rect", "spot", marks.parentNode, { ...onBoard(box), "data-spot": index });
     if (square) shape("rect", "spot", viewports.layout.svg, { ...inPixels(square), "data-spot": index });
     if (!choices.has(title)) choices.set(title, new Option(title, index));
   });
@@ -236,8 +243,8 @@ for (const node of every("[class]")) {
 if (lesson.link) Object.assign(byId("link"), { href: lesson.link, hidden: false });
 for (const button of every("[data-go]")) button.onclick = () => go(button.dataset.go);
 for (const button of every("[data-zoom]")) button.onclick = () => viewports[VIEWS[step][0]].step(Number(button.dataset.zoom));
-byId("rules").append(...puzzle.rules.map(({ text }) => element("li", text)));
-byId("fill-key").textContent = puzzle.highest > 1 ? "a digit fills in, 0 rubs out" : "Space fills in";
+for (const list of every("#rules, #why-rules")) list.append(...puzzle.rules.map(({ text }) => element("li", text)));
+byId("fill-key").textContent = FILL_KEYS[puzzle.answer] ?? "Space fills in";
 addEventListener("pointerover", ({ target }) => highlight(target));
 addEventListener("pointerout", ({ relatedTarget }) => highlight(relatedTarget));
 addEventListener("focusin", ({ target }) => target.matches(":focus-visible") && highlight(target));

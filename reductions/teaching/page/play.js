@@ -2,7 +2,7 @@
 
 const HOW = {
   shading: "A tap on a framed cell fills it in, a second rings it as empty, a third clears it.",
-  choice: "Each tap on a framed cell puts the next mark in it. After the last it is ringed as empty, and then cleared.",
+  choice: "Each tap on a framed cell puts the next mark in it. After the last it is ringed as empty, and then cleared. A digit puts in its mark at once.",
   lines: "A tap on a dotted edge draws a line, a second marks it as none, a third clears it.",
   digits: "Tap a framed cell, then a digit.",
   walls: "A tap on a dotted edge draws a wall, a second marks it as none, a third clears it.",
@@ -10,7 +10,6 @@ const HOW = {
 const ARROWS = { arrowleft: [-1, 0], arrowright: [1, 0], arrowup: [0, -1], arrowdown: [0, 1] };
 const nextValue = (value, highest) => ({ "?": "1", [highest]: "0", 0: "?" })[value] ?? String(Number(value) + 1);
 const RULE_COLOURS = ["#b04a00", "#6a3d9a", "#007a58", "#c2007a"];
-const TAP_REACH = 0.75; // cells
 
 class Play {
   // `verdicts` has the words for a broken rule, and makes those for a solution. With `solutions` there are hints.
@@ -21,16 +20,15 @@ class Play {
     const { svg } = this.viewport;
     this.signal = new Signal(svg, data.places, [{ tags: "", colour: "#0072b2" }], page);
     this.glow = shape("path", "", svg.querySelector(".glow"));
-    this.over = svg.querySelector(".over");
-    this.marks = shape("g", "marks", this.over);
-    this.frameSide = data.puzzle.noun === "edge" ? 0.45 : 1;
-    this.frame = shape("rect", "cursor", this.over, { width: this.frameSide * this.unit, height: this.frameSide * this.unit });
-    this.buildControls();
+    this.layer = svg.querySelector(".marks"); // it lies under all that is printed
+    this.marks = shape("g", "", this.layer);
+    this.frame = shape("use", "cursor", this.layer);
+    this.buildControls(page.families);
     addEventListener("storage", ({ key: changed }) => changed === this.work.key && this.show(this.work.catchUp()));
     this.show();
   }
 
-  buildControls() {
+  buildControls(families) {
     const { controls, work } = this;
     const add = (parent, text, name, action) => {
       const button = parent.appendChild(element("button", text, name));
@@ -38,10 +36,14 @@ class Play {
         if (byPointer) this.figure.focus({ preventScroll: true }); // or Space would press it again
         action();
       };
+      return button;
     };
     const pad = controls.appendChild(element("div", "", "pad buttons"));
-    for (const digit of this.data.puzzle.answer === "digits" ? "1234567890" : "") {
-      add(pad, digit === "0" ? "Rub out" : digit, "", () => this.key(digit));
+    const { answer, highest } = this.data.puzzle;
+    for (const digit of highest > 1 ? `${"123456789".slice(0, highest)}0` : "") {
+      const button = add(pad, digit === "0" ? "Rub out" : digit, "", () => this.key(digit));
+      const look = answer === "choice" && digit !== "0" && families[this.data.places[0]?.[3]]?.[Number(digit) + 1];
+      if (look) shape("use", "", shape("svg", "", button, { viewBox: `0 0 ${this.unit} ${this.unit}` }), { href: `#look${look}` });
     }
     const buttons = controls.appendChild(element("div", "", "buttons"));
     add(buttons, "Check", "check", () => this.check());
@@ -57,16 +59,15 @@ class Play {
   show() {
     const { work, data } = this;
     this.signal.show(work.values);
-    if (data.puzzle.glow !== null) this.glow.setAttribute("d", this.squares(runProgram(data.puzzle, work.answer())(data.puzzle.glow)));
+    if (data.puzzle.glow !== null) this.glow.setAttribute("d", this.area(runProgram(data.puzzle, work.answer())(data.puzzle.glow)));
     this.controls.querySelector(".undo").disabled = !work.canMove(-1);
     this.controls.querySelector(".redo").disabled = !work.canMove(1);
     this.say("");
     this.point(this.cursor);
   }
 
-  squares(cells) {
-    const { unit } = this;
-    return cells.map((cell) => `M${this.corner(cell).join(" ")}h${unit}v${unit}h${-unit}z`).join("");
+  area(cells) {
+    return areaPath(cells.map((cell) => this.corner(cell)), this.unit);
   }
 
   corner(cell) {
@@ -76,9 +77,11 @@ class Play {
 
   point(place) {
     this.cursor = place;
-    const [x, y] = this.data.centres[place] ?? [-9, -9];
-    this.frame.setAttribute("x", (x - this.frameSide / 2) * this.unit);
-    this.frame.setAttribute("y", (y - this.frameSide / 2) * this.unit);
+    const { places, index, puzzle } = this.data;
+    if (!places[place]) return;
+    const [x, y] = places[place];
+    const plane = Math.floor(index[place] / (puzzle.width * puzzle.height));
+    setAttributes(this.frame, { href: `#cursor${plane}`, x: x * this.unit, y: y * this.unit });
   }
 
   // The place that is least far by some measure of the step to it.
@@ -89,10 +92,10 @@ class Play {
   }
 
   tap({ clientX, clientY }) {
-    const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(this.over.getScreenCTM().inverse());
-    const onEdges = this.data.puzzle.noun === "edge";
-    const measure = onEdges ? Math.hypot : (right, down) => Math.max(Math.abs(right), Math.abs(down));
-    const place = this.nearest([x / this.unit, y / this.unit], measure, onEdges ? TAP_REACH : 0.501);
+    const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(this.layer.getScreenCTM().inverse());
+    // A cell owns its square, and an edge the diamond round it. So a tap on a given place reaches no other.
+    const measure = this.data.puzzle.noun === "edge" ? (a, b) => a + b : Math.max;
+    const place = this.nearest([x / this.unit, y / this.unit], (right, down) => measure(Math.abs(right), Math.abs(down)), 0.501);
     this.figure.focus({ preventScroll: true });
     if (place === null) return;
     this.point(place);
@@ -121,17 +124,19 @@ class Play {
   }
 
   key(key) {
-    const isDigit = this.data.puzzle.answer === "digits";
+    const { answer, highest } = this.data.puzzle;
+    const isDigit = highest > 1 && /^\d$/.test(key) && key <= highest;
     this.work.catchUp();
     let value;
     if (key === "backspace" || key === "delete" || (isDigit && key === "0")) value = "?";
-    else if (isDigit ? /^\d$/.test(key) : key === " ") value = isDigit ? key : nextValue(this.work.values[this.cursor], this.data.puzzle.highest);
+    else if (isDigit) value = key;
+    else if (key === " " && answer !== "digits") value = nextValue(this.work.values[this.cursor], highest);
     else return key === " ";
     this.show(this.work.become(this.work.changed(this.cursor, value)));
     return true;
   }
 
-  // Each rule has a number and a colour, in the verdict and on its cells.
+  // Each rule has a colour, in the verdict and on its cells. Its button zooms there.
   say(text, rules = [], word = "", fails = false) {
     const { verdict } = this;
     verdict.style.minHeight = `${verdict.offsetHeight}px`; // if it shrank, a scrolled page would jump
@@ -140,17 +145,19 @@ class Play {
     this.marks.replaceChildren();
     for (const { number, text: demand, cells } of rules) {
       const colour = RULE_COLOURS[(number - 1) % RULE_COLOURS.length];
-      const mark = shape("g", "mark", this.marks, { color: colour });
-      shape("path", "", mark, { d: this.squares(cells) });
-      const [left, y] = this.corner(cells[0]);
-      const x = left + 0.6 * this.unit * (this.marks.children.length - 1); // several may start on one cell
-      const badge = shape("circle", "", mark, { cx: x, cy: y, r: 0.3 * this.unit });
-      shape("text", "", mark, { x, y: y + 0.16 * this.unit }).textContent = number;
+      shape("path", "mark", this.marks, { color: colour, d: this.area(cells) });
       const button = verdict.appendChild(element("button", `Rule ${number}${word}: ${demand}`, "rule"));
       button.style.color = colour;
-      button.onclick = () => this.viewport.frame(badge);
+      button.onclick = () => this.atCell(cells[0], (square) => this.viewport.frame(square));
     }
     if (text) verdict.scrollIntoView({ block: "nearest" });
+  }
+
+  // A rule's cells may lie far apart, so the view goes to one of them.
+  atCell(cell, look) {
+    const square = shape("path", "", this.layer, { d: this.area([cell]), fill: "none" });
+    look(square);
+    square.remove();
   }
 
   // Returns true if nothing is wrong, and there is more to fill in.
@@ -161,7 +168,7 @@ class Play {
     const left = [...work.values].filter((value) => value === "?").length;
     if (broken.length) {
       this.say(this.verdicts.broken, broken, " is broken", this.verdicts.broken.startsWith("✗"));
-      this.viewport.reveal(this.marks.querySelector("circle"));
+      this.atCell(broken[0].cells[0], (square) => this.viewport.reveal(square));
     } else if (!work.broken(finished).length) {
       this.say(this.verdicts.solved(finished));
     } else {

@@ -10,6 +10,7 @@ const VERDICTS = {
 
 const homework = JSON.parse(byId("data").textContent);
 const CHOICE_KEY = `reductions sheet ${homework.sheets.map(({ code }) => code).join("")}`;
+const NAME_KEY = `${CHOICE_KEY} name`; // for a name that is typed before a sheet is chosen
 const sections = new Map();
 const plays = new Map();
 let sheet;
@@ -104,6 +105,8 @@ function showSheet() {
   byId("sheets").value = sheet?.number ?? "";
   for (const node of every("main, footer")) node.hidden = !sheet;
   byId("choose").hidden = Boolean(sheet);
+  const earlyName = stored(NAME_KEY);
+  if (earlyName) byId("name").value = earlyName;
   if (!sheet) return;
   stored(CHOICE_KEY, sheet.number);
   offerEarlierWork();
@@ -114,13 +117,15 @@ function showSheet() {
   }
   for (const [other, parent] of sections) parent.hidden = other !== sheet;
   seen = {};
+  if (earlyName) stored(storageKey(), { ...stored(storageKey()), name: earlyName });
+  stored(NAME_KEY, "");
   showStored();
 }
 
 byId("sheets").append(...homework.sheets.map(({ number }) => new Option(number)));
 byId("sheets").onchange = ({ target }) => (location.hash = `sheet=${target.value}`);
 byId("row").onfocus = ({ target }) => target.select();
-addEventListener("input", ({ target }) => sheet && target.name && typed(target));
+addEventListener("input", ({ target }) => target.name && (sheet ? typed(target) : stored(NAME_KEY, target.value)));
 addEventListener("storage", ({ key }) => sheet && key === storageKey() && showStored());
 addEventListener("hashchange", showSheet);
 addEventListener("keydown", (event) => plays.get(event.target.closest("section"))?.pressed(event) && event.preventDefault());

@@ -48,8 +48,9 @@ class Viewport {
   }
 
   pinRulers() {
-    const { left, top } = this.figure.getBoundingClientRect();
-    for (const ruler of this.rulers ?? []) ruler.pin(new DOMPoint(left, top));
+    if (!this.svg) return;
+    const { left, top } = this.svg.getBoundingClientRect();
+    for (const ruler of this.rulers) ruler.pin(new DOMPoint(left, top));
   }
 
   // The view never leaves the picture. While it shows all of it, a swipe is left to scroll the page.
