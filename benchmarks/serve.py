@@ -18,10 +18,9 @@ _FIFTH = "sugar | milk", "~tea | ~juice", "coffee | sugar | ~milk", "tea | ~suga
 
 
 def _seconds_for(page: Page, formula: str) -> float:
-    page.evaluate("shown = null")
     start = time.perf_counter()
     page.fill("#formula", formula)
-    page.wait_for_function("() => shown")
+    page.wait_for_function("() => !document.body.classList.contains('busy')")
     return time.perf_counter() - start
 
 

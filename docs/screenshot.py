@@ -15,7 +15,7 @@ if __name__ == "__main__":
         try:
             assert server.stdout
             browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-            page = browser.new_page(viewport={"width": 1280, "height": 680})
+            page = browser.new_page(viewport={"width": 1280, "height": 720})
             page.goto(server.stdout.readline().strip())
             page.wait_for_selector("#board svg")
             page.screenshot(path=Path(__file__).parent / "pictures" / "serve.png")
