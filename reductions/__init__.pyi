@@ -10,6 +10,7 @@ from .board.story import Story as Story
 from .board.symbols import SymbolPuzzle as SymbolPuzzle
 from .checks.audit import audit as audit
 from .checks.counting import compare_counts as compare_counts
+from .checks.proving import prove as prove
 from .checks.verify import verify as verify
 from .compiler import reduce as reduce
 from .errors import InputError as InputError
@@ -19,12 +20,18 @@ from .errors import RejectedError as RejectedError
 from .errors import UndecidedError as UndecidedError
 from .formats.boards import read_board as read_board
 from .formats.saved import load as load
-from .formula.expression import parse as parse
 from .formula.model import Formula as Formula
+from .formula.problems.posing import pose as pose
+from .formula.reading import parse as parse
 from .formula.reading import read as read
 from .formula.solving import models as models
+from .generating.generate import generate as generate
+from .output import dumps as dumps
+from .output import export as export
 from .output import write as write
 from .puzzles import load_plugin as load_plugin
+from .puzzles import make_board as make_board
 from .puzzles import register as register
 from .reduction import Reduction as Reduction
 from .solve.default import solutions as solutions
+from .teaching.arguments import why as why

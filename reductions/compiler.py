@@ -6,6 +6,7 @@ import math
 import os
 from collections.abc import Iterable
 from numbers import Real
+from typing import Any
 
 from gadgets.tiles import TileSet
 from reductions import progress
@@ -14,6 +15,8 @@ from reductions.errors import InputError, require_type, too_many_cells, warn
 from reductions.files import FilePath
 from reductions.formula.drawn import DrawnFormula
 from reductions.formula.model import Formula
+from reductions.formula.pairs import Given
+from reductions.formula.reading import has_problem
 from reductions.layout.source import Source
 from reductions.limits import DEFAULT_MAX_CELLS, MAX_EFFORT
 from reductions.puzzles import puzzle_type
@@ -23,7 +26,7 @@ from reductions.tilesets import tile_sets
 
 
 def reduce(
-    formula: Formula | Iterable[Iterable[int]],
+    formula: Any,
     to: str,
     *,
     without: Iterable[str] = (),
@@ -31,17 +34,24 @@ def reduce(
     planar: bool = False,
     effort: float = 1,
     max_cells: int = DEFAULT_MAX_CELLS,
+    problem: str | None = None,
+    k: int | None = None,
+    given: Given = None,
 ) -> Reduction:
     """Compile a formula to a puzzle whose solutions are its models.
 
     `without` drops rules of the puzzle. `tiles` is a set's name or file, or a `gadgets.TileSet`. With `planar`,
     a formula that is not planar is refused. `effort` scales the work spent on a small layout.
+    With a `problem`, the first argument is its instance, and `k` and `given` are as for `pose`.
 
     >>> reduction = reduce([[1, -2], [2, 3]], to="kakuro")
     >>> reduction.decode(reduction.encode([1, 2, -3]))
     [1, 2, -3]
     """
+    if has_problem(problem, k, given):
+        from reductions.formula.problems.posing import pose
 
+        formula = pose(problem, formula, k=k, given=given)
     if isinstance(formula, str | os.PathLike):
         raise InputError("expected a formula; `read` makes one from a file, and `parse` from an expression")
     require_type(effort, Real, "the effort")

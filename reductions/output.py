@@ -15,7 +15,7 @@ from reductions.drawable import Drawable
 from reductions.errors import InputError, WrongTypeError, quoted, require_type, warn
 from reductions.files import FilePath, require_path, write_files
 from reductions.formats import plan, pzprv3, text, url
-from reductions.formula.assignment import model_of
+from reductions.formula.assignment import Values, assignment_from, model_of
 from reductions.reduction import Reduction
 
 if TYPE_CHECKING:
@@ -36,6 +36,12 @@ def format_of(path: FilePath) -> str:
     raise InputError(f"the suffix picks the format, and must be one of {' '.join(SUFFIXES)}", str(path))
 
 
+def picture_format(path: FilePath) -> str:
+    if (form := format_of(path)) not in PICTURES:
+        raise InputError("a picture is written as .svg, .tex, .png or .pdf", str(path))
+    return form
+
+
 def require_view(view: str, forms: Iterable[str]) -> None:
     """Only a picture shows anything but the board."""
     if view not in VIEWS:
@@ -53,7 +59,7 @@ def write(
     view: str = "board",
     tint: bool = False,
     colour: bool = True,
-    assignment: Iterable[int] | None = None,
+    assignment: Values | None = None,
     key: bool = True,
 ) -> None:
     """Write a reduction, a board or a solution in the format that the suffix names.
@@ -69,6 +75,34 @@ def write(
     write_files({Path(path): render(thing, format_of(path), solution=solution, assignment=assignment, **style)})
 
 
+def dumps(thing: object, format: str, **options: Any) -> str | bytes:
+    """What `write` would put into a file, with the same options. PNG and PDF are bytes, and all else is a string.
+
+    `format` is one of `text`, `url`, `pzprv3`, `json`, `plan`, `stats`, `svg`, `tikz`, `png` and `pdf`, or its suffix.
+    """
+    require_type(format, str, "the format")
+    form = SUFFIXES.get(f".{format.lower().lstrip('.')}", format.lower())
+    if form not in FORMATS:
+        raise InputError(f"the format must be one of {', '.join(FORMATS)}, not {quoted(format)}")
+    require_view(options.get("view", "board"), [form])
+    data = b"".join(render(thing, form, **options))
+    return data if form in ("png", "pdf") else data.decode().removesuffix("\n" * (form == "url"))
+
+
+def export(board: object, path: FilePath | None = None, *, without: Iterable[str] = (), lenient: bool = False) -> str:
+    """The rules of a board, or of a reduction's, as DIMACS. With a `path`, they are written there too.
+
+    Raises `InputError` if the clauses might have more models than the board has solutions, unless `lenient`.
+    """
+    from reductions.formats.export import dimacs_of
+
+    data = b"".join(dimacs_of(board_of(board).puzzle.changed(without), lenient))
+    if path is not None:
+        require_path(path)
+        write_files({Path(path): [data]})
+    return data.decode()
+
+
 def render(
     thing: object,
     form: str,
@@ -77,7 +111,7 @@ def render(
     view: str = "board",
     tint: bool = False,
     colour: bool = True,
-    assignment: Iterable[int] | None = None,
+    assignment: Values | None = None,
     key: bool = True,
 ) -> Iterable[bytes]:
     if solution is not None:
@@ -93,7 +127,7 @@ def render(
     if assignment is not None:
         if not isinstance(thing, Reduction) or solution is not None:
             raise InputError("an assignment needs a reduction, and takes the place of a solution")
-        literals = model_of(thing.formula.values(assignment), thing.formula.variables)
+        literals = model_of(thing.formula.values(assignment_from(assignment, thing.formula)), thing.formula.variables)
         solution = thing.paint(literals)
     if solution is not None and not solution.puzzle.same_board(board_of(thing).puzzle):
         raise InputError("the solution belongs to another board")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
@@ -13,9 +13,10 @@ from reductions.constructions.base import Construction
 from reductions.drawable import Drawable
 from reductions.errors import InputError, RejectedError, plural
 from reductions.files import FilePath
-from reductions.formula.assignment import model_of
-from reductions.formula.model import Formula, literals_in
+from reductions.formula.assignment import Values, assignment_from, model_of
+from reductions.formula.model import Formula
 from reductions.formula.network import Network, Step, extend
+from reductions.formula.problems.encoding import ProblemFormula
 from reductions.layout.plan import Plan
 from reductions.puzzles import plugin_rules
 
@@ -70,15 +71,19 @@ class Reduction(Drawable):
             **own,
         }
 
-    def encode(self, model: Iterable[int]) -> Solution:
-        """The solution for a model, which is one literal for each variable. No solver runs."""
-        model = literals_in(model)
-        self.formula.require_model(model)
-        return self.paint(model)
+    def encode(self, model: Values) -> Solution:
+        """The solution for a model: a literal for each variable, or values by name. No solver runs.
 
-    def paint(self, assignment: Iterable[int]) -> Solution:
+        Raises `RejectedError` if the values are no model.
+        """
+        literals = assignment_from(model, self.formula)
+        self.formula.require_model(literals)
+        return self.paint(literals)
+
+    def paint(self, assignment: Values) -> Solution:
         """The board filled in for any assignment. Where that breaks a clause, the filling breaks a rule."""
-        return Solution(self.puzzle, self.construction.fill(extend(self.formula.values(assignment), self.steps)))
+        values = self.formula.values(assignment_from(assignment, self.formula))
+        return Solution(self.puzzle, self.construction.fill(extend(values, self.steps)))
 
     def decode(self, solution: Solution) -> list[int]:
         """The model for a solution of this board."""
@@ -91,6 +96,14 @@ class Reduction(Drawable):
             more = f"\n(and {plural(len(broken) - 1, 'other rule')})" if broken[1:] else ""
             raise RejectedError(f"the board is not solved. {broken[0]}{more}")
         return self.read(Solution(self.puzzle, cells))
+
+    def answer(self, solution: Solution) -> dict[str, str] | dict[str, bool]:
+        """The same by name: the truth of each variable, or in a problem the value of each item, such as its colour."""
+        model, formula = self.decode(solution), self.formula
+        if not isinstance(formula, ProblemFormula):
+            return {formula.name(abs(literal)): literal > 0 for literal in model}
+        problem = formula.problem
+        return {problem.items[item]: problem.values[value] for item, value in formula.solution_of(model).items()}
 
     def read(self, solution: Solution) -> list[int]:
         """The assignment that the wires show, with no check of the rules."""

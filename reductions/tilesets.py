@@ -7,14 +7,14 @@ import warnings
 
 import gadgets
 from gadgets import TileError, TileSet
-from gadgets.library import RETIRED
+from gadgets.library import PAPERS, RETIRED
 from reductions import plugins
 from reductions.board.puzzle import Puzzle
 from reductions.errors import InputError, quoted, rules_text
-from reductions.files import MIB, FilePath, is_file, read_text, source_name
+from reductions.files import MIB, FilePath, is_file, read_text, require_path, source_name
 from reductions.layout.offers import Offers
-from reductions.puzzles import find_puzzle
-from reductions.registry import design_of, stamper_of
+from reductions.puzzles import PUZZLES, find_puzzle, puzzle_type
+from reductions.registry import design_of, prove, stamper_of
 
 SHIPPED = [name for names in gadgets.SETS.values() for name in names]
 
@@ -23,6 +23,7 @@ def find_tiles(name: FilePath) -> TileSet:
     """A shipped set by name, or the set in a file, as yet unproved."""
     if isinstance(name, str) and name.lower() in SHIPPED:
         return gadgets.load(name.lower())
+    require_path(name)
     if not is_file(os.fspath(name)):
         unknown = f"{quoted(os.fspath(name), 200)} is neither a file nor one of the tile sets {', '.join(SHIPPED)}"
         raise InputError(RETIRED.get(os.fspath(name).lower(), unknown))
@@ -85,4 +86,34 @@ def _usable(kind: type[Puzzle], without: frozenset[str], tiles: TileSet) -> Tile
         raise InputError(proof.complaint)
     if lacking := Offers.of(proof.tiles.tiles).lacking():
         raise InputError(f"the tile set {tiles.name} lacks these tiles: {', '.join(lacking)}")
+    return proof.tiles
+
+
+def sets_called(name: FilePath | TileSet | None) -> list[TileSet]:
+    """All shipped sets, those of a puzzle, or one by its name or file."""
+    if name is None:
+        return list(map(gadgets.load, SHIPPED))
+    if not isinstance(name, str):
+        return [name if isinstance(name, TileSet) else find_tiles(name)]
+    if name.lower() in PAPERS:
+        raise InputError(f"{name} has single gadgets and no tile set; it goes with list, show, table, why and slide")
+    is_other_set = name.lower() in SHIPPED or is_file(name)
+    if name.lower() in PUZZLES or (not is_other_set and find_puzzle(name)):
+        return own_sets(puzzle_type(name))
+    return [find_tiles(name)]
+
+
+def one_set(name: str) -> TileSet:
+    if not (found := sets_called(name)):
+        raise no_tiles_error(puzzle_type(name))
+    return found[0]
+
+
+def with_fillings(tiles: TileSet, must_hold: bool = False) -> TileSet:
+    """The proof finds any fillings that a file leaves out."""
+    if not must_hold and all(tile.fillings for tile in tiles.listed):
+        return tiles
+    proof = prove(tiles)
+    if must_hold and not proof:
+        raise InputError(proof.complaint)
     return proof.tiles

@@ -14,6 +14,9 @@ from reductions.board.solution import Solution
 from reductions.checks import ganak
 from reductions.checks.counting import count_models
 from reductions.errors import InputError, UndecidedError, plural, require_type
+from reductions.formula.problems.backtracking import solutions_of
+from reductions.formula.problems.encoding import ProblemFormula
+from reductions.formula.problems.problem import Choice
 from reductions.formula.solving import models
 from reductions.reduction import Reduction
 from reductions.solve.default import solutions
@@ -32,7 +35,16 @@ class Witness:
     solution: Solution | None = None
 
     def __str__(self) -> str:
-        return f"{self.reason}: {' '.join(map(str, self.assignment))}"
+        return f"{self.reason}: {' '.join(map(str, self.assignment))}".removesuffix(": ")
+
+
+@dataclass
+class ProblemReport:
+    """What the search found that knows only the source problem."""
+
+    noun: str
+    solutions: int = 0
+    all_solutions: bool = False
 
 
 @dataclass
@@ -45,10 +57,12 @@ class Report:
     all_solutions: bool = False
     exact_count: int | None = None
     witness: Witness | None = None
+    problem: ProblemReport | None = None
 
     @property
     def verdict(self) -> Literal["equal", "different", "undecided"]:
-        return "different" if self.witness else "equal" if self.all_models and self.all_solutions else "undecided"
+        is_whole = self.all_models and self.all_solutions and (not self.problem or self.problem.all_solutions)
+        return "different" if self.witness else "equal" if is_whole else "undecided"
 
     def __bool__(self) -> bool:
         return self.verdict == "equal"
@@ -58,7 +72,10 @@ class Report:
         if self.witness:
             return f"different: {self.witness}"
         if self:
-            return f"equal: {models}, {solutions}, matched one to one"
+            own = f" with the {plural(self.problem.solutions, self.problem.noun)}" if self.problem else ""
+            return f"equal: {models}, {solutions}, matched one to one{own}"
+        if self.problem and self.all_models and self.all_solutions:
+            return f"undecided: {models} and {solutions} match, but the time ran out in the problem's own search"
         return (
             f"undecided: stopped after {models} ({'all' if self.all_models else 'not all'}) and {solutions} "
             f"({'all' if self.all_solutions else 'not all'}). Each of these models encodes to a solution, and each "
@@ -73,7 +90,11 @@ class Report:
 
     def to_json(self) -> dict[str, Any]:
         witness = self.witness and {"reason": self.witness.reason, "assignment": self.witness.assignment}
-        return {"verdict": self.verdict, **vars(self), "witness": witness}
+        fields = {"verdict": self.verdict, **vars(self), "witness": witness}
+        problem = fields.pop("problem")
+        return fields | (
+            {"problem_solutions": problem.solutions, "all_problem_solutions": problem.all_solutions} if problem else {}
+        )
 
 
 def verify(reduction: Reduction, *, limit: int = DEFAULT_LIMIT, timeout: float | None = None) -> Report:
@@ -98,6 +119,9 @@ def compare(reduction: Reduction, limit: int, timeout: float | None) -> Report:
         raise InputError("the limit must be at least 1")
     report, start = Report(), time.monotonic()
     encoded: set[_Model] = set()
+    formula = reduction.formula
+    if isinstance(formula, ProblemFormula):
+        report.problem = ProblemReport(formula.problem.noun)
     try:
         found = models(reduction.formula, timeout=timeout)
         report.witness = next(_unencodable(reduction, islice(found, limit), encoded, report), None)
@@ -105,9 +129,36 @@ def compare(reduction: Reduction, limit: int, timeout: float | None) -> Report:
         if not report.witness:
             left = None if timeout is None else max(timeout - (time.monotonic() - start), 0)
             report.witness = _compare(reduction, solutions(reduction.puzzle, timeout=left), limit, encoded, report)
+        if isinstance(formula, ProblemFormula) and not report.witness:
+            report.witness = _compare_with_problem(
+                formula, encoded, report, None if timeout is None else start + timeout
+            )
     except UndecidedError:
         pass
     return report
+
+
+def _compare_with_problem(
+    formula: ProblemFormula, encoded: set[_Model], report: Report, deadline: float | None
+) -> Witness | None:
+    """Each model must be a solution of its own. If all models are known, each solution must be among them."""
+    assert report.problem
+    problem = formula.problem
+    answers: set[frozenset[Choice]] = set()
+    for model in sorted(encoded):
+        if complaints := formula.complaints(answer := formula.answer_of(model)):
+            return Witness(f"a model is no {problem.noun}, as {complaints[0]}", model)
+        if frozenset(answer.items()) in answers:
+            return Witness(f"two models are one {problem.noun}", model)
+        answers.add(frozenset(answer.items()))
+    for answer in solutions_of(problem, deadline) if report.all_models else ():
+        report.problem.solutions += 1
+        if frozenset(answer.items()) not in answers:
+            return Witness(f"this {problem.noun} has no model: {problem.describe(answer)}", ())
+    if report.all_models and report.problem.solutions != len(answers):
+        return Witness(f"the problem's own search finds {plural(report.problem.solutions, problem.noun)}", ())
+    report.problem.all_solutions = report.all_models
+    return None
 
 
 def _unencodable(

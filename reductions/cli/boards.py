@@ -14,7 +14,7 @@ from reductions.cli.options import BoardInput, Target, count
 from reductions.cli.terminal import emit, note, say
 from reductions.errors import UndecidedError, plural
 from reductions.files import write_files
-from reductions.formats.export import export as clauses_of
+from reductions.formats.export import dimacs_of
 from reductions.solve.default import solutions
 
 
@@ -94,7 +94,7 @@ def export(source: BoardInput, without: list[str], file: str | None) -> None:
     """Write a board's rules as DIMACS, for any SAT solver or model counter."""
 
     options.guard([file] if file else [], [source.board])
-    chunks = clauses_of(source.open(without).puzzle, source.lenient)
+    chunks = dimacs_of(source.open(without).puzzle, source.lenient)
     if file:
         write_files({Path(file): chunks})
         note(f"wrote {file}")

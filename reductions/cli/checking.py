@@ -18,9 +18,10 @@ from reductions.cli.boards import filled_board
 from reductions.cli.compiling import summary
 from reductions.cli.options import BoardInput, Job, count, job_options, timeout_option
 from reductions.cli.terminal import note, say
-from reductions.errors import InputError, RejectedError, UndecidedError
+from reductions.errors import InputError, RejectedError, UndecidedError, printable
 from reductions.formats.saved import load
 from reductions.formula.assignment import model_text
+from reductions.formula.problems.encoding import ProblemFormula
 
 _VERDICTS = {"equal": 0, "same-count": 0, "different": 1, "undecided": 3}
 
@@ -62,15 +63,17 @@ def verify(job: Job, limit: int, counting: bool, timeout: float | None, as_json:
 @click.argument("saved", metavar="SAVED.json")
 @options.board_options
 def decode(saved: str, source: BoardInput) -> None:
-    """Print the model that a solved board stands for."""
+    """Print the model, or the problem's answer, that a solved board stands for."""
 
     reduction, filled = load(saved), filled_board(source)
     try:
         model = reduction.decode(filled)
     except (InputError, RejectedError) as error:
         raise type(error)(f"{source.board[:100]}: {error}") from None
-    say(model_text(model))
     formula = reduction.formula
+    if isinstance(formula, ProblemFormula):
+        return say(printable(formula.problem.describe(formula.solution_of(model))))
+    say(model_text(model))
     if matching := formula.matching:
         chosen = [f"{t} ({' '.join(map(str, matching.triples[t - 1]))})" for t in model if t > 0]
         note(f"triples {', '.join(chosen)}")

@@ -7,10 +7,11 @@ import click
 from reductions import output
 from reductions.cli.options import Job, Target, job_options, no_key_option, target_options
 from reductions.cli.terminal import note
-from reductions.errors import RejectedError, listed, plural
+from reductions.errors import RejectedError, listed, plural, printable
 from reductions.files import MIB, is_file, read_text, source_name
 from reductions.formula.assignment import parse_model
 from reductions.formula.model import Formula
+from reductions.formula.problems.encoding import ProblemFormula
 from reductions.formula.solving import models
 from reductions.puzzles import puzzle_type
 from reductions.reduction import Reduction
@@ -35,6 +36,7 @@ def compile_(
     """Compile a formula to a puzzle (the default command).
 
     INPUT is a file with DIMACS CNF, 3DM, a .bench circuit, an expression or a drawn .plan, or - for standard input.
+    With --problem it holds a graph or a grid.
     """
     if solved + (model is not None) + (assign is not None) > 1:
         raise click.UsageError("give only one of --model, --solved and --assign", click.get_current_context())
@@ -44,12 +46,14 @@ def compile_(
     formula = job.formula()
     literals = _some_model(formula) if solved else None
     if model is not None:
-        formula.require_model(literals := _given_values(model, formula, "the model", job.encoding))
+        formula.require_model(literals := _given_values(model, formula, "the model", job.reading.encoding))
     if assign is not None:
-        literals = _given_values(assign, formula, "the assignment", job.encoding)
+        literals = _given_values(assign, formula, "the assignment", job.reading.encoding)
     reduction = job.reduce(formula)
     if target.form != "stats":
         note(summary(reduction))
+    if isinstance(formula, ProblemFormula) and literals is not None and not formula.broken(literals):
+        note(printable(formula.problem.describe(formula.solution_of(literals))))
     if assign is not None:
         note(_outcome(reduction, literals or []))
     if job.tiles and (unused := reduction.construction.unused_tiles()):
@@ -60,7 +64,10 @@ def compile_(
 
 def _some_model(formula: Formula) -> list[int]:
     if (model := next(models(formula), None)) is None:
-        raise RejectedError("the formula has no model, so its board has no solution to fill in")
+        lack = (
+            f"there is no {formula.problem.noun}" if isinstance(formula, ProblemFormula) else "the formula has no model"
+        )
+        raise RejectedError(f"{lack}, so the board has no solution to fill in")
     return model
 
 
@@ -75,12 +82,14 @@ def _outcome(reduction: Reduction, assignment: list[int]) -> str:
     more = f", and {plural(len(failing) - 1, 'other clause')}" if failing[1:] else ""
     names = [f"“{violation.rule}”" for violation in reduction.paint(assignment).violations()]
     rules = f"the rule{'s' * (len(names) > 1)} {listed(names)}"
+    if isinstance(formula := reduction.formula, ProblemFormula):
+        return printable(f"{formula.complaints(formula.answer_of(assignment))[0]}; the board breaks {rules}")
     return f"the assignment fails {reduction.formula.describe(failing[0])}{more}; the board breaks {rules}"
 
 
 def _names(formula: Formula) -> str:
     """Those of an expression, in which a slip of the pen makes one variable more."""
-    if not formula.wording or not formula.variables:
+    if not formula.wording or not formula.variables or isinstance(formula, ProblemFormula):
         return ""
     names = [formula.name(variable) for variable in range(1, min(formula.variables, _VARIABLES_NAMED) + 1)]
     return f" ({', '.join(names)}{', ...' * (formula.variables > _VARIABLES_NAMED)})"
@@ -96,6 +105,9 @@ def summary(reduction: Reduction) -> str:
     details += [f"tiles {stats['tiles']}"] if "tiles" in stats else []
     details += [plural(stats["crossings"], "crossing")] * bool(stats["crossings"])
     line = f"{formula} -> {board}" + f" ({', '.join(details)})" * bool(details)
+    if isinstance(reduction.formula, ProblemFormula):
+        remark = reduction.formula.remark
+        return f"{reduction.formula.problem.title} -> {line}" + f"; {remark}" * bool(remark)
     return line + _NOTHING_REQUIRED * _only_defines(reduction.formula)
 
 

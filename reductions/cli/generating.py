@@ -3,63 +3,52 @@
 from __future__ import annotations
 
 from pathlib import Path
+from typing import Any
 
 import click
 
 from reductions.board.puzzle import Puzzle
 from reductions.cli import options
-from reductions.cli.options import Target, count
+from reductions.cli.options import Reading, Target, count
 from reductions.cli.terminal import note
 from reductions.errors import plural, quoted
-from reductions.generating.generate import MANIFEST, write_set
+from reductions.generating.generate import MANIFEST, Named
+from reductions.generating.generate import generate as write_set
 from reductions.generating.sparse import MOST_CELLS, sparse_board
 
 
-def _counts(ctx: click.Context, param: click.Parameter, text: str) -> list[int]:
+def _counts(ctx: click.Context, param: click.Parameter, text: str | None) -> list[int] | None:
+    if text is None:
+        return None
     words = text.replace(",", " ").split()
     if not words or not all(word.isascii() and word.isdigit() and len(word) < 10 for word in words):
         raise click.BadParameter(f"expected numbers such as 0,1,2, found {quoted(text)}")
-    return list(dict.fromkeys(map(int, words)))
+    return list(map(int, words))
 
 
 @click.command()
 @options.to_option
-@click.option("--solutions", "counts", default="0,1,2", callback=_counts, metavar="K,...", help="Default 0,1,2.")
-@click.option("--count", "each", type=count(1, 10_000), default=1, metavar="N", help="Boards for each K; default 1.")
-@click.option("--size", type=count(1, 1000), default=6, metavar="N", help="Variables of each formula; default 6.")
+@click.option("--solutions", callback=_counts, metavar="K,...", help="Default 0,1,2.")
+@click.option("--count", type=count(1, 10_000), metavar="N", help="Boards for each K; default 1.")
+@click.option("--size", type=count(1, 1000), metavar="N", help="Variables of each formula; default 6.")
+@click.option("--hard", is_flag=True, help="Take random 3-SAT near the threshold.")
+@click.option("--from", "paths", multiple=True, metavar="FILE", help="Take your own formula; may be repeated.")
+@options.reading_options
 @click.option("--max-side", type=count(), metavar="N", help="No board has more than N rows or columns.")
 @options.seed_option
 @options.without_option
 @options.tiles_option
 @click.option("-o", "--output", "folder", required=True, metavar="DIR", help="The folder to write to.")
 @options.force_option
-def generate(
-    to: str,
-    counts: list[int],
-    each: int,
-    size: int,
-    max_side: int | None,
-    seed: int,
-    without: list[str],
-    tiles: str | None,
-    folder: str,
-    force: bool,
-) -> None:
+def generate(to: str, folder: str, paths: tuple[str, ...], reading: Reading, **wishes: Any) -> None:
     """Write boards with known numbers of solutions, and a manifest."""
-
-    written = write_set(
-        Path(folder),
-        to,
-        counts,
-        each,
-        size=size,
-        seed=seed,
-        without=without,
-        tiles=tiles,
-        max_side=max_side,
-        force=force,
-    )
-    note(f"wrote {plural(written, 'board')}, listed in {Path(folder) / MANIFEST}")
+    formulas = [Named(path, reading.formula(path)) for path in paths]
+    if not paths and reading.problem:
+        formulas = [Named("", reading.formula(None))]
+    elif not paths and (reading.k is not None or reading.given or reading.one_in_three):
+        raise click.UsageError("-k, --given and --one-in-three say how to read a file; name one with --from")
+    lines = write_set(to, folder, formulas=formulas, **wishes)
+    note(f"wrote {plural(len(lines), 'board')}, listed in {Path(folder) / MANIFEST}")
 
 
 @click.command()

@@ -15,9 +15,6 @@ from reductions.cli.options import count
 from reductions.cli.terminal import emit, note
 from reductions.errors import InputError, listed, plural
 from reductions.files import is_file, refuse_to_replace, write_files
-from reductions.formula.expression import parse
-from reductions.formula.model import Formula
-from reductions.formula.reading import read
 from reductions.homework import marking, tables
 
 if TYPE_CHECKING:
@@ -51,15 +48,6 @@ def _key_files(sheets: list[Path], named: list[Path]) -> list[Path]:
     return keys
 
 
-def _own_formula(path: str | None, expression: str | None, lenient: bool, encoding: str | None) -> Formula | None:
-
-    if path is not None and expression is not None:
-        raise click.UsageError("give either a file or -e EXPRESSION", click.get_current_context())
-    if path is not None:
-        return read(path, lenient=lenient, encoding=encoding)
-    return None if expression is None else parse(expression)
-
-
 @click.command()
 @click.argument("path", metavar="[INPUT]", required=False)
 @options.to_option
@@ -78,8 +66,7 @@ def _own_formula(path: str | None, expression: str | None, lenient: bool, encodi
 @click.option("-o", "--output", "files", multiple=True, required=True, metavar="FILE", help=".pdf, .tex or .html.")
 @click.option("--key", multiple=True, metavar="FILE", help="A .csv, .pdf or .tex key; default FILE-key beside FILE.")
 @options.force_option
-@options.lenient_option
-@options.encoding_option
+@options.reading_options
 def worksheet(
     path: str | None,
     to: str,
@@ -93,8 +80,7 @@ def worksheet(
     files: tuple[str, ...],
     key: tuple[str, ...],
     force: bool,
-    lenient: bool,
-    encoding: str | None,
+    reading: options.Reading,
 ) -> None:
     """Write exercises, and a separate answer key.
 
@@ -110,7 +96,7 @@ def worksheet(
     writers |= {file: _writer(file, is_key=True) for file in keys}
     options.guard(writers, [path, tiles])
     refuse_to_replace(keys[len(key) :], force)
-    formula = _own_formula(path, expression, lenient, encoding)
+    formula = reading.formula(path, expression) if (path, expression, reading.problem) != (None, None, None) else None
     kinds = exercises.replace(",", " ").split()
     made = make_sheets(to, range(seed, seed + students), kinds, title, difficulty, formula, tiles)
     write_files({file: [write(made, file in keys)] for file, write in writers.items()})

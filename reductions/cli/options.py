@@ -25,6 +25,7 @@ from reductions.files import is_file, write_files
 from reductions.formats import text
 from reductions.formats.boards import open_board
 from reductions.formula.model import Formula
+from reductions.formula.problems import NAMES as PROBLEM_NAMES
 from reductions.limits import DEFAULT_MAX_CELLS, MAX_EFFORT
 from reductions.puzzles import PUZZLES, load_plugin
 from reductions.reduction import Reduction
@@ -138,6 +139,47 @@ board_options = _bundle(
 
 
 @dataclass
+class Reading:
+    """How to read a formula, or the instance of a problem."""
+
+    problem: str | None
+    k: int | None
+    given: tuple[str, ...]
+    one_in_three: bool
+    lenient: bool
+    encoding: str | None
+
+    def formula(self, path: str | None, expression: str | None = None) -> Formula:
+        from reductions.formula import reading
+
+        given = ",".join(self.given)
+        posed: dict[str, Any] = {"problem": self.problem, "k": self.k, "given": given}
+        if path is None and expression is None and reading.has_problem(self.problem, self.k, given, self.one_in_three):
+            from reductions.formula.problems.posing import pose
+
+            return pose(**posed)
+        if (path is None) == (expression is None):
+            raise click.UsageError("give either a file or -e EXPRESSION", click.get_current_context())
+        if path is None:
+            return reading.parse(expression or "", one_in_three=self.one_in_three, **posed)
+        return reading.read(path, one_in_three=self.one_in_three, lenient=self.lenient, encoding=self.encoding, **posed)
+
+
+reading_options = _bundle(
+    "reading",
+    Reading,
+    click.option("--problem", metavar="NAME", help=f"Read a graph or a grid for one of {', '.join(PROBLEM_NAMES)}."),
+    click.option(
+        "-k", type=count(0), metavar="N", help="The problem's number of colours or queens, or its set's size."
+    ),
+    click.option("--given", multiple=True, metavar="NAME=VALUE", help="Fix part of its answer, as in WA=red or a=in."),
+    click.option("--one-in-three", is_flag=True, help="Each clause must have exactly one true literal."),
+    lenient_option,
+    encoding_option,
+)
+
+
+@dataclass
 class Job:
     """A formula and how to compile it."""
 
@@ -146,11 +188,9 @@ class Job:
     to: str
     without: list[str]
     tiles: str | None
-    one_in_three: bool
+    reading: Reading
     planar: bool
     strict: bool
-    lenient: bool
-    encoding: str | None
     effort: float
     max_cells: int
 
@@ -159,16 +199,10 @@ class Job:
         return [self.path, self.tiles]
 
     def formula(self) -> Formula:
-        from reductions.formula import expression, reading
-
-        if (self.path is None) == (self.expression is None):
-            raise click.UsageError("give either a file or -e EXPRESSION", click.get_current_context())
         with warnings.catch_warnings():
             if self.strict:
                 warnings.simplefilter("error", InputWarning)
-            if self.path is None:
-                return expression.parse(self.expression or "", one_in_three=self.one_in_three)
-            return reading.read(self.path, one_in_three=self.one_in_three, lenient=self.lenient, encoding=self.encoding)
+            return self.reading.formula(self.path, self.expression)
 
     def reduce(self, formula: Formula) -> Reduction:
         from reductions.compiler import reduce
@@ -177,7 +211,7 @@ class Job:
         return reduce(formula, self.to, without=self.without, tiles=self.tiles, **limits)
 
 
-job_options = _bundle(
+_job_options = _bundle(
     "job",
     Job,
     click.argument("path", metavar="[INPUT]", required=False),
@@ -187,16 +221,17 @@ job_options = _bundle(
     ),
     without_option,
     tiles_option,
-    click.option("--one-in-three", is_flag=True, help="Each clause must have exactly one true literal."),
     click.option("--planar", is_flag=True, help="Refuse a formula that is not planar."),
     click.option("--strict", is_flag=True, help="A warning about the input is an error."),
-    lenient_option,
-    encoding_option,
     click.option(
         "--effort", type=_Number(0, MAX_EFFORT), default=1, metavar="X", help="Trade time for size; default 1."
     ),
     click.option("--max-cells", type=count(), default=DEFAULT_MAX_CELLS, metavar="N", help="Refuse a larger board."),
 )
+
+
+def job_options(command: Command) -> Command:
+    return reading_options(_job_options(command))
 
 
 def guard(outputs: Iterable[str | Path], inputs: Iterable[str | None] = ()) -> None:

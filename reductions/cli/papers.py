@@ -5,10 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from gadgets.figures import figure, figures
+from gadgets.figures import figures
 from gadgets.library import PAPERS
 from reductions.cli.terminal import say
-from reductions.puzzles import puzzle_type
 
 if TYPE_CHECKING:
     from reductions.pictures.drawing import Drawing
@@ -16,9 +15,9 @@ if TYPE_CHECKING:
 
 
 def rebuilt(paper: str, name: str, without: Iterable[str] = ()) -> Rebuilt:
-    from reductions.teaching.paper_figures import Rebuilt
+    from reductions.teaching import arguments
 
-    return Rebuilt(figure(paper, name), puzzle_type(PAPERS[paper]).rulebook.dropped(without))
+    return arguments.rebuilt(paper, name, without)
 
 
 def list_figures(paper: str) -> None:

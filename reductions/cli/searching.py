@@ -15,7 +15,7 @@ from gadgets.pictures import Picture
 from gadgets.tilefile import MAX_PITCH
 from gadgets.tiles import TileSet
 from reductions.cli import options
-from reductions.cli.gadgets import fault_picture, one_set, write_pictures
+from reductions.cli.gadgets import fault_picture, write_pictures
 from reductions.cli.options import count
 from reductions.cli.terminal import note, say
 from reductions.errors import InputError, UndecidedError, plural
@@ -26,7 +26,7 @@ from reductions.search import one_tile, whole_set
 from reductions.search.attempts import Failure
 from reductions.search.goal import Goal, wanted_tile
 from reductions.search.problem import Problem, is_beyond_the_search
-from reductions.tilesets import is_shipped
+from reductions.tilesets import is_shipped, one_set
 
 _jobs_option = click.option("--jobs", type=count(1, 256), metavar="N", help="Processes; default one for each core.")
 

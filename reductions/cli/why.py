@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Iterable
 
 import click
 
@@ -11,33 +10,14 @@ from gadgets.figures import figures
 from gadgets.library import PAPERS
 from gadgets.pictures import TileError
 from reductions.cli import options
-from reductions.cli.gadgets import guard_pictures, picture_option, sets_called, with_fillings, write_pictures
-from reductions.cli.papers import rebuilt
+from reductions.cli.gadgets import guard_pictures, picture_option, write_pictures
 from reductions.cli.terminal import note, say
-from reductions.constructions.specimens import Specimen
 from reductions.errors import InputError, listed
-from reductions.puzzles import puzzle_type
-from reductions.registry import design_of
+from reductions.teaching import arguments
 from reductions.teaching.slide import draw_slide, usual_labels
-from reductions.teaching.why import Explainer
-from reductions.teaching.why_figures import draw_overview, draw_step_slides, draw_steps
-from reductions.tilesets import is_shipped, no_tiles_error, require_exact
+from reductions.tilesets import sets_called
 
 _MOST_ON_A_SLIDE = 8
-
-
-def _specimens(name: str, without: Iterable[str] = ()) -> tuple[str, Callable[[str], tuple[str, Specimen]]]:
-    """The name of a set, and its gadgets by word. Only in a proved set are a tile's fillings all that it has."""
-    if (paper := name.lower()) in PAPERS:
-        return paper, lambda word: (word, rebuilt(paper, word, without).specimen())
-    sets = [it if is_shipped(it) else with_fillings(it, must_hold=True) for it in sets_called(name)[:1]]
-    design = design_of(sets[0] if sets else puzzle_type(name))
-    dropped = design.kind.rulebook.dropped(without)
-    if sets:
-        require_exact(sets[0], dropped := dropped or sets[0].variants[0])
-    elif design.needs_tiles:
-        raise no_tiles_error(design.kind)
-    return sets[0].name if sets else design.kind.name, lambda word: design.specimen(sets, word, dropped)
 
 
 @click.command()
@@ -64,21 +44,12 @@ def why(
     """Deduce a gadget's filling from its ports, or a contradiction."""
 
     guard_pictures(files, name)
-    source, specimen_called = _specimens(name, without)
-    label, specimen = specimen_called(label)
-    explainer = Explainer(specimen)
-    first = min(specimen.painted, key=lambda row: (row in specimen.allowed, row))
-    explanation = explainer.explain(first if given is None else explainer.read_given(given))
-    title = f"{source} {label}"
-    style = explanation, title, not monochrome, key
-    if files and overview:
-        write_pictures(draw_overview(*style), files)
-    elif files:
-        write_pictures(draw_steps(*style), files, draw_step_slides(*style))
-    if as_json:
-        say(json.dumps({"gadget": title, **explanation.to_json()}))
-    elif not files:
-        say("\n".join([title, *explainer.board_lines(), "", *explanation.lines()]))
+    argument = arguments.why(name, label, given, without=without)
+    if files:
+        argument.write(*files, overview=overview, colour=not monochrome, key=key)
+        note(f"wrote {', '.join(files)}")
+    if as_json or not files:
+        say(json.dumps(argument.to_json()) if as_json else str(argument))
 
 
 @click.command()
@@ -96,7 +67,7 @@ def slide(
     guard_pictures(files, name)
     if len(labels) > _MOST_ON_A_SLIDE:
         raise InputError(f"a slide has room for {_MOST_ON_A_SLIDE} gadgets")
-    source, specimen_called = _specimens(name)
+    source, specimen_called = arguments.specimens_in(name)
     labels = labels or tuple(figures(source) if source in PAPERS else ())
     wanted = labels or usual_labels(sets_called(name)[:1])
     found = {}

@@ -14,6 +14,8 @@ from reductions.errors import InputError
 from reductions.formats import schema
 from reductions.formula.model import Clause, Formula, Helper, Matching, Wording
 from reductions.formula.network import Relation, Step
+from reductions.formula.problems.encoding import ProblemFormula
+from reductions.formula.problems.problem import Instance
 from reductions.reduction import Reduction
 from reductions.registry import design_of
 
@@ -42,7 +44,7 @@ def _formula(saved: schema.Formula) -> Formula:
     require(all(it.clause < len(saved.clauses) for it in saved.helpers), "a helper serves a clause that does not exist")
     if saved.matching:
         require_elements(saved.matching.size, saved.matching.triples)
-    return Formula(
+    formula = (ProblemFormula if saved.problem else Formula)(
         [Clause(clause.literals, clause.kind, clause.line) for clause in saved.clauses],
         saved.variables,
         names=saved.names,
@@ -50,6 +52,24 @@ def _formula(saved: schema.Formula) -> Formula:
         matching=Matching(saved.matching.size, saved.matching.triples) if saved.matching else None,
         wording=_wording(saved.wording, saved) if saved.wording else None,
     )
+    return _posed(formula, saved.problem) if saved.problem and isinstance(formula, ProblemFormula) else formula
+
+
+def _posed(formula: ProblemFormula, saved: schema.Problem) -> ProblemFormula:
+    """The literals are those of the file, so it does not matter how this release would encode the problem."""
+    from reductions.formula.problems.posing import problem_type
+
+    ends = [vertex for edge in saved.edges for vertex in edge]
+    require(all(vertex < len(saved.vertices) for vertex in ends), "an edge has a vertex that does not exist")
+    problem = problem_type(saved.name)(Instance(saved.k, saved.vertices, saved.edges, saved.given))
+    literals = tuple(map(dict, saved.literals))
+    choices = [*saved.given, *((item, value) for item, own in enumerate(literals) for value in own)]
+    exist = all(item < len(problem.items) and value < len(problem.values) for item, value in choices)
+    require(exist and len(literals) == len(problem.items), "the problem has an item or a value that does not exist")
+    used = {literal for own in literals for literal in own.values() if literal}
+    require_variables(used, formula.variables, "the problem")
+    require(used.issuperset(range(1, formula.variables + 1)), "a variable stands for nothing in the problem")
+    return formula.posing(problem, literals)
 
 
 def _wording(saved: schema.Wording, formula: schema.Formula) -> Wording:

@@ -20,7 +20,7 @@ _EXACT = "all rules are in the clauses: their models, on the shown variables, ar
 _INEXACT = f"the clauses state the rules on areas for at most {LARGEST_AREA} cells, so they may have more models"
 
 
-def export(puzzle: Puzzle, lenient: bool = False) -> Iterator[bytes]:
+def dimacs_of(puzzle: Puzzle, lenient: bool = False) -> Iterator[bytes]:
     recorder = Recorder()
     clauses = state_rules(puzzle, recorder)
     is_exact = True

@@ -19,6 +19,7 @@ from reductions.files import FilePath, read_text, require_path, source_name, wri
 from reductions.formats import schema
 from reductions.formats.certificate import restored
 from reductions.formula.network import Step
+from reductions.formula.problems.encoding import ProblemFormula
 from reductions.grid import Array, integer_grid
 from reductions.puzzles import puzzle_type
 from reductions.reduction import Reduction
@@ -68,10 +69,16 @@ def _certificate(reduction: Reduction) -> dict[str, Any]:
             "helpers": [helper._asdict() for helper in formula.helpers],
             "matching": formula.matching and formula.matching._asdict(),
             **({"wording": formula.wording._asdict()} if formula.wording else {}),
+            **({"problem": _problem(formula)} if isinstance(formula, ProblemFormula) else {}),
         },
         "steps": [{k: v for k, v in s._asdict().items() if v != Step._field_defaults.get(k)} for s in reduction.steps],
         "construction": {"kind": reduction.construction.kind, **reduction.construction.to_json()},
     }
+
+
+def _problem(formula: ProblemFormula) -> dict[str, Any]:
+    literals = [list(own.items()) for own in formula.literals]
+    return {"name": formula.problem.name, **formula.problem.instance._asdict(), "literals": literals}
 
 
 def _json(value: Any, indent: str) -> Iterator[bytes]:

@@ -19,7 +19,7 @@ class Clause(Struct):
 
 class Helper(Struct):
     variable: Positive
-    kind: Literal["or", "xor"]
+    kind: Literal["or", "xor", "slack"]
     literals: Literals
     clause: Index
 
@@ -35,6 +35,15 @@ class Wording(Struct):
     definitions: dict[Positive, Natural]
 
 
+class Problem(Struct):
+    name: str
+    k: Natural
+    vertices: tuple[str, ...]
+    edges: tuple[tuple[Natural, Natural], ...]
+    given: tuple[tuple[Natural, Natural], ...]
+    literals: list[list[tuple[Natural, Integer]]]
+
+
 class Formula(Struct):
     variables: Natural
     names: dict[Positive, str]
@@ -42,6 +51,7 @@ class Formula(Struct):
     helpers: list[Helper]
     matching: Matching | None
     wording: Wording | None = None
+    problem: Problem | None = None
 
 
 class Step(Struct, forbid_unknown_fields=True):

@@ -13,7 +13,7 @@ _LETTER = r"[^\W\d_]_?\d*"  # a variable as a textbook has it: p, x1, x_2
 _MACRON = "\u0304"
 _TEXTBOOK_ORS = ("∨", "⋁", "v", "\\/")
 _TEXTBOOK_SIGNS = ("¬", "→", "⇒", "↔", "⇔")
-_FOR_A_SUM = "write | for the one, or read the clauses as one-in-three for the other"
+_FOR_A_SUM = "write | for the one, or exactly(1, a, b) for the other"
 _NEARBY_LETTERS = 4  # abcd, pqrs, wxyz
 
 

@@ -3,26 +3,29 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from typing import Any
 
 from reductions.errors import InputError, RejectedError, listed, quoted, warn
 from reductions.formula.grammar import plain
-from reductions.formula.model import Clause, Formula
+from reductions.formula.model import Clause, Formula, literals_in
 from reductions.formula.network import source_relations
+from reductions.formula.pairs import PAIR, pairs_in
+from reductions.formula.problems.encoding import ProblemFormula
 from reductions.formula.solving import models
 
 _TRUTH = {"1": 1, "true": 1, "t": 1, "0": -1, "false": -1, "f": -1}
-_PAIR = re.compile(r"\s*([^=]+?)\s*=\s*(\w+)\s*[,;]?")
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _STATUS = re.compile(r"(?:s\s+)?((?:un)?sat(?:isfiable)?|unknown|indet(?:erminate)?)", re.IGNORECASE)
 _VALUES = re.compile(r"[vV](\s+[-+]?[0-9]+)+")
 _UNUSED_NAMED = 5
+Values = Iterable[int] | Mapping[Any, Any] | str
 
 
 def _is_comment(line: str) -> bool:
     """`c = 1` is none."""
-    pairs = _PAIR.findall(line)
-    is_values = pairs and not _PAIR.sub("", line).strip() and re.match(r"[cs]\s*=\s*\w", line)
+    pairs = PAIR.findall(line)
+    is_values = pairs and not PAIR.sub("", line).strip() and re.match(r"[cs]\s*=\s*\w", line)
     return bool(re.match(r"[cs](\s|$)", line, re.IGNORECASE)) and not is_values
 
 
@@ -45,20 +48,17 @@ def _telling_lines(text: str, source: str) -> list[tuple[int, str]]:
 
 def parse_model(text: str, formula: Formula, source: str = "the model") -> list[int]:
     """The literals in `text`, one for each variable of the formula."""
-    numbers = {plain(formula.name(variable)): variable for variable in range(1, formula.variables + 1)}
+    if isinstance(formula, ProblemFormula) and _names_items(formula, dict(PAIR.findall(text))):
+        return _of_answer(formula, pairs_in(text, source, "NAME=VALUE"), source)
+    numbers = _numbers(formula)
     literals = []
     has_lines = "\n" in text.strip()
     for number, line in _telling_lines(text, source):
         place = number * has_lines
         if "=" in line:
-            if rest := _PAIR.sub("", line).strip():
-                raise InputError(f"expected NAME=0 or NAME=1, found {quoted(rest)}", source, place)
-            for name, value in _PAIR.findall(line):
-                if name not in numbers:
-                    raise InputError(f"the formula has no variable {quoted(name)}", source, place)
-                if value.lower() not in _TRUTH:
-                    raise InputError(f"the value of {name} must be 0 or 1, found {quoted(value)}", source, place)
-                literals.append(numbers[name] * _TRUTH[value.lower()])
+            literals += [
+                _literal(*pair, numbers, source, place) for pair in pairs_in(line, source, "NAME=0 or NAME=1", place)
+            ]
         else:
             for word in re.findall(r"[^\s,;\[\]]+", re.sub(r"^[vV]\b", "", line)):
                 if not re.fullmatch(r"[-+]?[0-9]{1,18}", word):
@@ -75,6 +75,45 @@ def parse_model(text: str, formula: Formula, source: str = "the model") -> list[
     return model
 
 
+def assignment_from(values: Values, formula: Formula) -> list[int]:
+    """Literals, from any form that Python may give: literals, text, or a dict by name or by number."""
+    source = "the assignment"
+    if isinstance(values, str):
+        return parse_model(values, formula, source)
+    if not isinstance(values, Mapping):
+        return literals_in(values)
+    if isinstance(formula, ProblemFormula) and _names_items(formula, values):
+        return _of_answer(formula, values.items(), source)
+    numbers = {str(variable): variable for variable in range(1, formula.variables + 1)} | _numbers(formula)
+    literals = [_literal(plain(str(name)), str(value), numbers, source) for name, value in values.items()]
+    return literals + _outputs(formula, literals)
+
+
+def _numbers(formula: Formula) -> dict[str, int]:
+    return {plain(formula.name(variable)): variable for variable in range(1, formula.variables + 1)}
+
+
+def _literal(name: str, value: str, numbers: Mapping[str, int], source: str, line: int = 0) -> int:
+    if name not in numbers:
+        raise InputError(f"the formula has no variable {quoted(name)}", source, line)
+    if value.lower() not in _TRUTH:
+        raise InputError(f"the value of {name} must be 0 or 1, found {quoted(value)}", source, line)
+    return numbers[name] * _TRUTH[value.lower()]
+
+
+def _names_items(formula: ProblemFormula, names: Iterable[object]) -> bool:
+    return any(formula.problem.index_of(str(name)) is not None for name in names)
+
+
+def _of_answer(formula: ProblemFormula, pairs: Iterable[tuple[object, object]], source: str) -> list[int]:
+    problem = formula.problem
+    answer: dict[int, int] = {}
+    for item, value in (problem.choice(*pair, source) for pair in pairs):
+        if answer.setdefault(item, value) != value:
+            raise InputError(f"{problem.items[item]} has two values", source)
+    return formula.assignment_of(answer, source)
+
+
 def _outputs(formula: Formula, literals: list[int]) -> list[int]:
     """The values of a circuit's gates that were not given. They follow from those of its inputs."""
     definitions = formula.wording.definitions if formula.wording else {}
@@ -84,7 +123,8 @@ def _outputs(formula: Formula, literals: list[int]) -> list[int]:
         return []
     clauses = [formula.clauses[definitions[variable]] for variable in missing]
     clauses += [Clause((literal,)) for literal in literals]
-    model = next(models(Formula(clauses, formula.variables, helpers=formula.helpers)), [])
+    gates = [it._replace(kind="or") if it.kind == "slack" else it for it in formula.helpers]  # no slack is read here
+    model = next(models(Formula(clauses, formula.variables, helpers=gates)), [])
     return [literal for literal in model if abs(literal) in missing]
 
 

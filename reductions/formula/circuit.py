@@ -1,7 +1,4 @@
-"""Gates as the user wrote them, and the formula that they make.
-
-What is not yet a clause gets a helper variable. That is defined by an equivalence, and so adds no model.
-"""
+"""Gates as the user wrote them, and the formula that they make."""
 
 from __future__ import annotations
 
@@ -10,19 +7,28 @@ from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
 from reductions.errors import InputError
-from reductions.formula.model import Clause, Formula, Helper, Piece, Wording
+from reductions.formula.cardinality import count_between, require_count
+from reductions.formula.model import Formula, Piece
+from reductions.formula.tseitin import Encoder, Wire, conjunction, joined, negated, shared
 
 ARITIES = {"not": 1, "buf": 1, "implies": 2, "iff": 2, "ite": 3}
 """The other gates take any number of inputs."""
+COUNTING_GATES = ("exactly", "atmost", "atleast")
 _SIGNS = {"and": "∧", "or": "∨", "xor": "⊕", "implies": "→", "iff": "↔", "defines": "="}
 _NEGATED = {"nand": "and", "nor": "or", "xnor": "xor"}
 
 
 class Gate(NamedTuple):
-    """True is an `and` of nothing, and false an `or` of nothing."""
+    """True is an `and` of nothing, and false an `or` of nothing. A gate that counts has a `bound`."""
 
     name: str
     inputs: tuple[Term, ...] = ()
+    bound: int = 0
+
+    @property
+    def counts(self) -> tuple[int, int]:
+        """The least and the most true inputs that make a gate which counts true."""
+        return 0 if self.name == "atmost" else self.bound, len(self.inputs) if self.name == "atleast" else self.bound
 
 
 Term = str | Gate
@@ -36,55 +42,30 @@ class Statement(NamedTuple):
     line: int = 0
 
 
-class _Form(NamedTuple):
-    """An `or` or an `xor`, possibly negated. Every gate is one of these.
-
-    One of the kind `shared` stands for its only part, which has several readers and yet gets one helper.
-    """
-
-    kind: str
-    parts: tuple[int | _Form, ...]
-    negated: bool = False
-    gate: str = ""
-
-
 def formula_of(statements: Sequence[Statement], names: Sequence[str], source: str, one_in_three: bool) -> Formula:
     """`names` are all the variables, in the order of their numbers."""
     _require_circuit(statements, source)
     numbers = {name: number for number, name in enumerate(names, 1)}
-    clauses: list[Clause] = []
-    helpers: list[Helper] = []
-    wording = Wording({}, {}, {})
-    shared: dict[int, tuple[_Form, int]] = {}  # the form is kept, so that no other gets its part's id
-
-    def literal_of(form: int | _Form) -> int:
-        if isinstance(form, int):
-            return form
-        if form.kind == "shared":
-            if (key := id(form.parts[0])) not in shared:
-                shared[key] = form, literal_of(form.parts[0])
-            return -shared[key][1] if form.negated else shared[key][1]
-        literals = tuple(map(literal_of, form.parts))
-        variable = len(numbers) + len(helpers) + 1
-        helpers.append(Helper(variable, form.kind, literals, len(clauses)))
-        wording.gates[variable] = f"{form.gate.upper()} gate"
-        return -variable if form.negated else variable
-
+    encoder = Encoder(names)
     for statement, line in statements:
         for term in _conjuncts(statement):
-            form = _form(term, numbers)
-            kind, parts = ("or", (form,)) if isinstance(form, int) or form.negated else form[:2]
             if isinstance(term, Gate) and not _is_plain(term):
-                wording.clauses[len(clauses)] = tuple(_pieces(term, numbers))
+                encoder.wording.clauses[len(encoder.clauses)] = tuple(_pieces(term, numbers))
             if defined := _defined_by(term):
-                wording.definitions[numbers[defined]] = len(clauses)
-            clauses.append(Clause(tuple(map(literal_of, parts)), kind, line))
-    if one_in_three and helpers:
+                encoder.wording.definitions[numbers[defined]] = len(encoder.clauses)
+            if isinstance(term, Gate) and term.name in COUNTING_GATES:
+                if one_in_three:
+                    raise InputError(
+                        f"{term.name} says itself how many are true, so it goes without one-in-three", source, line
+                    )
+                require_count(encoder, *term.counts, [_wire(part, numbers) for part in term.inputs], line)
+            else:
+                encoder.require(_wire(term, numbers), line)
+    if one_in_three and encoder.helpers:
         raise InputError("with one-in-three it must be an 'and' of clauses, each an 'or' of literals", source)
     if one_in_three:
-        wording.clauses.clear()
-    named = dict(enumerate(names, 1))
-    return Formula(clauses, len(names), names=named, helpers=helpers, one_in_three=one_in_three, wording=wording)
+        encoder.wording.clauses.clear()
+    return Formula(**encoder.arguments(), one_in_three=one_in_three)
 
 
 def variables_in(term: Term) -> Iterator[str]:
@@ -138,48 +119,31 @@ def _conjuncts(term: Term) -> list[Term]:
     return [conjunct for part in parts for conjunct in _conjuncts(part)]
 
 
-def _form(term: Term, numbers: dict[str, int]) -> int | _Form:
+def _wire(term: Term, numbers: dict[str, int]) -> Wire:
     if isinstance(term, str):
         return numbers[term]
-    parts = [_form(part, numbers) for part in term.inputs]
+    parts = [_wire(part, numbers) for part in term.inputs]
     name = _NEGATED.get(term.name, term.name)
+    if name in COUNTING_GATES:
+        return count_between(*term.counts, parts)
     match name, parts:
         case "not", [part]:
-            return _negated(part)
+            return negated(part)
         case "buf", [part]:
             return part
         case "and", _:
-            form = _all(parts)
+            form = conjunction(parts)
         case "implies", [*premises, conclusion]:
-            form = _flat("or", [*map(_negated, premises), conclusion])
+            form = joined("or", [*map(negated, premises), conclusion])
         case "iff" | "defines", [first, second]:
-            form = _flat("xor", [first, _negated(second)])
+            form = joined("xor", [first, negated(second)])
         case "ite", [condition, then, otherwise]:
-            condition = condition if isinstance(condition, int) else _Form("shared", (condition,))
-            form = _flat("or", [_all([condition, then]), _all([_negated(condition), otherwise])])
+            condition = shared(condition)
+            form = joined("or", [conjunction([condition, then]), conjunction([negated(condition), otherwise])])
         case _:
-            form = _flat(name, parts)
+            form = joined(name, parts)
     form = form._replace(gate=term.name)
-    return _negated(form) if term.name in _NEGATED else form
-
-
-def _negated(form: int | _Form) -> int | _Form:
-    if isinstance(form, int):
-        return -form
-    if form.kind == "xor":
-        return form._replace(parts=(_negated(form.parts[0]), *form.parts[1:]))
-    return form._replace(negated=not form.negated)
-
-
-def _all(parts: Sequence[int | _Form]) -> _Form:
-    return _flat("or", list(map(_negated, parts)))._replace(negated=True, gate="and")
-
-
-def _flat(kind: str, parts: Sequence[int | _Form]) -> _Form:
-    flat: list[int | _Form] = []
-    for part in parts:
-        flat += part.parts if isinstance(part, _Form) and part.kind == kind and not part.negated else [part]
-    return _Form(kind, tuple(flat))
+    return negated(form) if term.name in _NEGATED else form
 
 
 def _is_literal(term: Term) -> bool:
@@ -203,12 +167,13 @@ def _pieces(term: Term, numbers: dict[str, int], is_inner: bool = False) -> Iter
         case Gate("not", (inner,)):
             yield "¬", 0
             yield from _pieces(inner, numbers, is_inner=True)
-        case Gate(name, ()):
+        case Gate("and" | "or" as name, ()):
             yield "true" if name == "and" else "false", 0
         case Gate(name, inputs):
             is_call = name not in _SIGNS
             is_equation = name in ("iff", "defines")  # these bind most loosely, so their sides need no brackets
             yield f"{name}(" if is_call else "(" * is_inner, 0
+            yield f"{term.bound}{', ' * bool(inputs)}" * (name in COUNTING_GATES), 0
             for index, part in enumerate(inputs):
                 yield (", " if is_call else f" {_SIGNS[name]} ") * bool(index), 0
                 needs_brackets = not is_call and (not is_equation or (isinstance(part, Gate) and part.name == "iff"))

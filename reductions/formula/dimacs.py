@@ -18,7 +18,7 @@ MAX_LITERALS = 2_000_000
 
 _WCNF = "this is WCNF (MaxSAT), whose clauses have weights; give a plain CNF"
 _QDIMACS = "this is QDIMACS, whose variables are quantified; give a plain CNF"
-_GRAPH = "this is a graph, not a formula"
+_GRAPH = "this is a graph, not a formula; name a problem on it, such as colouring"
 _OTHER_HEADERS = {"wcnf": _WCNF, "edge": _GRAPH, "edges": _GRAPH, "col": _GRAPH, "sp": _GRAPH, "tw": _GRAPH}
 _HEADERS = {("cnf", 4), ("cnf", 5), ("pcnf", 5), ("3dm", 4)}  # with their numbers of words
 _OTHER_LINES = {"h": _WCNF, "a": _QDIMACS, "e": _QDIMACS}
@@ -167,7 +167,8 @@ def _integer(word: str, scan: _Scan, line: int) -> int:
 def _header(words: list[str], scan: _Scan, line: int) -> _Header:
     kind = words[1].lower()
     if kind in _OTHER_HEADERS:
-        raise scan.error(_OTHER_HEADERS[kind], line)
+        advice = ", with --problem" * (_OTHER_HEADERS[kind] == _GRAPH)
+        raise InputError(_OTHER_HEADERS[kind], scan.source, line, advice=advice)
     if scan.header:
         raise scan.error(f"a second header (the first is on line {scan.header.line}); give one formula a file", line)
     if scan.rows:

@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 
 from lark import Token, Tree, UnexpectedToken
 
-from reductions.errors import InputError, TooLargeError, plural, require_type
+from reductions.errors import InputError, TooLargeError, plural
 from reductions.formula.ambiguity import require_one_reading
 from reductions.formula.circuit import ARITIES, Gate, Statement, Term, formula_of, negation
 from reductions.formula.grammar import parser
@@ -16,18 +16,6 @@ from reductions.formula.signs import TRUE_SIGNS, Sign, Text, signs_in
 MAX_LENGTH = 1_000_000
 _HINTS = {"_DEFINES": "; = defines a variable at the start of a line, and <-> says that two sides are equal"}
 _HINTS |= dict.fromkeys(("NAME", "_OPEN"), "; a sign such as & or | must stand before it")
-
-
-def parse(text: str, *, one_in_three: bool = False) -> Formula:
-    """The formula of an expression. Variables are numbered in the order in which they first appear.
-
-    >>> print(parse("(a | ~b) & (b -> c) & (a ^ c)"))
-    (a ∨ ¬b) ∧ (¬b ∨ c) ∧ (a ⊕ c)
-    >>> print(parse("carry = a * b; carry v Nor(a, b)"))
-    (carry = a ∧ b) ∧ (carry ∨ nor(a, b))
-    """
-    require_type(text, str, "an expression", "`read` takes a file, and `Formula` a list of clauses")
-    return parse_named(text, "the expression", one_in_three)
 
 
 def parse_named(expression: str, source: str, one_in_three: bool = False, known: Collection[str] = ()) -> Formula:
@@ -80,6 +68,8 @@ def _term(tree: Tree[Token], text: Text) -> Term:
             return negation(terms[0]) if len(signs) % 2 else terms[0]
         case "definition":
             return Gate("defines", (str(first), *terms))
+        case "counting":
+            return Gate(str(first), terms, int(signs[1]))
         case "call":
             if len(terms) != (wanted := ARITIES.get(first, len(terms))):
                 raise text.error(f"{first} takes {plural(wanted, 'input')}, not {len(terms)}", first.start_pos or 0)

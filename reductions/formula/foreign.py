@@ -18,6 +18,8 @@ def declared_variables(clauses: Any) -> int:
     """How many variables an object says that it has. Those that occur in no clause count too."""
     if getattr(clauses, "atmosts", None) or hasattr(clauses, "soft"):
         raise InputError("weighted and cardinality constraints are not supported; give a plain CNF")
+    if hasattr(clauses, "edges"):
+        raise WrongTypeError("a graph is no formula; name a problem on it, as in problem='colouring'")
     if isinstance(clauses, Iterable) and hasattr(clauses, "nv"):  # PySAT
         return int(clauses.nv)
     if isinstance(clauses, Iterable) and hasattr(clauses, "number_of_variables"):  # CNFgen
@@ -26,6 +28,12 @@ def declared_variables(clauses: Any) -> int:
         return 0
     wanted = "a list of clauses such as [[1, -2], [2, 3]], or a CNF of PySAT or CNFgen"
     raise WrongTypeError(f"a formula is {wanted}, not a {type(clauses).__name__}; `parse` reads an expression")
+
+
+def declared_names(clauses: Any) -> dict[int, str]:
+    """CNFgen's, such as p_{1,2} for a pigeon in a hole. Those that only spell a number are left out."""
+    labels = clauses.all_variable_labels() if hasattr(clauses, "all_variable_labels") else ()
+    return {variable: label for variable, label in enumerate(labels, 1) if label and label != f"x{variable}"}
 
 
 def literals_of_clause(clause: Any, number: int) -> tuple[int, ...]:

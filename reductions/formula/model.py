@@ -18,7 +18,7 @@ from reductions.errors import (
     quoted,
     require_type,
 )
-from reductions.formula.foreign import declared_variables, literals_of_clause
+from reductions.formula.foreign import declared_names, declared_variables, literals_of_clause
 
 MAX_VARIABLES = 1_000_000
 CLAUSE_KINDS = ("or", "xor", "one")
@@ -35,6 +35,8 @@ def holds(kind: str, truths: Sequence[int]) -> bool:
             return sum(truths) % 2 == 1
         case "one":
             return sum(truths) == 1
+        case "slack":
+            return not any(truths)
         case "cross":  # the literals go round: north, east, south, west
             return truths[0] == truths[2] and truths[1] == truths[3]
         case "gate":  # the last literal is the OR of the first two
@@ -58,7 +60,10 @@ class Clause(NamedTuple):
 
 
 class Helper(NamedTuple):
-    """A variable that stands for the `or` or the `xor` of earlier literals, and so adds no model."""
+    """A variable that stands for the `or` or the `xor` of earlier literals, and so adds no model.
+
+    A `slack` is true if none of its literals is. Its clause is the exactly-one of them and itself, which defines it.
+    """
 
     variable: int
     kind: str
@@ -66,6 +71,8 @@ class Helper(NamedTuple):
     clause: int  # the index of the clause that needs it
 
     def definition(self) -> list[Clause]:
+        if self.kind == "slack":
+            return []
         whole = Clause((-self.variable, *self.literals), self.kind)
         if self.kind == "xor":
             return [whole]
@@ -118,6 +125,7 @@ class Formula(Drawable):
         wording: Wording | None = None,
     ) -> None:
         declared = declared_variables(clauses)
+        names = declared_names(clauses) if names is None else names
         if variables is not None:
             require_type(variables, Integral, "the number of variables")
         made = tuple(_clause(clause, number, one_in_three) for number, clause in enumerate(clauses, 1))
@@ -130,7 +138,9 @@ class Formula(Drawable):
             raise InputError(f"variable {highest} occurs, but the formula has {plural(variables, 'variable')}")
         for variable, helper in enumerate(helpers, variables + 1):
             earlier = all(0 < abs(literal) < variable for literal in helper.literals)
-            if helper.variable != variable or helper.kind not in ("or", "xor") or not earlier:
+            own_clause = made[helper.clause][:2] if 0 <= helper.clause < len(made) else None
+            is_slack = helper.kind == "slack" and own_clause == ((*helper.literals, variable), "one")
+            if helper.variable != variable or not earlier or not (is_slack or helper.kind in ("or", "xor")):
                 raise InputError(f"helper {helper.variable} is not defined from the variables before it")
         vars(self).update(clauses=made, variables=variables, names=dict(names or {}), helpers=helpers)
         vars(self).update(matching=matching, wording=wording)
@@ -166,6 +176,8 @@ class Formula(Drawable):
         if abs(literal) <= self.variables or most < 2:
             return [(self.name(literal), literal)]
         helper = self.helpers[abs(literal) - self.variables - 1]
+        if helper.kind == "slack":
+            return [("none", 0)]
         if literal < 0 and helper.kind == "or":
             return self._pieces("and", [-inner for inner in helper.literals], most // 2)
         return [("¬" if literal < 0 else "", 0), *self._pieces(helper.kind, helper.literals, most // 2)]

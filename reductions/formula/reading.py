@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 from contextlib import suppress
+from typing import TypeGuard
 
-from reductions.errors import InputError
+from reductions.errors import InputError, require_type
 from reductions.files import MIB, FilePath, read_text, source_name
 from reductions.formula.bench import parse_bench
 from reductions.formula.dimacs import parse_dimacs
@@ -13,6 +14,7 @@ from reductions.formula.drawn import parse_plan
 from reductions.formula.expression import parse_named
 from reductions.formula.grammar import plain
 from reductions.formula.model import Formula
+from reductions.formula.pairs import Given
 
 MAX_BYTES = 16 * MIB
 _LOOKED_AT = MIB  # characters
@@ -37,12 +39,60 @@ def _has_line(pattern: str, text: str) -> bool:
     return bool(re.search(rf"^[^\S\n]*({pattern})", text, re.MULTILINE | re.IGNORECASE))
 
 
-def read(path: FilePath, *, one_in_three: bool = False, lenient: bool = False, encoding: str | None = None) -> Formula:
+def read(
+    path: FilePath,
+    *,
+    one_in_three: bool = False,
+    lenient: bool = False,
+    encoding: str | None = None,
+    problem: str | None = None,
+    k: int | None = None,
+    given: Given = None,
+) -> Formula:
     """Read DIMACS CNF, 3DM, .bench, an expression or a drawn plan, compressed or not; `-` is standard input.
 
-    A file is refused if its count of models would not be the one that it means. `lenient` reads it, with a warning.
+    With a `problem`, the file holds its graph or grid, and `k` and `given` are as for `pose`.
+    Raises `InputError` if the count of models would not be the one that the file means. `lenient` makes that a warning.
     """
-    return parse_any(read_text(path, MAX_BYTES, encoding), source_name(path), one_in_three, lenient)
+    text, source = read_text(path, MAX_BYTES, encoding), source_name(path)
+    if has_problem(problem, k, given, one_in_three):
+        from reductions.formula.problems.posing import Document, pose
+
+        return pose(problem, Document(text, source), k=k, given=given, lenient=lenient)
+    return parse_any(text, source, one_in_three, lenient)
+
+
+def parse(
+    text: str, *, one_in_three: bool = False, problem: str | None = None, k: int | None = None, given: Given = None
+) -> Formula:
+    """The formula of an expression. Variables are numbered in the order in which they first appear.
+
+    With a `problem`, the text is its graph or grid, and `k` and `given` are as for `pose`.
+
+    >>> print(parse("(a | ~b) & (b -> c) & (a ^ c)"))
+    (a ∨ ¬b) ∧ (¬b ∨ c) ∧ (a ⊕ c)
+    >>> print(parse("exactly(2, a, ~b, c | d)"))
+    (exactly(2, a, ¬b, c ∨ d))
+    >>> print(parse("carry = a * b; carry v Nor(a, b)"))
+    (carry = a ∧ b) ∧ (carry ∨ nor(a, b))
+    """
+    require_type(text, str, "an expression", "`read` takes a file, and `Formula` a list of clauses")
+    if has_problem(problem, k, given, one_in_three):
+        from reductions.formula.problems.posing import pose
+
+        return pose(problem, text, k=k, given=given)
+    return parse_named(text, "the expression", one_in_three)
+
+
+def has_problem(problem: str | None, k: int | None, given: Given, one_in_three: bool = False) -> TypeGuard[str]:
+    """Refuses the options that do not go together."""
+    if problem is None and (k is not None or given):
+        raise InputError(
+            f"{'k' if k is not None else 'what is given'} needs a problem", advice="; name one with --problem"
+        )
+    if problem is not None and one_in_three:
+        raise InputError("one-in-three is a way to read clauses, and does not go with a problem")
+    return problem is not None
 
 
 def parse_any(text: str, source: str, one_in_three: bool = False, lenient: bool = False) -> Formula:

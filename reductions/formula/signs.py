@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from reductions.errors import InputError, TooLargeError, quoted
+from reductions.formula.circuit import COUNTING_GATES
 from reductions.formula.grammar import plain, word_at
 
 MAX_NESTING = 50
@@ -36,7 +37,7 @@ FUNCTIONS |= {"equivalent": "iff", "buff": "buf"}
 
 _ROLES = {sign: role for role, signs in SPELLINGS.items() for sign in signs.split()}
 _ALSO_NAMES = ("v", "nand", "nor", "xnor")
-_STARTS_OPERAND = ("NAME", "CONSTANT", "CALL", "NOT", "_OPEN")
+_STARTS_OPERAND = ("NAME", "CONSTANT", "CALL", "COUNTING", "NOT", "_OPEN")
 _ENDS_OPERAND = ("NAME", "CONSTANT", "PRIME", "_CLOSE")
 _PARTNERS = dict(zip("([{", ")]}"))
 _OVERLINE = "\u0305"
@@ -113,6 +114,9 @@ def _name(spelt: str) -> str:
 
 
 def _variable(text: Text, spelt: str, start: int) -> Iterator[Sign]:
+    if re.fullmatch("[0-9]{1,9}", spelt):
+        yield Sign("NUMBER", spelt, start)
+        return
     if spelt[0].isdecimal():
         raise text.unexpected(start)
     if _OVERLINE in spelt:
@@ -141,7 +145,13 @@ def _in_context(text: Text, signs: Sequence[Sign], is_answer: bool) -> Iterator[
         word = "" if sign.is_quoted else sign.text.lower()
         is_call = word in FUNCTIONS and word != "not" and following.text == "("
 
-        if is_call and (not after_operand or (on_new_line and _has_several_arguments(signs, index + 1))):
+        if brackets and previous.role == "_OPEN" and _opens_count(text, signs, index - 2):
+            sign = _bound(text, sign, signs[index - 2])
+        elif sign.role == "NUMBER":
+            raise text.unexpected(sign.start)
+        elif _opens_count(text, signs, index):
+            sign = Sign("COUNTING", word, sign.start)
+        elif is_call and (not after_operand or (on_new_line and _has_several_arguments(signs, index + 1))):
             sign = Sign("CALL", FUNCTIONS[word], sign.start)
         elif word in _ALSO_NAMES and after_operand and (not on_new_line or _starts_operand(text, sign, following)):
             sign = Sign(_ROLES[word], word, sign.start)
@@ -150,7 +160,7 @@ def _in_context(text: Text, signs: Sequence[Sign], is_answer: bool) -> Iterator[
         elif sign.role == "_COMMA" and is_answer and not (brackets and brackets[-1][1]):
             sign = sign._replace(role="OR")
         elif sign.role == "_OPEN":
-            brackets.append((sign, previous.role == "CALL"))
+            brackets.append((sign, previous.role in ("CALL", "COUNTING")))
             if len(brackets) > MAX_NESTING:
                 raise text.error(f"brackets are nested past the limit of {MAX_NESTING}", sign.start, TooLargeError)
         elif sign.role == "_CLOSE" and (not brackets or _PARTNERS[brackets.pop()[0].text] != sign.text):
@@ -159,6 +169,21 @@ def _in_context(text: Text, signs: Sequence[Sign], is_answer: bool) -> Iterator[
         if on_new_line and sign.role in _STARTS_OPERAND:
             yield Sign("_BREAK", "\n", sign.start)
         yield (previous := sign)
+
+
+def _opens_count(text: Text, signs: Sequence[Sign], index: int) -> bool:
+    """A word such as `exactly` is a variable, unless a bracket follows on its line."""
+    if not 0 <= index < len(signs) - 1:
+        return False
+    word, bracket = signs[index : index + 2]
+    is_counting = word.text.lower() in COUNTING_GATES and not word.is_quoted
+    return is_counting and bracket.text == "(" and "\n" not in text.text[word.start : bracket.start]
+
+
+def _bound(text: Text, sign: Sign, word: Sign) -> Sign:
+    if sign.role == "NAME" or not sign.text.isdecimal():
+        raise text.error(f"a whole number must come first, as in {word.text}(1, a, b, c)", sign.start)
+    return sign._replace(role="NUMBER")
 
 
 def _starts_operand(text: Text, sign: Sign, following: Sign) -> bool:

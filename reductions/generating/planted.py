@@ -14,15 +14,41 @@ MOST_MODELS = 1000
 _WINDOW = 4  # a clause takes its variables from so many in a row, which keeps the board small
 
 
+def require_possible(count: int, variables: int) -> None:
+    if count > min(MOST_MODELS, 2**variables):
+        limit = f"the limit is {MOST_MODELS:,}" if count > MOST_MODELS else "give a larger --size"
+        raise InputError(f"cannot make {plural(count, 'solution')} with {plural(variables, 'variable')}; {limit}")
+
+
 def formula_with(count: int, variables: int, rng: Random) -> Formula:
-    """Random clauses of up to three literals, kept as long as they leave at least `count` models.
+    """Short random clauses on nearby variables, with `count` models. Every variable occurs, unless all values work.
 
     >>> len(list(models(formula_with(5, 4, Random(1)))))
     5
     """
-    if count > min(MOST_MODELS, 2**variables):
-        limit = f"the limit is {MOST_MODELS:,}" if count > MOST_MODELS else "give a larger --size"
-        raise InputError(f"cannot make {plural(count, 'solution')} with {plural(variables, 'variable')}; {limit}")
+    require_possible(count, variables)
+    clauses = _with_every_variable(_clauses_with(count or 1, variables, rng), variables)
+    if not count:  # the one model is broken
+        (model,) = _some_models(clauses, variables, 1)
+        first = rng.randrange(max(variables - 2, 1))
+        clauses.append([-literal for literal in model[first : first + 3]])
+    return Formula(clauses, variables)
+
+
+def _with_every_variable(clauses: list[list[int]], variables: int) -> list[list[int]]:
+    """For an unused variable u, its nearest used one v is replaced by v xor u. That keeps the number of models."""
+    used = {abs(literal) for clause in clauses for literal in clause}
+    for unused in sorted(set(range(1, variables + 1)) - used) if used else ():
+        near = min(sorted(used), key=lambda variable: abs(variable - unused))
+        holding = [clause for clause in clauses if near in map(abs, clause)]
+        clauses = [clause for clause in clauses if clause not in holding]
+        clauses += [[*clause, unused] for clause in holding]
+        clauses += [[*(-it if abs(it) == near else it for it in clause), -unused] for clause in holding]
+    return clauses
+
+
+def _clauses_with(count: int, variables: int, rng: Random) -> list[list[int]]:
+    """Each clause is kept if it leaves at least `count` models."""
     clauses: list[list[int]] = []
     found, misses = _some_models(clauses, variables, count), 0
     while len(found) > count:
@@ -39,7 +65,7 @@ def formula_with(count: int, variables: int, rng: Random) -> Formula:
             clauses, found, misses = [*clauses, clause], fewer, 0
         else:
             misses += 1
-    return Formula(_without_idle(clauses, variables, count), variables)
+    return _without_idle(clauses, variables, count)
 
 
 def _some_models(clauses: list[list[int]], variables: int, count: int) -> list[list[int]]:

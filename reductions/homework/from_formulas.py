@@ -58,7 +58,7 @@ class _Board(NamedTuple):
         return moving
 
     def wire(self, variable: int) -> Array:
-        places: Array = self.signal.owner == self.signal.owners.index(Owner(variable))
+        places: Array = self.signal.owner == self.signal.owners.index(Owner.of(self.reduction.formula, variable))
         return places
 
     def stacked(self, assignment: list[int]) -> Array:

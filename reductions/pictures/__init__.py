@@ -13,11 +13,13 @@ from reductions.board.puzzle import Puzzle
 from reductions.board.solution import Solution
 from reductions.errors import InputError
 from reductions.formula.model import Formula
+from reductions.formula.problems.encoding import ProblemFormula
 from reductions.layout.plan import Plan
 from reductions.pictures import svg
 from reductions.pictures.boards import draw_board
 from reductions.pictures.drawing import Drawing, in_grey
 from reductions.pictures.graphs import draw_graph
+from reductions.pictures.instances import beside_instance, can_be_drawn, draw_answer
 from reductions.pictures.layouts import draw_layout, draw_plan
 from reductions.pictures.overlay import draw_reduction
 from reductions.pictures.tiles import draw_gadget, draw_gadgets
@@ -39,7 +41,12 @@ def draw(
 ) -> Drawing:
     """`assignment` is the one for which a reduction's solution was painted, in the order of the variables."""
     cells = None if solution is None else solution.cells
-    if isinstance(thing, Reduction) and solution and assignment is None and (tint or view != "board"):
+    if (
+        isinstance(thing, Reduction)
+        and solution
+        and assignment is None
+        and (tint or view != "board" or can_be_drawn(thing.formula))
+    ):
         assignment = _shown_by(thing, solution)
     match thing:
         case Reduction() if view == "board":
@@ -52,6 +59,8 @@ def draw(
             drawing = draw_board(thing, cells, colour=colour).drawing()
         case Solution():
             drawing = draw_board(thing.puzzle, thing.cells, colour=colour).drawing()
+        case ProblemFormula() if view == "board" and can_be_drawn(thing):
+            drawing = draw_answer(thing, None)
         case Formula():
             drawing = draw_graph(thing, colour)
         case Plan():
@@ -62,6 +71,8 @@ def draw(
             drawing = draw_gadgets(thing, colour=colour)
         case _:
             raise InputError(f"there is no picture of a {type(thing).__name__}")
+    if isinstance(thing, Reduction) and key and can_be_drawn(thing.formula):
+        drawing = beside_instance(drawing, thing.formula, assignment)
     drawing = drawing if colour else in_grey(drawing)
     return replace(drawing.padded(0.5), title=repr(thing)[1:-1])
 

@@ -36,7 +36,7 @@ def has_plane_drawing(formula: Formula) -> bool:
 
 
 def draw_graph(formula: Formula, colour: bool = True, assignment: Sequence[int] | None = None) -> Drawing:
-    owners = [Owner(variable) for variable in range(1, formula.variables + 1)]
+    owners = [Owner.of(formula, variable) for variable in range(1, formula.variables + 1)]
     owners += [Owner(clause=index) for index in range(len(formula.clauses))]
     if len(owners) > MOST_NODES:
         raise TooLargeError(
@@ -48,7 +48,7 @@ def draw_graph(formula: Formula, colour: bool = True, assignment: Sequence[int] 
         names[index] += f" = {int(literal > 0)}"
     failing = [] if assignment is None else formula.broken(assignment)
     widths = np.array([max(text_width(name, _TYPE) + _TYPE, _HEIGHT) for name in names])
-    places = _apart(_places(len(owners), list(signs)), widths) + np.array([widths.max(initial=0), _HEIGHT]) / 2
+    places = node_places(widths, list(signs), _HEIGHT) + np.array([widths.max(initial=0), _HEIGHT]) / 2
 
     items: list[Item] = []
     for (variable, clause), negated in signs.items():
@@ -67,11 +67,12 @@ def draw_graph(formula: Formula, colour: bool = True, assignment: Sequence[int] 
     return Drawing(right + widths.max(initial=0) / 2, bottom + _HEIGHT / 2, items)
 
 
-def _apart(places: Array, widths: Array) -> Array:
-    """The points spread until no two names touch."""
+def node_places(widths: Array, edges: list[Edge], height: float) -> Array:
+    """The centres of nodes of these sizes, spread until no two touch."""
+    places = _places(len(widths), edges)
     first, second = np.triu_indices(len(places), 1)
     gaps = np.abs(places[first] - places[second]) + 1e-3
-    needed = np.minimum((widths[first] + widths[second]) / 2 / gaps[:, 0], _HEIGHT / gaps[:, 1])
+    needed = np.minimum((widths[first] + widths[second]) / 2 / gaps[:, 0], height / gaps[:, 1])
     roomy = (3.2 + widths.max(initial=0) / 2) * len(places) ** 0.5
     spread: Array = places * max(roomy, 1.1 * needed.max(initial=0))
     return spread

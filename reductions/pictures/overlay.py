@@ -198,23 +198,25 @@ class Overlay:
             yield broken_entry(self.puzzle, f"this rule is broken{where}: {violation.text}")
 
     def variable_label(self, variable: int, anchors: Array, assignment: Sequence[int] | None) -> Label:
-        owner = Owner(variable)
+        owner = self.owners.variables[variable]
         value = "" if assignment is None else f" = {int(assignment[variable - 1] > 0)}"
         lines = [owner.name(self.reduction.formula) + value]
         return Label(f"name {owner.tag}", lines, anchors, owner.colour(self.colour), is_round=True)
 
     def zone_anchors(self, variable: int) -> Array:
-        zones = sorted(self.owners.zones.get(Owner(variable), []), key=lambda zone: zone.height * zone.width)
+        zones = sorted(
+            self.owners.zones.get(self.owners.variables[variable], []), key=lambda zone: zone.height * zone.width
+        )
         return self._anchors(_areas(zones[-1:], self.header)[0]) if zones else np.zeros((0, 2))
 
     def variable_labels(self, board: SignalBoard, assignment: Sequence[int] | None) -> Iterator[Label]:
         numbers = board.signal.owner[board.moving]
         number_of = {owner: number for number, owner in enumerate(board.signal.owners)}
         for variable in range(1, self.reduction.formula.variables + 1):
-            own = numbers == number_of.get(Owner(variable))
+            own = numbers == number_of.get(self.owners.variables[variable])
             anchors = board.anchors(own)
             if not own.any():  # it is a count that two clauses share, and no single cell shows it
-                lines = np.reshape(board.signal.paths.get(Owner(variable), []), (-1, 2, 2))
+                lines = np.reshape(board.signal.paths.get(self.owners.variables[variable], []), (-1, 2, 2))
                 anchors = marks.in_lane(self.puzzle, (lines.mean(axis=1) + board.offset).round())
             yield self.variable_label(
                 variable, self.zone_anchors(variable) if board.signal.strips else anchors, assignment

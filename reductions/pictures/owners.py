@@ -10,6 +10,8 @@ from typing import NamedTuple
 from reductions.constructions.specimens import Zone
 from reductions.formula.model import IN_FULL, Formula
 from reductions.formula.network import source_relations
+from reductions.formula.problems.encoding import ProblemFormula
+from reductions.formula.problems.problem import Choice, Problem
 from reductions.pictures.drawing import colour_of
 from reductions.pictures.parts import Part, part_of
 from reductions.reduction import Reduction
@@ -23,6 +25,13 @@ class Owner(NamedTuple):
     variable: int = 0
     clause: int = -1
     crossing: int = -1
+    paint: str = ""  # of a problem's variable: the colour that its choice has in the picture of the instance
+
+    @classmethod
+    def of(cls, formula: Formula, variable: int) -> Owner:
+        if variable and isinstance(formula, ProblemFormula):
+            return cls(variable, paint=paint_of(formula.problem, formula.choices[variable]))
+        return cls(variable)
 
     @property
     def tag(self) -> str:
@@ -32,7 +41,12 @@ class Owner(NamedTuple):
         return formula.name(self.variable) if self.variable else f"C{self.clause + 1}" if self.clause >= 0 else ""
 
     def colour(self, colour: bool = True) -> str:
-        return colour_of(self.variable, colour) if self.variable else _INNER
+        return (colour and self.paint) or (colour_of(self.variable, colour) if self.variable else _INNER)
+
+
+def paint_of(problem: Problem, choice: Choice) -> str:
+    look = problem.look(choice)
+    return (look and look.paint) or colour_of(choice[0] + 1)
 
 
 def clause_line(formula: Formula, index: int) -> str:
@@ -52,7 +66,7 @@ class Owners:
     def __init__(self, reduction: Reduction) -> None:
         self.reduction = reduction
         formula = reduction.formula
-        self.variables = [Owner(variable) for variable in range(formula.variables + 1)]
+        self.variables = [Owner.of(formula, variable) for variable in range(formula.variables + 1)]
         self.variables += [Owner(clause=helper.clause) for helper in formula.helpers]
         self.originals = list(range(len(self.variables)))
         self.relations = [Owner(clause=relation.clause) for relation in source_relations(formula)]
@@ -110,4 +124,4 @@ class Owners:
         found: dict[Owner, list[Zone]] = defaultdict(list)
         for zone in self.reduction.construction.zones(self.reduction.network.relations):
             found[self.variables[zone.variable] if zone.variable else self.relations[zone.relation]].append(zone)
-        return dict(sorted(found.items(), key=lambda item: item[0][::-1]))
+        return dict(sorted(found.items(), key=lambda item: item[0][2::-1]))

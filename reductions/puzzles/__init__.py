@@ -2,6 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
+from numpy.typing import ArrayLike
+
 from reductions import plugins
 from reductions.board.declaring import CLOSED_CELLS
 from reductions.board.puzzle import Puzzle
@@ -93,3 +97,12 @@ def puzzle_type(name: str, source: str = "", line: int = 0) -> type[Puzzle]:
         return kind
     cause = f"{quoted(name)} is not one of the puzzles {', '.join(PUZZLES)}; --plugin FILE.py adds one"
     raise InputError(cause, source, line)
+
+
+def make_board(puzzle: str, *, without: Iterable[str] = (), **layers: ArrayLike) -> Puzzle:
+    """A board from arrays, which are named and filled as its `layers` are. Raises `InputError` if they do not fit.
+
+    >>> make_board("nurikabe", clues=[[2, 0, 0], [0, 0, 0], [2, 0, 0]])
+    <Nurikabe, 3 rows by 3 columns>
+    """
+    return puzzle_type(puzzle)(without=without, **layers)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import warnings
 from collections.abc import Callable
 from contextlib import suppress
@@ -19,15 +20,18 @@ from reductions.errors import InputError, InputWarning, ReductionsError, TooLarg
 from reductions.files import text_of
 from reductions.formats.url import usable_link
 from reductions.formula.model import Formula
+from reductions.formula.problems.encoding import ProblemFormula
+from reductions.formula.problems.posing import Document, pose, problem_type
 from reductions.formula.reading import parse_any
 from reductions.formula.solving import models
 from reductions.output import SUFFIXES, render
 from reductions.pictures.boards import draw_board
-from reductions.pictures.drawing import colour_of
+from reductions.pictures.instances import can_be_drawn, draw_answer
 from reductions.pictures.overlay import Overlay, annotated_board
 from reductions.pictures.svg import inline_svg
 from reductions.reduction import Reduction
 from reductions.serving.menu import downloads_of, variant_of
+from reductions.teaching.dials import Dial, Position, assignment_at, dials_of
 from reductions.teaching.lesson import lesson_page, require_small
 from reductions.teaching.pages import key_markup
 
@@ -41,15 +45,32 @@ _SECONDS_TO_COUNT = 1
 _SOURCE = "the formula"
 
 
+class _Source(NamedTuple):
+    """All that makes the formula."""
+
+    text: str
+    one_in_three: bool
+    problem: str
+    k: str
+    given: str
+
+
 class Order(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     formula: str
     to: str
     variant: str = ""
     one_in_three: bool = False
-    values: dict[str, bool] = {}  # by name. Without any, a model is shown
+    problem: str = ""
+    k: str = ""
+    given: str = ""
+    values: dict[str, str] = {}  # the label of each dial, by name. Without any, a model is shown
     view: Literal["signal", "print", "empty", "small"] = "signal"
     suffix: str = ""  # of a download
     filled: bool = False
+
+    @property
+    def source(self) -> _Source:
+        return _Source(self.formula, self.one_in_three, self.problem, self.k, self.given)
 
 
 class Reply(NamedTuple):
@@ -75,22 +96,32 @@ class _Read(NamedTuple):
 
 
 @lru_cache(maxsize=4)
-def _read(text: str, one_in_three: bool) -> _Read:
+def _read(source: _Source) -> _Read:
+    text = source.text
     if len(text) > MOST_BYTES:
         raise TooLargeError(f"the text is over the size limit of {MOST_BYTES // 1024} KiB")
-    if not text.strip():
+    if not text.strip() and not source.problem:
         raise InputError("type a formula, such as a | ~b")
     with warnings.catch_warnings(record=True, action="always", category=InputWarning) as caught:
-        formula = parse_any(text, _SOURCE, one_in_three)
+        formula = _posed(source) if source.problem else parse_any(text, _SOURCE, source.one_in_three)
     if formula.variables > _MOST_VARIABLES:
         raise TooLargeError(f"this page takes at most {_MOST_VARIABLES:,} variables; the command line takes more")
-    return _Read(formula, [str(it.message) for it in caught or ()])
+    remarks = [formula.remark] if isinstance(formula, ProblemFormula) and formula.remark else []
+    return _Read(formula, [*(str(it.message) for it in caught or ()), *remarks])
+
+
+def _posed(source: _Source) -> Formula:
+    kind = problem_type(source.problem)
+    if kind.k_means and not re.fullmatch("[0-9]{1,6}", source.k):
+        raise InputError(f"give k, {kind.k_means}")
+    instance = None if kind.reads == "nothing" else Document(source.text, _SOURCE)
+    return pose(kind.name, instance, k=int(source.k) if kind.k_means else None, given=source.given)
 
 
 @lru_cache(maxsize=16)
-def _compiled(text: str, one_in_three: bool, to: str, variant: str) -> Reduction:
+def _compiled(source: _Source, to: str, variant: str) -> Reduction:
     _, without, tiles = variant_of(to, variant)
-    formula = _read(text, one_in_three).formula
+    formula = _read(source).formula
     try:
         return reduce(formula, to, without=without, tiles=tiles, max_cells=_MOST_CELLS)
     except TooLargeError:
@@ -99,33 +130,48 @@ def _compiled(text: str, one_in_three: bool, to: str, variant: str) -> Reduction
 
 
 def _reduction(order: Order) -> Reduction:
-    return _compiled(order.formula, order.one_in_three, order.to, order.variant)
+    return _compiled(order.source, order.to, order.variant)
 
 
 @lru_cache(maxsize=4)
-def _some_models(text: str, one_in_three: bool) -> tuple[list[list[int]], str]:
+def _some_models(source: _Source) -> tuple[list[list[int]], str]:
     """And a sentence on how many there are."""
     found: list[list[int]] = []
+    formula = _read(source).formula
+    subject, noun = ("problem", formula.problem.noun) if isinstance(formula, ProblemFormula) else ("formula", "model")
     with suppress(UndecidedError):
-        for model in islice(models(_read(text, one_in_three).formula, timeout=_SECONDS_TO_COUNT), _MOST_MODELS):
+        for model in islice(models(formula, timeout=_SECONDS_TO_COUNT), _MOST_MODELS):
             found.append(model)  # one by one, since those before a timeout count
         if not found:
-            return found, "The formula has no model, so the board has no solution."
+            return found, f"The {subject} has no {noun}, so the board has no solution."
         if len(found) < _MOST_MODELS:
             count = len(found)
-            return found, f"The formula has {plural(count, 'model')}, so the board has {plural(count, 'solution')}."
+            return found, f"The {subject} has {plural(count, noun)}, so the board has {plural(count, 'solution')}."
     if not found:
-        return found, "A short search has found no model, which does not show that there is none."
-    return found, f"The formula has at least {plural(len(found), 'model')}, and the board as many solutions."
+        return found, f"A short search has found no {noun}, which does not show that there is none."
+    return found, f"The {subject} has at least {plural(len(found), noun)}, and the board as many solutions."
+
+
+def _setting(order: Order) -> list[tuple[Dial, Position]]:
+    """Each dial stands where it was turned to, or else as in some model."""
+    found, _ = _some_models(order.source)
+    model = set(min(found, default=[]))
+    setting = []
+    for dial in dials_of(_read(order.source).formula):
+        asked = [it for it in dial.positions if it.label == order.values.get(dial.name)]
+        in_model = [it for it in dial.positions if model.issuperset(it.literals)]
+        setting.append((dial, [*asked, *in_model, *dial.positions][0]))
+    return setting
 
 
 def _assignment(order: Order) -> list[int]:
-    """The values that were asked for, and those of some model for the other variables."""
-    formula = _read(order.formula, order.one_in_three).formula
-    found, _ = _some_models(order.formula, order.one_in_three)
-    model = min(found, default=[-variable for variable in range(1, formula.variables + 1)])
-    values = (order.values.get(formula.name(abs(literal)), literal > 0) for literal in model)
-    return [variable if value else -variable for variable, value in enumerate(values, 1)]
+    return assignment_at([position for _, position in _setting(order)])
+
+
+def _dial(dial: Dial, position: Position) -> dict[str, Any]:
+    """`true_at` has, for each of its variables, the label at which that is true."""
+    true_at = {literal: it.label for it in dial.positions for literal in it.literals if literal > 0}
+    return {"name": dial.name, "labels": [it.label for it in dial.positions], "true_at": true_at, **position._asdict()}
 
 
 def _picture(reduction: Reduction, assignment: list[int], view: str) -> dict[str, Any]:
@@ -153,22 +199,26 @@ def _picture(reduction: Reduction, assignment: list[int], view: str) -> dict[str
 
 def board(order: Order) -> Reply:
     try:
-        formula = _read(order.formula, order.one_in_three).formula
+        formula = _read(order.source).formula
     except InputError as error:
         return _refused(error, is_of_formula=True)
     reduction, assignment = _reduction(order), _assignment(order)
-    found, count = _some_models(order.formula, order.one_in_three)
+    found, count = _some_models(order.source)
     shown = {
         **_picture(reduction, assignment, order.view),
         "suffixes": downloads_of(reduction),
         "stats": reduction.stats,
-        "variables": [
-            {"name": formula.name(abs(it)), "colour": colour_of(abs(it)), "value": it > 0} for it in assignment
-        ],
+        "dials": [_dial(dial, position) for dial, position in _setting(order)],
+        "instance": inline_svg(draw_answer(formula, None if order.view == "empty" else assignment))
+        if can_be_drawn(formula)
+        else "",
+        "complaints": formula.complaints(formula.answer_of(assignment))[:1]
+        if isinstance(formula, ProblemFormula)
+        else [],
         "has_model": bool(found),
         "failing": formula.broken(assignment),
         "count": count,
-        "warnings": _read(order.formula, order.one_in_three).warnings,
+        "warnings": _read(order.source).warnings,
         "link": usable_link(reduction.puzzle) if reduction.stats["cells"] <= _MOST_CELLS_DRAWN else None,
     }
     return Reply(msgspec.json.encode(shown))
@@ -180,7 +230,7 @@ def verify(order: Order) -> Reply:
 
 
 def lesson(order: Order) -> Reply:
-    require_small(formula := _read(order.formula, order.one_in_three).formula)
+    require_small(formula := _read(order.source).formula)
     page = lesson_page(_reduction(order), None, order.formula if formula.wording else None)
     return Reply(page.encode(), "text/html")
 

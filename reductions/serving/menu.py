@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from reductions.codecs.codec import codec_of
 from reductions.errors import InputError, listed, quoted, rules_text
+from reductions.formula.problems.posing import problem_type
 from reductions.puzzles import PUZZLES
 from reductions.reduction import Reduction
 from reductions.tilesets import is_shipped, own_sets
@@ -20,6 +21,18 @@ EXAMPLES = {
     "Wires that cross": "(a | b | c) & (~a | ~b | c) & (a | ~b | ~c)",
     "DIMACS": "p cnf 3 2\n1 -2 0\n2 3 0",
 }
+_AUSTRALIA = "WA-NT WA-SA NT-SA NT-Q SA-Q\nSA-NSW SA-V Q-NSW NSW-V"
+_HOUSE = "a-b b-c c-d d-a a-e b-e"
+_PRISM = "a-b b-c c-a x-y y-z z-x\na-x b-y c-z"
+PROBLEMS = {
+    "colouring": ("Colouring", {"formula": _AUSTRALIA, "k": "3"}),
+    "independent-set": ("Independent set", {"formula": _HOUSE, "k": "2"}),
+    "vertex-cover": ("Vertex cover", {"formula": _HOUSE, "k": "3"}),
+    "hamiltonian-cycle": ("Hamiltonian cycle", {"formula": _PRISM}),
+    "queens": ("Queens", {"formula": "", "k": "4"}),
+    "sudoku": ("Sudoku", {"formula": "1 . . .\n. . 2 .\n. 3 . .\n. . . ."}),
+}
+"""Each with its title, and an example."""
 DOWNLOADS = {
     ".svg": "Picture (SVG)",
     ".png": "Picture (PNG)",
@@ -81,4 +94,8 @@ def menu() -> dict[str, Any]:
         {"name": name, "title": kind.title, "variants": {key: it.words for key, it in variants_of(name).items()}}
         for name, kind in PUZZLES.items()
     ]
-    return {"puzzles": puzzles, "examples": EXAMPLES, "downloads": DOWNLOADS}
+    problems = {
+        name: {"title": title, "reads": problem_type(name).reads, "k": problem_type(name).k_means, "example": example}
+        for name, (title, example) in PROBLEMS.items()
+    }
+    return {"puzzles": puzzles, "problems": problems, "examples": EXAMPLES, "downloads": DOWNLOADS}

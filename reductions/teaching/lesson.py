@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Hashable
 from html import escape
 from typing import Any
@@ -13,10 +14,12 @@ from reductions.errors import TooLargeError, plural, printable
 from reductions.formats import url
 from reductions.formula.model import IN_FULL, Formula
 from reductions.formula.network import extend
+from reductions.formula.problems.encoding import ProblemFormula
 from reductions.grid import Array
 from reductions.pictures.blame import rules_by_clause
-from reductions.pictures.drawing import Drawing, colour_of
+from reductions.pictures.drawing import Drawing
 from reductions.pictures.graphs import draw_graph
+from reductions.pictures.instances import MOST_VERTICES, can_be_drawn, draw_instance, items_at_fault
 from reductions.pictures.layouts import diagram_of, draw_layout
 from reductions.pictures.overlay import Overlay
 from reductions.pictures.owners import Owners
@@ -24,37 +27,51 @@ from reductions.pictures.signals import IN_AN_ARGUMENT, SignalBoard
 from reductions.pictures.svg import UNIT, svg
 from reductions.pictures.tracing import plain_signal
 from reductions.reduction import Reduction
+from reductions.teaching.dials import Dial, dials_of, every_assignment
 from reductions.teaching.lesson_gadgets import Spot, panels_data, port_data, spots_of
-from reductions.teaching.lesson_signal import Looks, signal_data, spelt
+from reductions.teaching.lesson_signal import Looks, signal_data, tabulated
 from reductions.teaching.lesson_text import puzzle_name, reading_notes, sentences
 from reductions.teaching.page_rules import play_data
 from reductions.teaching.pages import PLAY_SCRIPTS, filled_page, key_markup
 
 MOST_VARIABLES = 10
 MOST_CLAUSES = 30
-MOST_CELLS = 120_000
+MOST_SETTINGS = 4096
+MOST_CELLS = 200_000
+_MOST_PAINTED = 150_000_000  # cells, over all settings
 _INSTEAD = ". For a picture of a larger one, use reduce --tint -o board.svg"
 _Json = dict[str, Any]
 
 
 def require_small(formula: Formula) -> None:
+    if isinstance(formula, ProblemFormula):
+        return _require_small_problem(formula)
     if formula.variables > MOST_VARIABLES or len(formula.clauses) > MOST_CLAUSES:
         size = f"{plural(formula.variables, 'variable')} and {plural(len(formula.clauses), 'clause')}"
         limit = f"{MOST_VARIABLES} and {MOST_CLAUSES}"
         raise TooLargeError(f"a formula of {size} is too large for a lesson, whose limits are {limit}", advice=_INSTEAD)
 
 
+def _require_small_problem(formula: ProblemFormula) -> None:
+    settings = math.prod(len(own) or 1 for own in formula.literals)
+    if settings > MOST_SETTINGS or not can_be_drawn(formula):
+        limits = f"{MOST_SETTINGS:,} ways to answer and {MOST_VERTICES} vertices"
+        ways = plural(settings, "way") if settings < 10**9 else "over a billion ways"
+        cause = f"this has {ways} to answer, and a lesson takes at most {limits}; fix part of the answer"
+        raise TooLargeError(cause, advice=f" with --given{_INSTEAD}")
+
+
 def lesson_page(reduction: Reduction, title: str | None = None, expression: str | None = None) -> str:
     """`expression` is the text that the formula was read from, if it was."""
     require_small(reduction.formula)
-    if (cells := reduction.stats["cells"]) > MOST_CELLS:
-        raise TooLargeError(
-            f"a board of {cells:,} cells is too large for a lesson, whose limit is {MOST_CELLS:,}", advice=_INSTEAD
-        )
+    formula = reduction.formula
+    dials = dials_of(formula)
+    assignments = every_assignment(dials)
+    most_cells = min(MOST_CELLS, _MOST_PAINTED // len(assignments))
+    if (cells := reduction.stats["cells"]) > most_cells:
+        cause = f"a board of {cells:,} cells is too large for this lesson, whose limit is {most_cells:,}"
+        raise TooLargeError(cause, advice=_INSTEAD)
     overlay = Overlay(reduction)
-    variables = range(1, reduction.formula.variables + 1)
-    # In the page an assignment is a number, whose lowest bit is the first variable.
-    assignments = [[v if number >> v - 1 & 1 else -v for v in variables] for number in range(2 ** len(variables))]
     progress.report("painting every assignment")
     painted = np.array([reduction.paint(assignment).cells for assignment in assignments])
     board = overlay.signal_board(painted[0])
@@ -62,15 +79,18 @@ def lesson_page(reduction: Reduction, title: str | None = None, expression: str 
     looks = Looks(reduction.puzzle)
     data = {
         **_formula_data(overlay.owners, assignments, painted),
-        **_gadget_data(overlay.owners, assignments, looks),
+        **_gadget_data(overlay.owners, dials, assignments, looks),
+        "dials": dials,
+        "problem": _problem_data(formula, assignments) if isinstance(formula, ProblemFormula) else None,
         "play": play_data(to_play, looks),
         "link": url.usable_link(reduction.puzzle),
-        "signal": signal_data(board, painted, looks),
+        "signal": signal_data(board, painted, dials, looks),
         "families": list(looks.families),
         "unit": UNIT,
     }
     markup = {
         "notes": _notes_markup(reduction.formula, expression),
+        "instance": _instance_markup(formula) if isinstance(formula, ProblemFormula) else "",
         "key": key_markup(overlay.key(board, filled=True)),
         "looks": looks.markup(),
         "graph": svg(draw_graph(reduction.formula), "g"),
@@ -79,13 +99,29 @@ def lesson_page(reduction: Reduction, title: str | None = None, expression: str 
         "sheet": svg(to_play.draw([], period=reduction.stats.get("pitch", 0)).drawing(), "p"),
     }
     texts = {"title": title or f"Why {puzzle_name(reduction)} is NP-complete", **sentences(overlay.owners)}
-    return filled_page("lesson", texts, markup, data, [*PLAY_SCRIPTS, "gadget.js", "lesson.js"])
+    return filled_page("lesson", texts, markup, data, [*PLAY_SCRIPTS, "dials.js", "gadget.js", "lesson.js"])
 
 
 def _notes_markup(formula: Formula, expression: str | None) -> str:
     """A line break parts two clauses, so the expression keeps its lines."""
+    expression = None if isinstance(formula, ProblemFormula) else expression
     given = f"<p>The formula was given as:</p><pre>{escape(printable(expression.strip()))}</pre>" if expression else ""
     return given + "".join(f"<p>{escape(note)}</p>" for note in reading_notes(formula, bool(expression)))
+
+
+def _instance_markup(formula: ProblemFormula) -> str:
+    """With every choice and every fault, of which the page shows some."""
+    choices = [(item, value) for item, own in enumerate(formula.literals) for value in own]
+    return svg(draw_instance(formula.problem, choices, range(len(formula.literals))), "i")
+
+
+def _problem_data(formula: ProblemFormula, assignments: list[list[int]]) -> _Json:
+    """`verdicts` has, for each setting, what is wrong with its answer and the items at fault."""
+    problem = formula.problem
+    answers = list(map(formula.answer_of, assignments))
+    verdicts = [(formula.complaints(answer)[:1], items_at_fault(problem, answer)) for answer in answers]
+    constants = {item: min(own) for item, own in enumerate(formula.literals) if len(own) == 1}
+    return {"noun": problem.noun, "given": problem.given, "constants": constants, "verdicts": verdicts}
 
 
 def _signal_picture(overlay: Overlay, board: SignalBoard, assignment: list[int]) -> Drawing:
@@ -103,13 +139,15 @@ def _formula_data(owners: Owners, assignments: list[list[int]], painted: Array) 
         rules_by_clause(owners, formula.broken(it), puzzle.violations(cells)) for it, cells in zip(assignments, painted)
     ]
     return {
-        "variables": [{"name": formula.name(v), "colour": colour_of(v)} for v in range(1, formula.variables + 1)],
+        "variables": [
+            {"name": formula.name(v), "colour": owners.variables[v].colour()} for v in range(1, formula.variables + 1)
+        ],
         "clauses": [formula.clause_pieces(index, IN_FULL) for index in range(len(formula.clauses))],
         "broken": blamed,
     }
 
 
-def _gadget_data(owners: Owners, assignments: list[list[int]], looks: Looks) -> _Json:
+def _gadget_data(owners: Owners, dials: list[Dial], assignments: list[list[int]], looks: Looks) -> _Json:
     reduction = owners.reduction
     diagram = reduction.plan and diagram_of(owners)
     numbers: dict[Hashable, int] = {}
@@ -133,4 +171,4 @@ def _gadget_data(owners: Owners, assignments: list[list[int]], looks: Looks) -> 
         )
     panels = panels_data(examples, reduction.without, looks)
     wires = np.array([extend(reduction.formula.values(assignment), reduction.steps) for assignment in assignments])
-    return {"spots": spots, "panels": panels, "wires": list(map(spelt, wires.T))}
+    return {"spots": spots, "panels": panels, "wires": [tabulated(wire, dials) for wire in wires.T]}

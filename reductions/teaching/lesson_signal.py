@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 import networkx as nx
@@ -13,6 +14,7 @@ from reductions.pictures.looks import UNKNOWN, State, state_items
 from reductions.pictures.marks import frame_look
 from reductions.pictures.signals import SignalBoard
 from reductions.pictures.svg import definitions
+from reductions.teaching.dials import Dial
 
 _CURSOR = "#c2007a"
 _OFF_THE_WIRE = 20  # how much longer a way is that leads over the parts of others
@@ -51,16 +53,23 @@ def spelt(values: Array) -> str:
     return "".join("?" if value == UNKNOWN else str(value) for value in values.tolist())
 
 
-def signal_data(board: SignalBoard, painted: Array, looks: Looks) -> dict[str, Any]:
+def tabulated(values: Array, dials: Sequence[Dial]) -> tuple[list[int], str]:
+    """From a value for each setting: the dials that it depends on, and its value for each setting of those."""
+    table = values.reshape([len(dial.positions) for dial in dials], order="F")
+    read = [axis for axis in range(table.ndim) if np.ptp(table, axis).any()]
+    return read, spelt(table[tuple(slice(None) if axis in read else 0 for axis in range(table.ndim))].ravel("F"))
+
+
+def signal_data(board: SignalBoard, painted: Array, dials: Sequence[Dial], looks: Looks) -> dict[str, Any]:
     """`painted` has the answer for each assignment. Few places differ from all others, so they share patterns."""
-    patterns: dict[str, int] = {}
+    patterns: dict[bytes, int] = {}
     values = np.array([board.values_in(cells) for cells in painted])
-    columns = np.ascontiguousarray(values.T, np.uint8) + ord("0")
-    pattern_of = [patterns.setdefault(column.tobytes().decode(), len(patterns)) for column in columns]
+    columns = np.ascontiguousarray(values.T, np.uint8)
+    pattern_of = [patterns.setdefault(column.tobytes(), len(patterns)) for column in columns]
     return {
         "places": looks.places(board),
         "owners": [{"tags": board.signal.tags(owner), "colour": owner.colour()} for owner in board.signal.owners],
-        "patterns": list(patterns),
+        "patterns": [tabulated(np.frombuffer(pattern, np.uint8), dials) for pattern in patterns],
         "patternOf": pattern_of,
         "arrival": _arrival(board).round(2).tolist(),
     }

@@ -7,6 +7,8 @@ from collections.abc import Iterator
 
 from reductions.errors import listed
 from reductions.formula.model import IN_FULL, Formula
+from reductions.formula.problems.encoding import ProblemFormula
+from reductions.formula.problems.problem import MEMBERSHIP
 from reductions.pictures.graphs import has_plane_drawing
 from reductions.pictures.layouts import diagram_of
 from reductions.pictures.owners import Owners
@@ -21,6 +23,7 @@ def sentences(owners: Owners) -> dict[str, str]:
     height, width = reduction.construction.shape
     return {
         "puzzle": puzzle_name(reduction),
+        "start": "problem" if isinstance(reduction.formula, ProblemFormula) else "formula",
         "problem": _problem(reduction.formula),
         "planarity": _planarity(reduction),
         "wiring": " ".join(_wiring(owners)),
@@ -44,6 +47,8 @@ def _dropped(reduction: Reduction) -> Iterator[str]:
 
 
 def _problem(formula: Formula) -> str:
+    if isinstance(formula, ProblemFormula):
+        return f"{formula.problem.question} The formula here says the same."
     if formula.matching:
         question = "Can some of the triples be chosen so that each element lies in exactly one of them?"
         return f"{question} That is 3-dimensional matching, and it is NP-complete."
@@ -56,6 +61,8 @@ def _problem(formula: Formula) -> str:
 
 def reading_notes(formula: Formula, was_expression: bool) -> Iterator[str]:
     """How the formula on the page came about, and how to read it."""
+    if isinstance(formula, ProblemFormula):
+        yield from _encoding_notes(formula)
     if matching := formula.matching:
         triples = [f"{formula.name(n)} = ({', '.join(map(str, it))})" for n, it in enumerate(matching.triples, 1)]
         yield f"A triple takes one of the elements 1 to {matching.size} from each of the sets {listed(_SETS)}."
@@ -66,7 +73,9 @@ def reading_notes(formula: Formula, was_expression: bool) -> Iterator[str]:
             "It is cut into clauses that must all hold. Where a and b are variables, a → b becomes ¬a ∨ b, "
             "¬(a ∧ b) becomes ¬a ∨ ¬b, and ¬(a ∨ b) becomes ¬a ∧ ¬b."
         )
-    if formula.helpers:
+    if any(helper.kind == "slack" for helper in formula.helpers):
+        yield "“At most one” is built as “exactly one”, with a further wire that is 1 if no other is."
+    if any(helper.kind != "slack" for helper in formula.helpers):
         yield (
             "A gate or a bracket inside a clause will get an inner wire, which carries its value. "
             "The variables fix that value, so it adds no solution."
@@ -75,6 +84,21 @@ def reading_notes(formula: Formula, was_expression: bool) -> Iterator[str]:
         yield "A clause one(…) holds if exactly one of its literals is true."
     if any("⊕" in formula.clause_text(index, IN_FULL) for index in range(len(formula.clauses))):
         yield "Terms joined by ⊕ hold if an odd number of them are true."
+
+
+def _encoding_notes(formula: ProblemFormula) -> Iterator[str]:
+    problem = formula.problem
+    yield problem.encoding
+    yield "What is given or follows at once needs no variable, and a clause that follows from others is left out."
+    pairs = [
+        (item, *own) for item, own in enumerate(formula.literals) if len(own) == 2 and problem.values != MEMBERSHIP
+    ]
+    for item, named, other in pairs[:1]:
+        name = problem.variable_name((item, named))
+        otherwise = f"{problem.items[item]} is {problem.values[other]}"
+        yield f"Where two values are left, one variable will do: if {name} is 0, {otherwise}."
+    if formula.remark:
+        yield f"Here {formula.remark}."
 
 
 def _planarity(reduction: Reduction) -> str:

@@ -9,7 +9,7 @@ from support import NAMES, brute_models, decoded, sample, small
 
 import reductions
 from reductions.checks import counting, ganak
-from reductions.formats.export import export
+from reductions.formats.export import dimacs_of
 from reductions.puzzles import PUZZLES
 from reductions.sat import Sat, presolving
 from reductions.sat.presolving import PresolvingSat
@@ -100,7 +100,7 @@ def test_pockets_lose_no_solution_of_a_random_norinori():
 @pytest.mark.parametrize(("name", "count"), [("cube", 9), ("clash", 0)])
 def test_a_simplified_export_names_each_cell_and_has_the_solutions(name, count):
     puzzle = small(name, "minesweeper").puzzle
-    lines = [line.split() for line in b"".join(export(puzzle)).decode().splitlines()]
+    lines = [line.split() for line in b"".join(dimacs_of(puzzle)).decode().splitlines()]
     named = np.array([line[2:5] for line in lines if line[:2] == ["c", "cell"]], int)
     assert len(set(named[:, 0])) == len(named)
     with Sat() as sat:

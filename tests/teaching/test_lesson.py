@@ -14,7 +14,8 @@ READ_SIGNAL = """([selector, kind]) => [...document.querySelectorAll(`${selector
   const look = document.querySelector(use.getAttribute("href"));
   const [x, y] = ["x", "y"].map((name) => use.getAttribute(name) / lesson.unit);
   if (kind === "digits") return [x, y, 0, Number(look.querySelector("text")?.textContent ?? 0)];
-  if (kind === "shading") return [x, y, 0, Number(Boolean(look.querySelector("rect[fill=currentColor], :scope > rect + g")))];
+  const shade = look.querySelector("rect[fill=currentColor], :scope > rect + g");
+  if (kind === "shading") return [x, y, 0, Number(Boolean(shade))];
   if (kind === "choice") {
     const covers = (...point) => look.lastChild.isPointInFill(new DOMPoint(...point.map((it) => it * lesson.unit)));
     const corner = covers(0.5, 0.1) ? 2 - covers(0.1, 0.5) : 3 + covers(0.1, 0.5);

@@ -13,9 +13,9 @@ class GadgetPanel {
     byId("why-next").onclick = () => this.turn(1);
   }
 
-  open(spot, assignment) {
+  open(spot, wires) {
     const panel = this.lesson.panels[spot.panel];
-    const valueOf = ({ literal }) => Number(this.lesson.wires[Math.abs(literal)][assignment]) ^ (literal < 0);
+    const valueOf = ({ literal }) => Number(wires[Math.abs(literal)]) ^ (literal < 0);
     const now = spot.ports.map(valueOf).join("");
     this.why = new Map(panel.why);
     this.marks = panel.marks;

@@ -7,10 +7,14 @@ const FILL_KEYS = { digits: "a digit fills in, 0 rubs out", choice: "Space or a 
 const ASSIGNMENTS_SHOWN = 64;
 
 const lesson = JSON.parse(byId("data").textContent);
-const valuesUnder = (number) => lesson.signal.patternOf.map((pattern) => lesson.signal.patterns[pattern][number]).join("");
+const dials = new Dials(lesson.dials);
+const valuesUnder = (number) => {
+  const patterns = dials.lookUp(lesson.signal.patterns, number);
+  return lesson.signal.patternOf.map((pattern) => patterns[pattern]).join("");
+};
 const failingUnder = (number) => Object.keys(lesson.broken[number]).map(Number);
 const models = [...lesson.broken.keys()].filter((number) => !failingUnder(number).length);
-const bits = (number) => lesson.variables.map((_, index) => (number >> index) & 1);
+const inWords = (number) => dials.positions(number).map(({ label }, dial) => `${dials.all[dial].name} = ${label}`);
 const viewports = Object.fromEntries(["graph", "layout", "board"].map((id) => [id, new Viewport(byId(id), lesson.unit, tapped)]));
 const signal = new Signal(viewports.board.svg, lesson.signal.places, lesson.signal.owners, lesson);
 const marks = viewports.board.svg.querySelector(".marks"); // they lie under all that is printed
@@ -29,7 +33,7 @@ let assignment = null;
 
 // The address holds the step, the setting and the open gadget, so that a reload keeps them.
 function address(nextStep = step, gadget = null) {
-  return `#step-${nextStep}&set=${bits(assignment).join("")}${gadget === null ? "" : `&gadget=${gadget}`}`;
+  return `#step-${nextStep}&set=${dials.spelt(assignment)}${gadget === null ? "" : `&gadget=${gadget}`}`;
 }
 
 function visit(hash) {
@@ -39,14 +43,13 @@ function visit(hash) {
 
 function followAddress() {
   const fields = new URLSearchParams(location.hash.slice(1).replace("step-", "step="));
-  const setting = [...(fields.get("set") ?? "")].reverse().join("");
   const isRevisit = assignment !== null && history.state?.seen; // Back and Forward keep the flips
-  const isSetting = !isRevisit && /^[01]+$/.test(setting) && setting.length === lesson.variables.length;
+  const setting = isRevisit ? null : dials.read(fields.get("set") ?? "");
   showStep(STEPS.includes(fields.get("step")) ? fields.get("step") : STEPS[0]);
-  showAssignment(isSetting ? parseInt(setting, 2) : (assignment ?? models[0] ?? 0));
+  showAssignment(setting ?? assignment ?? models[0] ?? 0);
   const spot = lesson.spots[fields.get("gadget")];
   history.replaceState({ ...history.state, seen: true }, "", address(step, spot ? fields.get("gadget") : null));
-  if (spot) panel.open(spot, assignment);
+  if (spot) panel.open(spot, dials.lookUp(lesson.wires, assignment));
   else panel.dialog.close();
 }
 
@@ -66,8 +69,9 @@ function showStep(next) {
   step = document.body.dataset.step = next;
   for (const node of every("[data-on]")) node.hidden = !node.dataset.on.split(" ").includes(step);
   for (const button of every("[data-go]")) button.ariaCurrent = button.dataset.go === step ? "step" : null;
+  const asides = lesson.problem ? VIEWS[step].slice(1).slice(-1) : VIEWS[step];
   for (const [id, viewport] of Object.entries(viewports)) {
-    byId(id).className = VIEWS[step][0] === id ? "main" : VIEWS[step].includes(id) ? "aside" : "";
+    byId(id).className = VIEWS[step][0] === id ? "main" : asides.includes(id) ? "aside" : "";
     viewport.fit();
   }
 }
@@ -79,12 +83,15 @@ function assign(number) {
 
 function showAssignment(number, travels = false) {
   assignment = number;
-  const values = bits(number);
+  const values = dials.bits(number);
   lesson.variables.forEach(({ name }, index) => {
-    const [button, label] = [`#variables .v${index + 1}`, `#board .name.v${index + 1} text`];
-    for (const node of every(`${button}, ${label}`)) node.textContent = `${name} = ${values[index]}`;
-    every(button)[0].ariaPressed = String(values[index] === 1);
+    for (const label of every(`#board .name.v${index + 1} text`)) label.textContent = `${name} = ${values[index]}`;
   });
+  dials.positions(number).forEach(({ colour, isOn }, dial) => {
+    const button = Object.assign(byId("variables").children[dial], { textContent: inWords(number)[dial], ariaPressed: String(isOn) });
+    button.style.setProperty("--colour", colour);
+  });
+  showInstance(step === "play" ? null : number);
   for (const node of every("[data-literal]")) {
     const literal = Number(node.dataset.literal);
     node.classList.toggle("true", values[Math.abs(literal) - 1] === Number(literal > 0));
@@ -100,9 +107,20 @@ function showAssignment(number, travels = false) {
 
 // Each solution is the filling of exactly one assignment: that is the point of the reduction.
 function solved(values) {
-  const model = bits(models[solutions.indexOf(values)]);
-  const names = lesson.variables.map(({ name }, index) => `${name} = ${model[index]}`);
-  return `✓ Solved. Your board decodes to ${names.join(", ")}, which satisfies the formula.`;
+  const model = models[solutions.indexOf(values)];
+  showInstance(model);
+  return `✓ Solved. Your board decodes to ${inWords(model).join(", ")}, which ${lesson.problem ? "solves the problem" : "satisfies the formula"}.`;
+}
+
+// Without a setting, the problem shows only what is given.
+function showInstance(number) {
+  if (!lesson.problem) return;
+  const { given, constants, verdicts } = lesson.problem;
+  const turned = () => dials.positions(number).map(({ value }, dial) => [dials.all[dial].item, value]);
+  const answer = number === null ? given : { ...constants, ...Object.fromEntries(turned()) };
+  const choices = Object.entries(answer).map(([item, value]) => `.choice-${item}-${value}`);
+  const faults = number === null ? [] : verdicts[number][1].map((item) => `.fault-${item}-${answer[item]}`);
+  for (const node of every("#instance :is(.choice, .fault)")) node.classList.toggle("shown", [...choices, ...faults].some((it) => node.matches(it)));
 }
 
 function showFailures(failing) {
@@ -121,7 +139,8 @@ function showFailures(failing) {
   });
   const outcome = step === "puzzle" ? `, so the board ${failing.length ? "breaks a rule" : "is solved"}` : "";
   const names = failing.map((index) => `C${index + 1}`).join(", ");
-  byId("status").textContent = `${failing.length ? `${names} fail${failing.length > 1 ? "" : "s"}` : "Every clause holds"}${outcome}.`;
+  const cause = (lesson.problem?.verdicts[assignment][0] ?? []).map((complaint) => `: ${complaint}`).join("");
+  byId("status").textContent = `${failing.length ? `${names} fail${failing.length > 1 ? "" : "s"}` : "Every clause holds"}${outcome}${cause}.`;
   byId("status").classList.toggle("fails", failing.length > 0);
   scrollWithin(byId("clauses"), byId("clauses").querySelector(".fails"));
 }
@@ -160,7 +179,7 @@ function tapped(event) {
   const node = event.target.closest(".owned, .spot");
   const tag = [...(node?.classList ?? [])].find((name) => OWNER.test(name)) ?? "";
   const spot = node?.dataset.spot ?? lesson.spots.findIndex(({ tags }) => tags.includes(tag));
-  if (tag[0] === "v") assign(assignment ^ (1 << (tag.slice(1) - 1)));
+  if (tag[0] === "v") assign(dials.flipped(assignment, Number(tag.slice(1))));
   else if (spot >= 0) openGadget(spot);
 }
 
@@ -172,13 +191,13 @@ function keyPressed(event) {
   if (panel.dialog.open) return panel.key(key);
   const viewport = viewports[VIEWS[step][0]];
   const turn = { n: 1, pagedown: 1, p: -1, pageup: -1 }[key];
-  const variable = "1234567890".indexOf(key);
+  const dial = "1234567890".indexOf(key);
   if (turn) go(STEPS[STEPS.indexOf(step) + turn] ?? step);
   else if (viewport && "+=-".includes(key)) viewport.zoom(key === "-" ? 1 / 1.5 : 1.5);
   else if (viewport && key === "f") viewport.fit();
   else if (step === "play" || (event.target.matches("select") && ARROWS[key])) return false;
   else if (viewport && ARROWS[key]) viewport.pan(...ARROWS[key]);
-  else if (lesson.variables[variable]) assign(assignment ^ (1 << variable));
+  else if (dials.all[dial]) assign(dials.turned(assignment, dial));
   else return false;
   return true;
 }
@@ -195,10 +214,9 @@ function clauseText(parts, className) {
 }
 
 function buildFormula() {
-  lesson.variables.forEach(({ colour }, index) => {
-    const button = byId("variables").appendChild(element("button", "", `v${index + 1}`));
-    button.style.setProperty("--colour", colour);
-    button.onclick = () => assign(assignment ^ (1 << index));
+  dials.all.forEach(({ positions }, dial) => {
+    const tags = positions[0].literals.map((literal) => `v${Math.abs(literal)}`);
+    byId("variables").appendChild(element("button", "", tags.join(" "))).onclick = () => assign(dials.turned(assignment, dial));
   });
   lesson.clauses.forEach((clause, index) => {
     const item = byId("clauses").appendChild(element("li", "", `c${index}`));
@@ -209,12 +227,12 @@ function buildFormula() {
   const all = lesson.broken.length <= ASSIGNMENTS_SHOWN;
   for (const number of all ? lesson.broken.keys() : models.slice(0, ASSIGNMENTS_SHOWN)) {
     const works = models.includes(number);
-    const button = element("button", `${works ? "✓" : "✗"} ${bits(number).join("")}`, works ? "model" : "");
+    const button = element("button", `${works ? "✓" : "✗"} ${dials.positions(number).map(({ label }) => label).join(lesson.problem ? " " : "")}`, works ? "model" : "");
     byId("assignments").append(Object.assign(button, { value: number, onclick: () => assign(number) }));
   }
   const count = models.length === 1 ? "One setting works, so the board has one solution." : `${models.length} settings work, so the board has ${models.length} solutions.`;
   for (const node of every(".count")) node.textContent = models.length ? count : "No setting works, so the board has no solution.";
-  const order = lesson.variables.map(({ name }) => name).join(" ");
+  const order = dials.all.map(({ name }) => name).join(" ");
   byId("tally").textContent = `Settings of ${order} that work: ${models.length} of ${lesson.broken.length}.`;
 }
 
@@ -235,6 +253,7 @@ function buildGadgets() {
   };
 }
 
+document.body.classList.toggle("posed", Boolean(lesson.problem));
 buildFormula();
 buildGadgets();
 for (const node of every("[class]")) {

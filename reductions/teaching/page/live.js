@@ -1,18 +1,22 @@
 // The live page: its address holds the formula, and the board follows as that is typed.
 
 const TYPING_PAUSE = 80; // milliseconds
+const POSING = ["problem", "k", "given"];
+const FIELDS = ["formula", "to", "variant", "one_in_three", "view", "all", ...POSING]; // any other in the address is a dial's label
+const GIVEN_EXAMPLES = { colouring: "WA=red", "hamiltonian-cycle": "a-b=in", queens: "a=2", sudoku: "r1c2=3" };
 const VIEWS = every("#views button").map(({ value }) => value);
 
 const menu = JSON.parse(byId("data").textContent);
 const editor = new Editor(byId("formula"), byId("mirror"), typed);
 const viewport = new Viewport(byId("board"), menu.unit, tapped);
-let values = {}; // by name, once the reader has flipped a variable
-let variables = [];
+let values = {}; // the label of each dial by its name, once the reader has turned one
+let dials = [];
 let view = VIEWS[0];
 let isComparing = false;
 let timer;
 
-const order = () => ({ formula: editor.text, to: byId("to").value, variant: byId("variant").value, one_in_three: byId("one_in_three").checked });
+const posing = () => (byId("problem").value ? Object.fromEntries(POSING.map((id) => [id, byId(id).value])) : {});
+const order = () => ({ formula: editor.text, to: byId("to").value, variant: byId("variant").value, one_in_three: byId("one_in_three").checked, ...posing() });
 const titleOf = (name) => menu.puzzles.find((puzzle) => puzzle.name === name).title;
 
 function choose(puzzle, variant) {
@@ -22,6 +26,17 @@ function choose(puzzle, variant) {
   byId("variant").hidden = byId("variant").length < 2;
 }
 
+// Shows the fields that a problem has, or those of a formula.
+function pose({ problem: name, k, given }) {
+  const problem = Object.hasOwn(menu.problems, name ?? "") ? menu.problems[name] : null;
+  byId("problem").value = problem ? name : "";
+  byId("k").value = k ?? "";
+  byId("k-means").textContent = problem?.k ? sentence(problem.k.replace("the ", "")).slice(0, -1) : "";
+  byId("k").parentNode.hidden = !problem?.k;
+  Object.assign(byId("given"), { value: given ?? "", placeholder: `such as ${GIVEN_EXAMPLES[name] ?? "a=in"}` });
+  for (const node of every("[data-reads]")) node.hidden = !node.dataset.reads.split(" ").includes(problem?.reads ?? "formula");
+}
+
 function followAddress() {
   const fields = new URLSearchParams(location.hash.slice(1));
   editor.text = fields.get("formula") ?? Object.values(menu.examples)[0];
@@ -29,15 +44,15 @@ function followAddress() {
   byId("one_in_three").checked = fields.get("one_in_three") === "true";
   view = VIEWS.includes(fields.get("view")) ? fields.get("view") : VIEWS[0];
   isComparing = fields.has("all");
-  const flipped = (bit) => fields.getAll(bit).map((name) => [name, bit === "1"]);
-  values = Object.fromEntries([...flipped("0"), ...flipped("1")]);
+  pose(Object.fromEntries(fields));
+  values = Object.fromEntries([...fields].filter(([label]) => !FIELDS.includes(label)).map(([label, name]) => [name, label]));
   compile();
 }
 
 function writeAddress() {
   const fields = new URLSearchParams(order());
   for (const step of ["lesson", "play"]) byId(step).href = `lesson?${fields}#step-${step === "play" ? step : "formula"}`;
-  for (const [name, value] of Object.entries(values)) fields.append(Number(value), name);
+  for (const [name, label] of Object.entries(values)) fields.append(label, name);
   if (view !== VIEWS[0]) fields.set("view", view);
   if (isComparing) fields.set("all", "");
   history.replaceState(history.state, "", `#${fields}`);
@@ -45,14 +60,31 @@ function writeAddress() {
 }
 
 // An example or a file is a new entry in the browser's history, so Back and Undo bring back what it replaced.
-function replaceText(text) {
+function replaceText(text, posed = posing()) {
   writeAddress();
-  const wasTyped = Boolean(editor.text.trim()) && !Object.values(menu.examples).includes(editor.text);
+  const wasTyped = isTyped();
   const before = editor.text;
   editor.text = text;
   if (editor.text !== before) history.pushState({ text: editor.text, wasTyped }, "");
+  pose(posed);
   values = {};
   return compile();
+}
+
+function isTyped() {
+  const examples = [...Object.values(menu.examples), ...Object.values(menu.problems).map(({ example }) => example.formula)];
+  return Boolean(editor.text.trim()) && !examples.includes(editor.text);
+}
+
+// A graph that the reader has typed stays, if the new problem takes a graph too.
+function problemChosen({ target }) {
+  const name = target.value;
+  const before = new URLSearchParams(location.hash.slice(1)).get("problem");
+  const problem = menu.problems[name];
+  const keepsText = isTyped() && problem && problem.reads === menu.problems[before]?.reads;
+  target.value = before ?? "";
+  const text = keepsText ? editor.text : (problem?.example.formula ?? Object.values(menu.examples)[0]);
+  replaceText(text, { problem: name, k: problem?.example.k });
 }
 
 const canUndo = () => history.state?.text === editor.text;
@@ -92,7 +124,7 @@ function redraw(keepsZoom = true) {
   document.body.classList.add("busy");
   byId("compare").ariaPressed = String(isComparing);
   for (const button of every("#views button")) button.ariaPressed = String(button.value === view);
-  for (const node of every("#board, #key, #views, #zoom")) node.hidden = isComparing;
+  for (const node of every("#stage, #key, #views, #zoom")) node.hidden = isComparing;
   byId("gallery").hidden = !isComparing;
   return isComparing ? showAllPuzzles() : showBoard(keepsZoom);
 }
@@ -109,8 +141,8 @@ function showReply(reply) {
   byId("result").inert = byId("actions").inert = !reply.json;
   showError(reply);
   if (!reply.json) return;
-  variables = reply.json.variables;
-  showResult(reply.json, flip);
+  dials = reply.json.dials;
+  showResult(reply.json, turn);
 }
 
 async function showBoard(keepsZoom) {
@@ -118,9 +150,10 @@ async function showBoard(keepsZoom) {
   if (!reply) return;
   showReply(reply);
   if (!reply.json) return (byId("size").textContent = viewport.svg ? "This is the last board that compiled." : "");
-  const { svg, key, stats } = reply.json;
+  const { svg, instance, key, stats } = reply.json;
   const zoom = keepsZoom && !byId("board").classList.contains("whole") && viewport.box;
   byId("size").textContent = `${titleOf(stats.puzzle)}, ${stats.height} by ${stats.width}`;
+  byId("instance").innerHTML = instance;
   byId("board").innerHTML = svg;
   byId("key").innerHTML = key;
   viewport.load();
@@ -169,15 +202,18 @@ async function showAllPuzzles() {
   }
 }
 
-function flip(index) {
-  variables[index].value = !variables[index].value;
-  values = Object.fromEntries(variables.map(({ name, value }) => [name, value]));
+// Without a label, the dial goes on to its next position.
+function turn(dial, label = dial.labels[(dial.labels.indexOf(dial.label) + 1) % dial.labels.length]) {
+  dial.label = label;
+  values = Object.fromEntries(dials.map(({ name, label }) => [name, label]));
   redraw();
 }
 
 function tapped({ target }) {
   const tag = [...(target.closest(".name")?.classList ?? [])].find((name) => /^v\d+$/.test(name));
-  if (tag && !byId("result").inert) flip(tag.slice(1) - 1);
+  const dial = tag && !byId("result").inert && dials.find(({ true_at: trueAt }) => tag.slice(1) in trueAt);
+  const label = dial?.true_at?.[tag.slice(1)];
+  if (dial) turn(dial, label === dial.label ? undefined : label);
 }
 
 // Each action has a channel and a line of its own, so neither ends the other.
@@ -203,14 +239,17 @@ async function useFile(file) {
 }
 
 byId("to").append(...menu.puzzles.map(({ name, title }) => new Option(title, name)));
+byId("problem").append(...Object.entries(menu.problems).map(([name, { title }]) => new Option(title, name)));
 byId("examples").append(...Object.keys(menu.examples).map((title) => new Option(title)));
 byId("download").append(new Option("Download", ""));
 byId("examples").onchange = ({ target }) => {
-  replaceText(menu.examples[target.value]);
+  replaceText(menu.examples[target.value], {});
   target.value = "";
 };
 byId("to").onchange = ({ target }) => ((isComparing = false), choose(target.value), compile());
 byId("variant").onchange = () => ((isComparing = false), compile());
+byId("problem").onchange = problemChosen;
+byId("k").oninput = byId("given").oninput = () => typed(true);
 byId("one_in_three").onchange = compile;
 byId("open").onclick = () => byId("file").click();
 byId("file").onchange = ({ target }) => useFile(target.files[0]).then(() => (target.value = ""));

@@ -1,0 +1,34 @@
+"""Lists a problem's solutions from its check alone, by backtracking with forward checking. It sees no formula."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterator
+
+from reductions.errors import UndecidedError
+from reductions.formula.problems.problem import Answer, Problem
+
+_Options = dict[int, list[int]]
+"""The values that each open item may still take."""
+
+
+def solutions_of(problem: Problem, deadline: float | None = None) -> Iterator[Answer]:
+    """`deadline` is a reading of `time.monotonic`."""
+    values = list(range(len(problem.values)))
+    options = {item: [problem.given[item]] if item in problem.given else values for item in range(len(problem.items))}
+    waiting: list[tuple[Answer, _Options]] = [({}, options)]
+    while waiting:
+        if deadline is not None and time.monotonic() > deadline:
+            raise UndecidedError("the time ran out while the problem's own solutions were listed")
+        answer, options = waiting.pop()
+        if not options:
+            yield from [] if problem.objections(answer) else [answer]
+            continue
+        options = {item: _allowed(problem, answer, item, left) for item, left in options.items()}
+        item = min(options, key=lambda it: len(options[it]))
+        rest = {other: left for other, left in options.items() if other != item}
+        waiting += [({**answer, item: value}, rest) for value in reversed(options[item])]
+
+
+def _allowed(problem: Problem, answer: Answer, item: int, values: list[int]) -> list[int]:
+    return [value for value in values if not problem.objection({**answer, item: value}, item)]

@@ -1,0 +1,57 @@
+"""The queens problem: k queens on k by k squares, of which no two attack each other."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from string import ascii_lowercase
+
+from reductions.errors import InputError
+from reductions.formula.problems.problem import Answer, Choice, Count, Domains, Instance, Look, Objection, Problem
+
+
+class Queens(Problem):
+    """As in chess, a column is a letter, and the rows count from the bottom. Each column's queen takes a row."""
+
+    name = "queens"
+    noun = "placing"
+    reads = "nothing"
+    k_means = "the number of queens"
+    encoding = (
+        "A variable such as a1 is 1 if a queen stands there. "
+        "Each row and column has one, and each diagonal at most one."
+    )
+
+    def __init__(self, instance: Instance) -> None:
+        super().__init__(instance)
+        if not 1 <= self.k <= len(ascii_lowercase):
+            raise InputError(f"the number of queens must be from 1 to {len(ascii_lowercase)}, not {self.k}")
+        self.items = list(ascii_lowercase[: self.k])
+        self.values = [str(row + 1) for row in range(self.k)]
+        self.question = (
+            f"Can each column of {self.k} by {self.k} squares get a queen, so that no two attack each other?"
+        )
+
+    def counts(self, domains: Domains) -> Iterator[Count]:
+        lines = range(self.k)
+        for row in lines:
+            yield Count(1, 1, [(column, row) for column in lines])
+        for slope in 1, -1:
+            for start in range(-self.k, 2 * self.k):
+                yield Count(0, 1, [(column, row) for column in lines if (row := start + slope * column) in lines])
+
+    def objection(self, answer: Answer, item: int) -> Objection | None:
+        for other, row in answer.items():
+            if other != item and abs(row - answer[item]) in (0, abs(other - item)):
+                first, second = (self.variable_name((it, answer[it])) for it in sorted((item, other)))
+                return Objection(f"the queens on {first} and {second} attack each other", (item, other))
+        return None
+
+    def describe(self, answer: Answer) -> str:
+        lines = range(self.k)
+        return "\n".join(" ".join(".Q"[answer[column] == row] for column in lines) for row in reversed(lines))
+
+    def variable_name(self, choice: Choice) -> str:
+        return f"{self.items[choice[0]]}{self.values[choice[1]]}"
+
+    def look(self, choice: Choice) -> Look:
+        return Look((self.k - 1 - choice[1], choice[0]), text="Q")

@@ -1,0 +1,112 @@
+"""Independent set and vertex cover: a set of exactly k vertices, with at most or at least one end of each edge."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from operator import countOf
+from typing import ClassVar
+
+import networkx as nx
+
+from reductions.errors import InputError
+from reductions.formula.problems.problem import (
+    IN,
+    MEMBERSHIP,
+    OUT,
+    Answer,
+    Choice,
+    Count,
+    Domains,
+    Instance,
+    Look,
+    Objection,
+    Problem,
+)
+
+_MOST_FOR_BEST_MATCHING = 300  # vertices
+
+
+class VertexSet(Problem):
+    k_means = "the size of the set"
+    values = MEMBERSHIP
+    never_both: ClassVar[int]  # the value that the two ends of an edge cannot share
+    demand: ClassVar[str]
+    complaint: ClassVar[str]
+
+    def __init__(self, instance: Instance) -> None:
+        super().__init__(instance)
+        if self.k < 0:
+            raise InputError(f"the size of a set cannot be {self.k}")
+        self.items = self.vertices
+        self.question = f"Is there a set of exactly {self.k} of the vertices that {self.demand}?"
+
+    def counts(self, domains: Domains) -> Iterator[Count]:
+        """The set, or what a cover leaves out, has at most one vertex of a clique. So only cliques are counted."""
+        rare = self.never_both
+        for edge in self.edges:
+            yield Count(0, 1, [(vertex, rare) for vertex in edge])
+        wanted = (self.k if rare == IN else len(self.vertices) - self.k) - domains.count({rare})
+        cliques = self._clique_partition([vertex for vertex, domain in enumerate(domains) if len(domain) > 1])
+        groups = [[(vertex, rare) for vertex in clique] for clique in cliques]
+        if wanted == len(groups):
+            yield from (Count(1, 1, group) for group in groups)
+        elif wanted > len(groups):
+            yield Count(wanted, wanted, [])
+        else:
+            yield Count(wanted, wanted, [choice for group in groups for choice in group], groups * (wanted > 1))
+
+    def _clique_partition(self, vertices: list[int]) -> list[list[int]]:
+        """Few cliques, with neighbours next to each other: first those of three or more, then a matching."""
+        graph: nx.Graph[int] = nx.empty_graph(vertices)
+        graph.add_edges_from(edge for edge in self.edges if all(map(graph.has_node, edge)))
+        order = {vertex: place for place, vertex in enumerate(nx.dfs_preorder_nodes(graph))}
+        cliques = []
+        for vertex in filter(graph.has_node, sorted(vertices, key=graph.degree)):
+            clique, common = [vertex], set(graph[vertex])
+            while common:
+                clique.append(max(sorted(common), key=lambda it: len(common & self.neighbours[it])))
+                common &= self.neighbours[clique[-1]]
+            if len(clique) > 2:
+                cliques.append(clique)
+                graph.remove_nodes_from(clique)
+        is_small = len(graph) <= _MOST_FOR_BEST_MATCHING
+        matching = nx.max_weight_matching(graph) if is_small else nx.maximal_matching(graph)
+        graph.remove_nodes_from([vertex for edge in matching for vertex in edge])
+        cliques += [*map(sorted, matching), *([vertex] for vertex in graph)]
+        return sorted(cliques, key=lambda clique: min(map(order.__getitem__, clique)))
+
+    def objection(self, answer: Answer, item: int) -> Objection | None:
+        for other in self.neighbours[item]:
+            if answer[item] == answer.get(other) == self.never_both:
+                return Objection(
+                    self.complaint.format(*(self.items[it] for it in sorted((item, other)))), (item, other)
+                )
+        if countOf(answer.values(), IN) > self.k:
+            return Objection(f"the set's size is more than {self.k}")
+        if countOf(answer.values(), OUT) > len(self.items) - self.k:
+            return Objection(f"the set's size is less than {self.k}")
+        return None
+
+    def describe(self, answer: Answer) -> str:
+        return f"{{{', '.join(self.chosen(answer))}}}"
+
+    def look(self, choice: Choice) -> Look | None:
+        return Look(choice[0]) if choice[1] == IN else None
+
+
+class IndependentSet(VertexSet):
+    name = "independent-set"
+    noun = "independent set"
+    never_both = IN
+    demand = "holds no two neighbours"
+    complaint = "{} and {} are neighbours, and both are in the set"
+    encoding = "A vertex's variable is 1 if it is in the set. The clauses keep out an end of each edge, and count."
+
+
+class VertexCover(VertexSet):
+    name = "vertex-cover"
+    noun = "vertex cover"
+    never_both = OUT
+    demand = "holds an end of every edge"
+    complaint = "the edge between {} and {} is not covered"
+    encoding = "A vertex's variable is 1 if it is in the cover. The clauses ask for an end of each edge, and count."

@@ -1,0 +1,19 @@
+"""How hard a formula is for a SAT solver, in a measure that does not depend on the machine."""
+
+from __future__ import annotations
+
+from pysat.solvers import Cadical153
+
+from reductions.formula.model import Formula
+from reductions.formula.solving import plain_clauses
+
+
+def hardness(formula: Formula) -> dict[str, int]:
+    """`conflicts` are those that CaDiCaL needs to find a model, or to show that there is none."""
+    clauses, _ = plain_clauses(formula)
+    conflicts = 0
+    if all(clauses):
+        with Cadical153(bootstrap_with=clauses) as solver:
+            solver.solve()
+            conflicts = solver.accum_stats()["conflicts"]
+    return {"variables": formula.variables, "clauses": len(formula.clauses), "conflicts": conflicts}
