@@ -9,6 +9,7 @@ from __future__ import annotations
 import os
 import signal
 import threading
+import warnings
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor, wait
@@ -47,6 +48,8 @@ class Pool:
     def submit(self, work: Callable[[Task], Result], task: Task) -> Future[Result]:
         import loky
 
+        # With psutil, loky replaces a worker that has grown. A large board does that, and no task is lost.
+        warnings.filterwarnings("ignore", "A worker (was restarted|stopped) while some jobs")
         with self._lock, starting_workers():
             if self._executor is None:
                 start = partial(_start_worker, _lifeline()[0], self._prepare)

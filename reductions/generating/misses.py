@@ -20,6 +20,7 @@ from reductions.sat import FALSE, TRUE
 
 _CELLS_CHECKED = 1_000_000  # over all the tries for one board
 _TRIES = range(20, 400)
+_LARGE = 500_000  # cells; on such a board each look at the rules is dear, so the search is short
 _WINDOWS, _WINDOWS_UNCHANGED = 24, 2
 _REACH = 3  # cells from a window's centre
 _ANSWERS = 30  # for each window and rule
@@ -33,9 +34,11 @@ def near_misses(reduction: Reduction, found: list[list[int]], rng: Random) -> di
     """
     puzzle = reduction.puzzle
     variables = range(1, reduction.formula.variables + 1)
-    tries = min(max(_CELLS_CHECKED // (puzzle.extent[0] * puzzle.extent[1]), _TRIES.start), _TRIES.stop)
+    area = puzzle.extent[0] * puzzle.extent[1]
+    is_large = area > _LARGE
+    tries = min(20 * _LARGE // area, 4) if is_large else min(max(_CELLS_CHECKED // area, _TRIES.start), _TRIES.stop)
     # First the subtlest: the fillings of assignments that are no models, which are right nearly everywhere.
-    assignments = [[rng.choice((v, -v)) for v in variables] for _ in range(8)]
+    assignments = [[rng.choice((v, -v)) for v in variables] for _ in range(1 if is_large else 8)]
     painted = [reduction.paint(assignment).cells for assignment in assignments]
     base = reduction.encode(found[0]).cells if found else painted[0]
     lively = (np.array(painted) != base).any(axis=0)  # the cells that carry signals have the fewest clues
@@ -49,7 +52,7 @@ def near_misses(reduction: Reduction, found: list[list[int]], rng: Random) -> di
 
     for cells in chain(painted, _edits(base, lively, puzzle.answer, tries, rng)):
         keep(Solution(puzzle, cells))
-    if not found:
+    if not found or is_large:
         return misses
     places = np.argwhere(lively if lively.any() else puzzle.open_places.any(axis=0)).tolist()
     for attempt in range(_WINDOWS):

@@ -2,20 +2,23 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
 from random import Random
 
 from reductions import progress
 from reductions.errors import InputError, plural
 from reductions.formula.model import Formula
 from reductions.formula.solving import models
+from reductions.generating.hardness import hardness
 from reductions.generating.planted import require_possible
 
 THRESHOLD = 4.26  # clauses for each variable
 MOST_VARIABLES = 200
 _SURPLUS = 300  # with at most so many models too many, all are listed and no solver is needed
 _DRAWS = 50
+_RIVALS = 4
 _MISSES = 20_000  # clauses in a row that do not help
 _Clause = tuple[int, ...]
 
@@ -23,7 +26,7 @@ _Clause = tuple[int, ...]
 def hard_formula_with(count: int, variables: int, rng: Random) -> Formula:
     """Random clauses of three literals. One is passed over if it would leave fewer than `count` models.
 
-    Past the threshold, so is one that breaks no model.
+    Past the threshold, so is one that breaks no model. Of a few such formulas, the hardest is taken.
 
     >>> formula = hard_formula_with(2, 20, Random(1))
     >>> len(list(models(formula))), len(formula.clauses) >= 85
@@ -32,10 +35,10 @@ def hard_formula_with(count: int, variables: int, rng: Random) -> Formula:
     require_possible(count, variables)
     if not 4 <= variables <= MOST_VARIABLES:
         raise InputError(f"a hard formula has from 4 to {MOST_VARIABLES} variables, not {variables}")
-    for _ in range(_DRAWS):
-        clauses = _draw(count, variables, rng)
-        if len({abs(literal) for clause in clauses for literal in clause}) == variables:
-            return Formula(clauses, variables)
+    draws = (_draw(count, variables, rng) for _ in range(_DRAWS))
+    whole = (Formula(it, variables) for it in draws if len(set(map(abs, chain(*it)))) == variables)
+    if rivals := list(islice(whole, _RIVALS)):
+        return max(rivals, key=lambda formula: hardness(formula)["conflicts"])
     wanted = f"{plural(count, 'solution')} and {plural(variables, 'variable')}"
     raise InputError(f"found no random 3-SAT with {wanted}", advice="; give a larger --size")
 
@@ -44,11 +47,16 @@ def _draw(count: int, variables: int, rng: Random) -> list[_Clause]:
     """None at all, if this draw gets stuck."""
     source = _random_clauses(variables, rng)
     enough = round(THRESHOLD * variables)
-    clauses = list(dict.fromkeys(islice(source, enough)))
-    # Take clauses back until enough models are left, and add some until there are few enough to list.
-    while len(found := _some_models(clauses, variables, count)) not in range(count, count + _SURPLUS):
-        progress.report(f"drawing a formula: {plural(len(clauses), 'clause')}")
-        clauses = clauses[: -rng.randint(1, 3)] if len(found) < count else list(dict.fromkeys([*clauses, next(source)]))
+    drawn = list(dict.fromkeys(islice(source, 2 * enough)))
+
+    def can_be_listed(length: int) -> bool:
+        progress.report(f"drawing a formula: {plural(length, 'clause')}")
+        return len(_some_models(drawn[:length], variables, count)) < count + _SURPLUS
+
+    clauses = drawn[: bisect_left(range(len(drawn)), True, key=can_be_listed)]
+    found = _some_models(clauses, variables, count)
+    if not count <= len(found) < count + _SURPLUS:
+        return []
     misses = 0
     while (len(found) > count or len(clauses) < enough) and misses < _MISSES:
         clause = next(source)

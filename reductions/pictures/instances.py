@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 from itertools import product
+from math import isqrt
 from typing import TypeGuard
 
 import numpy as np
@@ -11,6 +12,7 @@ import numpy as np
 from reductions.formula.model import Formula
 from reductions.formula.problems.encoding import ProblemFormula
 from reductions.formula.problems.problem import Answer, Choice, Look, Problem
+from reductions.grid import Array
 from reductions.pictures.drawing import (
     FAULT,
     GREY,
@@ -39,12 +41,27 @@ _NODE = 2.3  # the height of a vertex
 _HALO = 0.45
 
 
+def _centres(problem: Problem, widths: Array) -> Array:
+    """Vertices without an edge stand in rows under the others."""
+    joined = [vertex for vertex, others in enumerate(problem.neighbours) if others]
+    edges = [(joined.index(first), joined.index(second)) for first, second in problem.edges]
+    centres = np.zeros((len(widths), 2))
+    centres[joined] = node_places(widths[joined], edges, _NODE + 1)
+    right, bottom = centres.max(axis=0)
+    lone = [vertex for vertex in range(len(widths)) if vertex not in joined]
+    in_a_row = max(int(right // widths.max()) + 1, isqrt(len(lone)))
+    for index, vertex in enumerate(lone):
+        row, column = divmod(index, in_a_row)
+        centres[vertex] = column * widths.max(), bottom + (row + bool(joined)) * (_NODE + 1)
+    return centres
+
+
 class _GraphPicture:
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
         self.widths = [max(text_width(name, _TYPE) + _TYPE, _NODE) for name in problem.vertices]
         margin = max(self.widths) / 2 + _HALO, _NODE / 2 + _HALO
-        self.centres = node_places(np.add(self.widths, 1), list(problem.edges), _NODE + 1) + margin
+        self.centres = _centres(problem, np.add(self.widths, 1)) + margin
         self.size = self.centres.max(axis=0) + margin
 
     def _edge(self, ends: Sequence[int], colour: str, width: float, opacity: float = 1) -> Item:

@@ -102,7 +102,7 @@ def puzzle_type(name: str, source: str = "", line: int = 0) -> type[Puzzle]:
 def make_board(puzzle: str, *, without: Iterable[str] = (), **layers: ArrayLike) -> Puzzle:
     """A board from arrays, which are named and filled as its `layers` are. Raises `InputError` if they do not fit.
 
-    >>> make_board("nurikabe", clues=[[2, 0, 0], [0, 0, 0], [2, 0, 0]])
+    >>> make_board("nurikabe", clues=[[2, -1, -1], [-1, -1, -1], [2, -1, -1]])
     <Nurikabe, 3 rows by 3 columns>
     """
     return puzzle_type(puzzle)(without=without, **layers)

@@ -7,12 +7,14 @@ from random import Random
 
 import numpy as np
 import pytest
-from support import LINKED, NAMES, brute_models, sample, thorough
+from support import CUBE, EXAMPLES, LINKED, NAMES, ROOT, brute_models, sample, thorough
 
 import gadgets
 import reductions
+from reductions.generating.hardness import hardness
 from reductions.generating.planted import formula_with
 from reductions.generating.sparse import sparse_board
+from reductions.generating.threshold import hard_formula_with
 from reductions.grid import around
 from reductions.puzzles import PUZZLES
 
@@ -128,5 +130,59 @@ def test_no_board_comes_twice_or_is_too_large(run):
     [("--size 1 --count 4", "different board"), ("--size 3 --max-side 5", "sides of at most 5 cells")],
 )
 def test_a_set_that_cannot_be_made_is_refused(run, options, message):
+    status, _, err = run(f"generate --to tilepaint {options} -o set")
+    assert (status, message in err, list(Path().iterdir())) == (2, True, [])
+
+
+def variables_used(formula):
+    return len({abs(literal) for clause in formula.clauses for literal in clause.literals})
+
+
+@pytest.mark.parametrize("make", [formula_with, hard_formula_with])
+def test_every_variable_is_used_and_the_count_is_kept(make):
+    for count, size in product((0, 1, 2, 4, 6, 16), (6, 9)):
+        formula = make(count, size, Random(count))
+        assert (variables_used(formula), len(brute_models(formula))) == (size, count)
+
+
+@thorough
+def test_hard_formulas_take_ten_times_the_conflicts():
+    def conflicts(make):
+        return sum(hardness(make(count, 50, Random(seed)))["conflicts"] for count in (0, 1, 2) for seed in range(3))
+
+    assert conflicts(hard_formula_with) >= 10 * conflicts(formula_with) > 0
+    assert variables_used(formula_with(0, 150, Random(0))) == 150
+
+
+def test_hard_boards_and_ones_own(run):
+    Path("own.txt").write_text("exactly(2, a, b, c, d)")
+    assert run("generate --to minesweeper --hard --size 5 --solutions 0,3 -o hard").status == 0
+    assert run(f"generate --to minesweeper --from own.txt --from {CUBE} --from own.txt -o own").status == 0
+    assert (
+        run(f"generate --to minesweeper --from {EXAMPLES / 'museum.txt'} --problem vertex-cover -k 3 -o set").status
+        == 0
+    )
+    for folder, counts in ("hard", [0, 3]), ("own", [6, 9, 6]), ("set", [4]):
+        entries = list(map(json.loads, Path(folder, "manifest.jsonl").read_text().splitlines()))
+        boards = [reductions.read_board(Path(folder, entry["file"])) for entry in entries]
+        formulas = [reductions.read(Path(folder, entry["formula"])) for entry in entries]
+        assert [entry["solutions"] for entry in entries] == counts
+        assert [len(list(reductions.solutions(board))) for board in boards] == counts
+        assert [len(list(reductions.models(formula))) for formula in formulas] == counts
+        assert all(entry["hardness"].keys() == {"variables", "clauses", "conflicts"} for entry in entries)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (f"--from {CUBE} --solutions 1,2", "it has 9 models, not 1 or 2"),
+        (f"--from {CUBE} --hard", "do not go with your own"),
+        (f"--from {CUBE} --max-side 5", "its board has a side of"),
+        (f"--from {ROOT / 'formulas/mesh/mesh-100.cnf'}", "more than 1,000 models"),
+        ("--hard --size 3", "from 4 to 200 variables"),
+        ("-k 3", "name one with --from"),
+    ],
+)
+def test_a_set_of_ones_own_that_cannot_be_made_is_refused(run, options, message):
     status, _, err = run(f"generate --to tilepaint {options} -o set")
     assert (status, message in err, list(Path().iterdir())) == (2, True, [])
