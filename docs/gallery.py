@@ -63,6 +63,14 @@ def explained() -> None:
     save("half-adder", draw(adder, adder.encode([1, 2, -3, 4]), tint=True))
 
 
+def problems() -> None:
+    examples = DOCS.parent / "formulas/examples"
+    australia = reductions.read(examples / "australia.txt", problem="colouring", given="SA=red, T=red")
+    museum = reductions.read(examples / "museum.txt", problem="vertex-cover", k=3)
+    for name, formula in ("australia", australia), ("museum", museum):
+        save(name, draw(reductions.reduce(formula, "minesweeper"), tint=True))
+
+
 def first_steps() -> None:
     tiny = reductions.reduce(reductions.read(DOCS / "examples/tiny.cnf"), "akari")
     plan, board = draw(tiny, view="layout"), draw(tiny, tiny.encode([1, -2]), tint=True)
@@ -81,6 +89,7 @@ def main() -> None:
     save("paper-nurikabe", papers.drawn("nurikabe-paper", ["not", "or"], colour=True))
     save("paper-kakuro", papers.drawn("kakuro-paper", ["or"], colour=True))
     first_steps()
+    problems()
     for name, labels in TILES.items():
         tiles = gadgets.load(name)
         save(f"tiles-{name}", draw_gadgets(tiles, [tiles[label] for label in labels]).padded(0.5))

@@ -41,7 +41,7 @@ def test_export_prove_and_why(run):
         )
     argument = reductions.why(gadgets.load("akari"), "clause", [0, 0, 0])
     assert (str(argument), argument.refuted) == (run("gadgets why akari clause --given 000").out.rstrip(), True)
-    assert argument.to_json() == json.loads(run("gadgets why akari clause --json").out)
+    assert json.loads(json.dumps(argument.to_json())) == json.loads(run("gadgets why akari clause --json").out)
     assert not reductions.why("akari", "clause", "1-0").refuted
 
 

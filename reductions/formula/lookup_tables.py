@@ -11,7 +11,7 @@ def term_of_table(table: int, inputs: Sequence[str]) -> Term:
     """Bit k of `table` is the value for the inputs whose binary number is k, with the first input as its lowest bit.
 
     >>> term_of_table(0b1000, ["a", "b"])
-    Gate(name='and', inputs=('b', 'a'))
+    Gate(name='and', inputs=('b', 'a'), bound=0)
     """
     if not inputs:
         return TRUE if table else FALSE

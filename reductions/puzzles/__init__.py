@@ -103,6 +103,6 @@ def make_board(puzzle: str, *, without: Iterable[str] = (), **layers: ArrayLike)
     """A board from arrays, which are named and filled as its `layers` are. Raises `InputError` if they do not fit.
 
     >>> make_board("nurikabe", clues=[[2, -1, -1], [-1, -1, -1], [2, -1, -1]])
-    <Nurikabe, 3 rows by 3 columns>
+    <Nurikabe: 3 rows, 3 columns>
     """
     return puzzle_type(puzzle)(without=without, **layers)

@@ -84,7 +84,7 @@ def test_a_picture_of_too_many_elements(copies):
 @pytest.mark.parametrize(
     "call",
     [
-        lambda reduction: reduction.encode({1: False, 2: True}),
+        lambda reduction: reduction.encode({1: None, 2: True}),
         lambda reduction: reduction.encode([1.7, 2.2]),
         lambda reduction: reductions.Solution(reduction.puzzle, solved(reduction).cells.astype(int) + 256),
         lambda reduction: reductions.audit(reduction.puzzle),

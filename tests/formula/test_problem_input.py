@@ -71,6 +71,7 @@ def test_names_with_spaces_and_vertices_called_p_and_e():
         "1 . | . .\n. . | 2 .\n----+----\n. 3 | . .\n. . | . .",
         "1,,,\n,,2,\n,3,,\n,,,\n",
         "1\t\t\t\n\t\t2\t\n\t3\t\t\n\t\t\t\n",
+        "1.0,,,,\n,,2.0,,\n,3.0,,,\n,,,,\n",
         "1---\n--2-\n-3--\n----",
         [[1, 0, 0, 0], [0, 0, 2, 0], [0, 3, 0, 0], [None] * 4],
         np.array([[1, 0, 0, 0], [0, 0, 2, 0], [0, 3, 0, 0], [0] * 4]),
@@ -117,6 +118,7 @@ def test_a_grid(grid):
         ("sudoku", "1...\n..5.\n....\n....", "line 2, column 3: the digits are 1 to 4, not 5"),
         ("sudoku", "1...\n...\n....\n....", "line 2: this row has 3 cells, and should have 4"),
         ("sudoku", "1...\n....\n....", "line 3: a Sudoku has 4 or 9 rows, and this has 3"),
+        ("sudoku", "1,,,\n,,#REF!,\n,,,\n,,,", "line 2, column 3: expected a digit"),
         ("sudoku", "1..a............", "column 4: expected a digit"),
     ],
 )

@@ -253,3 +253,34 @@ def test_on_a_projector_all_is_in_view_with_a_clause_that_fails(live):
     says(page, "#status", "C12 fails")
     assert on_screen(page, "#formula, #to, #board, #key, #status, #clauses .fails, #actions")
     assert within(*boxes(page, "#clauses .fails"), *boxes(page, "#clauses"), 1)
+
+
+@each_size
+def test_a_problem_stands_beside_its_board_and_a_flip_shows_in_both(live, size):
+    page = live(size)
+    page.select_option("#to", "minesweeper")
+    page.fill("#formula", "my | work")
+    says(page, "#count", "3 models")
+    page.select_option("#problem", "colouring")
+    says(page, "#count", "6 colourings")
+    page.fill("#formula", "a-b b-c")
+    page.fill("#given", "b=red")
+    says(page, "#count", "4 colourings")
+    page.fill("#formula", "a-b b-c c-a")
+    says(page, "#count", "2 colourings")
+    page.click("#variables button")
+    for _ in "before", "after a reload":
+        says(page, "#status", "a and c are both")
+        assert page.locator("#instance .fault").count() == 2
+        assert not overlap(*boxes(page, "#instance, #board"))
+        assert page.evaluate("document.documentElement.scrollWidth") <= size["width"]
+        page.reload()
+    says(page, "#count", "2 colourings")
+    with page.expect_popup() as lesson:
+        page.click("#lesson")
+    says(lesson.value, "#story", "Start with a problem")
+    page.fill("#formula", "a-b b-b")
+    says(page, "#error", "is a loop")
+    page.go_back()
+    holds(page, "my | work")
+    assert (page.input_value("#problem"), page.inner_html("#instance")) == ("", "")

@@ -27,7 +27,7 @@ def test_the_board_is_the_command_lines_and_is_cross_checked(server):
     assert (status, board["stats"], board["failing"]) == (200, reduction.stats, [])
     assert board["count"] == "The formula has 6 models, so the board has 6 solutions."
     assert reductions.read_board(board["link"]) == reduction.puzzle
-    assert server.ask("/board", ORDER | {"values": {"tea": True, "milk": False}})[1]["failing"] == [1]
+    assert server.ask("/board", ORDER | {"values": {"tea": "1", "milk": "0"}})[1]["failing"] == [1]
     assert server.ask("/verify", ORDER)[1]["text"].startswith("equal: 6 models")
     assert "has no solution" in server.ask("/board", ORDER | {"formula": "a & ~a"})[1]["count"]
     assert server.ask("/verify", ORDER | {"formula": "a & ~a"})[1]["text"].startswith("equal: 0 models")

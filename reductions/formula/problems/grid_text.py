@@ -13,6 +13,8 @@ from reductions.formula.problems.sudoku import SIDES, Sudoku
 
 _EMPTY = ("", *".0_*-?xX·")
 _RULED_LINE = re.compile(r"(?=.*(---|[=+\u2500-\u257f]))[-=+|*.:'\s\u2500-\u257f]+")
+_FIELD = re.compile(r"(?:^|(?<=[,;\t]))[^,;\t]*")
+_WHOLE = re.compile(r"(?<=^[0-9])\.0$")  # as a spreadsheet may write a digit
 _BARS = r"\s|\u2500-\u257f"
 
 
@@ -24,7 +26,8 @@ class _Cell(NamedTuple):
 
 def parse_grid(text: str, source: str) -> Instance:
     lines = [
-        (number, line.partition("#")[0]) for number, line in enumerate(plain(text).replace("…", "...").split("\n"), 1)
+        (number, re.sub(r"(^|\s)#.*", "", line))
+        for number, line in enumerate(plain(text).replace("…", "...").split("\n"), 1)
     ]
     lines = [(number, line) for number, line in lines if line.strip() or "\t" in line]
     rows = [_cells(line, number) for number, line in lines if not _is_ruled(line)]
@@ -53,9 +56,10 @@ def _is_ruled(line: str) -> bool:
 
 def _cells(line: str, number: int) -> list[_Cell]:
     """Between two commas, semicolons or tabs, nothing is an empty cell."""
-    fields = list(re.finditer(r"(?:^|(?<=[,;\t]))[^,;\t]*", line))
-    if len(fields) > 3 and all(len(field[0].strip(' "')) < 2 for field in fields):
-        return [_Cell(field[0].strip(' "'), number, field.start() + 1) for field in fields]
+    fields = [_Cell(_WHOLE.sub("", it[0].strip(' "')), number, it.start() + 1) for it in _FIELD.finditer(line)]
+    lengths = [len(field.text) for field in fields]
+    if len(fields) > 3 and (max(lengths) < 2 or 0 in lengths[:-1]):
+        return fields[:-1] if len(fields) - 1 in SIDES and not lengths[-1] else fields
     return [_Cell(found[0], number, found.start() + 1) for found in re.finditer(f"[^{_BARS},;/]", line)]
 
 

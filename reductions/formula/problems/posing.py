@@ -52,7 +52,7 @@ def pose(
     Raises `InputError` if one of these does not fit the problem.
 
     >>> print(pose("vertex-cover", "a-b b-c c-d", k=2, given={"b": "in"}))
-    (c ∨ d) ∧ one(a, c, d)
+    one(c, d)
     """
     kind = problem_type(problem)
     read = _instance(kind, instance, lenient)
