@@ -51,8 +51,8 @@ def pose(
     `k` is the number of colours or queens, or the size of the set. `given` fixes part of the answer.
     Raises `InputError` if one of these does not fit the problem.
 
-    >>> print(pose("vertex-cover", "a-b b-c c-d", k=2, given={"b": "in"}))
-    one(c, d)
+    >>> print(pose("vertex-cover", "a-b b-c c-d", k=2))
+    (b ∨ c) ∧ one(¬a, ¬b) ∧ one(¬c, ¬d)
     """
     kind = problem_type(problem)
     read = _instance(kind, instance, lenient)
