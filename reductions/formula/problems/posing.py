@@ -52,7 +52,7 @@ def pose(
     Raises `InputError` if one of these does not fit the problem.
 
     >>> print(pose("vertex-cover", "a-b b-c c-d", k=2))
-    (b ∨ c) ∧ one(¬a, ¬b) ∧ one(¬c, ¬d)
+    one(¬a, ¬b) ∧ (b ∨ c) ∧ one(¬c, ¬d)
     """
     kind = problem_type(problem)
     read = _instance(kind, instance, lenient)
