@@ -136,6 +136,12 @@ class TileSet(_Drawable):
                         queue.append(found[code])
         return found
 
+    def turned(self, tile: Tile, symmetry: str) -> Tile:
+        """One image of a tile. Its ports keep their values, as if the seam were symmetric."""
+        move, sides = SYMMETRIES[symmetry]
+        ports, rows = in_order_of_sides(tile.ports.translate(str.maketrans(SIDES, sides)), tile.rows)
+        return self._image(replace(tile, ports=ports, rows=rows), move, turns=sides[0] != "N")
+
     def _image(self, tile: Tile, move: Callable[[Array], Array], turns: bool) -> Tile:
         """For a tile whose ports have been moved already. It is named after its new relation."""
 

@@ -13,6 +13,7 @@ from reductions.compiler import reduce
 from reductions.errors import plural, rules_text
 from reductions.files import FilePath
 from reductions.formula.model import CLAUSE_KINDS, Clause, Formula
+from reductions.layout.offers import Offers
 from reductions.proof.evidence import Fault, Proof
 from reductions.puzzles import puzzle_type
 from reductions.tilesets import no_tiles_error, sets_called
@@ -82,7 +83,9 @@ def _verdict(proof: Proof) -> list[str]:
     if proof:
         rules = " and ".join(map(rules_text, proof.tiles.variants))
         argued = [f"argued, not checked: {proof.argued}"] if proof.argued else []
-        return [f"{name}: proved, {rules}", f"checked: {proof.checked}", *argued]
+        lacking = Offers.of(proof.tiles.tiles).lacking() if proof.tiles.listed else []
+        to_do = [f"to compile, the set still needs: {', '.join(lacking)}"] * bool(lacking)
+        return [f"{name}: proved, {rules}", f"checked: {proof.checked}", *argued, *to_do]
     return [f"{name}: {plural(len(proof.faults), 'fault')}", *map(_shown, proof.faults[:_FAULTS_SHOWN])]
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import itertools
 import re
 import shlex
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,19 +15,21 @@ import gadgets
 from gadgets.pictures import Picture
 from gadgets.tilefile import MAX_PITCH
 from gadgets.tiles import TileSet
+from reductions.board.puzzle import Puzzle
 from reductions.cli import options
 from reductions.cli.gadgets import fault_picture, write_pictures
 from reductions.cli.options import count
 from reductions.cli.terminal import note, say
-from reductions.errors import InputError, UndecidedError, plural
+from reductions.errors import InputError, UndecidedError, plural, printable
 from reductions.files import MIB, read_text, source_name, write_files
 from reductions.puzzles import puzzle_type
 from reductions.registry import prove, proved_tile, stamper_of, tuned_search
 from reductions.search import one_tile, whole_set
 from reductions.search.attempts import Failure
+from reductions.search.completion import Completion
 from reductions.search.goal import Goal, wanted_tile
 from reductions.search.problem import Problem, is_beyond_the_search
-from reductions.tilesets import is_shipped, one_set
+from reductions.tilesets import find_tiles, is_shipped, one_set, require_exact
 
 _jobs_option = click.option("--jobs", type=count(1, 256), metavar="N", help="Processes; default one for each core.")
 
@@ -89,42 +92,49 @@ def find(
 
 @click.command()
 @click.argument("puzzle")
-@click.option("--pitch", type=count(2, MAX_PITCH), metavar="N", help="Default: the smallest that works, up to 8.")
+@click.option("--from", "drawn", metavar="FILE", help="Keep the tiles in this file, and complete their set.")
+@click.option("--pitch", type=count(2, MAX_PITCH), metavar="N", help="Default: the smallest of a few that works.")
 @click.option("--need", multiple=True, metavar="RELATION", help="A further tile that the set must have, such as cross.")
-@click.option("--only-needed", is_flag=True, help="Leave out the tiles that only make boards smaller.")
+@click.option("--only-needed", is_flag=True, help="Do not search for the tiles that only make boards smaller.")
 @options.without_option
 @options.seed_option
 @click.option("--steps", type=count(), metavar="N", help="The first bound for a seam, and for each tile.")
 @_jobs_option
 @click.option("-o", "--output", "path", required=True, metavar="SET.txt", help="The tile file to write.")
 def discover(
-    puzzle: str, pitch: int | None, need: tuple[str, ...], only_needed: bool, without: list[str],
+    puzzle: str, drawn: str | None, pitch: int | None, need: tuple[str, ...], only_needed: bool, without: list[str],
     seed: int, steps: int | None, jobs: int | None, path: str,
 ) -> None:  # fmt: skip
-    """Find a whole tile set from a puzzle's rules, and prove it."""
+    """Find a whole tile set from a puzzle's rules, or complete one that you have begun, and prove it."""
 
-    options.guard([path])
+    options.guard([path], [drawn])
     kind = puzzle_type(puzzle)
-    if is_beyond_the_search(kind):
-        needs = "discover needs rules that have no sums, and read no more of a region than its walls"
-        raise InputError(f"{needs}, unlike {kind.title}; `reduce gadgets find` adds tiles to a set that it has")
+    dropped = kind.rulebook.dropped(without)
+    tiles = None if drawn is None else _drawn_tiles(drawn, kind, pitch, dropped)
+    if not tiles and is_beyond_the_search(kind):
+        cause = f"{kind.title} has sums, which reach further than the search can see"
+        raise InputError(f"{cause}; draw some tiles, and give them with --from")
     name = re.sub(r"[^\w.-]", "_", Path(path).stem, flags=re.ASCII)
     needed = tuple(wanted_tile(kind.name, relation) for relation in need)
-    problem = Problem(kind, kind.rulebook.dropped(without))
-    discovery = whole_set.Discovery(problem, prove, needed, seed, steps or whole_set.STEPS)
-    found = discovery.run([pitch] if pitch else whole_set.PITCHES, jobs, note, optional=not only_needed)
-    flags = [("pitch", pitch), *(("need", it) for it in need), *(("without", it) for it in sorted(problem.without))]
-    words = [
-        word
-        for flag, value in (*flags, ("seed", seed), ("steps", steps))
-        if value
-        for word in (f"--{flag}", str(value))
-    ]
+    problem = Problem(kind, min(tiles.variants, key=len) if tiles else dropped)
+    discovery = whole_set.Discovery(problem, prove, needed, seed, steps or whole_set.usual_steps(problem))
+    flags = [("from", drawn and Path(drawn).name), ("pitch", pitch), *(("need", it) for it in need)]
+    flags += [*(("without", it) for it in sorted(dropped)), ("seed", seed), ("steps", steps)]
+    words = [word for flag, value in flags if value for word in (f"--{flag}", str(value))]
     command = shlex.join(["reduce", "gadgets", "discover", kind.name, *words, *["--only-needed"] * only_needed])
-    if isinstance(found, Failure):
-        if found.refused:
-            _keep_refused(replace(found.refused, name=name), command, Path(path))
-        raise UndecidedError(f"no set was found, which does not show that there is none. The nearest was {found}")
+    if tiles:
+        found, missing = Completion(discovery, prove, tuned_search(kind), note).run(tiles, jobs, not only_needed)
+        if missing:
+            if len(found.listed) > len(tiles.listed):
+                _keep_partial(replace(found, name=name), command, Path(path))
+            raise UndecidedError(f"the tiles so far are proved, and these are still missing: {', '.join(missing)}")
+    else:
+        outcome = discovery.run([pitch] if pitch else whole_set.usual_pitches(problem), jobs, note, not only_needed)
+        if isinstance(outcome, Failure):
+            if outcome.refused:
+                _keep_refused(replace(outcome.refused, name=name), command, Path(path))
+            raise UndecidedError(f"no set was found, which does not show that there is none. The nearest was {outcome}")
+        found = outcome
     write_files({Path(path): [_tile_file(replace(found, name=name), command)]})
     say(f"{name}: {plural(len(found.listed), 'tile')} for {kind.name} at pitch {found.pitch}, proved")
     if not only_needed and (lacking := whole_set.lacking(found)):
@@ -132,15 +142,36 @@ def discover(
     note(f"wrote {path}; compile with --tiles {path}")
 
 
+def _drawn_tiles(path: str, kind: type[Puzzle], pitch: int | None, without: frozenset[str]) -> TileSet:
+    tiles = find_tiles(path)
+    if puzzle_type(tiles.puzzle) is not kind or not tiles.listed:
+        raise InputError(f"these are not square tiles for {kind.name}", path)
+    if pitch not in (None, tiles.pitch):
+        raise InputError(f"these tiles have the pitch {tiles.pitch}, not {pitch}", path)
+    if without:
+        require_exact(tiles, without)
+    return tiles
+
+
+def _free_names(wanted: Path, word: str, suffixes: Sequence[str]) -> list[Path]:
+    """Beside the wanted file, and not yet taken, since the user did not choose them."""
+    stems = (f"{wanted.stem}-{word}{f'-{number}' * (number > 1)}" for number in itertools.count(1))
+    files = ([wanted.with_name(stem + suffix) for suffix in suffixes] for stem in stems)
+    return next(some for some in files if not any(map(Path.exists, some)))
+
+
+def _keep_partial(tiles: TileSet, command: str, wanted: Path) -> None:
+    (file,) = _free_names(wanted, "partial", [".txt"])
+    write_files({file: [_tile_file(tiles, command)]})
+    note(f"wrote {file}, with the {plural(len(tiles.listed), 'tile')} so far")
+
+
 def _tile_file(tiles: TileSet, command: str) -> bytes:
-    return f"; Found by: {command} -o {tiles.name}.txt\n{gadgets.dump(tiles)}".encode()
+    return f"; Found by: {printable(command).replace(chr(10), ' ')} -o {tiles.name}.txt\n{gadgets.dump(tiles)}".encode()
 
 
 def _keep_refused(tiles: TileSet, command: str, wanted: Path) -> None:
-    """Under a name that is not yet taken, since the user did not choose it."""
-    stems = (f"{wanted.stem}-refused{f'-{number}' * (number > 1)}" for number in itertools.count(1))
-    files = ([wanted.with_name(stem + suffix) for suffix in (".txt", ".svg")] for stem in stems)
-    text, picture = next(pair for pair in files if not any(map(Path.exists, pair)))
+    text, picture = _free_names(wanted, "refused", [".txt", ".svg"])
     write_files({text: [_tile_file(tiles, command)]})
     note(f"wrote {text}, a set that the proof refuses")
     proof = prove(tiles)

@@ -15,6 +15,7 @@ from gadgets.tiles import BLANK, OPPOSITE, SIDES, Tile, end_code
 from reductions.board.solution import Solution
 from reductions.errors import rules_text
 from reductions.grid import Array
+from reductions.proof.alone import with_fillings_found_alone
 from reductions.proof.evidence import MOST_FILLINGS, Exhibit, Fault, FaultError, Filling, Table
 from reductions.solve.default import solutions
 from reductions.stamper import MIDDLE, NEIGHBOURS, Stamper
@@ -24,8 +25,8 @@ _Ends = Mapping[str, list[Array]]
 _MARGIN_SHOWN = 3
 
 
-def _solved(stamper: Stamper, codes: Array, without: frozenset[str]) -> list[Solution]:
-    return list(islice(solutions(stamper.board(codes, without)), MOST_FILLINGS))
+def _solved(stamper: Stamper, codes: Array, without: frozenset[str], most: int = MOST_FILLINGS) -> list[Solution]:
+    return list(islice(solutions(stamper.board(codes, without)), most))
 
 
 def _shown(stamper: Stamper, solution: Solution, square: tuple[int, int]) -> Array:
@@ -83,6 +84,18 @@ def table_faults(stamper: Stamper, tile: Tile) -> list[Fault]:
     return []
 
 
+def worked_out(stamper: Stamper, tile: Tile) -> Tile | None:
+    """A picture with the rows and fillings that it has among free ends. None unless each row has just one."""
+    ends = _stored_ends(stamper)
+    if not _can_read(ends, tile):
+        return None
+    stamper = Stamper(stamper.kind, replace(stamper.tiles, symmetries=(), listed=(tile, *stamper.tiles.tiles.values())))
+    found = _solved(stamper, stamper.among_ends(tile), stamper.tiles.variants[0], 2 ** len(tile.ports) + 1)
+    table = _table(stamper, tile, found, ends)
+    rows = tuple(sorted(row for row, count in table.counts.items() if count == 1))
+    return table._replace(tile=replace(tile, rows=rows)).filled() if len(rows) == len(found) > 0 else None
+
+
 def _possible_ends(stamper: Stamper) -> Iterator[_Ends]:
     """Two ends that face each other have two solutions. Which of them is 0 is for the other tiles to say."""
     stored = _stored_ends(stamper)
@@ -110,9 +123,8 @@ def with_all_fillings(stamper: Stamper) -> Stamper:
     if not bare:
         return stamper
     candidates = list(_possible_ends(stamper))
-    for tile in bare:
-        if not _can_read(candidates[0], tile):
-            raise FaultError(Fault("its fillings can be worked out only with a free end for each port", tile))
+    if not all(_can_read(candidates[0], tile) for tile in bare):
+        return with_fillings_found_alone(stamper)
     asked = tiles.listed if len(candidates) > 1 else bare
     found = {tile: _solved(stamper, stamper.among_ends(tile), tiles.variants[0]) for tile in asked}
     outcomes = []

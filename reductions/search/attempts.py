@@ -9,15 +9,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gadgets.tiles import Tile, TileSet
+from gadgets.tiles import BLANK, Tile, TileSet
 from reductions.errors import UndecidedError, listed
 from reductions.search import wishes
 from reductions.search.counterexamples import Refiner, refining
 from reductions.search.drafts import Pattern
 from reductions.search.frames import frames
 from reductions.search.problem import Problem
-from reductions.search.seams import Outline, Seam
+from reductions.search.seams import Outline, Seam, seam_within
 from reductions.search.template import plain_symbols
+from reductions.stamper import Stamper
 
 _MOST_GUESSES = 12
 _SHORT_TRY = 10  # times fewer steps
@@ -60,6 +61,11 @@ class Outcome(NamedTuple):
     steps: int
 
 
+def blank_of(problem: Problem, stamper: Stamper) -> Pattern:
+    blank, square = stamper.tiles.tiles[BLANK], np.s_[..., : stamper.pitch, : stamper.pitch]
+    return Pattern(problem.symbols_in(stamper, blank)[square], problem.paint_in(stamper, blank, 0)[square][None])
+
+
 def tile_for(problem: Problem, seam: Seam, blank: Pattern, wanted: Tile, seed: int, steps: int) -> Outcome:
     """For a seam that is settled."""
     with refining(problem, seam, seed) as refiner:
@@ -70,7 +76,10 @@ def tile_for(problem: Problem, seam: Seam, blank: Pattern, wanted: Tile, seed: i
 
 @dataclass(frozen=True)
 class Attempt:
-    """`judge` says whether a set is right. `blank_rank` picks the best blank, or a later one."""
+    """`judge` says whether a set is right. `blank_rank` picks the best blank, or a later one.
+
+    The set keeps the tiles that are `drawn`, among which is the blank.
+    """
 
     problem: Problem
     judge: Callable[[TileSet], object]
@@ -79,6 +88,7 @@ class Attempt:
     blank_rank: int
     seed: int
     steps: int
+    drawn: TileSet | None = None
 
     def __str__(self) -> str:
         return f"{self.outline}{', another blank' * self.blank_rank}, {self.steps:,} steps"
@@ -91,7 +101,7 @@ class Attempt:
         except _FailedError as error:
             failure: Failure = error.args[0]
             return failure
-        whole = replace(empty, listed=(blank_tile, *tiles))
+        whole = replace(empty, listed=(*empty.listed, *(tile for tile in tiles if tile.code not in empty.tiles)))
         return (
             Start(seam, blank, whole)
             if self.judge(whole)
@@ -126,11 +136,21 @@ class Attempt:
                 refiner.add(refiner.drafter.tile(tile), blank, forbid_strays=False)
             rules = refiner.rules_in_the_way(self.steps)
         if rules is None:
-            return ": whatever the clues, the rules leave a stray filling"
-        return f": no filling is sure to keep {listed(rules)}" if rules else ""
+            which_blank = (
+                "your blank" if self.drawn else "the blank that was guessed" if wanted[0].ports else "this outline"
+            )
+            return f": with {which_blank}, every choice of clues that the search knows leaves a stray filling"
+        far = [rule for rule in rules if self.problem.sees_past_a_tile(rule)]
+        remark = f"; {listed(far)} may look further than any tile reaches" * bool(far)
+        return f": no filling is sure to keep {listed(rules)}{remark}" if rules else ""
 
     def _blank(self) -> tuple[Seam, Pattern, Tile]:
         """The best blanks are those that needed fewest changes to their guess. A hard guess gets a short try first."""
+        if self.drawn:
+            stamper = Stamper(self.problem.kind, self.drawn)
+            if not (seam := seam_within(self.problem, stamper, self.outline)):
+                raise _FailedError(Failure("the drawn tiles do not keep to such a seam", -1, is_certain=True))
+            return seam, blank_of(self.problem, stamper), self.drawn.tiles[BLANK]
         guesses = list(islice(_guesses(self.problem, self.outline.pitch), _MOST_GUESSES))
         hasty = replace(self, steps=self.steps // _SHORT_TRY)
         found: list[_Found] = []
@@ -178,7 +198,8 @@ class Attempt:
     def _first_lacking(self, seam: Seam, blank: Pattern, tiles: list[Tile]) -> list[Tile]:
         """Adds needed tiles to the list, up to the first choices of which the seam allows none."""
         for choices in *([tile] for tile in self.also_needed), *wishes.needed(self.problem.kind.name):
-            if all(tile.code != choice.code for tile in tiles for choice in choices):
+            there = [*tiles, *(self.drawn.tiles.values() if self.drawn else ())]
+            if all(tile.code != choice.code for tile in there for choice in choices):
                 found = (tile_for(self.problem, seam, blank, it, self.seed, self.steps).tile for it in choices)
                 if not (tile := next(filter(None, found), None)):
                     return choices
@@ -186,7 +207,9 @@ class Attempt:
         return []
 
     def _framed(self, seam: Seam, blank: Pattern, tile: Tile, progress: int) -> TileSet:
-        """The set of a blank alone."""
+        """The set of a blank alone; or the drawn tiles, which have a frame."""
+        if self.drawn:
+            return self.drawn
         kind, without = self.problem.kind, self.problem.without
         for frame in frames(self.problem, seam, blank, self.seed, self.steps):
             tiles = TileSet("found", kind.name, seam.pitch, kind.layer_names, seam.overlap, variants=(without,))

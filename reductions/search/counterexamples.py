@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
+from math import inf
 
 import numpy as np
 
@@ -30,6 +31,7 @@ from reductions.search.template import Template
 _WORK_PER_STEP = 2_000_000  # conflicts times variables, as a conflict costs more in a large formula
 _FEWEST_CONFLICTS, _MOST_CONFLICTS = 50, 1000
 _CONFLICTS_TO_HOLD_AGAIN = 100
+_PATIENCE_WITH_ROOMS = 300  # conflicts, after which a cell is freed without a proof that one must be
 
 
 class Refiner:
@@ -103,17 +105,30 @@ class Refiner:
     def _propose(self, limit: int) -> Values | None:
         """Where that is impossible, the cell of the core that is nearest to a wire is freed."""
         sat = self.gates.sat
-        while not (values := self.gates.solve([*self.rules.values(), *self._held], limit - sat.conflicts)):
-            if not (held := [literal for literal in sat.core() if literal in self._held]):
+        while True:
+            patience = _PATIENCE_WITH_ROOMS if self.problem.has_rooms and self._held else inf
+            try:
+                if values := self.gates.solve(
+                    [*self.rules.values(), *self._held], min(limit - sat.conflicts, patience)
+                ):
+                    return self._held_again(values)
+                held = [literal for literal in sat.core() if literal in self._held]
+            except UndecidedError:
+                if sat.conflicts >= limit or patience == inf:
+                    raise
+                held = list(self._held)
+            if not held:
                 return None
             nearest = min(held, key=self._held.__getitem__)
             self.freed[nearest] = self._held.pop(nearest)
-        return self._held_again(values)
 
     def _held_again(self, values: Values) -> Values:
-        """Each cell that can go back to the blank does, the far ones first. Else a false start would stay."""
+        """Each cell that can go back to the blank does, the far ones first. Else a false start would stay.
+
+        With rooms that would take most of the time, so only those are held that have gone back by themselves.
+        """
         for literal in sorted(self.freed, key=self.freed.__getitem__, reverse=True):
-            if not values(np.array(literal)):
+            if not values(np.array(literal)) and not self.problem.has_rooms:
                 with suppress(UndecidedError):
                     values = self.gates.solve([*self._held, literal], _CONFLICTS_TO_HOLD_AGAIN) or values
             if values(np.array(literal)):

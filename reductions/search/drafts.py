@@ -11,7 +11,9 @@ import numpy as np
 from gadgets.tiles import Tile
 from reductions.grid import Array
 from reductions.rules.circuit import constants
+from reductions.rules.expressions import SIDES
 from reductions.sat import FALSE, TRUE, Values
+from reductions.search import rooms
 from reductions.search.gates import Gates
 from reductions.search.problem import Problem
 from reductions.search.seams import Name, Seam, Shared
@@ -82,6 +84,8 @@ class Drafter:
             for_0 = self.gates.paint(self.problem)
             for_1 = self.gates.paint(self.problem) if name.side else for_0
             symbols = self._one_of(name.shares_clue | (self.plain == np.arange(len(self.plain))))
+            if name.bridge:
+                self.gates.require(symbols[self.problem.dominoes(name.bridge)].tolist())
             self._shared[name.key] = Shared(symbols.tolist(), [for_0, for_1])
         return self._shared[name.key]
 
@@ -112,23 +116,26 @@ class Drafter:
         paints = np.full((2, *fillings.shape[1:]), FALSE)
         sides = np.full(own.shape, "-")
 
-        def leaving(row: int, column: int) -> Array:
-            """A region keeps within its tile."""
-            return self.problem.joins(right=column == size - 1, below=row == size - 1)
+        def barred_at(row: int, column: int) -> Array:
+            """The symbols that a cell cannot have. A region keeps within its tile, unless its clue is shared."""
+            outside = [step for step in SIDES if not 0 <= row + step[0] < size or not 0 <= column + step[1] < size]
+            return self.problem.reaching(*outside) | self.problem.repeats
 
         for (row, column), name in self.seam.names[wanted.ports].items():
             cell = row + start, column + start
             shared = self.shared(name)
             unshared[cell] &= not name.shares_clue
             sides[cell] = name.side
-            clues[:, *cell] = self.clue(leaving(row, column), shared.symbols) if unshared[cell] else shared.symbols
+            clues[:, *cell] = self.clue(barred_at(row, column), shared.symbols) if unshared[cell] else shared.symbols
             paints[:, :, *cell] = shared.paints
             values = [row[wanted.ports.index(name.side)] if name.side else 0 for row in wanted.rows]
             fillings[:, :, *cell] = paints[values][:, :, *cell]
         for row, column in np.argwhere(in_picture & (sides == "-")).tolist():
-            clues[:, row, column] = self.clue(leaving(row - start, column - start))
+            clues[:, row, column] = self.clue(barred_at(row - start, column - start))
             fillings[:, :, row, column] = [self.gates.paint(self.problem) for _ in wanted.rows]
         is_shared = sides != "-"
+        for clause in rooms.no_overlap(clues, self.problem.symbols, in_picture) if self.problem.has_rooms else ():
+            self.gates.require(clause)
         earlier = is_shared & ((rows < overlap) | (columns < overlap) & (rows < size))
         inherited = [Inherited(earlier & (sides == side), paints) for side in np.unique(sides[earlier])]
         for side in set(wanted.ports) & set("NW"):  # the earlier tile must show the port's value

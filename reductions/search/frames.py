@@ -9,6 +9,7 @@ import numpy as np
 from gadgets.tiles import Tile
 from reductions.grid import Array
 from reductions.rules.circuit import constants
+from reductions.rules.expressions import SIDES
 from reductions.sat import FALSE
 from reductions.search.counterexamples import refining
 from reductions.search.drafts import Draft, Drafter, Inherited, Pattern
@@ -42,7 +43,7 @@ def _draft(drafter: Drafter, blank: Pattern, origin: int, trusts_tiles: bool) ->
     problem, seam, gates = drafter.problem, drafter.seam, drafter.gates
     pitch, margin = seam.pitch, problem.kind.margin
     size = 2 * origin + pitch + seam.overlap + margin
-    clues = np.apply_along_axis(lambda _: drafter.clue(problem.joins()), 0, np.zeros((1, size, size)))
+    clues = np.apply_along_axis(lambda _: drafter.clue(problem.reaching(*SIDES)), 0, np.zeros((1, size, size)))
     paint = np.apply_along_axis(lambda _: gates.paint(problem), 0, np.zeros((1, size, size)))
     unshared = np.ones((size, size), bool)
     square = np.s_[origin : origin + pitch, origin : origin + pitch]
@@ -55,7 +56,7 @@ def _draft(drafter: Drafter, blank: Pattern, origin: int, trusts_tiles: bool) ->
         shared = drafter.shared(name)
         unshared[cell] = not name.shares_clue
         clues[:, *cell] = (
-            drafter.clue(problem.joins(), shared.symbols) if own[cell] and unshared[cell] else shared.symbols
+            drafter.clue(problem.reaching(*SIDES), shared.symbols) if own[cell] and unshared[cell] else shared.symbols
         )
         paint[:, *cell] = shared.paints[0]
     if margin:

@@ -9,8 +9,7 @@ from typing import NamedTuple
 from gadgets.tiles import Tile, TileSet
 from reductions.errors import InputError
 from reductions.search import wildcards, workers
-from reductions.search.attempts import tile_for
-from reductions.search.drafts import Pattern
+from reductions.search.attempts import blank_of, tile_for
 from reductions.search.goal import Goal, Method
 from reductions.search.problem import Problem, is_beyond_the_search
 from reductions.search.seams import seam_of_set
@@ -27,11 +26,15 @@ class Found(NamedTuple):
 def method_for(goal: Goal, tuned: Method | None) -> Method:
     if goal.tile.picture:
         return wildcards.method(goal, tuned)
-    if tuned:
-        return tuned
+    if not (method := method_without_a_pattern(goal, tuned)):
+        raise InputError(f"a search for {goal.tiles.puzzle} tiles needs a pattern with wildcards; give --pattern FILE")
+    return method
+
+
+def method_without_a_pattern(goal: Goal, tuned: Method | None) -> Method | None:
     kind = goal.stamper.kind
-    if is_beyond_the_search(kind) or goal.tiles.planes != kind.layer_names:
-        raise InputError(f"a search for {kind.name} tiles needs a pattern with wildcards; give --pattern FILE")
+    if tuned or is_beyond_the_search(kind) or goal.tiles.planes != kind.layer_names:
+        return tuned
     return Method("counterexample-guided SAT", _from_the_rules, steps=1000)
 
 
@@ -40,11 +43,8 @@ def _from_the_rules(goal: Goal, seed: int, steps: int) -> Iterator[Tile]:
     for side in goal.tile.ports:
         goal.alike(side)
     problem = Problem(stamper.kind, goal.tiles.variants[0])
-    symbols, paint = problem.read(
-        stamper, stamper.block(goal.blank), stamper.shown(goal.blank, 0)[: stamper.pitch, : stamper.pitch]
-    )
     seam = seam_of_set(problem, stamper, goal.tile.ports)
-    return filter(None, [tile_for(problem, seam, Pattern(symbols, paint[None]), goal.tile, seed, steps).tile])
+    return filter(None, [tile_for(problem, seam, blank_of(problem, stamper), goal.tile, seed, steps).tile])
 
 
 def attempt(goal: Goal, method: Method, judge: Judge, seed: int, steps: int | None = None) -> Tile | None:

@@ -7,6 +7,9 @@ its outside, and each runs through a tile as a stripe. The frame joins the inner
     ##...#####
     .......#..
     ..##......
+
+With rooms, any cell can be given either paint, so there are too many pieces to cut them off one by one. There each
+cell of the mask must have a short path to an earlier one, and the top and the left of the frame join them all.
 """
 
 from __future__ import annotations
@@ -16,12 +19,16 @@ from itertools import product
 import numpy as np
 
 from reductions.grid import Array, count_around, label
-from reductions.sat import TRUE, Values
+from reductions.sat import FALSE, TRUE, Values
 from reductions.search.drafts import Draft
 from reductions.search.gates import Gates
 from reductions.solve.connectivity import cut_apart
 
 _SMALL_PIECES = (1, 1), (1, 2), (2, 1)  # the commonest that lie apart, which are ruled out in advance
+_WAYS_BACK = (
+    [(-1, 0)], [(0, -1)], [(0, 1), (-1, 1)], [(0, 1), (0, 2), (-1, 2)], [(1, 0), (1, -1), (1, -2), (0, -2)],
+)  # fmt: skip
+"""Paths from a cell to one that comes before it in reading order."""
 
 
 class Pieces:
@@ -29,9 +36,17 @@ class Pieces:
         self.gates = gates
         self.is_frame = draft.is_frame
         inside = list(draft.fillings[:, 0]) if draft.template.problem.has_loop else []
+        has_rooms = draft.template.problem.has_rooms and not inside
         if draft.is_frame:
             outside = [np.pad(-mask, 1, constant_values=TRUE) for mask in inside]
-            self.masks = {"whole": masks + inside + outside}
+            before_the_tiles = np.indices(draft.own.shape).min(axis=0) < draft.start
+            rims = [np.where(before_the_tiles, mask, FALSE) for mask in masks if has_rooms]
+            self.masks = {"whole": masks + inside + outside + rims}
+            return
+        if has_rooms:
+            self.masks = {}
+            for mask in masks:
+                self._lead_to_earlier_cells(draft, mask)
             return
         for mask in masks:
             self._touch_earlier_tiles(draft, mask)
@@ -46,6 +61,14 @@ class Pieces:
             piece = np.zeros((draft.size, draft.size), bool)
             piece[corner[0] : corner[0] + shape[0], corner[1] : corner[1] + shape[1]] = True
             self._forbid(piece)
+
+    def _lead_to_earlier_cells(self, draft: Draft, mask: Array) -> None:
+        """A path keeps within the tile, but for a last step up or to the left."""
+        end = draft.start + draft.size
+        for cell in np.argwhere(draft.own):
+            ways = [cell + way for way in _WAYS_BACK]
+            ways = [way for way in ways if way.max() < end and way[:-1].min(initial=end) >= draft.start]
+            self.gates.require([-int(mask[*cell]), *(self.gates.all(mask[*way.T].tolist()) for way in ways)])
 
     def _touch_earlier_tiles(self, draft: Draft, mask: Array) -> None:
         overlap = draft.size - int(draft.own.any(axis=0).sum())

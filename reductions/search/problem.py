@@ -14,16 +14,18 @@ from itertools import product
 import numpy as np
 
 from gadgets.pictures import Picture, picture_of, side_by_side
+from gadgets.tiles import Tile
 from reductions.board.domains import EMPTY, Planes
 from reductions.board.planes import Numbers, Plane, Sums
 from reductions.board.puzzle import Puzzle
 from reductions.board.regions import Regions
 from reductions.grid import Array, shifted
 from reductions.rules.bounds import UNBOUNDED, highest_values
-from reductions.rules.expressions import LEFT, UP, Node, in_order
-from reductions.rules.reading import NO_CLUE, REGIONS
+from reductions.rules.expressions import DOWN, LEFT, RIGHT, UP, Node, Offset, in_order
+from reductions.rules.reading import NO_CLUE
+from reductions.search import rooms
 from reductions.solve.default import malformed
-from reductions.stamper import Stamper, filling_picture, is_doubled
+from reductions.stamper import MIDDLE, Stamper, filling_picture, is_doubled
 
 WELL_FORMED = "that the answer fits the board"
 _LARGEST_NUMBER = 9
@@ -48,12 +50,43 @@ class Problem:
     def symbol_count(self) -> int:
         return len(next(iter(self.symbols.values())))
 
-    def joins(self, right: bool = True, below: bool = True) -> Array:
-        """The symbols that join their cell's region to a neighbour's, on one of these sides."""
-        sides = [name for name, asked in (("joined_right", right), ("joined_below", below)) if asked]
+    @property
+    def has_rooms(self) -> bool:
+        """Whether its regions come from the catalogue of `rooms.py`."""
+        return _has_rooms(self)
+
+    def reaching(self, *steps: Offset) -> Array:
+        """The symbols that join their cell's region to that of a neighbour on one of these sides."""
+        names = rooms.ARMS if self.has_rooms else {RIGHT: "joined_right", DOWN: "joined_below"}
         never = np.zeros(self.symbol_count, bool)
-        joining: Array = np.any([never, *(self.symbols.get(name, never) for name in sides)], axis=0)
+        joining: Array = np.any([never, *(self.symbols.get(names.get(step, ""), never) for step in steps)], axis=0)
         return joining
+
+    @property
+    def repeats(self) -> Array:
+        """The symbols of a room that another symbol gives too, from its other cell."""
+        repeated: Array = self.has_rooms & (self.dominoes(RIGHT) | self.dominoes(DOWN))
+        return repeated
+
+    def dominoes(self, step: Offset) -> Array:
+        """The symbols of a room with just this arm."""
+        found: Array = self.reaching(step) & ~self.reaching(*(other for other in rooms.ARMS if other != step))
+        return found
+
+    @property
+    def sight(self) -> tuple[int, int]:
+        """How many cells a rule sees up or to the left, and how many down or to the right. Groups are left aside."""
+        seen: dict[Node, Array] = {}
+        for node in in_order(self.statements.values()):
+            bounds = np.max([np.zeros((2, 2), int), *(seen[part] for part in node.inputs)], axis=0)
+            seen[node] = bounds + np.outer((-1, 1), node.detail) if node.operation == "shift" else bounds
+        behind, ahead = np.max(list(seen.values()), axis=(0, 2)).tolist()
+        return behind, ahead
+
+    def sees_past_a_tile(self, rule: str) -> bool:
+        """Whether it reads a group that no clue and no paint can bound, such as a whole row."""
+        groups = (node for node in in_order([self.statements[rule]]) if node.operation == "groups")
+        return any(all(it.operation not in ("given", "answer") for it in in_order([group])) for group in groups)
 
     @property
     def has_loop(self) -> bool:
@@ -64,6 +97,8 @@ class Problem:
         """Of a loop, only that it has no fork. How the paint lies makes it one."""
         rules = {rule.name: rule.unspread for rule in self.kind.rulebook.in_force(self.without)}
         local = {name: node.inputs[0] if node.operation == "loop" else node for name, node in rules.items()}
+        if self.has_rooms:
+            local = {name: rooms.on_rooms(node) for name, node in local.items()}
         return local | {WELL_FORMED: malformed(self.kind).node}
 
     @property
@@ -86,19 +121,28 @@ class Problem:
             return {"left": paint[0] ^ shifted(paint[0], LEFT), "top": paint[0] ^ shifted(paint[0], UP)}
         return dict(zip(self.kind.answer.sites, [paint.sum(axis=0)] if self.has_levels else paint))
 
-    def read(self, stamper: Stamper, planes: Planes, shown: Array) -> tuple[Array, Array]:
-        """The symbols and the paint of a stored filling."""
-        size = np.s_[: len(shown), : len(shown)]
-        fits = np.all([planes[name][size][..., None] == values for name, values in self.symbols.items()], axis=0)
+    def symbols_in(self, stamper: Stamper, tile: Tile) -> Array:
+        """Those of a stored tile. Where the search has no such symbol, as in a large region, it takes the first."""
+        planes, window = stamper.planes_of(tile), np.s_[: stamper.size, : stamper.size]
+        if self.has_rooms:  # a room may go on in a neighbour
+            planes, window = rooms.as_rooms(stamper.board(stamper.among_ends(tile)).planes), stamper.window(*MIDDLE)
+        fits = np.all([planes[name][window][..., None] == values for name, values in self.symbols.items()], axis=0)
+        symbols: Array = fits.argmax(axis=-1)
+        return symbols
+
+    def paint_in(self, stamper: Stamper, tile: Tile, row: int) -> Array:
+        shown = stamper.shown(tile, row)
         if self.has_loop:
-            return fits.argmax(axis=-1), stamper.enclosed(shown)[None]
+            return stamper.enclosed(shown)[None]
         levels = np.arange(self.kind.answer.highest)[:, None, None]
-        return fits.argmax(axis=-1), np.concatenate([it > levels for it in self.kind.answer.planes(shown).values()])
+        return np.concatenate([it > levels for it in self.kind.answer.planes(shown).values()])
 
     def pictures(self, symbols: Array, fillings: Array, start: int, size: int) -> tuple[Picture, tuple[Picture, ...]]:
         """As a tile has them: so many cells, from this row and column on."""
         doubled = is_doubled(self.kind, self.planes)
-        given = {name: values[symbols[start:, start:]] for name, values in self.symbols.items()}
+        given = {name: values[symbols] for name, values in self.symbols.items()}
+        given |= rooms.walls_of(given) if self.has_rooms else {}
+        given = {name: plane[start:, start:] for name, plane in given.items()}
         for plane in self.planes:
             if isinstance(plane, Regions):  # a wall with one region on both sides is none
                 given |= plane.planes(plane.layer(given))
@@ -113,21 +157,35 @@ class Problem:
 
 
 def is_beyond_the_search(kind: type[Puzzle]) -> bool:
-    """A sum reaches further than any tile can know. So does a region, unless the rules read only its walls."""
-    nodes = in_order(Problem(kind).statements.values())
-    reads_regions = any(REGIONS.node in node.inputs and node.operation != "together" for node in nodes)
-    return reads_regions or any(isinstance(plane, Sums) for plane in kind.given.values())
+    """A sum reaches further than any tile can know."""
+    return any(isinstance(plane, Sums) for plane in kind.given.values())
+
+
+@cache
+def _has_rooms(problem: Problem) -> bool:
+    return rooms.counts_in_regions({it.name: it.unspread for it in problem.kind.rulebook.in_force(problem.without)})
 
 
 @cache
 def _symbols(problem: Problem) -> Planes:
-    choices = {name: list(_values(problem, plane)) for plane in problem.planes for name in plane.sites}
-    return dict(zip(choices, np.transpose(list(product(*choices.values())))))
+    planes = [plane for plane in problem.planes if not (problem.has_rooms and isinstance(plane, Regions))]
+    choices = {name: list(_values(problem, plane)) for plane in planes for name in plane.sites}
+    symbols = [dict(zip(choices, values)) for values in product(*choices.values())]
+    if problem.has_rooms:
+        numbered = [name for plane in planes if isinstance(plane, Numbers) and plane.on_cells for name in plane.sites]
+        symbols = [
+            symbol | {name: int(step in arms) for step, name in rooms.ARMS.items()}
+            for arms, symbol in product(rooms.SHAPES, symbols)
+            if rooms.is_worth_having(arms, [symbol[name] for name in numbered])
+        ]
+    return {name: np.array([symbol[name] for symbol in symbols]) for name in symbols[0]}
 
 
 def _values(problem: Problem, plane: Plane) -> Iterator[int]:
     left_out = {ord(symbol) for symbol in getattr(problem.kind, "not_in_tiles", "")}
-    most = _largest_count(problem) if isinstance(plane, Numbers) else 0
+    most = (
+        0 if not isinstance(plane, Numbers) else rooms.LARGEST_NUMBER if problem.has_rooms else _largest_count(problem)
+    )
     return (value for value in plane.values(most) if value >= NO_CLUE and value not in left_out)
 
 

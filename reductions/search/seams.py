@@ -9,8 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from gadgets.tiles import OPPOSITE, SIDES, Tile
-from reductions.grid import STEPS, Cell
+from reductions.grid import STEPS, Cell, shifted
 from reductions.rules.circuit import constants
+from reductions.rules.expressions import LEFT, UP, Offset
 from reductions.search.problem import Problem
 from reductions.search.template import plain_symbols
 from reductions.stamper import Stamper
@@ -26,6 +27,7 @@ class Name(NamedTuple):
     key: Hashable
     side: str  # of the port on which its paint depends, if there is one
     shares_clue: bool  # or else only the kind of its symbol
+    bridge: Offset | None = None  # the side on which its room must go on, into the earlier tile
 
 
 class Shared(NamedTuple):
@@ -48,9 +50,16 @@ class Seam(NamedTuple):
 
 
 class Ring(NamedTuple):
-    """Tiles do not overlap. Their outermost cells share the paint, and no clues. A port keeps to the middle."""
+    """Tiles do not overlap. Their outermost cells share the paint, and no clues. A port keeps to the middle.
+
+    For rules that see far, the ring has more than one of a tile's `first` lines, or of its `last`.
+    With `bridges`, a room of two cells lies across the very middle of each port.
+    """
 
     pitch: int
+    first: int = 1
+    last: int = 1
+    bridges: bool = False
 
     def __str__(self) -> str:
         return f"pitch {self.pitch}, a ring"
@@ -59,14 +68,21 @@ class Ring(NamedTuple):
         return Seam(self.pitch, 0, {ports: dict(self._names(ports)) for ports in _ALL_PORTS}, {})
 
     def _names(self, ports: str) -> Iterator[tuple[Cell, Name]]:
-        last = self.pitch - 1
-        for row, column in product(range(-1, self.pitch + 1), repeat=2):
-            on_row, on_column = (place % self.pitch in (0, last) for place in (row, column))
+        pitch = self.pitch
+        for row, column in product(range(-self.last, pitch + self.first), repeat=2):
+            on_row, on_column = (not self.first <= place % pitch < pitch - self.last for place in (row, column))
             if on_row or on_column:
-                side = "NS"[row > 0] if on_row else "WE"[column > 0]
-                along = column if on_row else row
-                is_port = side in ports and on_row != on_column and abs(2 * along - last) < _WIDEST_PORT
-                yield (row, column), Name((row % self.pitch, column % self.pitch, is_port), side * is_port, False)
+                side = "NS"[row >= self.first] if on_row else "WE"[column >= self.first]
+                along, across = (column, row) if on_row else (row, column)
+                from_middle = 2 * along - (pitch - 1 + self.first - self.last)
+                is_port = (
+                    side in ports
+                    and on_row != on_column
+                    and abs(from_middle) < _WIDEST_PORT * max(self.first, self.last)
+                )
+                is_hub = self.bridges and is_port and from_middle in (0, 1) and across % pitch == 0
+                bridge = (UP if on_row else LEFT) if is_hub else None
+                yield (row, column), Name((row % pitch, column % pitch, is_port), side * is_port, is_hub, bridge)
 
 
 class Line(NamedTuple):
@@ -119,6 +135,28 @@ def lines(pitch: int) -> list[Line]:
     return fitting
 
 
+def seam_within(problem: Problem, stamper: Stamper, outline: Outline) -> Seam | None:
+    """An outline's seam, settled as far as some drawn tiles show it. None if they do not keep to the outline."""
+    seam = outline.seam()
+    settled: dict[Hashable, Shared] = {}
+    for tile in stamper.tiles.tiles.values():
+        symbols = problem.symbols_in(stamper, tile)
+        paints = np.array([problem.paint_in(stamper, tile, row) for row in range(len(tile.rows))])
+        for cell, name in seam.names[tile.ports].items():
+            if min(cell) < 0 or max(cell) >= stamper.size:
+                continue
+            values = np.array([tile.value(row, name.side) if name.side else 0 for row in range(len(tile.rows))])
+            by_value = [np.unique(paints[values == value * bool(name.side)][:, :, *cell], axis=0) for value in (0, 1)]
+            if not all(map(len, by_value)):  # a constant shows only one of its port's values
+                continue
+            symbol = symbols[cell] if name.shares_clue else plain_symbols(problem)[symbols[cell]]
+            is_symbol = constants(np.arange(problem.symbol_count) == symbol).tolist()
+            shared = Shared(is_symbol, [constants(some[0]).tolist() for some in by_value])
+            if max(map(len, by_value)) > 1 or settled.setdefault(name.key, shared) != shared:
+                return None
+    return seam._replace(settled=settled)
+
+
 class _Common(NamedTuple):
     name: Name
     shared: Shared
@@ -156,15 +194,20 @@ def seam_of_set(problem: Problem, stamper: Stamper, ports: str) -> Seam:
 def _common(problem: Problem, stamper: Stamper, tiles: list[Tile], side: str = "") -> dict[Cell, _Common]:
     """The cells that have one symbol in all these tiles, and paint that depends on nothing but one port.
 
-    Where tiles do not overlap, one kind of symbol is enough.
+    Where tiles do not overlap, one kind of symbol is enough, but for a room that goes on in the neighbour.
     """
     rows = [(tile, row) for tile in tiles for row in range(len(tile.rows))]
-    read = [problem.read(stamper, stamper.planes_of(tile), stamper.shown(tile, row)) for tile, row in rows]
-    symbols, paints = map(np.array, zip(*read))
+    if not rows:
+        return {}
+    symbols = np.array([problem.symbols_in(stamper, tile) for tile in tiles])
+    paints = np.array([problem.paint_in(stamper, tile, row) for tile, row in rows])
     values = np.array([tile.value(row, side) for tile, row in rows if side])
     by_value = [paints[values == value] if side else paints for value in (0, 1)]
-    shares_clues = bool(stamper.tiles.overlap)
-    kinds = symbols if shares_clues else plain_symbols(problem)[symbols]
+    shares_clues = np.full(symbols.shape[1:], bool(stamper.tiles.overlap))
+    for step in STEPS if problem.has_rooms else ():
+        is_on_that_rim = shifted(np.zeros_like(shares_clues), step, True)
+        shares_clues |= is_on_that_rim & problem.reaching(step)[symbols].all(axis=0)
+    kinds = np.where(shares_clues, symbols, plain_symbols(problem)[symbols])
     is_common = (kinds == kinds[0]).all(axis=0)
     for some in by_value:
         is_common &= (some == some[0]).all(axis=(0, 1)) if len(some) else False
@@ -172,5 +215,6 @@ def _common(problem: Problem, stamper: Stamper, tiles: list[Tile], side: str = "
     for row, column in np.argwhere(is_common).tolist():
         for_0, for_1 = (constants(some[0, :, row, column]).tolist() for some in by_value)
         shared = Shared(constants(np.arange(problem.symbol_count) == kinds[0, row, column]).tolist(), [for_0, for_1])
-        common[row, column] = _Common(Name(None, side if for_0 != for_1 else "", shares_clues), shared)
+        name = Name(None, side if for_0 != for_1 else "", bool(shares_clues[row, column]))
+        common[row, column] = _Common(name, shared)
     return common

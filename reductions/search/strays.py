@@ -7,7 +7,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from reductions.grid import Array
+from reductions.rules.expressions import SIDES
 from reductions.sat import FALSE, Sat, Values
+from reductions.search import rooms
 from reductions.search.drafts import Draft, Pattern
 from reductions.search.template import Template, plain_symbols
 
@@ -86,6 +88,8 @@ def saturated(draft: Draft, pattern: Pattern) -> Pattern:
     symbols = pattern.symbols
     candidates = np.arange(len(plain))[:, None, None]
     may_take = draft.unshared & (symbols == plain[:, None, None]) & (symbols != candidates) & (draft.clues != FALSE)
+    if (problem := draft.template.problem).has_rooms:  # a new room must not overlap another
+        may_take &= ~problem.reaching(*SIDES)[:, None, None] & ~rooms.is_covered(symbols, problem.symbols)
     fits = may_take & draft.template.keeps_the_rules(np.where(may_take, candidates, symbols), pattern.fillings)
     # Cells with the same literals, as along the sides of a frame, must get the same symbol.
     _, copies = np.unique(draft.clues.reshape(len(plain), -1), axis=1, return_inverse=True)

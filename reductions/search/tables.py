@@ -64,17 +64,33 @@ class Tables:
         return gates.implying(_filled_in(_noticed(self._breaks[cell], ruled_out, flips), clues, paint, cell))
 
 
+class Split(NamedTuple):
+    """A window's rules, parted into those that tables state and those that need gates."""
+
+    tables: Tables | None
+    gates: Template | None
+
+
 @lru_cache(maxsize=24)
-def tables_for(template: Template) -> Tables | None:
-    """None if a rule sees further, or a cell has more than one bit."""
-    if len(template.paint) > 1:
-        return None
-    outputs = np.array([template.breaks, *template.may_break.values()])
+def split_rules(template: Template) -> Split:
+    """With rooms, the count is dear as gates, so it has a table even if other rules cannot."""
+    near = [rule for rule in template.may_break if _is_near(template, rule)]
+    if len(near) == len(template.may_break):
+        return Split(Tables(template), None)
+    problem = template.problem
+    if not near or not problem.has_rooms:
+        return Split(None, template)
+    far = problem.statements.keys() - near
+    return Split(Tables(Template(problem, template.known, near)), Template(problem, template.known, far))
+
+
+def _is_near(template: Template, rule: str) -> bool:
+    """Not if it sees further, or a cell has more than one bit."""
     for row, column in np.argwhere(template.known).tolist():
         near = {*_block(template.paint[0], (row, column), FALSE), *template.clues[:, row, column].tolist(), TRUE}
-        if not template.inputs_of(outputs[:, row, column]) <= near:
-            return None
-    return Tables(template)
+        if not template.inputs_of(np.array([it[row, column] for it in template.rails[rule]])) <= near:
+            return False
+    return len(template.paint) == 1
 
 
 def _block(plane: Array, cell: Cell, beyond: int) -> list[int]:

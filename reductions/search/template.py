@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import cache, cached_property, lru_cache, partial
 
 import numpy as np
@@ -28,7 +28,7 @@ class Template:
     Whatever lies beyond the `known` cells is unknown. If all are known, they are a whole board.
     """
 
-    def __init__(self, problem: Problem, known: Array) -> None:
+    def __init__(self, problem: Problem, known: Array, rules: Collection[str] | None = None) -> None:
         self.problem = problem
         self.known = known
         self.recorder = Recorder()
@@ -43,10 +43,11 @@ class Template:
         scene = Scene(
             circuit, planes, self._answer(circuit), everywhere, None if known.all() else known, walls_only=True
         )
-        demands = Demands.of(problem.statements, scene)
+        demands = Demands.of({k: v for k, v in problem.statements.items() if rules is None or k in rules}, scene)
+        self.rails = {name: (it.surely, it.possibly) for name, it in demands.violations.items()}
         self.may_break = {name: np.where(known, it.possibly, FALSE) for name, it in demands.violations.items()}
         self.breaks = np.where(
-            known, circuit.any_of(np.array([it.surely for it in demands.violations.values()])), FALSE
+            known, circuit.any_of(np.array([-everywhere, *(it.surely for it in demands.violations.values())])), FALSE
         )
         self.connected = [np.where(known, mask.surely, FALSE) for mask in demands.connected.values()]
         self._inputs = {output: tuple(inputs) for output, inputs in circuit.gates().items()}

@@ -17,10 +17,36 @@ from reductions.stamper import is_doubled
 
 PITCHES = range(3, 9)
 STEPS = 250  # for a seam, and for each tile, in an attempt's first round
+STEPS_WITH_ROOMS = 3000
 _ROUNDS = 4
 _GROWTH = 2
 _SMALL_PITCH = 6
 _STEPS_OF_A_FAMILY = 2  # times those of a tile
+
+
+def usual_pitches(problem: Problem) -> range:
+    """A room is small and says little, so a tile of rooms needs more cells."""
+    if not problem.has_rooms:
+        return PITCHES
+    ring = _ring(problem, 0)
+    least = 4 + 2 * (ring.first + ring.last)
+    return range(least, least + 3)
+
+
+def usual_steps(problem: Problem) -> int:
+    ring = _ring(problem, 0)
+    return STEPS_WITH_ROOMS * (ring.first * ring.last) ** 2 if problem.has_rooms else STEPS
+
+
+def _ring(problem: Problem, pitch: int) -> Ring:
+    if not problem.has_rooms:
+        return Ring(pitch)
+    behind, ahead = problem.sight
+    return Ring(pitch, max(ahead - 1, 1), max(behind - 1, 1), bridges=True)
+
+
+def in_order(tiles: TileSet) -> TileSet:
+    return replace(tiles, listed=tuple(sorted(tiles.listed, key=lambda it: (len(it.ports), it.name, it.ports))))
 
 
 def lacking(tiles: TileSet) -> list[str]:
@@ -36,32 +62,34 @@ class Discovery:
     also_needed: tuple[Tile, ...] = ()
     seed: int = 0
     steps: int = STEPS
+    drawn: TileSet | None = None  # the user's tiles, which are kept
 
     def run(
         self, pitches: Sequence[int], jobs: int | None, tell: Callable[[str], None], optional: bool
     ) -> TileSet | Failure:
         """The set of the first attempt that has one, or else the failure that came nearest. `tell` hears of each."""
         with workers.started(jobs) as pool:
-            start = self._start(pool, pitches, tell)
+            start = self.start(pool, pitches, tell)
             if isinstance(start, Failure):
                 return start
             families = wishes.optional(self.problem.kind.name) if optional else []
             work = partial(self.family, start)
             with pool.results(work, families, lambda family: f"seeking {family[0].name}") as found:
                 more = [tile for family in found for tile in family]
-        tiles = self._largest_right_set(start.tiles, more)
-        return replace(tiles, listed=tuple(sorted(tiles.listed, key=lambda it: (len(it.ports), it.name, it.ports))))
+        return in_order(largest_right_set(self.judge, start.tiles, more))
 
     def _outlines(self, pitch: int) -> Iterator[Outline]:
         """Only cells can be shared with their clues."""
-        if not is_doubled(self.problem.kind, self.problem.planes):
+        overlaps = [self.drawn.overlap] if self.drawn else [0, 1]
+        if 1 in overlaps and not is_doubled(self.problem.kind, self.problem.planes):
             yield from seams.lines(pitch)
-        if pitch > 2:
-            yield Ring(pitch)
+        if 0 in overlaps and pitch > 2:
+            yield _ring(self.problem, pitch)
 
-    def _start(self, pool: Pool, pitches: Sequence[int], tell: Callable[[str], None]) -> Start | Failure:
+    def start(self, pool: Pool, pitches: Sequence[int], tell: Callable[[str], None]) -> Start | Failure:
         outlines = [outline for pitch in pitches for outline in self._outlines(pitch)]
-        waits = {(outline, rank): _wait(outline) + rank for outline, rank in product(outlines, (0, 1))}
+        ranks = [0] if self.drawn else [0, 1]
+        waits = {(outline, rank): _wait(outline) + rank for outline, rank in product(outlines, ranks)}
         nearest = Failure("no seam fits so small a pitch", -1)
         first = min(waits.values(), default=0)
         for turn in range(first, first + _ROUNDS):
@@ -75,6 +103,7 @@ class Discovery:
                     rank,
                     self.seed + age,
                     self.steps * _GROWTH**age,
+                    self.drawn,
                 )
                 for outline, rank, age in sorted(due, key=lambda it: it[1])
             ]
@@ -92,7 +121,7 @@ class Discovery:
     def family(self, start: Start, wanted: Iterable[Tile]) -> list[Tile]:
         """Optional tiles are not worth a long wait, so a family shares its steps."""
         found: list[Tile] = []
-        left = _STEPS_OF_A_FAMILY * self.steps
+        left = self.steps // 2 if self.problem.has_rooms else _STEPS_OF_A_FAMILY * self.steps
         for wish in wanted:
             if wish.code not in start.tiles.tiles and left > 0:
                 tile, steps = tile_for(self.problem, start.seam, start.blank, wish, self.seed, min(self.steps, left))
@@ -100,16 +129,17 @@ class Discovery:
                 left -= steps
         return found
 
-    def _largest_right_set(self, tiles: TileSet, more: list[Tile]) -> TileSet:
-        """The search looks at one tile and the judge at all, so now and then the judge refuses some."""
-        batches = [more] if more else []
-        while batches:
-            batch = batches.pop()
-            if self.judge(grown := replace(tiles, listed=(*tiles.listed, *batch))):
-                tiles = grown
-            elif len(batch) > 1:
-                batches += [batch[len(batch) // 2 :], batch[: len(batch) // 2]]
-        return tiles
+
+def largest_right_set(judge: Callable[[TileSet], object], tiles: TileSet, more: list[Tile]) -> TileSet:
+    """The search looks at one tile and the judge at all, so now and then the judge refuses some."""
+    batches = [more] if more else []
+    while batches:
+        batch = batches.pop()
+        if judge(grown := replace(tiles, listed=(*tiles.listed, *batch))):
+            tiles = grown
+        elif len(batch) > 1:
+            batches += [batch[len(batch) // 2 :], batch[: len(batch) // 2]]
+    return tiles
 
 
 def _wait(outline: Outline) -> int:

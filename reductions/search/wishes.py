@@ -7,7 +7,8 @@ from itertools import combinations
 
 import numpy as np
 
-from gadgets.tiles import SIDES, Tile
+from gadgets.tiles import SIDES, Tile, TileSet, port_state
+from reductions.layout.offers import Offers
 from reductions.search.goal import wanted_tile
 
 
@@ -30,6 +31,30 @@ def needed(puzzle: str) -> list[list[Tile]]:
         *_everywhere(puzzle, "true", 1),
     ]
     return [[wanted_tile(puzzle, relation, "NSW") for relation in ("one3", "or3")], *([tile] for tile in tiles)]
+
+
+def still_needed(tiles: TileSet) -> list[list[Tile]]:
+    """The same for a set that has some. An exactly-one does for the clause of two too, and either may face east."""
+    offers = Offers.of(tiles.tiles)
+    first, *others = needed(tiles.puzzle)
+    lacking = [] if offers.has("one", 3) or offers.has("or", 3) else [first]
+    for (tile,) in [*([wire] for wire in wires(tiles.puzzle)), *others]:
+        ports = port_state(tile.ports, [1] * len(tile.ports))
+        is_clause = tile.role in ("clause", "constant")
+        is_spared = (
+            tile.ports in ("E", "W") or offers.negations("or", ports) or (tile.name == "or2" and offers.has("one", 3))
+        )
+        if tile.code not in tiles.tiles and not (is_clause and is_spared):
+            lacking.append([tile])
+    return lacking
+
+
+def everything(puzzle: str) -> list[Tile]:
+    return [
+        tile
+        for tiles in (wires(puzzle), *needed(puzzle), *optional(puzzle), _signed(puzzle, "one3", 3))
+        for tile in tiles
+    ]
 
 
 def optional(puzzle: str) -> list[list[Tile]]:

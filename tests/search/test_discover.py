@@ -13,7 +13,7 @@ from reductions.puzzles import PUZZLES
 from reductions.rules.circuit import constants
 from reductions.search.attempts import Failure
 from reductions.search.problem import Problem
-from reductions.search.tables import tables_for
+from reductions.search.tables import split_rules
 from reductions.search.template import plain_symbols, template_for
 
 CROWDED = """
@@ -109,7 +109,7 @@ def test_a_set_that_the_proof_refuses_is_kept_with_a_picture(run, monkeypatch):
 def test_tables_say_what_the_gates_say(name):
     problem, rng = Problem(PUZZLES[name]), np.random.default_rng(0)
     template = template_for(problem, np.pad(np.ones((4, 4), bool), 1))
-    tables, verdicts = tables_for(template), set()
+    tables, verdicts = split_rules(template).tables, set()
     for _ in range(40):
         symbols, paint = rng.integers(problem.symbol_count, size=(6, 6)), rng.random((6, 6)) < 0.5
         clues = constants(symbols == np.arange(problem.symbol_count)[:, None, None])
@@ -121,7 +121,7 @@ def test_tables_say_what_the_gates_say(name):
 
 
 def test_a_rule_that_sees_far_has_no_table():
-    assert tables_for(template_for(Problem(PUZZLES["akari"]), np.pad(np.ones((4, 4), bool), 1))) is None
+    assert split_rules(template_for(Problem(PUZZLES["akari"]), np.pad(np.ones((4, 4), bool), 1))).tables is None
 
 
 @thorough

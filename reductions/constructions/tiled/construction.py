@@ -22,6 +22,7 @@ from reductions.constructions.tracing import Numbering, Trace
 from reductions.errors import InputError
 from reductions.formula.network import Relation
 from reductions.grid import Array
+from reductions.layout.offers import Offers
 from reductions.layout.plan import Plan
 from reductions.stamper import MIDDLE, NEIGHBOURS, Stamper
 
@@ -118,9 +119,15 @@ class Tiled(Construction):
         return {"tiles": self.tiles.name, **sizes, "roles": dict(sorted(roles.items())), "crossings": plan.crossings}
 
     def unused_tiles(self) -> list[Tile]:
+        """Of the user's own tiles. One that every set needs is not worth a word."""
+
+        def is_a_choice(tile: Tile) -> bool:
+            others = Offers.of(self.tiles.tiles.keys() - replace(self.tiles, listed=(tile,)).tiles.keys())
+            return tile.role not in ("blank", "constant") and not others.lacking()
+
         sets = map(gadgets.load, gadgets.SETS.get(self.tiles.puzzle, ()))
         shipped = {(tile.code, tile.picture) for tiles in sets for tile in tiles.tiles.values()}
-        own = [tile for tile in self.tiles.listed if (tile.code, tile.picture) not in shipped]
+        own = [tile for tile in self.tiles.listed if (tile.code, tile.picture) not in shipped and is_a_choice(tile)]
         placed = set(np.unique(self.codes).tolist())
         return [tile for tile in own if placed.isdisjoint(replace(self.tiles, listed=(tile,)).tiles)]
 
