@@ -7,7 +7,7 @@ from pathlib import Path
 import gadgets
 import reductions
 from reductions.checks.probing import probe
-from reductions.cli import papers
+from reductions.cli import rebuilt
 from reductions.generating.sparse import sparse_board
 from reductions.output import picture
 from reductions.pictures import draw
@@ -86,8 +86,8 @@ def main() -> None:
         if name == "nurikabe":
             save("stages", stages(reduction, board))
     explained()
-    save("paper-nurikabe", papers.drawn("nurikabe-paper", ["not", "or"], colour=True))
-    save("paper-kakuro", papers.drawn("kakuro-paper", ["or"], colour=True))
+    save("paper-nurikabe", rebuilt.drawn("nurikabe-paper", ["not", "or"], colour=True))
+    save("paper-kakuro", rebuilt.drawn("kakuro-paper", ["or"], colour=True))
     first_steps()
     problems()
     for name, labels in TILES.items():

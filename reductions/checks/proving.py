@@ -19,6 +19,7 @@ from reductions.puzzles import puzzle_type
 from reductions.tilesets import no_tiles_error, sets_called
 
 _FAULTS_SHOWN = 5
+_LACKING_NAMED = 6
 
 
 @dataclass
@@ -84,7 +85,8 @@ def _verdict(proof: Proof) -> list[str]:
         rules = " and ".join(map(rules_text, proof.tiles.variants))
         argued = [f"argued, not checked: {proof.argued}"] if proof.argued else []
         lacking = Offers.of(proof.tiles.tiles).lacking() if proof.tiles.listed else []
-        to_do = [f"to compile, the set still needs: {', '.join(lacking)}"] * bool(lacking)
+        named = ", ".join(lacking[:_LACKING_NAMED]) + ", ..." * bool(lacking[_LACKING_NAMED:])
+        to_do = [f"to compile, the set needs {plural(len(lacking), 'more tile')}: {named}"] * bool(lacking)
         return [f"{name}: proved, {rules}", f"checked: {proof.checked}", *argued, *to_do]
     return [f"{name}: {plural(len(proof.faults), 'fault')}", *map(_shown, proof.faults[:_FAULTS_SHOWN])]
 

@@ -33,7 +33,13 @@ _COMMANDS = {  # by the module that holds them
     "generating": "generate sparse",
     "about": "list help",
 }
-_GADGET_COMMANDS = {"gadgets": "list show prove", "why": "why slide", "table": "table", "searching": "find discover"}
+_GADGET_COMMANDS = {
+    "gadgets": "list show prove",
+    "why": "why slide",
+    "table": "table",
+    "searching": "find discover",
+    "paper": "paper",
+}
 _HELP = """Compile a SAT formula to a pencil puzzle whose solutions are the formula's models, one to one.
 
 \b

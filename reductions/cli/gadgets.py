@@ -14,7 +14,7 @@ from gadgets.relations import describe
 from gadgets.tiles import TileSet
 from reductions import output
 from reductions.checks import proving
-from reductions.cli import options, papers
+from reductions.cli import options, rebuilt
 from reductions.cli.terminal import note, say
 from reductions.errors import UndecidedError, listed, rules_text
 from reductions.files import write_files
@@ -45,7 +45,7 @@ def write_pictures(drawing: Drawing, files: tuple[str, ...], slides: Sequence[Dr
 def list_(name: str | None) -> None:
     """List tile sets, and each tile with its relation; or a paper's own gadgets."""
     if name and name.lower() in PAPERS:
-        return papers.list_figures(name.lower())
+        return rebuilt.list_figures(name.lower())
     for tiles in sets_called(name) or [one_set(name or "")]:
         rules = " or ".join(map(rules_text, tiles.variants))
         say(f"{tiles.name}: {tiles.puzzle}, pitch {tiles.pitch}, {rules}")
@@ -74,8 +74,8 @@ def show(name: str, labels: tuple[str, ...], files: tuple[str, ...], monochrome:
     guard_pictures(files, name)
     if name.lower() in PAPERS:
         if files:
-            return write_pictures(papers.drawn(name.lower(), labels, not monochrome), files)
-        return papers.show_figures(name.lower(), labels)
+            return write_pictures(rebuilt.drawn(name.lower(), labels, not monochrome), files)
+        return rebuilt.show_figures(name.lower(), labels)
     tiles = with_fillings(one_set(name))
     chosen = [tiles[label] for label in labels]
     if files:

@@ -13,7 +13,7 @@ from reductions.checks.probing import probe
 from reductions.cli import options
 from reductions.cli.gadgets import guard_pictures, picture_option, write_pictures
 from reductions.cli.options import BoardInput, count
-from reductions.cli.papers import rebuilt
+from reductions.cli.rebuilt import rebuilt
 from reductions.cli.terminal import say
 from reductions.errors import listed, quoted
 from reductions.grid import Cell

@@ -98,11 +98,15 @@ def _pixels(drawing: Drawing, cell: float) -> tuple[int, int]:
 
 
 def _converted(pages: Sequence[_Page], kind: Literal["png", "pdf"]) -> bytes:
+    return typeset(_DOCUMENT, {"pages": json.dumps(pages)}, kind)
+
+
+def typeset(document: bytes, inputs: dict[str, str], kind: Literal["png", "pdf"]) -> bytes:
+    """A Typst document of our own. What a user wrote comes in `inputs`."""
     import typst
 
-    inputs = {"pages": json.dumps(pages)}
     try:
-        made = typst.compile(_DOCUMENT, font_paths=_fonts(), sys_inputs=inputs, format=kind, ppi=72, pdf_tags=False)
+        made = typst.compile(document, font_paths=_fonts(), sys_inputs=inputs, format=kind, ppi=72, pdf_tags=False)
     except typst.TypstError as error:
         if "nodes limit" not in str(error):
             raise

@@ -9,7 +9,7 @@ import numpy as np
 
 from gadgets.pictures import Picture
 from gadgets.relations import Row
-from gadgets.tiles import Tile, TileSet
+from gadgets.tiles import BLANK, Tile, TileSet
 from reductions.board.puzzle import Puzzle
 from reductions.board.sheet import Sheet
 from reductions.board.solution import Board, Solution
@@ -55,6 +55,14 @@ def draw_gadget(tiles: TileSet, tile: Tile, colour: bool = True) -> Drawing:
         panels.append(captioned(draw_tile(tiles, tile, filling, row, colour), state_text(tile, row), size))
     drawing = in_rows(panels, 3 if len(panels) in (5, 6) else 4, size)
     return drawing if colour else in_grey(drawing)
+
+
+def draw_frame(stamper: Stamper) -> Drawing:
+    """The board of one blank, empty and solved."""
+    codes = np.array([[BLANK]])
+    puzzle = stamper.board(codes)
+    sheets = puzzle.sheet(), puzzle.sheet(Solution(puzzle, stamper.solution(codes, np.zeros_like(codes))).cells)
+    return in_rows([draw_sheet(it, dots=puzzle.answer.between_dots).drawing().padded(0.5) for it in sheets], 2, 1)
 
 
 def _signal_tint(answers: list[Array], offset: int) -> list[Item]:

@@ -49,7 +49,9 @@ def _fillings(stamper: Stamper, tile: Tile) -> list[Picture]:
     if stamper.kind.margin:
         raise FaultError(Fault(_NEEDS_ENDS, tile))
     board, (top, left) = _cut_out(stamper, tile)
-    found = islice(cutouts.fillings(board, tile.ports), _MOST_FILLINGS)
+    own = np.zeros(board.extent, bool)
+    own[top : top + stamper.size, left : left + stamper.size] = True
+    found = islice(cutouts.fillings(board, tile.ports, within=own), _MOST_FILLINGS)
     answers = ({name: np.pad(it, (1, 0)) for name, it in board.completed(filled.cells).items()} for filled in found)
     return list(dict.fromkeys(stamper.filling(tile, answer, (top + 1, left + 1)) for answer in answers))
 

@@ -83,6 +83,10 @@ class Problem:
         behind, ahead = np.max(list(seen.values()), axis=(0, 2)).tolist()
         return behind, ahead
 
+    @property
+    def reads_groups(self) -> bool:
+        return any(node.operation == "groups" for node in in_order(self.statements.values()))
+
     def sees_past_a_tile(self, rule: str) -> bool:
         """Whether it reads a group that no clue and no paint can bound, such as a whole row."""
         groups = (node for node in in_order([self.statements[rule]]) if node.operation == "groups")

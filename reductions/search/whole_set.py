@@ -19,30 +19,35 @@ PITCHES = range(3, 9)
 STEPS = 250  # for a seam, and for each tile, in an attempt's first round
 STEPS_WITH_ROOMS = 3000
 _ROUNDS = 4
+_ROUNDS_WITH_ROOMS = 2
 _GROWTH = 2
 _SMALL_PITCH = 6
 _STEPS_OF_A_FAMILY = 2  # times those of a tile
 
 
 def usual_pitches(problem: Problem) -> range:
-    """A room is small and says little, so a tile of rooms needs more cells."""
-    if not problem.has_rooms:
-        return PITCHES
-    ring = _ring(problem, 0)
-    least = 4 + 2 * (ring.first + ring.last)
-    return range(least, least + 3)
+    """A room is small and says little, so a tile of rooms needs more cells; the more, the further a rule sees."""
+    least = 4 + 2 * sum(_lines_seen(problem))
+    return range(least, least + 3) if problem.has_rooms else PITCHES
 
 
 def usual_steps(problem: Problem) -> int:
-    ring = _ring(problem, 0)
-    return STEPS_WITH_ROOMS * (ring.first * ring.last) ** 2 if problem.has_rooms else STEPS
+    return STEPS_WITH_ROOMS * max(_lines_seen(problem)) ** 2 if problem.has_rooms else STEPS
+
+
+def _lines_seen(problem: Problem) -> tuple[int, int]:
+    """How many first and last lines of its neighbours a tile must know, to be sure of a rule at its rim."""
+    behind, ahead = problem.sight
+    return max(ahead - 1, 1), max(behind - 1, 1)
 
 
 def _ring(problem: Problem, pitch: int) -> Ring:
+    """A rule on groups, such as lines of light, must see where the group of a bridge's far cell ends."""
     if not problem.has_rooms:
         return Ring(pitch)
-    behind, ahead = problem.sight
-    return Ring(pitch, max(ahead - 1, 1), max(behind - 1, 1), bridges=True)
+    least = 2 if problem.reads_groups else 1
+    first, last = _lines_seen(problem)
+    return Ring(pitch, max(first, least), max(last, least), bridges=True)
 
 
 def in_order(tiles: TileSet) -> TileSet:
@@ -92,7 +97,7 @@ class Discovery:
         waits = {(outline, rank): _wait(outline) + rank for outline, rank in product(outlines, ranks)}
         nearest = Failure("no seam fits so small a pitch", -1)
         first = min(waits.values(), default=0)
-        for turn in range(first, first + _ROUNDS):
+        for turn in range(first, first + (_ROUNDS_WITH_ROOMS if self.problem.has_rooms else _ROUNDS)):
             due = [(*key, turn - wait) for key, wait in waits.items() if wait <= turn]
             attempts = [
                 Attempt(

@@ -35,8 +35,13 @@ class _Frame:
         return np.pad(cells, np.add(self.widths, 1), constant_values=fill)
 
 
-def fillings(puzzle: Puzzle, open_sides: str, timeout: float | None = None) -> Iterator[Solution]:
-    """Each filling that some surroundings might allow, as far as the rules can tell from the cut-out."""
+def fillings(
+    puzzle: Puzzle, open_sides: str, timeout: float | None = None, within: Array | None = None
+) -> Iterator[Solution]:
+    """Each filling that some surroundings might allow, as far as the rules can tell from the cut-out.
+
+    With a mask `within`, only one of the fillings that are the same on its cells.
+    """
     if puzzle.margin:
         raise InputError("a board with a plane on its vertices, or with lines on its border, cannot have an open side")
     frame = _Frame(puzzle.shape, open_sides)
@@ -54,7 +59,9 @@ def fillings(puzzle: Puzzle, open_sides: str, timeout: float | None = None) -> I
             sat.extend(cuts)
             return bool(cuts)
 
-        for values in sat.models(np.concatenate([plane.literals.ravel() for plane in chosen.values()]), refine):
+        told_apart = np.ones_like(frame.known) if within is None else frame.around(within)
+        shown = np.concatenate([plane.literals[..., told_apart].ravel() for plane in chosen.values()])
+        for values in sat.models(shown, refine):
             yield Solution(puzzle, answer_cells(kind, chosen, values)[frame.on_board].reshape(puzzle.shape))
 
 

@@ -133,7 +133,7 @@ class GadgetFigure:
         return with_labels(picture, labels, self.size, gap=0.4 if picture.rulers else 0.9)
 
 
-def _port_names(explanation: Explanation) -> list[str]:
+def port_names(explanation: Explanation) -> list[str]:
     pairs = zip(explanation.explainer.ports, explanation.given)
     return [name if value is None else f"{name} = {value}" for name, value in pairs]
 
@@ -172,7 +172,7 @@ def _panels(explanation: Explanation, figure: GadgetFigure) -> Iterator[tuple[Dr
     texts[-1] += f" {explanation.closing}"
     for step, known, text in zip([None, *explanation.steps], explanation.known(), texts):
         picture = figure.plain(figure.values(known), list(figure.emphasis(step, known)))
-        yield figure.panel(picture, _port_names(explanation)), text
+        yield figure.panel(picture, port_names(explanation)), text
 
 
 def draw_steps(explanation: Explanation, title: str, colour: bool = True, key: bool = True) -> Drawing:
@@ -209,7 +209,7 @@ def draw_step_slides(explanation: Explanation, title: str, colour: bool = True, 
 
 def draw_overview(explanation: Explanation, title: str, colour: bool = True, key: bool = True) -> Drawing:
     figure = GadgetFigure(explanation.explainer, colour)
-    board = figure.panel(figure.numbered(explanation), _port_names(explanation))
+    board = figure.panel(figure.numbered(explanation), port_names(explanation))
     words = Drawing(1.4 * board.width, 0)
     for text in explanation.opening, *_numbered(explanation), explanation.closing:
         words = with_paragraph(words, text, 0.9 * figure.size)

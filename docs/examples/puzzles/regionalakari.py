@@ -5,7 +5,7 @@ from reductions.rules import Grid, Mask, rule
 
 
 class RegionalAkari(Puzzle):
-    name = "regional_akari"
+    name = "regionalakari"
     title = "Regional Akari"
     clues = Numbers()
     blocks = Blocks()

@@ -1,0 +1,89 @@
+"""Prints a paper: as LaTeX that needs only TikZ, or as a PDF that needs no LaTeX."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable
+
+from reductions.pictures import convert, tikz
+from reductions.pictures.drawing import in_grey
+from reductions.pictures.latex import escaped
+from reductions.pictures.svg import svg
+from reductions.teaching.paper.text import Block, Command, Figure, Heading, Items, Paper, Paragraph
+
+_LINE, _HIGHEST = 440, 430  # points
+_PREAMBLE = r"""\documentclass[10pt]{article}
+\usepackage[a4paper,textwidth=441pt,vmargin=25mm]{geometry}
+\usepackage{tikz}
+\setlength{\parindent}{0pt}
+\setlength{\parskip}{6pt}
+\raggedbottom
+\begin{document}
+"""
+# The blocks come as data, so none of their text is read as Typst.
+_TYPST = b"""
+#set document(date: none)
+#set page(paper: "a4", margin: (x: 77pt, y: 25mm), numbering: "1")
+#set text(size: 10pt, font: ("Liberation Serif", "Times New Roman", "DejaVu Serif", "DejaVu Sans"))
+#set par(justify: true)
+#for (kind, ..parts) in json(bytes(sys.inputs.blocks)) {
+  let first = parts.at(0)
+  if kind == "Title" { align(center, text(15pt, strong(first))) }
+  if kind == "Heading" { heading(level: 2, first) }
+  if kind == "Paragraph" { par[#strong(parts.at(1)) #first] }
+  if kind == "Items" { enum(..first) }
+  if kind == "Command" { block(raw(first)) }
+  if kind == "Figure" {
+    block(breakable: false, width: 100%, above: 14pt)[
+      #align(center, image(bytes(first), format: "svg", width: parts.at(2) * 1pt))
+      #text(9pt, parts.at(1))
+    ]
+  }
+}
+"""
+
+
+def _unit(figure: Figure) -> float:
+    """The points to a cell."""
+    return min(figure.share * _LINE / figure.drawing.width, _HIGHEST / figure.drawing.height)
+
+
+def _blocks(paper: Paper) -> Iterable[Block]:
+    for block in paper.blocks():
+        yield (
+            block._replace(drawing=in_grey(block.drawing)) if isinstance(block, Figure) and not paper.colour else block
+        )
+
+
+def as_latex(paper: Paper) -> bytes:
+    title = rf"\begin{{center}}\Large\bfseries {escaped(paper.title)}\end{{center}}"
+    return (_PREAMBLE + "\n\n".join([title, *map(_latex, _blocks(paper)), "\\end{document}\n"])).encode()
+
+
+def _latex(block: Block) -> str:
+    match block:
+        case Heading(text):
+            return rf"\subsection*{{{escaped(text).replace('  ', chr(92) + 'quad ')}}}"
+        case Paragraph(text, lead):
+            return rf"\textbf{{{escaped(lead)}}} " * bool(lead) + escaped(text)
+        case Items(lines):
+            items = [rf"\item {escaped(line)}" for line in lines]
+            return "\n".join(
+                [r"\begin{enumerate}\setlength{\itemsep}{0pt}\setlength{\parskip}{1pt}", *items, r"\end{enumerate}"]
+            )
+        case Command(text):
+            return rf"{{\raggedright\ttfamily {escaped(text)}\par}}"
+        case Figure(drawing, caption, _):
+            picture = tikz.picture(drawing, _unit(block))
+            body = f"{{\\centering\n{picture}\\par}}\\smallskip\\small {escaped(caption)}"
+            return rf"\begin{{minipage}}{{\linewidth}}{body}\end{{minipage}}"
+
+
+def as_pdf(paper: Paper) -> bytes:
+    blocks: list[list[object]] = [["Title", paper.title]]
+    for block in _blocks(paper):
+        if isinstance(block, Figure):
+            blocks.append(["Figure", svg(block.drawing), block.caption, _unit(block) * block.drawing.width])
+        else:
+            blocks.append([type(block).__name__, *block])
+    return convert.typeset(_TYPST, {"blocks": json.dumps(blocks)}, "pdf")
