@@ -71,6 +71,13 @@ def problems() -> None:
         save(name, draw(reductions.reduce(formula, "minesweeper"), tint=True))
 
 
+def drawn_wire() -> None:
+    folder = DOCS / "examples/puzzles"
+    reductions.load_plugin(folder / "chocona.py")
+    tiles = reductions.prove(folder / "chocona-wire.txt").proofs[0].tiles
+    save("chocona-wire", draw_gadgets(tiles, [tiles["wire"]]).padded(0.5))
+
+
 def first_steps() -> None:
     tiny = reductions.reduce(reductions.read(DOCS / "examples/tiny.cnf"), "akari")
     plan, board = draw(tiny, view="layout"), draw(tiny, tiny.encode([1, -2]), tint=True)
@@ -106,6 +113,7 @@ def main() -> None:
         sparse_board(*size) for size in (("norinori", 7, 4), ("norinori", 12, 2), ("lits", 10, 4), ("lits", 10, 2))
     ]
     save("sparse", in_rows([draw(next(reductions.solutions(board))) for board in sparse], 2, 0.5))
+    drawn_wire()
 
 
 if __name__ == "__main__":

@@ -133,7 +133,9 @@ def discover(
         if isinstance(outcome, Failure):
             if outcome.refused:
                 _keep_refused(replace(outcome.refused, name=name), command, Path(path))
-            raise UndecidedError(f"no set was found, which does not show that there is none. The nearest was {outcome}")
+            limit = " with regions of up to three cells" * problem.has_rooms
+            verdict = f"no set was found{limit}, which does not show that there is none"
+            raise UndecidedError(f"{verdict}. The nearest was {outcome}")
         found = outcome
     write_files({Path(path): [_tile_file(replace(found, name=name), command)]})
     say(f"{name}: {plural(len(found.listed), 'tile')} for {kind.name} at pitch {found.pitch}, proved")

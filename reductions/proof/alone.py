@@ -30,13 +30,14 @@ def _cut_out(stamper: Stamper, tile: Tile) -> tuple[Puzzle, Cell]:
     codes[MIDDLE] = tile.code
     whole = stamper.board(codes, stamper.tiles.variants[0])
     rows, columns = stamper.window(*MIDDLE)
-    planes = whole.planes
+    planes = {name: plane.copy() for name, plane in whole.planes.items()}
+    for name, own in stamper.planes_of(tile).items() if stamper.tiles.overlap else ():
+        planes[name][rows, columns] = own  # the blanks have overwritten the line that it shares
     beyond = int("regions" in planes)  # a line of empty single cells, or every region at a port's side might go on
     if beyond:
         for side in tile.ports:
             line = {"N": rows.start - 1, "S": rows.stop, "W": (..., columns.start - 1), "E": (..., columns.stop)}[side]
             for name, empty in stamper.kind.empty_planes(whole.extent).items():
-                planes[name] = planes[name].copy()
                 planes[name][line] = 0 if name.startswith("joined") else empty[line]
     top, left = ((span.start - beyond) * (side in tile.ports) for span, side in zip((rows, columns), "NW"))
     bottom, right = (span.stop + beyond if side in tile.ports else None for span, side in zip((rows, columns), "SE"))
@@ -46,8 +47,6 @@ def _cut_out(stamper: Stamper, tile: Tile) -> tuple[Puzzle, Cell]:
 
 
 def _fillings(stamper: Stamper, tile: Tile) -> list[Picture]:
-    if stamper.kind.margin:
-        raise FaultError(Fault(_NEEDS_ENDS, tile))
     board, (top, left) = _cut_out(stamper, tile)
     own = np.zeros(board.extent, bool)
     own[top : top + stamper.size, left : left + stamper.size] = True
@@ -74,6 +73,8 @@ def _readings(stamper: Stamper, found: dict[Tile, list[Picture]]) -> Iterator[di
 def with_fillings_found_alone(stamper: Stamper) -> Stamper:
     """Raises `FaultError` if some tile's fillings do not match its rows."""
     listed = stamper.tiles.listed
+    if stamper.kind.margin:  # such a board cannot be cut open
+        raise FaultError(Fault(_NEEDS_ENDS, next(it for it in listed if it.ports and not it.fillings)))
     found = {tile: list(tile.fillings) or _fillings(stamper, tile) for tile in listed}
     for tile in (it for it in listed if len(found[it]) != len(it.rows)):
         count = f"with anything beyond its ports, it has {plural(len(found[tile]), 'filling')}"

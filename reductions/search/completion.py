@@ -50,10 +50,11 @@ class Completion:
         tiles = self._proved_with_ends(drawn)
         tiles = self._with_images(tiles, tiles.listed)
         with workers.started(jobs) as pool:
-            if self._lacking(tiles) and not _shows_its_seam(tiles):
-                tiles = self._with_a_new_seam(pool, tiles)
+            unsearched = tiles
             if _shows_its_seam(tiles):
                 tiles = self._with_needed_tiles(pool, tiles)
+            if self._lacking(tiles):
+                tiles = self._within_an_outline(pool, unsearched) or tiles
             if optional and not self._lacking(tiles):
                 families = wishes.optional(tiles.puzzle)
                 firsts = [it for family in families for it in [it for it in family if it.code not in tiles.tiles][:1]]
@@ -97,14 +98,14 @@ class Completion:
         self._tell_of(before, tiles, "turned or mirrored")
         return tiles
 
-    def _with_a_new_seam(self, pool: Pool, tiles: TileSet) -> TileSet:
-        """For ports on sides where no drawn tile has one."""
+    def _within_an_outline(self, pool: Pool, tiles: TileSet) -> TileSet | None:
+        """An outline can give ports to sides that have none, and asks less than all that a few tiles share."""
         kind = self.discovery.problem.kind
         if is_beyond_the_search(kind) or tiles.planes != kind.layer_names:
-            return tiles
+            return None
         start = replace(self.discovery, drawn=tiles).start(pool, [tiles.pitch], self.tell)
         if isinstance(start, Failure):
-            return tiles
+            return None
         self._tell_of(tiles, start.tiles, "found by search")
         return self._with_images(start.tiles, start.tiles.listed)
 

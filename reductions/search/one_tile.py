@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from gadgets.tiles import Tile, TileSet
 from reductions.errors import InputError
+from reductions.puzzles import is_plugin
 from reductions.search import wildcards, workers
 from reductions.search.attempts import blank_of, tile_for
 from reductions.search.goal import Goal, Method
@@ -33,7 +34,8 @@ def method_for(goal: Goal, tuned: Method | None) -> Method:
 
 def method_without_a_pattern(goal: Goal, tuned: Method | None) -> Method | None:
     kind = goal.stamper.kind
-    if tuned or is_beyond_the_search(kind) or goal.tiles.planes != kind.layer_names:
+    has_large_regions = not is_plugin(kind) and Problem(kind).has_rooms  # no room fits the seam of these
+    if tuned or has_large_regions or is_beyond_the_search(kind) or goal.tiles.planes != kind.layer_names:
         return tuned
     return Method("counterexample-guided SAT", _from_the_rules, steps=1000)
 
@@ -43,7 +45,7 @@ def _from_the_rules(goal: Goal, seed: int, steps: int) -> Iterator[Tile]:
     for side in goal.tile.ports:
         goal.alike(side)
     problem = Problem(stamper.kind, goal.tiles.variants[0])
-    seam = seam_of_set(problem, stamper, goal.tile.ports)
+    seam = seam_of_set(problem, stamper, goal.tile.ports, lines_freed=seed % 3)
     return filter(None, [tile_for(problem, seam, blank_of(problem, stamper), goal.tile, seed, steps).tile])
 
 

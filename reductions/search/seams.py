@@ -162,11 +162,14 @@ class _Common(NamedTuple):
     shared: Shared
 
 
-def seam_of_set(problem: Problem, stamper: Stamper, ports: str) -> Seam:
-    """What the set's tiles have in common at each side: the new tile must have it too, and may count on it."""
+def seam_of_set(problem: Problem, stamper: Stamper, ports: str, lines_freed: int = 0) -> Seam:
+    """What the set's tiles have in common at each side: the new tile must have it too, and may count on it.
+
+    Few tiles have much in common by chance, so the new tile may be freed from the innermost lines of that.
+    """
     pitch, overlap = stamper.pitch, stamper.tiles.overlap
     tiles = list(stamper.tiles.tiles.values())
-    frame = min(stamper.origin, 1)  # the board may end this far beyond a closed side
+    frame = min(stamper.origin + problem.has_rooms, 1)  # the board may end this far beyond a closed side
     depth = min(_DEEPEST, (pitch - 1) // 2) if overlap else 0
 
     def within(side: str, deep: int, cells: dict[Cell, _Common]) -> dict[Cell, _Common]:
@@ -186,7 +189,7 @@ def seam_of_set(problem: Problem, stamper: Stamper, ports: str) -> Seam:
             place = cell[0] + down * pitch, cell[1] + right * pitch
             cells[place] = _Common(name._replace(side=name.side and side), shared)
         alike = [tile for tile in tiles if (side in tile.ports) == is_port]
-        cells |= within(side, depth, _common(problem, stamper, alike, side * is_port))
+        cells |= within(side, max(depth - lines_freed, 0), _common(problem, stamper, alike, side * is_port))
     names = {cell: common.name._replace(key=cell) for cell, common in cells.items()}
     return Seam(pitch, overlap, {ports: names}, {cell: common.shared for cell, common in cells.items()})
 

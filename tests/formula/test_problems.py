@@ -111,7 +111,7 @@ def test_the_models_and_the_problems_own_search_match_brute_force(problem):
 
 @pytest.mark.parametrize("problem", sample(PROBLEMS, []))
 def test_the_boards_match_brute_force(problem):
-    """The instances go round the puzzles. `python tests/formula/test_problems.py` takes each through all."""
+    """The instances go round the puzzles. Run as a script, this file takes each through all."""
     counts = [check_board(problem, seed, NAMES[seed % len(NAMES)]) for seed in range(INSTANCES)]
     assert min(counts) == 0 < max(counts)
 

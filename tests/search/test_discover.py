@@ -5,12 +5,14 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from support import CUBE, SMALL, sample, thorough
+from support import CUBE, PLUGINS, SMALL, sample, thorough
 
 import gadgets
+import reductions
 from reductions.cli import searching
 from reductions.puzzles import PUZZLES
 from reductions.rules.circuit import constants
+from reductions.search import rooms
 from reductions.search.attempts import Failure
 from reductions.search.problem import Problem
 from reductions.search.tables import split_rules
@@ -32,30 +34,17 @@ class Crowded(SymbolPuzzle):
     def apart(self, board, shaded):
         return shaded & (shaded.around() > 0)
 """
-PAINTAREA = """
-from reductions import Numbers, Puzzle, Regions
-from reductions.rules import DOWN, RIGHT, any_of, in_square, rule
+ONE_A_ROW = """
+from reductions import Numbers, Puzzle
+from reductions.rules import Groups, rule
 
-class Paintarea(Puzzle):
-    name = "paintarea"
+class OneARow(Puzzle):
+    name = "onearow"
     clues = Numbers()
-    regions = Regions()
 
-    @rule("whole", "A region is all shaded or all white.")
-    def whole(self, board, shaded):
-        return any_of(board.joined(side) & (shaded ^ shaded.at(side)) for side in (RIGHT, DOWN))
-
-    @rule("number", "A number counts the shaded cells beside it.")
-    def number(self, board, shaded):
-        return board.clues.differ_from(shaded.around())
-
-    @rule("no-2x2", "No 2x2 block has one colour.")
-    def blocks(self, board, shaded):
-        return in_square(shaded) | in_square(~shaded)
-
-    @rule("connected", "The shaded cells are connected.")
-    def connected(self, board, shaded):
-        return shaded.cut_off()
+    @rule("rows", "Each row has one shaded cell.")
+    def rows(self, board, shaded):
+        return Groups(right=True).total(shaded) != 1
 """
 
 
@@ -125,8 +114,45 @@ def test_a_rule_that_sees_far_has_no_table():
 
 
 @thorough
-def test_a_set_with_regions_is_discovered(run):
-    Path("paintarea.py").write_text(PAINTAREA)
-    assert run("gadgets discover paintarea --plugin paintarea.py --pitch 6 --seed 1 --only-needed -o p.txt").status == 0
+@pytest.mark.parametrize(
+    ("puzzle", "options"), [("paintarea", "--pitch 6 --seed 1"), ("chocona", ""), ("regionalakari", "")]
+)
+def test_a_set_with_regions_is_discovered(run, puzzle, options):
+    plugin = f"--plugin {PLUGINS / puzzle}.py"
+    assert run(f"gadgets discover {puzzle} {plugin} {options} --only-needed -o found.txt").status == 0
     for path, count in (CUBE, 9), (SMALL / "clash.cnf", 0):
-        assert run("verify --to paintarea --plugin paintarea.py --tiles p.txt", path).out.startswith(f"equal: {count} ")
+        assert run(f"verify --to {puzzle} {plugin} --tiles found.txt", path).out.startswith(f"equal: {count} ")
+
+
+@pytest.mark.parametrize("name", ["chocona", "aqre", "heyawake", "norinori"])
+def test_the_rules_on_rooms_say_what_the_puzzles_own_say(name):
+    if name not in PUZZLES:
+        reductions.load_plugin(PLUGINS / f"{name}.py")
+    kind, rng = PUZZLES[name], np.random.default_rng(0)
+    problem = Problem(kind, frozenset(kind.rulebook.optional))
+    template, verdicts = template_for(problem, np.ones((2, 3), bool)), set()
+    for _ in range(150):
+        symbols = np.zeros((2, 3), int)
+        for cell in np.ndindex(2, 3):
+            trial = symbols.copy()
+            trial[cell] = rng.integers(problem.symbol_count)
+            covered = rooms.is_covered(trial, problem.symbols)
+            arms = sum(problem.symbols[arm][trial].sum() for arm in rooms.ARMS.values())
+            symbols = trial if covered.sum() == arms and not trial[covered].any() else symbols
+        planes = {plane: values[symbols] for plane, values in problem.symbols.items()}
+        board = kind(without=problem.without, **kind.layers_from(planes | rooms.walls_of(planes)))
+        for paint in rng.random((6, 2, 3)) < rng.choice([0.3, 0.7]):
+            is_kept = bool(template.keeps_the_rules(symbols[None], paint[None, None]).all())
+            assert is_kept == (not board.violations(paint.astype(np.uint8)))
+            verdicts.add(is_kept)
+    assert verdicts == {False, True}
+
+
+def test_a_failure_says_how_far_it_holds(run):
+    Path("rows.py").write_text(ONE_A_ROW)
+    assert (
+        "rows may look further than any tile reaches"
+        in run("gadgets discover onearow --plugin rows.py --pitch 3 -o a.txt").err
+    )
+    assert "with the blank that was guessed" in run("gadgets discover mosaic --pitch 3 -o a.txt").err
+    assert "with regions of up to three cells" in run("gadgets discover norinori --pitch 3 -o a.txt").err
