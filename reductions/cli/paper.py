@@ -34,7 +34,9 @@ def paper(name: str, files: tuple[str, ...], without: list[str], monochrome: boo
             raise InputError("a paper is written as .tex or .pdf", str(path))
         if path.suffix.lower() == ".pdf":
             require_extra()
-    tiles = next((it for it in sets_called(name) if it.listed), None) or one_set(name)
+    square = [it for it in sets_called(name) if it.listed]
+    exact = [it for it in square if frozenset(without) in it.variants]
+    tiles = next(iter(exact or square), None) or one_set(name)
     if not tiles.listed:
         raise InputError(f"{tiles.name} is not a set of square tiles, and only those have the proof that a paper gives")
     dropped = registry.stamper_of(tiles).kind.rulebook.dropped(without) or min(tiles.variants, key=len)

@@ -11,11 +11,14 @@ from typing import NamedTuple
 import numpy as np
 
 from gadgets.relations import Row
+from gadgets.tiles import BLANK, OPPOSITE, Tile
 from reductions.board.puzzle import Puzzle
+from reductions.board.solution import Solution
+from reductions.errors import InputError
 from reductions.formula.model import holds
 from reductions.formula.network import Relation
 from reductions.grid import Array, Cell
-from reductions.stamper import follow
+from reductions.stamper import MIDDLE, NEIGHBOURS, Stamper, follow
 
 PORT_NAMES = "ABCDEFGHIJ"  # of a gadget that is no tile
 
@@ -82,6 +85,17 @@ class Specimen:
         places = follow(self.stacked, np.array([row[port] for row in self.painted]))
         outside: Array = places & ~self.inside
         return outside if outside.any() else places
+
+
+def specimen_of(stamper: Stamper, tile: Tile, without: frozenset[str]) -> Specimen:
+    codes = stamper.among_ends(tile)
+    if lacking := [OPPOSITE[side] for side in tile.ports if codes[NEIGHBOURS[side]] == BLANK]:
+        raise InputError(f"the set {stamper.tiles.name} has no tile end:{lacking[0]}, which this one needs beside it")
+    puzzle = stamper.board(codes, without)
+    rows = product((0, 1), repeat=len(tile.ports))
+    painted = {row: Solution(puzzle, stamper.solution_among_ends(tile, row)).cells for row in rows}
+    zone = Zone(*stamper.corner(*MIDDLE), stamper.size, stamper.size)
+    return Specimen(puzzle, tuple(tile.ports), frozenset(tile.rows), painted, zone, is_tile=True)
 
 
 def numbered(negated: Sequence[bool]) -> tuple[int, ...]:

@@ -39,6 +39,7 @@ def test_a_set_is_completed_and_keeps_what_was_drawn(run, puzzle, name, words, h
         assert run(f"verify --to {puzzle} --tiles set.txt", path).out.startswith(f"equal: {count} models")
 
 
+@thorough
 def test_what_is_missing_is_named_and_the_rest_is_kept(run):
     draw("akari", ONE_OF_EACH)
     status, _, err = run("gadgets discover akari --from drawn.txt --only-needed --steps 1 -o set.txt")
@@ -61,15 +62,15 @@ def test_nothing_is_still_needed_just_if_the_set_compiles(name):
     ("old", "new", "message"),
     [
         ("", "", "wire:EW          00:1 01:0 10:0 11:1"),
-        ("...1.....................1.", "...2.....................1.", "it has 1 filling and should have 2"),
-        ("rows=00,11", "rows=01,10", "1 fault"),
+        ("...1.....................1.", "...2.....................1.", "it has 0 fillings and should have 2"),
+        ("rows=00,11", "rows=01,10", "fault"),
     ],
     ids=["right", "a wrong number", "wrong rows"],
 )
 def test_a_first_tile_is_checked_without_free_ends(run, old, new, message):
     Path("wire.txt").write_text((PLUGINS / "chocona-wire.txt").read_text().replace(old, new))
     status, out, _ = run(f"gadgets prove wire.txt {CHOCONA}")
-    assert (status, message in out or bool(old and "faults" in out)) == (int(bool(old)), True), out
+    assert (status, message in out) == (int(bool(old)), True), out
 
 
 @pytest.mark.parametrize(

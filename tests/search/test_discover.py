@@ -129,11 +129,12 @@ def test_the_rules_on_rooms_say_what_the_puzzles_own_say(name):
     if name not in PUZZLES:
         reductions.load_plugin(PLUGINS / f"{name}.py")
     kind, rng = PUZZLES[name], np.random.default_rng(0)
+    shape = (1, 3) if name == "norinori" else (2, 3)  # no rooms solve a larger Norinori
     problem = Problem(kind, frozenset(kind.rulebook.optional))
-    template, verdicts = template_for(problem, np.ones((2, 3), bool)), set()
+    template, verdicts = template_for(problem, np.ones(shape, bool)), set()
     for _ in range(150):
-        symbols = np.zeros((2, 3), int)
-        for cell in np.ndindex(2, 3):
+        symbols = np.zeros(shape, int)
+        for cell in np.ndindex(shape):
             trial = symbols.copy()
             trial[cell] = rng.integers(problem.symbol_count)
             covered = rooms.is_covered(trial, problem.symbols)
@@ -141,7 +142,7 @@ def test_the_rules_on_rooms_say_what_the_puzzles_own_say(name):
             symbols = trial if covered.sum() == arms and not trial[covered].any() else symbols
         planes = {plane: values[symbols] for plane, values in problem.symbols.items()}
         board = kind(without=problem.without, **kind.layers_from(planes | rooms.walls_of(planes)))
-        for paint in rng.random((6, 2, 3)) < rng.choice([0.3, 0.7]):
+        for paint in rng.random((6, *shape)) < rng.choice([0.3, 0.7]):
             is_kept = bool(template.keeps_the_rules(symbols[None], paint[None, None]).all())
             assert is_kept == (not board.violations(paint.astype(np.uint8)))
             verdicts.add(is_kept)

@@ -6,39 +6,25 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from itertools import product
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 import gadgets
-from gadgets.tiles import BLANK, OPPOSITE, SIDES, Tile, TileSet
+from gadgets.tiles import SIDES, Tile, TileSet
 from reductions.board.puzzle import Puzzle
-from reductions.board.solution import Solution
 from reductions.constructions.base import Construction, Gadget
-from reductions.constructions.specimens import Specimen, Zone
+from reductions.constructions.specimens import Zone
 from reductions.constructions.tiled.tracing import trace_tiles
 from reductions.constructions.tracing import Numbering, Trace
-from reductions.errors import InputError
 from reductions.formula.network import Relation
 from reductions.grid import Array
 from reductions.layout.offers import Offers
 from reductions.layout.plan import Plan
-from reductions.stamper import MIDDLE, NEIGHBOURS, Stamper
+from reductions.stamper import Stamper
 
 if TYPE_CHECKING:
     from reductions.proof.replay import Replay
-
-
-def specimen_of(stamper: Stamper, tile: Tile, without: frozenset[str]) -> Specimen:
-    codes = stamper.among_ends(tile)
-    if lacking := [OPPOSITE[side] for side in tile.ports if codes[NEIGHBOURS[side]] == BLANK]:
-        raise InputError(f"the set {stamper.tiles.name} has no tile end:{lacking[0]}, which this one needs beside it")
-    puzzle = stamper.board(codes, without)
-    rows = product((0, 1), repeat=len(tile.ports))
-    painted = {row: Solution(puzzle, stamper.solution_among_ends(tile, row)).cells for row in rows}
-    zone = Zone(*stamper.corner(*MIDDLE), stamper.size, stamper.size)
-    return Specimen(puzzle, tuple(tile.ports), frozenset(tile.rows), painted, zone, is_tile=True)
 
 
 @dataclass(frozen=True, eq=False)

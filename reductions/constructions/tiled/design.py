@@ -13,8 +13,8 @@ import numpy as np
 from gadgets.tiles import TileSet
 from reductions.constructions.base import Built, Design, Order
 from reductions.constructions.fields import Grid, require, tiles_in
-from reductions.constructions.specimens import Specimen
-from reductions.constructions.tiled.construction import Tiled, specimen_of
+from reductions.constructions.specimens import Specimen, specimen_of
+from reductions.constructions.tiled.construction import Tiled
 from reductions.constructions.tiled.migration import FacesStamper
 from reductions.errors import InputError, TooLargeError, too_many_cells
 from reductions.formula import lowering

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from gadgets.relations import describe
 from gadgets.tiles import BLANK, Tile
-from reductions.constructions.tiled.construction import specimen_of
+from reductions.constructions.specimens import specimen_of
 from reductions.errors import listed, plural, rules_text
 from reductions.pictures.drawing import Drawing, captioned, in_rows
 from reductions.pictures.tiles import draw_frame, draw_tile, state_text
