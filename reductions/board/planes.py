@@ -86,6 +86,7 @@ class Numbers(Plane):
 
     signs: Mapping[str, int] = {EMPTY: NO_CLUE, "?": QUESTION_MARK}
     empty = NO_CLUE
+    is_quantity = True  # or else its numbers are codes, which have no order
     has_zeros = True  # or else a plain grid may write an empty cell as 0
 
     def value(self, word: str) -> int | None:

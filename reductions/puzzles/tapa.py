@@ -53,6 +53,8 @@ def _clues_for(runs: int) -> set[int]:
 class _Runs(Numbers):
     """A clue's digits are its runs: 13 is a run of 1 and a run of 3."""
 
+    is_quantity = False
+
     def value(self, word: str) -> int | None:
         clue = super().value(word)
         return clue if clue == NO_CLUE or clue in _in_links() else None

@@ -13,7 +13,8 @@ from support import PLUGINS, SQUARE_SETS, program, thorough
 
 import gadgets
 from reductions.cli import main
-from reductions.teaching.paper.claims import needed_tiles
+from reductions.registry import stamper_of
+from reductions.teaching.paper.claims import needed_tiles, restrictions
 
 
 def compiled(path):
@@ -61,6 +62,11 @@ def test_it_compiles_and_claims_what_fits_the_set(run, what, claims):
     text = compiled(Path("paper.tex").absolute())
     assert [claim for claim in claims if claim not in text] == []
     assert str(PLUGINS) not in text
+
+
+def test_a_code_for_several_numbers_gives_no_bound():
+    tiles = gadgets.load("tapa")
+    assert list(restrictions(stamper_of(tiles), needed_tiles(tiles))) == []
 
 
 def test_there_is_no_paper_without_a_proof(run):

@@ -14,7 +14,7 @@ import gadgets
 from gadgets.tiles import SIDES, Tile, TileSet
 from reductions.board.puzzle import Puzzle
 from reductions.constructions.base import Construction, Gadget
-from reductions.constructions.specimens import Zone
+from reductions.constructions.specimens import Zone, specimen_of
 from reductions.constructions.tiled.tracing import trace_tiles
 from reductions.constructions.tracing import Numbering, Trace
 from reductions.formula.network import Relation

@@ -34,7 +34,7 @@ def restrictions(stamper: Stamper, tiles: list[Tile]) -> Iterator[str]:
     blocks = [stamper.frame_planes, *map(stamper.block, tiles)]
     for plane in map(kind.given.__getitem__, kind.layer_names):
         values = {value for block in blocks for name in plane.sites for value in block[name].ravel().tolist()}
-        if isinstance(plane, Numbers | Sums) and (numbers := sorted(it for it in values if it >= 0)):
+        if isinstance(plane, Numbers) and plane.is_quantity and (numbers := sorted(it for it in values if it >= 0)):
             what = f"sum {plane.name}" if isinstance(plane, Sums) else "number"
             yield f"every {what} is {_among(numbers)}"
         elif plane.name == "symbols" and (digits := [int(chr(it)) for it in sorted(values) if chr(it).isdigit()]):

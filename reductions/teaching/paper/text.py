@@ -19,7 +19,7 @@ from reductions.teaching.paper.claims import has_rule_with, needed_tiles, restri
 from reductions.teaching.why import Explainer
 from reductions.teaching.why_figures import GadgetFigure, key_to_steps, port_names
 
-_PANELS_IN_A_ROW = 4
+_PANELS_IN_A_ROW = 3
 
 
 class Heading(NamedTuple):
@@ -203,7 +203,6 @@ class Paper:
                 "graph that joins each clause to its variables is planar. Lichtenstein [1] reduces 3-SAT to it, and "
                 "that reduction keeps the models one to one [2]."
             )
-            source += " A shorter clause gets three literals by repeating one."
         else:
             source = (
                 "An instance of planar 1-in-3-SAT has clauses of three literals, of which exactly one must be true, "
@@ -215,7 +214,9 @@ class Paper:
             f"{source} So it is NP-complete, #P-complete and, in the sense of Yato and Seta [3], ASP-complete."
         )
         yield Paragraph(
-            "Replace each variable by a tree whose vertices have degree at most three, and which has an edge to each "
+            "Fill up a short clause by repeating a literal. "
+            * self.has_clause
+            + "Replace each variable by a tree whose vertices have degree at most three, and which has an edge to each "
             "clause that reads it; a variable in no clause becomes a single edge. The graph stays planar and has "
             "O(n) vertices, so it has a drawing on a grid with O(n) rows and columns whose edges follow the grid "
             "lines [4]. Refine the grid by a constant factor. That leaves room to lead the edges at a vertex round "
@@ -291,7 +292,7 @@ class Paper:
                 explanation = explainer.explain(row)
                 figure = GadgetFigure(explainer, self.colour)
                 board = figure.panel(figure.numbered(explanation), port_names(explanation))
-                yield Figure(board, f"{tile.label} with {state_text(tile, row)}. {explanation.opening}", 0.55)
+                yield Figure(board, f"{tile.label} with {state_text(tile, row)}. {explanation.opening}", 0.7)
                 steps = [explainer.words.step(step) for step in explanation.steps]
                 yield Items([*steps[:-1], " ".join([*steps[-1:], explanation.closing])])
 

@@ -30,7 +30,7 @@ _TYPST = b"""
   let first = parts.at(0)
   if kind == "Title" { align(center, text(15pt, strong(first))) }
   if kind == "Heading" { heading(level: 2, first) }
-  if kind == "Paragraph" { par[#strong(parts.at(1)) #first] }
+  if kind == "Paragraph" { par(if parts.at(1) == "" { first } else [#strong(parts.at(1)) #first]) }
   if kind == "Items" { enum(..first) }
   if kind == "Command" { block(raw(first)) }
   if kind == "Figure" {
