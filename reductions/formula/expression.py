@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Sequence
 
 from lark import Token, Tree, UnexpectedToken
@@ -14,6 +15,7 @@ from reductions.formula.model import Formula
 from reductions.formula.signs import TRUE_SIGNS, Sign, Text, signs_in
 
 MAX_LENGTH = 1_000_000
+_EDGES = re.compile(r"\w-\w+[\s,]+\w+-\w")
 _HINTS = {"_DEFINES": "; = defines a variable at the start of a line, and <-> says that two sides are equal"}
 _HINTS |= dict.fromkeys(("NAME", "_OPEN"), "; a sign such as & or | must stand before it")
 
@@ -45,6 +47,10 @@ def _trees(text: Text, signs: Sequence[Sign]) -> list[Tree[Token]]:
         whole = parsing.feed_token(Token("$END", ""))
     except UnexpectedToken as error:
         if error.token.type != "$END":
+            if _EDGES.search(text.text):
+                raise text.unexpected(
+                    position, "; if this is a graph, name a problem on it, such as colouring"
+                ) from None
             raise text.unexpected(position, _HINTS.get(error.token.type, "")) from None
         missing = "a variable" if "NAME" in error.expected else "a closing bracket"
         raise text.error(f"it ends where {missing} should follow", len(text.text.rstrip())) from None

@@ -131,6 +131,7 @@ def test_bad_input_gets_its_place_and_cause(run, options, text, message):
 def test_a_graph_without_a_problem_says_what_to_add(run):
     Path("g.col").write_text("p edge 2 1\ne 1 2\n")
     assert "with --problem" in run("--to akari g.col").err
+    assert "name a problem" in run("--to akari -e 'WA-NT NT-SA'").err
     assert "needs a problem" in run("--to akari -e a -k 2").err
     with pytest.raises(TypeError, match="name a problem"):
         reductions.reduce(PAW, "akari")

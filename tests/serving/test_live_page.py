@@ -284,3 +284,7 @@ def test_a_problem_stands_beside_its_board_and_a_flip_shows_in_both(live, size):
     page.go_back()
     holds(page, "my | work")
     assert (page.input_value("#problem"), page.inner_html("#instance")) == ("", "")
+    drop(page, "p edge 2 1\ne 1 2\n")
+    says(page, "#error", "name a problem")
+    page.select_option("#problem", "colouring")
+    says(page, "#variables", "2 = ")

@@ -5,6 +5,7 @@ from __future__ import annotations
 import time
 from collections.abc import Iterator
 
+from reductions import progress
 from reductions.errors import UndecidedError
 from reductions.formula.problems.problem import Answer, Problem
 
@@ -24,11 +25,20 @@ def solutions_of(problem: Problem, deadline: float | None = None) -> Iterator[An
         if not options:
             yield from [] if problem.objections(answer) else [answer]
             continue
-        options = {item: _allowed(problem, answer, item, left) for item, left in options.items()}
+        progress.report(f"listing the problem's own {problem.noun}s")
+        trial = dict(answer)
+        options = {item: _allowed(problem, trial, item, left) for item, left in options.items()}
         item = min(options, key=lambda it: len(options[it]))
         rest = {other: left for other, left in options.items() if other != item}
         waiting += [({**answer, item: value}, rest) for value in reversed(options[item])]
 
 
-def _allowed(problem: Problem, answer: Answer, item: int, values: list[int]) -> list[int]:
-    return [value for value in values if not problem.objection({**answer, item: value}, item)]
+def _allowed(problem: Problem, trial: dict[int, int], item: int, values: list[int]) -> list[int]:
+    """`trial` is lent, since a copy for each value would cost more than the check."""
+    allowed = []
+    for value in values:
+        trial[item] = value
+        if not problem.objection(trial, item):
+            allowed.append(value)
+    trial.pop(item, None)
+    return allowed

@@ -38,7 +38,7 @@ class Colouring(Problem):
                 yield Count(int(len(clique) >= self.k), 1, [(vertex, colour) for vertex in clique])
 
     def _clique_cover(self) -> Iterator[list[int]]:
-        """Greedily, so that every edge lies in some clique."""
+        """Greedily, so that every edge lies in some clique. None grows past k vertices."""
         covered: set[frozenset[int]] = set()
         worth_adding = 1 if self.k <= 3 else 2  # edges not yet covered; as measured on boards
         for edge in self.edges:
@@ -47,7 +47,7 @@ class Colouring(Problem):
             clique = list(edge)
             for vertex in sorted(self.neighbours[edge[0]] & self.neighbours[edge[1]]):
                 new_edges = sum(frozenset((vertex, it)) not in covered for it in clique)
-                if self.neighbours[vertex].issuperset(clique) and new_edges >= worth_adding:
+                if len(clique) < self.k and self.neighbours[vertex].issuperset(clique) and new_edges >= worth_adding:
                     clique.append(vertex)
             covered.update(map(frozenset, combinations(clique, 2)))
             yield clique

@@ -3,6 +3,7 @@
 const TYPING_PAUSE = 80; // milliseconds
 const POSING = ["problem", "k", "given"];
 const FIELDS = ["formula", "to", "variant", "one_in_three", "view", "all", ...POSING]; // any other in the address is a dial's label
+const DIMACS_GRAPH = /^\s*p\s+(edges?|col)\s/im;
 const GIVEN_EXAMPLES = { colouring: "WA=red", "hamiltonian-cycle": "a-b=in", queens: "a=2", sudoku: "r1c2=3" };
 const VIEWS = every("#views button").map(({ value }) => value);
 
@@ -81,7 +82,8 @@ function problemChosen({ target }) {
   const name = target.value;
   const before = new URLSearchParams(location.hash.slice(1)).get("problem");
   const problem = menu.problems[name];
-  const keepsText = isTyped() && problem && problem.reads === menu.problems[before]?.reads;
+  const typedKind = menu.problems[before]?.reads ?? (DIMACS_GRAPH.test(editor.text) ? "graph" : "formula");
+  const keepsText = isTyped() && problem?.reads === typedKind;
   target.value = before ?? "";
   const text = keepsText ? editor.text : (problem?.example.formula ?? Object.values(menu.examples)[0]);
   replaceText(text, { problem: name, k: problem?.example.k });

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import count
 from typing import NamedTuple
 
@@ -20,6 +20,7 @@ from reductions.teaching.why import Explainer
 from reductions.teaching.why_figures import GadgetFigure, key_to_steps, port_names
 
 _PANELS_IN_A_ROW = 3
+_MOST_STEPS_ON_A_PAGE = 14
 
 
 class Heading(NamedTuple):
@@ -43,6 +44,7 @@ class Figure(NamedTuple):
     drawing: Drawing
     caption: str
     share: float = 1  # of the width of a line
+    steps: Sequence[str] = ()  # these stay on its page
 
 
 Block = Heading | Paragraph | Items | Command | Figure
@@ -292,9 +294,13 @@ class Paper:
                 explanation = explainer.explain(row)
                 figure = GadgetFigure(explainer, self.colour)
                 board = figure.panel(figure.numbered(explanation), port_names(explanation))
-                yield Figure(board, f"{tile.label} with {state_text(tile, row)}. {explanation.opening}", 0.7)
+                caption = f"{tile.label} with {state_text(tile, row)}. {explanation.opening}"
                 steps = [explainer.words.step(step) for step in explanation.steps]
-                yield Items([*steps[:-1], " ".join([*steps[-1:], explanation.closing])])
+                steps[-1:] = [" ".join([*steps[-1:], explanation.closing])]
+                if len(steps) <= _MOST_STEPS_ON_A_PAGE:
+                    yield Figure(board, caption, 0.7, steps)
+                else:
+                    yield from [Figure(board, caption, 0.7), Items(steps)]
 
 
 def _what(tile: Tile) -> str:

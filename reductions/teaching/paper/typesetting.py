@@ -11,7 +11,7 @@ from reductions.pictures.latex import escaped
 from reductions.pictures.svg import svg
 from reductions.teaching.paper.text import Block, Command, Figure, Heading, Items, Paper, Paragraph
 
-_LINE, _HIGHEST = 440, 430  # points
+_LINE, _HIGHEST, _LARGEST_CELL = 440, 330, 14  # points
 _PREAMBLE = r"""\documentclass[10pt]{article}
 \usepackage[a4paper,textwidth=441pt,vmargin=25mm]{geometry}
 \usepackage{tikz}
@@ -37,6 +37,7 @@ _TYPST = b"""
     block(breakable: false, width: 100%, above: 14pt)[
       #align(center, image(bytes(first), format: "svg", width: parts.at(2) * 1pt))
       #text(9pt, parts.at(1))
+      #enum(..parts.at(3))
     ]
   }
 }
@@ -45,7 +46,7 @@ _TYPST = b"""
 
 def _unit(figure: Figure) -> float:
     """The points to a cell."""
-    return min(figure.share * _LINE / figure.drawing.width, _HIGHEST / figure.drawing.height)
+    return min(figure.share * _LINE / figure.drawing.width, _HIGHEST / figure.drawing.height, _LARGEST_CELL)
 
 
 def _blocks(paper: Paper) -> Iterable[Block]:
@@ -73,17 +74,20 @@ def _latex(block: Block) -> str:
             )
         case Command(text):
             return rf"{{\raggedright\ttfamily {escaped(text)}\par}}"
-        case Figure(drawing, caption, _):
+        case Figure(drawing, caption, _, steps):
             picture = tikz.picture(drawing, _unit(block))
             body = f"{{\\centering\n{picture}\\par}}\\smallskip\\small {escaped(caption)}"
-            return rf"\begin{{minipage}}{{\linewidth}}{body}\end{{minipage}}"
+            body += _latex(Items(list(steps))) if steps else ""
+            return rf"\begin{{minipage}}{{\linewidth}}{body}\end{{minipage}}\medskip"
 
 
 def as_pdf(paper: Paper) -> bytes:
     blocks: list[list[object]] = [["Title", paper.title]]
     for block in _blocks(paper):
         if isinstance(block, Figure):
-            blocks.append(["Figure", svg(block.drawing), block.caption, _unit(block) * block.drawing.width])
+            blocks.append(
+                ["Figure", svg(block.drawing), block.caption, _unit(block) * block.drawing.width, block.steps]
+            )
         else:
             blocks.append([type(block).__name__, *block])
     return convert.typeset(_TYPST, {"blocks": json.dumps(blocks)}, "pdf")
