@@ -9,7 +9,7 @@ import click
 
 from reductions.board.puzzle import Puzzle
 from reductions.cli import options
-from reductions.cli.options import Reading, Target, count
+from reductions.cli.options import FormulaInput, Target, count
 from reductions.cli.terminal import note
 from reductions.errors import plural, quoted
 from reductions.generating.generate import MANIFEST, Named
@@ -40,7 +40,7 @@ def _counts(ctx: click.Context, param: click.Parameter, text: str | None) -> lis
 @options.tiles_option
 @click.option("-o", "--output", "folder", required=True, metavar="DIR", help="The folder to write to.")
 @options.force_option
-def generate(to: str, folder: str, paths: tuple[str, ...], reading: Reading, **wishes: Any) -> None:
+def generate(to: str, folder: str, paths: tuple[str, ...], reading: FormulaInput, **wishes: Any) -> None:
     """Write boards with known numbers of solutions, and a manifest."""
     formulas = [Named(path, reading.formula(path)) for path in paths]
     if not paths and reading.problem:

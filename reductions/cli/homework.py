@@ -80,7 +80,7 @@ def worksheet(
     files: tuple[str, ...],
     key: tuple[str, ...],
     force: bool,
-    reading: options.Reading,
+    reading: options.FormulaInput,
 ) -> None:
     """Write exercises, and a separate answer key.
 

@@ -139,7 +139,7 @@ board_options = _bundle(
 
 
 @dataclass
-class Reading:
+class FormulaInput:
     """How to read a formula, or the instance of a problem."""
 
     problem: str | None
@@ -167,7 +167,7 @@ class Reading:
 
 reading_options = _bundle(
     "reading",
-    Reading,
+    FormulaInput,
     click.option("--problem", metavar="NAME", help=f"Read a graph or a grid for one of {', '.join(PROBLEM_NAMES)}."),
     click.option(
         "-k", type=count(0), metavar="N", help="The problem's number of colours or queens, or its set's size."
@@ -188,7 +188,7 @@ class Job:
     to: str
     without: list[str]
     tiles: str | None
-    reading: Reading
+    reading: FormulaInput
     planar: bool
     strict: bool
     effort: float

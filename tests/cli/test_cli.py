@@ -82,7 +82,7 @@ def test_decoding_names_triples_and_variables(run):
         ("generate --to lits --solutions 9 --size 3 -o set", "larger --size"),
         ("gadgets show lits nand", "has no tile 'nand'"),
         ("gadgets find lits split", "needs a pattern"),
-        ("gadgets discover kakuro -o set.txt", "rules that have no sums"),
+        ("gadgets discover kakuro -o set.txt", "has sums"),
         ("gadgets discover akari --need nand -o set.txt", "'nand' is neither rows"),
         ("solve --plugin none.py f.cnf", "none.py: cannot read it"),
         ("gadgets find kakuro 01,1", "one value for each"),

@@ -300,7 +300,8 @@ class Paper:
                 if len(steps) <= _MOST_STEPS_ON_A_PAGE:
                     yield Figure(board, caption, 0.7, steps)
                 else:
-                    yield from [Figure(board, caption, 0.7), Items(steps)]
+                    yield Figure(board, caption, 0.7)
+                    yield Items(steps)
 
 
 def _what(tile: Tile) -> str:
