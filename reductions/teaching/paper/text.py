@@ -20,7 +20,8 @@ from reductions.teaching.why import Explainer
 from reductions.teaching.why_figures import GadgetFigure, key_to_steps, port_names
 
 _PANELS_IN_A_ROW = 3
-_MOST_STEPS_ON_A_PAGE = 14
+_LINES_UNDER_A_FIGURE = 20  # that fit its page
+_LETTERS_IN_A_LINE = 80
 
 
 class Heading(NamedTuple):
@@ -297,7 +298,7 @@ class Paper:
                 caption = f"{tile.label} with {state_text(tile, row)}. {explanation.opening}"
                 steps = [explainer.words.step(step) for step in explanation.steps]
                 steps[-1:] = [" ".join([*steps[-1:], explanation.closing])]
-                if len(steps) <= _MOST_STEPS_ON_A_PAGE:
+                if sum(len(step) // _LETTERS_IN_A_LINE + 1 for step in steps) <= _LINES_UNDER_A_FIGURE:
                     yield Figure(board, caption, 0.7, steps)
                 else:
                     yield Figure(board, caption, 0.7)
