@@ -18,6 +18,7 @@ from reductions.search.whole_set import Discovery, in_order, largest_right_set
 from reductions.stamper import Stamper
 
 _ROUNDS = 4  # in which no tile is found
+_STEPS_FOR_AN_OPTIONAL_TILE = 500
 
 
 class Completed(NamedTuple):
@@ -56,9 +57,7 @@ class Completion:
             if self._lacking(tiles):
                 tiles = self._within_an_outline(pool, unsearched) or tiles
             if optional and not self._lacking(tiles):
-                families = wishes.optional(tiles.puzzle)
-                firsts = [it for family in families for it in [it for it in family if it.code not in tiles.tiles][:1]]
-                tiles = self._with_found(pool, tiles, firsts, 0)
+                tiles = self._with_optional_tiles(pool, tiles)
         missing = [" or ".join(tile.label for tile in choices) for choices in self._lacking(tiles)]
         return Completed(in_order(tiles), missing)
 
@@ -119,6 +118,13 @@ class Completion:
             grown = self._with_found(pool, tiles, wanted, idle_rounds)
             tiles, idle_rounds = grown, idle_rounds + (len(self._lacking(grown)) == len(lacking))
         return tiles
+
+    def _with_optional_tiles(self, pool: Pool, tiles: TileSet) -> TileSet:
+        """One of each family, by a short search. A tuned search would take too long over them."""
+        lacking = ([it for it in family if it.code not in tiles.tiles] for family in wishes.optional(tiles.puzzle))
+        hasty = replace(self.discovery, steps=min(self.discovery.steps, _STEPS_FOR_AN_OPTIONAL_TILE))
+        wanted = [] if self.tuned else [family[0] for family in lacking if family]
+        return replace(self, discovery=hasty)._with_found(pool, tiles, wanted, 0)
 
     def _with_found(self, pool: Pool, tiles: TileSet, wanted: Sequence[Tile], round_: int) -> TileSet:
         searches = []
