@@ -9,10 +9,10 @@ from pathlib import Path
 from statistics import median
 
 from pysat.formula import CNF
-from pysat.solvers import Cadical153
 
 import reductions
 from benchmarks.measure import ROOT, head, reduce, row
+from reductions.generating.hardness import hardness
 
 _EXAMPLES = ROOT / "formulas" / "examples"
 _HARD_SUDOKU = "8..........36......7..9.2...5...7.......457.....1...3...1....68..85...1..9....4.."  # Arto Inkala's
@@ -38,9 +38,7 @@ def _problems(quick: bool) -> None:
 
 def _conflicts(board: Path) -> int:
     clauses = CNF(from_string=reductions.export(reductions.read_board(board))).clauses
-    with Cadical153(bootstrap_with=clauses) as solver:
-        solver.solve()
-        return int(solver.accum_stats()["conflicts"])
+    return hardness(reductions.Formula(clauses))["conflicts"]
 
 
 def _generated(quick: bool) -> None:

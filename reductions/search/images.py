@@ -15,7 +15,7 @@ import numpy as np
 
 from gadgets.pictures import TileError, picture_of, seam_edge, side_by_side, words_of
 from gadgets.relations import name_and_role
-from gadgets.tiles import SIDES, Tile, TileSet, end_code
+from gadgets.tiles import SIDES, SYMMETRIES, Tile, TileSet, end_code
 from reductions.errors import InputError
 from reductions.grid import STEPS
 from reductions.proof.evidence import FaultError
@@ -23,7 +23,7 @@ from reductions.proof.tables import with_all_fillings, worked_out
 from reductions.stamper import Stamper
 
 _OUTWARDS = dict(zip(SIDES, STEPS))
-_TRANSPOSED = dict(zip("NESW", "WSEN"))
+_TRANSPOSED = dict(zip(SIDES, SYMMETRIES["transpose"][1]))
 
 
 def images_of(tiles: TileSet, tile: Tile) -> list[Tile]:
