@@ -9,8 +9,8 @@ from pathlib import Path
 
 from benchmarks import shapes
 from benchmarks.measure import ROOT, Run, head, outside, python, reduce, row
-from reductions.codecs.codec import codec_of
-from reductions.puzzles import PUZZLES
+from reductions.puzzles.catalogue import PUZZLES
+from reductions.puzzles.codecs.codec import codec_of
 
 _BASELINE = """
 import sys, networkx

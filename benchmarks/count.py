@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 
 from benchmarks.measure import ROOT, head, reduce, row
-from reductions.puzzles import PUZZLES
+from reductions.puzzles.catalogue import PUZZLES
 
 LIMIT = 60  # seconds for a board
 

@@ -7,7 +7,7 @@ import json
 
 import gadgets
 from benchmarks.measure import head, reduce, row
-from reductions.puzzles import PUZZLES
+from reductions.puzzles.catalogue import PUZZLES
 
 
 def _clause_of(tiles: str) -> str:

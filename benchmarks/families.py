@@ -11,7 +11,7 @@ from pathlib import Path
 import reductions
 from benchmarks import circuits, fiction
 from benchmarks.measure import head, outside, row
-from reductions.puzzles import PUZZLES
+from reductions.puzzles.catalogue import PUZZLES
 
 _HEADLINES = ("half_adders:1", "adder:128", "comparator:128", "gate_chain:300", "multiplier:12", "grid_colouring:10")
 _PUBLIC = (

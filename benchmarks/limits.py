@@ -10,11 +10,11 @@ from tempfile import TemporaryDirectory
 import reductions
 from benchmarks import shapes
 from benchmarks.measure import ROOT, head, reduce, row
+from reductions.constructions.tilesets import tile_sets
 from reductions.layout.estimates import least_squares
 from reductions.layout.offers import Offers
 from reductions.layout.source import Source
-from reductions.puzzles import puzzle_type
-from reductions.tilesets import tile_sets
+from reductions.puzzles.catalogue import puzzle_type
 
 MESH = ROOT / "formulas" / "mesh"
 Job = list[str | Path]

@@ -12,7 +12,7 @@ from pysat.formula import CNF
 
 import reductions
 from benchmarks.measure import ROOT, head, reduce, row
-from reductions.generating.hardness import hardness
+from reductions.checks.testsets.hardness import hardness
 
 _EXAMPLES = ROOT / "formulas" / "examples"
 _HARD_SUDOKU = "8..........36......7..9.2...5...7.......457.....1...3...1....68..85...1..9....4.."  # Arto Inkala's

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import gadgets
 from benchmarks.measure import head, reduce, row
-from reductions.puzzles import PUZZLES
-from reductions.tilesets import SHIPPED
+from reductions.constructions.tilesets import SHIPPED
+from reductions.puzzles.catalogue import PUZZLES
 
 
 def proofs(names: list[str], scratch: Path) -> None:

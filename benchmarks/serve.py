@@ -11,7 +11,7 @@ import time
 from playwright.sync_api import Page, sync_playwright
 
 from benchmarks.measure import head, row
-from reductions.puzzles import PUZZLES
+from reductions.puzzles.catalogue import PUZZLES
 
 _FOUR_CLAUSES = "(tea | coffee | juice) & (tea -> milk) & ~(coffee & milk) & (juice ^ sugar)"
 _FIFTH = "sugar | milk", "~tea | ~juice", "coffee | sugar | ~milk", "tea | ~sugar | milk"

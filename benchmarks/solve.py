@@ -15,11 +15,11 @@ import numpy as np
 
 import reductions
 from benchmarks.measure import ROOT, head, outside, reduce, row
-from reductions.board.puzzle import Puzzle
-from reductions.board.solution import Board
-from reductions.formats import pzprv3
-from reductions.grid import Array
-from reductions.puzzles import PUZZLES
+from reductions.formats import pzprv3_file
+from reductions.puzzles.board.puzzle import Puzzle
+from reductions.puzzles.board.solution import Board
+from reductions.puzzles.catalogue import PUZZLES
+from reductions.support.grid import Array
 
 LIMIT = 15  # seconds for a board
 
@@ -72,7 +72,7 @@ def published(folder: Path, peer: str | None) -> None:
         entries = list(map(json.loads, (folder / f"{name}.jsonl").read_text().splitlines()))
         if "pzprv3_solved" not in entries[0]:  # plain grids, which only the tests read
             continue
-        boards = [pzprv3.read(entry["pzprv3_solved"], entry["id"]) for entry in entries]
+        boards = [pzprv3_file.read(entry["pzprv3_solved"], entry["id"]) for entry in entries]
         timed(boards[0])  # as for the peer, imports are not counted
         timings = list(map(timed, boards))
         unique = [timing.unique for timing in timings if timing.unique is not None]

@@ -14,7 +14,7 @@ from tempfile import TemporaryDirectory, mkdtemp
 
 from benchmarks import shapes
 from benchmarks.measure import ROOT, Run, head, outside, reduce, row
-from reductions.puzzles import PUZZLES
+from reductions.puzzles.catalogue import PUZZLES
 
 CUBE = ROOT / "formulas/small/cube.cnf"
 MESH = ROOT / "formulas/mesh"

@@ -7,17 +7,17 @@ from pathlib import Path
 import gadgets
 import reductions
 from reductions.checks.probing import probe
+from reductions.checks.testsets.few_regions import sparse_board
 from reductions.cli import rebuilt
-from reductions.generating.sparse import sparse_board
-from reductions.output import picture
-from reductions.pictures import draw
-from reductions.pictures.drawing import Drawing, Placed, captioned, in_rows
-from reductions.pictures.probes import draw_rows
-from reductions.pictures.tiles import draw_gadgets
-from reductions.puzzles import PUZZLES
-from reductions.registry import design_of
+from reductions.constructions.registry import design_of
+from reductions.formats.output import picture
+from reductions.formats.pictures.dispatch import draw
+from reductions.formats.pictures.drawing import Drawing, Placed, captioned, in_rows
+from reductions.formats.pictures.gadget_pictures import draw_gadgets
+from reductions.formats.pictures.probes import draw_rows
+from reductions.puzzles.catalogue import PUZZLES
+from reductions.teaching.explainer import Explainer
 from reductions.teaching.slide import ON_A_SLIDE, draw_slide
-from reductions.teaching.why import Explainer
 from reductions.teaching.why_figures import draw_overview
 
 DOCS = Path(__file__).parent

@@ -12,7 +12,7 @@ from gadgets.library import PAPERS
 from gadgets.pictures import TileError
 
 
-class Port(NamedTuple):
+class PaperPort(NamedTuple):
     """It is true if the cell has that value, and false if it has the other."""
 
     cell: str
@@ -21,14 +21,14 @@ class Port(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Figure:
+class PaperGadget:
     puzzle: str
     name: str
     number: int  # in the paper
     does: str
     fixed: str  # what the prose says of it
     chosen: str  # what the prose leaves open
-    ports: dict[str, Port]
+    ports: dict[str, PaperPort]
     board: str  # as a plain grid
 
 
@@ -42,16 +42,16 @@ def cell_called(name: str) -> tuple[int, int]:
 
 
 @cache
-def figures(paper: str) -> dict[str, Figure]:
+def figures(paper: str) -> dict[str, PaperGadget]:
     """By name, in the order of the paper."""
     puzzle = PAPERS[paper]
     tables = tomllib.loads((files("gadgets") / puzzle / "paper.toml").read_text(encoding="utf-8"))
     for table in tables.values():
-        table["ports"] = {name: Port(**port) for name, port in table["ports"].items()}
-    return {name: Figure(puzzle, name, **table) for name, table in tables.items()}
+        table["ports"] = {name: PaperPort(**port) for name, port in table["ports"].items()}
+    return {name: PaperGadget(puzzle, name, **table) for name, table in tables.items()}
 
 
-def figure(paper: str, name: str) -> Figure:
+def figure(paper: str, name: str) -> PaperGadget:
     if name.lower() not in figures(paper):
         raise TileError(f"{paper} has no gadget {name!r}; it has {', '.join(figures(paper))}")
     return figures(paper)[name.lower()]

@@ -10,8 +10,8 @@ from string import ascii_letters
 import numpy as np
 
 from gadgets import tilefile
-from gadgets.kakuro.links import links_of, with_sums
-from gadgets.norinori_lits.regions import with_walls
+from gadgets.kakuro.seam_runs import links_of, with_sums
+from gadgets.norinori_lits.region_ports import with_walls
 from gadgets.pictures import Array, Picture, TileError, characters, doubled, picture_of, seam_edge, words_of
 from gadgets.tiles import Tile, TileSet
 

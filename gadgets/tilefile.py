@@ -13,7 +13,7 @@ MAX_PITCH = 64
 
 
 @dataclass
-class _Block:
+class _Section:
     words: list[str]
     line: int
     rows: list[tuple[int, list[str]]] = field(default_factory=list)
@@ -25,7 +25,7 @@ def _error(line: int, cause: str) -> TileError:
 
 def read(text: str) -> TileSet:
     header: dict[str, tuple[int, str]] = {}
-    blocks: list[_Block] = []
+    blocks: list[_Section] = []
     for number, line in enumerate(text.splitlines(), 1):
         if not (words := line.partition(";")[0].split()):
             continue
@@ -35,7 +35,7 @@ def read(text: str) -> TileSet:
         if not all(map(str.isascii, words)):
             raise _error(number, "only ASCII characters may stand outside a comment")
         if words[0] in ("tile", "piece") and len(words) > 1:
-            blocks.append(_Block(words, number))
+            blocks.append(_Section(words, number))
         elif blocks:
             blocks[-1].rows.append((number, words))
         elif words[0] in header:
@@ -45,7 +45,7 @@ def read(text: str) -> TileSet:
     return _tile_set(header, blocks)
 
 
-def _tile_set(header: dict[str, tuple[int, str]], blocks: list[_Block]) -> TileSet:
+def _tile_set(header: dict[str, tuple[int, str]], blocks: list[_Section]) -> TileSet:
     def take(key: str, pattern: str, wanted: str, default: str | None = None) -> str:
         line, value = header.pop(key, (0, default))
         if value is None:
@@ -68,7 +68,7 @@ def _tile_set(header: dict[str, tuple[int, str]], blocks: list[_Block]) -> TileS
     return TileSet(name, puzzle, pitch, planes, overlap, tuple(moves.split()), variants, settings, tiles, pieces)
 
 
-def _tile(block: _Block, puzzle: str, planes: int) -> Tile:
+def _tile(block: _Section, puzzle: str, planes: int) -> Tile:
     _, name, *fields = block.words
     if not all("=" in word for word in fields):
         raise _error(block.line, "after the name, expected KEY=VALUE, as in 'ports=EW rows=00,11'")

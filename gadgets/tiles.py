@@ -48,7 +48,9 @@ def end_code(side: str) -> int:
 
 class _Drawable:
     def _repr_svg_(self) -> str | None:
-        from reductions.pictures import notebook_svg  # for Jupyter; nothing else here needs the compiler
+        from reductions.formats.pictures.dispatch import (
+            notebook_svg,  # for Jupyter; nothing else here needs the compiler
+        )
 
         return notebook_svg(self)
 

@@ -9,20 +9,20 @@ from numbers import Real
 from typing import Any
 
 from gadgets.tiles import TileSet
-from reductions import progress
-from reductions.constructions.base import Order
-from reductions.errors import InputError, require_type, too_many_cells, warn
-from reductions.files import FilePath
+from reductions.constructions.base import BuildRequest
+from reductions.constructions.reduction import Reduction
+from reductions.constructions.registry import design_of
+from reductions.constructions.tilesets import tile_sets
 from reductions.formula.drawn import DrawnFormula
 from reductions.formula.model import Formula
 from reductions.formula.pairs import Given
 from reductions.formula.reading import has_problem
 from reductions.layout.source import Source
-from reductions.limits import DEFAULT_MAX_CELLS, MAX_EFFORT
-from reductions.puzzles import puzzle_type
-from reductions.reduction import Reduction
-from reductions.registry import design_of
-from reductions.tilesets import tile_sets
+from reductions.puzzles.catalogue import puzzle_type
+from reductions.support import progress
+from reductions.support.errors import InputError, require_type, too_many_cells, warn
+from reductions.support.files import FilePath
+from reductions.support.limits import DEFAULT_MAX_CELLS, MAX_EFFORT
 
 
 def reduce(
@@ -66,7 +66,7 @@ def reduce(
     source = Source(formula)
     if planar:
         source.require_planar()
-    built = design_of(kind).build(Order(source, sets, dropped, effort, max_cells))
+    built = design_of(kind).build(BuildRequest(source, sets, dropped, effort, max_cells))
     network, construction = min(built, key=lambda candidate: math.prod(candidate[1].shape))
     if isinstance(formula, DrawnFormula) and construction.plan is None:
         warn(f"this {kind.title} is not made of square tiles, so it takes the plan's formula and not its drawing")

@@ -4,14 +4,15 @@ import shlex
 from typing import NamedTuple
 
 import pytest
+from common import NAMES, SQUARE_SETS
 from hypothesis import settings
-from support import NAMES, SQUARE_SETS
 
 import gadgets
-from reductions import parallel, plugins, puzzles
 from reductions.cli import main
-from reductions.proof.window import proving
-from reductions.registry import stamper_of
+from reductions.constructions.registry import stamper_of
+from reductions.puzzles import catalogue, plugins
+from reductions.support import parallel
+from reductions.tiles.proof.window import proving
 
 LARGE_TILES = ("slitherlink", "shakashaka", "creek", "mosaic", "tapa")
 pytest_plugins = ["browsing"]
@@ -50,8 +51,8 @@ def run(capfd, tmp_path, monkeypatch):
 @pytest.fixture(autouse=True)
 def _forget_plugins():
     yield
-    for name in puzzles.PUZZLES.keys() - set(NAMES):
-        del puzzles.PUZZLES[name]
+    for name in catalogue.PUZZLES.keys() - set(NAMES):
+        del catalogue.PUZZLES[name]
     plugins.files.clear()
     plugins.loaded.clear()
 

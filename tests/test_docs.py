@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from support import ROOT, program, sample
+from common import ROOT, program, sample
 
 from reductions.cli import command_line
 

@@ -7,7 +7,7 @@ import sys
 
 import networkx as nx
 import pytest
-from support import CUBE, NAMES, ROOT
+from common import CUBE, NAMES, ROOT
 
 import gadgets
 import reductions

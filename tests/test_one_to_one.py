@@ -4,7 +4,7 @@ from random import Random
 
 import numpy as np
 import pytest
-from support import (
+from common import (
     COUNTS,
     NAMES,
     ROOT,
@@ -23,7 +23,7 @@ from support import (
 
 import reductions
 from benchmarks import circuits
-from reductions.grid import runs
+from reductions.support.grid import runs
 
 PAPER = Target("heyawake", "paper")
 EXAMPLES = sorted(SMALL.iterdir())

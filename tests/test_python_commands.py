@@ -6,7 +6,7 @@ from pathlib import Path
 import cnfgen
 import numpy as np
 import pytest
-from support import CUBE, RAIN, small
+from common import CUBE, RAIN, small
 
 import gadgets
 import reductions

@@ -22,7 +22,7 @@ tile for each literal, and slack tiles of 1 and 2 cells, which make up the sum o
 Equation(relation=0, literals=(1, -2, 3), weights=(1, 2), total=4)
 """
 
-from gadgets.fivecells_tilepaint.tilepaint import Equation, EquationGrid, TripleGrid, triple_row
+from gadgets.fivecells_tilepaint.equations import Equation, EquationGrid, TripleGrid, triple_row
 from gadgets.library import gadget
 
 __all__ = ["Equation", "EquationGrid", "TripleGrid", "triple_row"]

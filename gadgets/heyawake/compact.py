@@ -37,7 +37,7 @@ GATE_WIDTH = 5
 _MOST_INPUTS = 3
 
 
-class Wire(NamedTuple):
+class UprightWire(NamedTuple):
     """An upright wire from band `start` down. If that is not band 0, the band before it cuts the column."""
 
     literal: int
@@ -45,7 +45,7 @@ class Wire(NamedTuple):
     start: int = 0
 
 
-class Gate(NamedTuple):
+class StackedPiece(NamedTuple):
     """A piece in the stack, and the number of the relation that it stands for, if any."""
 
     piece: str
@@ -85,8 +85,8 @@ class CompactGrid:
     """Wires three columns wide, with gates stacked at their right. Band 0 is the top."""
 
     pieces: TileSet
-    wires: tuple[Wire, ...]
-    gates: tuple[Gate, ...]
+    wires: tuple[UprightWire, ...]
+    gates: tuple[StackedPiece, ...]
 
     def __post_init__(self) -> None:
         require_piece(self.pieces, "top", _TOP_HEIGHT, GATE_WIDTH)
@@ -227,7 +227,7 @@ class CompactGrid:
             values[wire.start :, wire.column] = truths[index]
         return values
 
-    def probe(self, wire: Wire) -> tuple[int, int]:
+    def probe(self, wire: UprightWire) -> tuple[int, int]:
         """The cell of a wire's first band that is black if the wire is true."""
         return _PITCH * wire.start + _LOWER_ROW, _left_of(wire.column) + _LEFT
 

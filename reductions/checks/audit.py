@@ -8,13 +8,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from reductions import progress
-from reductions.errors import listed, plural, printable, require_type
+from reductions.constructions.flaws import FlawError, Trusted, UnprovedError, require
+from reductions.constructions.reduction import Reduction
+from reductions.constructions.replay import Replay
 from reductions.formula.model import Formula
-from reductions.proof.flaws import FlawError, Trusted, UnprovedError, require
-from reductions.proof.replay import Replay
-from reductions.puzzles import plugin_rules
-from reductions.reduction import Reduction
+from reductions.puzzles.catalogue import plugin_rules
+from reductions.support import progress
+from reductions.support.errors import listed, plural, printable, require_type
 
 
 @dataclass

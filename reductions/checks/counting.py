@@ -9,26 +9,26 @@ from typing import Any, Literal
 
 import numpy as np
 
-from reductions.board.puzzle import Puzzle
 from reductions.checks import ganak
 from reductions.checks.cuts import cuts
-from reductions.errors import UndecidedError, plural, require_type
+from reductions.constructions.reduction import Reduction
 from reductions.formula.model import Formula
 from reductions.formula.solving import plain_clauses
-from reductions.grid import Array
-from reductions.reduction import Reduction
-from reductions.sat import TRUE
-from reductions.sat.left_out import Graph, LeftOut
-from reductions.sat.presolving import presolved
-from reductions.sat.recorder import Recorder, solver_with
-from reductions.sat.simplifying import renamed
-from reductions.solve.default import best_search
+from reductions.puzzles.board.puzzle import Puzzle
+from reductions.puzzles.solve.default import best_search
+from reductions.support.errors import UndecidedError, plural, require_type
+from reductions.support.grid import Array
+from reductions.support.sat import TRUE
+from reductions.support.sat.left_out import LeftOut, MustConnect
+from reductions.support.sat.presolving import presolved
+from reductions.support.sat.recorder import Recorder, solver_with
+from reductions.support.sat.simplifying import renamed
 
 _SHARE_FOR_COUNTING = 0.4
 
 
 @dataclass
-class Counts:
+class CountReport:
     """True if both sides were counted exactly, and agree. That is less than a matching."""
 
     formula_models: int | None = None
@@ -99,7 +99,7 @@ def _make_up_for(
     try:
         for literals, edges in left_out.graphs():
             with solver_with(clauses, variables, _seconds_until(deadline)) as sat:
-                for cut in cuts(sat, Graph(renamed(literals, names), edges)):
+                for cut in cuts(sat, MustConnect(renamed(literals, names), edges)):
                     clauses.append(cut)  # one by one, as each still helps if the time runs out
         if left_out.oversized:
             with solver_with(clauses, variables, _seconds_until(deadline)) as sat:
@@ -114,14 +114,14 @@ def _seconds_until(deadline: float | None) -> float | None:
     return None if deadline is None else deadline - time.monotonic()
 
 
-def compare_counts(reduction: Reduction, *, timeout: float | None = None) -> Counts:
+def compare_counts(reduction: Reduction, *, timeout: float | None = None) -> CountReport:
     """Count the formula's models and the board's solutions. It needs the `count` extra."""
     require_type(reduction, Reduction, "what `compare_counts` takes", "`reduce` and `load` make one")
     if timeout is not None:
         require_type(timeout, Real, "the timeout")
     ganak.require_extra()
     deadline = None if timeout is None else time.monotonic() + timeout
-    counts = Counts()
+    counts = CountReport()
     try:
         counts.formula_models = count_models(reduction.formula, deadline)
         counts.puzzle_solutions, counts.left_out = count_solutions(reduction.puzzle, deadline)

@@ -12,12 +12,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from reductions.grid import Array, components
-from reductions.sat import FALSE, TRUE, Sat
-from reductions.sat.left_out import Graph
+from reductions.support.grid import Array, components
+from reductions.support.sat import FALSE, TRUE, Sat
+from reductions.support.sat.left_out import MustConnect
 
 
-def cuts(sat: Sat, graph: Graph) -> Iterator[list[int]]:
+def cuts(sat: Sat, graph: MustConnect) -> Iterator[list[int]]:
     """All that the clauses in a solver need. The solver is of no use afterwards."""
     graph = _contracted(graph)
     _demand_a_part_apart(sat, graph)
@@ -27,7 +27,7 @@ def cuts(sat: Sat, graph: Graph) -> Iterator[list[int]]:
         yield from found
 
 
-def _contracted(graph: Graph) -> Graph:
+def _contracted(graph: MustConnect) -> MustConnect:
     """With one node for each patch of equal literals, no false one, and each edge both ways.
 
     The largest sure patch comes first.
@@ -41,10 +41,10 @@ def _contracted(graph: Graph) -> Graph:
     number[kept] = np.arange(len(kept))
     ends = number[patch[edges]]
     ends = ends[(ends >= 0).all(axis=1) & (ends[:, 0] != ends[:, 1])]
-    return Graph(literals[kept], np.unique(np.concatenate([ends, ends[:, ::-1]]), axis=0))
+    return MustConnect(literals[kept], np.unique(np.concatenate([ends, ends[:, ::-1]]), axis=0))
 
 
-def _demand_a_part_apart(sat: Sat, graph: Graph) -> None:
+def _demand_a_part_apart(sat: Sat, graph: MustConnect) -> None:
     """Some true nodes hold all their true neighbours, and another true node is not among them."""
     literals, (tails, heads) = graph.literals, graph.edges.T
     inside, outside = sat.new(2, len(literals))
@@ -56,7 +56,7 @@ def _demand_a_part_apart(sat: Sat, graph: Graph) -> None:
     sat.clause(outside[:1] if TRUE in literals[:1] else outside)  # by symmetry, a sure node may lie outside
 
 
-def _cuts_against(graph: Graph, is_true: Array) -> Iterator[list[int]]:
+def _cuts_against(graph: MustConnect, is_true: Array) -> Iterator[list[int]]:
     """A path from a piece to the first true node passes the piece's rim."""
     literals, edges = graph
     piece = components(len(literals), *edges[is_true[edges].all(axis=1)].T)

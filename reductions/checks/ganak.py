@@ -10,8 +10,8 @@ from contextlib import suppress
 from importlib.util import find_spec
 from tempfile import TemporaryFile
 
-from reductions import progress
-from reductions.errors import InputError, UndecidedError, install_command
+from reductions.support import progress
+from reductions.support.errors import InputError, UndecidedError, install_command
 
 CERTAINTY = "Ganak's counts are right with high probability, not for certain"
 _POLL_SECONDS = 0.2

@@ -9,12 +9,12 @@ from itertools import islice, product
 from typing import Any
 
 from gadgets.relations import Row, describe
-from reductions.board.puzzle import Puzzle
-from reductions.board.solution import Solution
-from reductions.errors import InputError, UndecidedError, plural
-from reductions.grid import Cell
-from reductions.solve import cutouts
-from reductions.solve.default import solutions
+from reductions.puzzles.board.puzzle import Puzzle
+from reductions.puzzles.board.solution import Solution
+from reductions.puzzles.solve import cutouts
+from reductions.puzzles.solve.default import solutions
+from reductions.support.errors import InputError, UndecidedError, plural
+from reductions.support.grid import Cell
 
 _MOST_ROWS_LISTED = 64
 

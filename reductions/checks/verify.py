@@ -10,16 +10,16 @@ from itertools import islice
 from numbers import Integral
 from typing import Any, Literal
 
-from reductions.board.solution import Solution
 from reductions.checks import ganak
 from reductions.checks.counting import count_models
-from reductions.errors import InputError, UndecidedError, plural, require_type
+from reductions.constructions.reduction import Reduction
 from reductions.formula.problems.backtracking import solutions_of
 from reductions.formula.problems.encoding import ProblemFormula
 from reductions.formula.problems.problem import Choice
 from reductions.formula.solving import models
-from reductions.reduction import Reduction
-from reductions.solve.default import solutions
+from reductions.puzzles.board.solution import Solution
+from reductions.puzzles.solve.default import solutions
+from reductions.support.errors import InputError, UndecidedError, plural, require_type
 
 DEFAULT_LIMIT = 1000
 _COUNTING_SECONDS = 30  # without a timeout; the count is an extra, and not worth a long wait

@@ -14,12 +14,12 @@ from typing import Any
 import click
 
 from gadgets import TileError
-from reductions import plugins
 from reductions.cli.options import plugin_option
 from reductions.cli.terminal import complain, say, showing_progress
-from reductions.errors import InputWarning, ReductionsError
-from reductions.files import is_file
-from reductions.puzzles import find_puzzle
+from reductions.puzzles import plugins
+from reductions.puzzles.catalogue import find_puzzle
+from reductions.support.errors import InputWarning, ReductionsError
+from reductions.support.files import is_file
 
 _INTERRUPTED = 130
 _COMMANDS = {  # by the module that holds them

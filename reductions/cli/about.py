@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import click
 
-from reductions import plugins
 from reductions.cli.terminal import say
-from reductions.puzzles import PUZZLES, register
+from reductions.puzzles import plugins
+from reductions.puzzles.catalogue import PUZZLES, register
 
 
 @click.command("list")

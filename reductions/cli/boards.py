@@ -8,14 +8,14 @@ from pathlib import Path
 
 import click
 
-from reductions.board.solution import Solution
 from reductions.cli import options
-from reductions.cli.options import BoardInput, Target, count
+from reductions.cli.options import BoardInput, Destination, count
 from reductions.cli.terminal import emit, note, say
-from reductions.errors import UndecidedError, plural
-from reductions.files import write_files
 from reductions.formats.export import dimacs_of
-from reductions.solve.default import solutions
+from reductions.puzzles.board.solution import Solution
+from reductions.puzzles.solve.default import solutions
+from reductions.support.errors import UndecidedError, plural
+from reductions.support.files import write_files
 
 
 @click.command()
@@ -31,7 +31,7 @@ def solve(
     limit: int | None,
     timeout: float | None,
     without: list[str],
-    target: Target,
+    target: Destination,
 ) -> int:
     """Solve a board from its rules alone.
 

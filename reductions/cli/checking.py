@@ -8,20 +8,20 @@ import time
 
 import click
 
-from reductions import progress
 from reductions.checks import ganak
 from reductions.checks.audit import audit as audit_of
-from reductions.checks.counting import Counts, compare_counts
+from reductions.checks.counting import CountReport, compare_counts
 from reductions.checks.verify import Report, add_exact_count, compare
 from reductions.cli import options
 from reductions.cli.boards import filled_board
 from reductions.cli.compiling import summary
 from reductions.cli.options import BoardInput, Job, count, job_options, timeout_option
 from reductions.cli.terminal import note, say
-from reductions.errors import InputError, RejectedError, UndecidedError, printable
 from reductions.formats.saved import load
 from reductions.formula.assignment import model_text
 from reductions.formula.problems.encoding import ProblemFormula
+from reductions.support import progress
+from reductions.support.errors import InputError, RejectedError, UndecidedError, printable
 
 _VERDICTS = {"equal": 0, "same-count": 0, "different": 1, "undecided": 3}
 
@@ -43,7 +43,9 @@ def verify(job: Job, limit: int, counting: bool, timeout: float | None, as_json:
         with progress.within(timeout, "compiling"):
             reduction = job.reduce(job.formula())
     except UndecidedError as error:
-        say(json.dumps((Counts(stopped=str(error)) if counting else Report()).to_json()) if as_json else str(error))
+        say(
+            json.dumps((CountReport(stopped=str(error)) if counting else Report()).to_json()) if as_json else str(error)
+        )
         return error.status
     note(summary(reduction))
     left = None if deadline is None else max(round(deadline - time.monotonic(), 2), 0)

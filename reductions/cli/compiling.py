@@ -4,17 +4,17 @@ from __future__ import annotations
 
 import click
 
-from reductions import output
-from reductions.cli.options import Job, Target, job_options, no_key_option, target_options
+from reductions.cli.options import Destination, Job, job_options, no_key_option, target_options
 from reductions.cli.terminal import note
-from reductions.errors import RejectedError, listed, plural, printable
-from reductions.files import MIB, is_file, read_text, source_name
+from reductions.constructions.reduction import Reduction
+from reductions.formats import output
 from reductions.formula.assignment import parse_model
 from reductions.formula.model import Formula
 from reductions.formula.problems.encoding import ProblemFormula
 from reductions.formula.solving import models
-from reductions.puzzles import puzzle_type
-from reductions.reduction import Reduction
+from reductions.puzzles.catalogue import puzzle_type
+from reductions.support.errors import RejectedError, listed, plural, printable
+from reductions.support.files import MIB, is_file, read_text, source_name
 
 _UNUSED_NAMED = 4
 _VARIABLES_NAMED = 26
@@ -31,7 +31,7 @@ _NOTHING_REQUIRED = "; nothing is required, as it only defines gates: a line wit
 @no_key_option
 @click.option("--view", type=click.Choice(output.VIEWS), default="board", help="What a picture shows; default board.")
 def compile_(
-    job: Job, target: Target, model: str | None, solved: bool, assign: str | None, tint: bool, key: bool, view: str
+    job: Job, target: Destination, model: str | None, solved: bool, assign: str | None, tint: bool, key: bool, view: str
 ) -> None:
     """Compile a formula to a puzzle (the default command).
 

@@ -12,17 +12,17 @@ import gadgets
 from gadgets.library import PAPERS
 from gadgets.relations import describe
 from gadgets.tiles import TileSet
-from reductions import output
-from reductions.checks import proving
+from reductions.checks import gadget_proofs
 from reductions.cli import options, rebuilt
 from reductions.cli.terminal import note, say
-from reductions.errors import UndecidedError, listed, rules_text
-from reductions.files import write_files
-from reductions.proof.evidence import Fault
-from reductions.tilesets import one_set, sets_called, with_fillings
+from reductions.constructions.tilesets import one_set, sets_called, with_fillings
+from reductions.formats import output
+from reductions.support.errors import UndecidedError, listed, rules_text
+from reductions.support.files import write_files
+from reductions.tiles.proof.evidence import Fault
 
 if TYPE_CHECKING:
-    from reductions.pictures.drawing import Drawing
+    from reductions.formats.pictures.drawing import Drawing
 
 picture_option = click.option(
     "-o", "--output", "files", multiple=True, metavar="FILE", help="Draw to .svg .tex .png .pdf."
@@ -79,7 +79,7 @@ def show(name: str, labels: tuple[str, ...], files: tuple[str, ...], monochrome:
     tiles = with_fillings(one_set(name))
     chosen = [tiles[label] for label in labels]
     if files:
-        from reductions.pictures.tiles import draw_gadgets
+        from reductions.formats.pictures.gadget_pictures import draw_gadgets
 
         write_pictures(draw_gadgets(tiles, chosen, not monochrome).padded(0.5), files)
     else:
@@ -94,7 +94,7 @@ def show(name: str, labels: tuple[str, ...], files: tuple[str, ...], monochrome:
 def prove(name: str | None, quiet: bool, files: tuple[str, ...]) -> int:
     """Prove tile sets from the rules; -o draws the first fault among its neighbours."""
     guard_pictures(files, name)
-    report = proving.prove(name)
+    report = gadget_proofs.prove(name)
     say("\n".join(report.lines(with_tables=not quiet)))
     proofs = report.proofs
     drawable = [(proof.tiles, fault) for proof in proofs for fault in proof.faults if fault.tile or fault.exhibit]
@@ -106,7 +106,7 @@ def prove(name: str | None, quiet: bool, files: tuple[str, ...]) -> int:
 
 
 def fault_picture(tiles: TileSet, fault: Fault) -> Drawing:
-    from reductions.pictures.tiles import draw_among_neighbours, draw_tile
+    from reductions.formats.pictures.gadget_pictures import draw_among_neighbours, draw_tile
 
     if fault.exhibit:
         return draw_among_neighbours(*fault.exhibit)

@@ -7,14 +7,14 @@ from typing import Any
 
 import click
 
-from reductions.board.puzzle import Puzzle
+from reductions.checks.testsets.few_regions import MOST_CELLS, sparse_board
+from reductions.checks.testsets.generate import MANIFEST, NamedFormula
+from reductions.checks.testsets.generate import generate as write_set
 from reductions.cli import options
-from reductions.cli.options import FormulaInput, Target, count
+from reductions.cli.options import Destination, FormulaInput, count
 from reductions.cli.terminal import note
-from reductions.errors import plural, quoted
-from reductions.generating.generate import MANIFEST, Named
-from reductions.generating.generate import generate as write_set
-from reductions.generating.sparse import MOST_CELLS, sparse_board
+from reductions.puzzles.board.puzzle import Puzzle
+from reductions.support.errors import plural, quoted
 
 
 def _counts(ctx: click.Context, param: click.Parameter, text: str | None) -> list[int] | None:
@@ -42,9 +42,9 @@ def _counts(ctx: click.Context, param: click.Parameter, text: str | None) -> lis
 @options.force_option
 def generate(to: str, folder: str, paths: tuple[str, ...], reading: FormulaInput, **wishes: Any) -> None:
     """Write boards with known numbers of solutions, and a manifest."""
-    formulas = [Named(path, reading.formula(path)) for path in paths]
+    formulas = [NamedFormula(path, reading.formula(path)) for path in paths]
     if not paths and reading.problem:
-        formulas = [Named("", reading.formula(None))]
+        formulas = [NamedFormula("", reading.formula(None))]
     elif not paths and (reading.k is not None or reading.given or reading.one_in_three):
         raise click.UsageError("-k, --given and --one-in-three say how to read a file; name one with --from")
     lines = write_set(to, folder, formulas=formulas, **wishes)
@@ -57,7 +57,7 @@ def generate(to: str, folder: str, paths: tuple[str, ...], reading: FormulaInput
 @click.argument("height", type=count())
 @click.option("--max-cells", type=count(), default=MOST_CELLS, metavar="N", help="Refuse a larger board.")
 @options.target_options
-def sparse(puzzle: str, width: int, height: int, max_cells: int, target: Target) -> None:
+def sparse(puzzle: str, width: int, height: int, max_cells: int, target: Destination) -> None:
     """Make a uniquely solvable board with very few regions."""
     target.guard()
     board: Puzzle = sparse_board(puzzle, width, height, max_cells)

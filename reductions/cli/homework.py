@@ -13,19 +13,19 @@ import click
 from reductions.cli import options
 from reductions.cli.options import count
 from reductions.cli.terminal import emit, note
-from reductions.errors import InputError, listed, plural
-from reductions.files import is_file, refuse_to_replace, write_files
-from reductions.homework import marking, tables
+from reductions.support.errors import InputError, listed, plural
+from reductions.support.files import is_file, refuse_to_replace, write_files
+from reductions.teaching.homework import marking, spreadsheets
 
 if TYPE_CHECKING:
-    from reductions.homework.sheets import Worksheet
+    from reductions.teaching.homework.sheets import Worksheet
 
 _EXERCISES = "read,count,solve,recover,why"
 
 
 def _writer(path: Path, is_key: bool) -> Callable[[Sequence[Worksheet], bool], bytes]:
-    from reductions.homework import keys, printing, webpage
-    from reductions.pictures.convert import require_extra
+    from reductions.formats.pictures.convert import require_extra
+    from reductions.teaching.homework import keys, printing, webpage
 
     own = {".csv": keys.key_table} if is_key else {".html": webpage.as_html}
     writers = {".pdf": printing.as_pdf, ".tex": printing.as_latex, **own}
@@ -86,7 +86,7 @@ def worksheet(
 
     With INPUT or -e, the boards to read and to solve are those of your formula.
     """
-    from reductions.homework.sheets import make_sheets
+    from reductions.teaching.homework.sheets import make_sheets
 
     sheets = list(map(Path, files))
     writers = {file: _writer(file, is_key=False) for file in sheets}
@@ -115,9 +115,9 @@ def mark(key: str, answers: tuple[str, ...], file: str | None, encoding: str | N
     options.guard([file] if file else [], [key, *paths])
     sheets = marking.mark(key, paths, encoding)
     marks = [mark for sheet in sheets for mark in sheet]
-    table = tables.written([marking.Mark._fields, *marks])
+    table = spreadsheets.written([marking.Mark._fields, *marks])
     if file:
-        write_files({Path(file): [tables.as_file(table)]})
+        write_files({Path(file): [spreadsheets.as_file(table)]})
     else:
         emit([table.encode(errors="replace")])
     verdicts = Counter(mark.verdict for mark in marks)

@@ -15,26 +15,26 @@ from typing import Any
 
 import click
 
-from reductions import output, plugins
-from reductions.board.puzzle import Puzzle
-from reductions.board.solution import Board, Solution
 from reductions.cli.terminal import emit, note, say
-from reductions.codecs.codec import require_codec
-from reductions.errors import InputError, InputWarning
-from reductions.files import is_file, write_files
-from reductions.formats import text
-from reductions.formats.boards import open_board
+from reductions.constructions.reduction import Reduction
+from reductions.formats import output, text_board
+from reductions.formats.board_reading import open_board
 from reductions.formula.model import Formula
 from reductions.formula.problems import NAMES as PROBLEM_NAMES
-from reductions.limits import DEFAULT_MAX_CELLS, MAX_EFFORT
-from reductions.puzzles import PUZZLES, load_plugin
-from reductions.reduction import Reduction
+from reductions.puzzles import plugins
+from reductions.puzzles.board.puzzle import Puzzle
+from reductions.puzzles.board.solution import Board, Solution
+from reductions.puzzles.catalogue import PUZZLES, load_plugin
+from reductions.puzzles.codecs.codec import require_codec
+from reductions.support.errors import InputError, InputWarning
+from reductions.support.files import is_file, write_files
+from reductions.support.limits import DEFAULT_MAX_CELLS, MAX_EFFORT
 
 Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
 
 
-class _Number(click.FloatRange):
+class _RealRange(click.FloatRange):
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
         if math.isnan(number := super().convert(value, param, ctx)):
             self.fail(f"{value!r} is not a number", param, ctx)
@@ -44,11 +44,11 @@ class _Number(click.FloatRange):
 def count(least: int = 1, most: int = sys.maxsize - 1) -> click.IntRange:
     """A whole number, whose upper bound is not worth showing in the help."""
 
-    class Count(click.IntRange):
+    class _CountRange(click.IntRange):
         def _describe_range(self) -> str:
             return f"{least} or more" if most > 10**9 else f"{least} to {most}"
 
-    return Count(least, most)
+    return _CountRange(least, most)
 
 
 def _rules(ctx: click.Context, param: click.Parameter, given: tuple[str, ...]) -> list[str]:
@@ -82,7 +82,7 @@ without_option = click.option(
     "--without", multiple=True, metavar="RULE", callback=_rules, help="Drop a rule, such as 'connected'."
 )
 tiles_option = click.option("--tiles", metavar="NAME", help="A tile set, by name or file. Default: the smallest board.")
-timeout_option = click.option("--timeout", type=_Number(0), metavar="S", help="Give up after S seconds.")
+timeout_option = click.option("--timeout", type=_RealRange(0), metavar="S", help="Give up after S seconds.")
 seed_option = click.option("--seed", type=count(0), default=0, metavar="N", help="The same seed gives the same result.")
 no_key_option = click.option(
     "--key/--no-key", default=True, help="Whether a picture has its key under it; default yes."
@@ -224,7 +224,7 @@ _job_options = _bundle(
     click.option("--planar", is_flag=True, help="Refuse a formula that is not planar."),
     click.option("--strict", is_flag=True, help="A warning about the input is an error."),
     click.option(
-        "--effort", type=_Number(0, MAX_EFFORT), default=1, metavar="X", help="Trade time for size; default 1."
+        "--effort", type=_RealRange(0, MAX_EFFORT), default=1, metavar="X", help="Trade time for size; default 1."
     ),
     click.option("--max-cells", type=count(), default=DEFAULT_MAX_CELLS, metavar="N", help="Refuse a larger board."),
 )
@@ -250,7 +250,7 @@ def _stat(path: str) -> os.stat_result:
 
 
 @dataclass
-class Target:
+class Destination:
     """Where a board goes."""
 
     files: tuple[str, ...]
@@ -264,7 +264,7 @@ class Target:
     def guard(self, inputs: Iterable[str | None] = ()) -> None:
         guard(self.files, inputs)
         if {"png", "pdf"} & self.forms:
-            from reductions.pictures.convert import require_extra
+            from reductions.formats.pictures.convert import require_extra
 
             require_extra()
 
@@ -285,7 +285,7 @@ class Target:
             if isinstance(thing, Reduction) and style.get("assignment") is not None:
                 solution = thing.paint(style["assignment"])
             board, room = output.board_of(thing, solution), shutil.get_terminal_size().columns
-            if (needed := text.columns_needed(board)) > room:
+            if (needed := text_board.columns_needed(board)) > room:
                 say(f"{repr(board.puzzle)[1:-1]}. As text it needs {needed:,} characters a line, and there are {room}.")
                 note("Add -o board.svg for a picture, -o board.txt for the text, or --format url to play it.")
                 return
@@ -294,7 +294,7 @@ class Target:
 
 target_options = _bundle(
     "target",
-    Target,
+    Destination,
     click.option("-o", "--output", "files", multiple=True, metavar="FILE", help=f"Write {' '.join(output.SUFFIXES)}."),
     click.option(
         "--format",

@@ -7,16 +7,17 @@ from pathlib import Path
 
 import click
 
-from reductions import plugins, registry
 from reductions.cli import options
 from reductions.cli.terminal import note
-from reductions.errors import InputError, RejectedError, UndecidedError
-from reductions.files import write_files
+from reductions.constructions import registry
+from reductions.constructions.tilesets import is_shipped, one_set, require_exact, sets_called
+from reductions.formats.pictures.convert import require_extra
 from reductions.layout.offers import Offers
-from reductions.pictures.convert import require_extra
-from reductions.teaching.paper.text import Paper
+from reductions.puzzles import plugins
+from reductions.support.errors import InputError, RejectedError, UndecidedError
+from reductions.support.files import write_files
+from reductions.teaching.paper.prose import Paper
 from reductions.teaching.paper.typesetting import as_latex, as_pdf
-from reductions.tilesets import is_shipped, one_set, require_exact, sets_called
 
 _WRITERS = {".tex": as_latex, ".pdf": as_pdf}
 

@@ -10,7 +10,7 @@ from gadgets.library import PAPERS
 from reductions.cli.terminal import say
 
 if TYPE_CHECKING:
-    from reductions.pictures.drawing import Drawing
+    from reductions.formats.pictures.drawing import Drawing
     from reductions.teaching.paper_figures import Rebuilt
 
 
@@ -31,6 +31,6 @@ def show_figures(paper: str, names: Sequence[str]) -> None:
 
 
 def drawn(paper: str, names: Sequence[str], colour: bool) -> Drawing:
-    from reductions.pictures.drawing import in_rows
+    from reductions.formats.pictures.drawing import in_rows
 
     return in_rows([rebuilt(paper, name).drawing(colour) for name in names or figures(paper)], 1, 1).padded(0.5)

@@ -15,21 +15,21 @@ import gadgets
 from gadgets.pictures import Picture
 from gadgets.tilefile import MAX_PITCH
 from gadgets.tiles import TileSet
-from reductions.board.puzzle import Puzzle
 from reductions.cli import options
 from reductions.cli.gadgets import fault_picture, write_pictures
 from reductions.cli.options import count
 from reductions.cli.terminal import note, say
-from reductions.errors import InputError, UndecidedError, plural, printable
-from reductions.files import MIB, read_text, source_name, write_files
-from reductions.puzzles import puzzle_type
-from reductions.registry import prove, proved_tile, stamper_of, tuned_search
-from reductions.search import one_tile, whole_set
-from reductions.search.attempts import Failure
-from reductions.search.completion import Completion
-from reductions.search.goal import Goal, wanted_tile
-from reductions.search.problem import Problem, is_beyond_the_search
-from reductions.tilesets import find_tiles, is_shipped, one_set, require_exact
+from reductions.constructions.registry import prove, proved_tile, stamper_of, tuned_search
+from reductions.constructions.tilesets import find_tiles, is_shipped, one_set, require_exact
+from reductions.puzzles.board.puzzle import Puzzle
+from reductions.puzzles.catalogue import puzzle_type
+from reductions.support.errors import InputError, UndecidedError, plural, printable
+from reductions.support.files import MIB, read_text, source_name, write_files
+from reductions.tiles.search import one_tile, whole_set
+from reductions.tiles.search.attempts import Failure
+from reductions.tiles.search.completion import Completion
+from reductions.tiles.search.goal import Goal, wanted_tile
+from reductions.tiles.search.search_space import SearchSpace, is_beyond_the_search
 
 _jobs_option = click.option("--jobs", type=count(1, 256), metavar="N", help="Processes; default one for each core.")
 
@@ -116,7 +116,7 @@ def discover(
         raise InputError(f"{cause}; draw some tiles, and give them with --from")
     name = re.sub(r"[^\w.-]", "_", Path(path).stem, flags=re.ASCII)
     needed = tuple(wanted_tile(kind.name, relation) for relation in need)
-    problem = Problem(kind, min(tiles.variants, key=len) if tiles else dropped)
+    problem = SearchSpace(kind, min(tiles.variants, key=len) if tiles else dropped)
     discovery = whole_set.Discovery(problem, prove, needed, seed, steps or whole_set.usual_steps(problem))
     flags = [("from", drawn and Path(drawn).name), ("pitch", pitch), *(("need", it) for it in need)]
     flags += [*(("without", it) for it in sorted(dropped)), ("seed", seed), ("steps", steps)]

@@ -11,7 +11,7 @@ import click
 
 from reductions.cli.options import count
 from reductions.cli.terminal import note, say
-from reductions.errors import InputError
+from reductions.support.errors import InputError
 
 _USUAL_PORT = 8642
 _LOOPBACK = "127.0.0.1"
@@ -36,7 +36,7 @@ def serve(port: int | None, no_browser: bool, timeout: int) -> None:
     """Open a page on which the board follows as you type a formula."""
     import uvicorn
 
-    from reductions.serving.app import application
+    from reductions.teaching.live.app import application
 
     with _listener(port) as listener:
         config = uvicorn.Config(application(timeout), log_level="critical", ws="none", timeout_graceful_shutdown=1)

@@ -15,9 +15,9 @@ from reductions.cli.gadgets import guard_pictures, picture_option, write_picture
 from reductions.cli.options import BoardInput, count
 from reductions.cli.rebuilt import rebuilt
 from reductions.cli.terminal import say
-from reductions.errors import listed, quoted
-from reductions.grid import Cell
-from reductions.pictures.probes import draw_rows
+from reductions.formats.pictures.probes import draw_rows
+from reductions.support.errors import listed, quoted
+from reductions.support.grid import Cell
 
 
 def _probes(ctx: click.Context, param: click.Parameter, given: tuple[str, ...]) -> dict[str, Cell]:

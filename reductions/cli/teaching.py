@@ -9,8 +9,8 @@ import click
 from reductions.cli import options
 from reductions.cli.options import Job
 from reductions.cli.terminal import emit, note
-from reductions.errors import InputError
-from reductions.files import write_files
+from reductions.support.errors import InputError
+from reductions.support.files import write_files
 from reductions.teaching.lesson import lesson_page, require_small
 
 

@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from reductions import progress
-from reductions.errors import InputError, printable
+from reductions.support import progress
+from reductions.support.errors import InputError, printable
 
 if TYPE_CHECKING:
     from rich.status import Status

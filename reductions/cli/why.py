@@ -12,10 +12,10 @@ from gadgets.pictures import TileError
 from reductions.cli import options
 from reductions.cli.gadgets import guard_pictures, picture_option, write_pictures
 from reductions.cli.terminal import note, say
-from reductions.errors import InputError, listed
+from reductions.constructions.tilesets import sets_called
+from reductions.support.errors import InputError, listed
 from reductions.teaching import arguments
 from reductions.teaching.slide import draw_slide, usual_labels
-from reductions.tilesets import sets_called
 
 _MOST_ON_A_SLIDE = 8
 

@@ -8,19 +8,19 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from gadgets.pictures import Picture, TileError
 from gadgets.tiles import Tile, TileSet
-from reductions.board.puzzle import Puzzle
-from reductions.board.solution import Board
 from reductions.constructions.specimens import Specimen, Zone
 from reductions.constructions.tracing import Numbering, Trace, trace_by_sampling
 from reductions.formula.network import Network, Relation
-from reductions.grid import Array
 from reductions.layout.plan import Plan
-from reductions.proof.evidence import Proof
-from reductions.stamper import Stamper
+from reductions.puzzles.board.puzzle import Puzzle
+from reductions.puzzles.board.solution import Board
+from reductions.support.grid import Array
+from reductions.tiles.proof.evidence import Proof
+from reductions.tiles.stamper import Stamper
 
 if TYPE_CHECKING:
+    from reductions.constructions.replay import Replay
     from reductions.layout.source import Source
-    from reductions.proof.replay import Replay
 
 
 class Gadget(NamedTuple):
@@ -106,7 +106,7 @@ class Probed(Construction):
         return {abs(literal): int(bool(cells[row, column]) == (literal > 0)) for row, column, literal in self.probes()}
 
 
-class Order(NamedTuple):
+class BuildRequest(NamedTuple):
     """What is to be built."""
 
     source: Source
@@ -130,10 +130,10 @@ class Design(ABC):
         return self
 
     @abstractmethod
-    def build(self, order: Order) -> Iterator[Built]:
+    def build(self, order: BuildRequest) -> Iterator[Built]:
         """Boards for a formula, of which the compiler takes the smallest."""
 
-    def rivals(self, order: Order, cells: int) -> Iterator[Built]:
+    def rivals(self, order: BuildRequest, cells: int) -> Iterator[Built]:
         """The same when a board of so many cells exists already. It may give none, if it is unlikely to do better."""
         return self.build(order)
 

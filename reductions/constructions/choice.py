@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from gadgets.tiles import TileSet
-from reductions.constructions.base import Built, Construction, Design, Order
+from reductions.constructions.base import BuildRequest, Built, Construction, Design
 from reductions.constructions.specimens import Specimen
 from reductions.formula.drawn import DrawnFormula
 
@@ -21,7 +21,7 @@ class GridsOrTiles(Design):
         """A wire grid's set has only pieces."""
         return self._tiles if tiles.listed else self._grids
 
-    def build(self, order: Order) -> Iterator[Built]:
+    def build(self, order: BuildRequest) -> Iterator[Built]:
         """A grid's size is known at once, so the tiles are laid out only if they have a chance."""
         of_grids, of_tiles = (
             order._replace(sets=[it for it in order.sets if self.for_set(it) is design])

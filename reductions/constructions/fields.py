@@ -8,7 +8,7 @@ from typing import Annotated
 from msgspec import Meta
 
 import gadgets
-from reductions.errors import InputError
+from reductions.support.errors import InputError
 
 _LARGEST = 2**30
 

@@ -12,13 +12,13 @@ import numpy as np
 
 from gadgets.relations import Row
 from gadgets.tiles import BLANK, OPPOSITE, Tile
-from reductions.board.puzzle import Puzzle
-from reductions.board.solution import Solution
-from reductions.errors import InputError
 from reductions.formula.model import holds
 from reductions.formula.network import Relation
-from reductions.grid import Array, Cell
-from reductions.stamper import MIDDLE, NEIGHBOURS, Stamper, follow
+from reductions.puzzles.board.puzzle import Puzzle
+from reductions.puzzles.board.solution import Solution
+from reductions.support.errors import InputError
+from reductions.support.grid import Array, Cell
+from reductions.tiles.stamper import MIDDLE, NEIGHBOURS, Stamper, follow
 
 PORT_NAMES = "ABCDEFGHIJ"  # of a gadget that is no tile
 

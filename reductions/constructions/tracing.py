@@ -10,10 +10,10 @@ from typing import NamedTuple
 import numpy as np
 
 from gadgets.tiles import SIDES
-from reductions.board.answers import Answer
 from reductions.constructions.specimens import Zone
 from reductions.formula.network import Network
-from reductions.grid import Array
+from reductions.puzzles.board.answers import Answer
+from reductions.support.grid import Array
 
 FIXED = -1
 _SAMPLES = 40  # two variables agree on all of them once in a million million times

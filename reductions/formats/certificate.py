@@ -8,16 +8,16 @@ from __future__ import annotations
 from msgspec import ValidationError
 from msgspec.structs import asdict
 
-from reductions.board.puzzle import Puzzle
 from reductions.constructions.fields import require, require_elements, require_variables
-from reductions.errors import InputError
+from reductions.constructions.reduction import Reduction
+from reductions.constructions.registry import design_of
 from reductions.formats import schema
 from reductions.formula.model import Clause, Formula, Helper, Matching, Wording
 from reductions.formula.network import Relation, Step
 from reductions.formula.problems.encoding import ProblemFormula
 from reductions.formula.problems.problem import Instance
-from reductions.reduction import Reduction
-from reductions.registry import design_of
+from reductions.puzzles.board.puzzle import Puzzle
+from reductions.support.errors import InputError
 
 
 def restored(saved: schema.Certificate, puzzle: Puzzle) -> Reduction:
@@ -40,7 +40,7 @@ def restored(saved: schema.Certificate, puzzle: Puzzle) -> Reduction:
     return reduction
 
 
-def _formula(saved: schema.Formula) -> Formula:
+def _formula(saved: schema.SavedFormula) -> Formula:
     require(all(it.clause < len(saved.clauses) for it in saved.helpers), "a helper serves a clause that does not exist")
     if saved.matching:
         require_elements(saved.matching.size, saved.matching.triples)
@@ -55,7 +55,7 @@ def _formula(saved: schema.Formula) -> Formula:
     return _posed(formula, saved.problem) if saved.problem and isinstance(formula, ProblemFormula) else formula
 
 
-def _posed(formula: ProblemFormula, saved: schema.Problem) -> ProblemFormula:
+def _posed(formula: ProblemFormula, saved: schema.SavedProblem) -> ProblemFormula:
     """The literals are those of the file, so it does not matter how this release would encode the problem."""
     from reductions.formula.problems.posing import problem_type
 
@@ -72,14 +72,14 @@ def _posed(formula: ProblemFormula, saved: schema.Problem) -> ProblemFormula:
     return formula.posing(problem, literals)
 
 
-def _wording(saved: schema.Wording, formula: schema.Formula) -> Wording:
+def _wording(saved: schema.SavedWording, formula: schema.SavedFormula) -> Wording:
     literals = (literal for pieces in saved.clauses.values() for _, literal in pieces if literal)
     require_variables(literals, formula.variables, "the wording")
     require(all(index < len(formula.clauses) for index in saved.definitions.values()), "a definition has no clause")
     return Wording(saved.clauses, saved.gates, saved.definitions)
 
 
-def _step(saved: schema.Step, formula: Formula, variables: int, place: str) -> Step:
+def _step(saved: schema.SavedStep, formula: Formula, variables: int, place: str) -> Step:
     adds = tuple(map(Relation._make, saved.adds))
     for kind, literals, clause in adds:
         require_variables(literals, variables, place)

@@ -6,14 +6,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from reductions.board.puzzle import Puzzle
-from reductions.errors import UndecidedError, refuse_unless, rules_text
+from reductions.puzzles.board.puzzle import Puzzle
+from reductions.puzzles.solve.default import EncodedRules, state_rules
 from reductions.rules.shapes import LARGEST_AREA
-from reductions.sat import TRUE, Sat
-from reductions.sat.connected import state_connected
-from reductions.sat.presolving import presolved
-from reductions.sat.recorder import Recorder, dimacs, solver_with
-from reductions.solve.default import Clauses, state_rules
+from reductions.support.errors import UndecidedError, refuse_unless, rules_text
+from reductions.support.sat import TRUE, Sat
+from reductions.support.sat.connected import state_connected
+from reductions.support.sat.presolving import presolved
+from reductions.support.sat.recorder import Recorder, dimacs, solver_with
 
 _CONFLICTS = 20_000
 _EXACT = "all rules are in the clauses: their models, on the shown variables, are the solutions"
@@ -52,7 +52,7 @@ def dimacs_of(puzzle: Puzzle, lenient: bool = False) -> Iterator[bytes]:
     return dimacs(written, variables, shown, comments)
 
 
-def _may_be_oversized(sat: Sat, clauses: Clauses) -> bool:
+def _may_be_oversized(sat: Sat, clauses: EncodedRules) -> bool:
     """Whether the clauses allow an area that is too large for them. Mostly the clues rule that out at once."""
     literals = {literal for cells in clauses.oversized for literal in cells.ravel().tolist()}
     try:

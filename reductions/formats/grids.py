@@ -7,31 +7,31 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from reductions.board.planes import Layers, Numbers
-from reductions.board.puzzle import Puzzle
-from reductions.board.solution import Board
-from reductions.board.symbols import SymbolPuzzle
-from reductions.codecs.sums import OPEN, sum_layers
-from reductions.codecs.tokens import Lines, Words, check_size
-from reductions.errors import InputError, plural, quoted, refuse_unless
 from reductions.formats import delimited
 from reductions.formats.spelling import SumSpelling, SymbolSpelling
-from reductions.grid import Array, natural
-from reductions.rules.reading import NO_CLUE, QUESTION_MARK
+from reductions.puzzles.board.planes import Layers, Numbers
+from reductions.puzzles.board.puzzle import Puzzle
+from reductions.puzzles.board.solution import Board
+from reductions.puzzles.board.symbols import SymbolPuzzle
+from reductions.puzzles.codecs.sums import OPEN, sum_layers
+from reductions.puzzles.codecs.tokens import LineCursor, WordDecoder, check_size
+from reductions.rules.views import NO_CLUE, QUESTION_MARK
+from reductions.support.errors import InputError, plural, quoted, refuse_unless
+from reductions.support.grid import Array, natural
 
 _EMPTY = delimited.EMPTY_SIGNS
 _DARK = "#xX"
 _SHADED, _HOLE = -3, -4
 
 
-class _Grid:
+class _WordRows:
     """Rows of words. A first line with the number of rows and of columns is checked, and is no row."""
 
     def __init__(self, text: str, source: str, kind: type[Puzzle]) -> None:
         self.plane = kind.given.get("clues")
         writes_sums_with_commas = kind.answer.name == "digits" and "\\" not in text
         self.rows = delimited.rows_of(text, self._is_one_cell, commas_part_cells=not writes_sums_with_commas)
-        self.lines = Lines([], source)
+        self.lines = LineCursor([], source)
         self.first_line = self.rows[0][0]
         self.size = self._size()
         if all(len(words) == 1 for _, words in self.rows) and (not self.size or self.size[1] > 1):
@@ -76,7 +76,7 @@ class _Grid:
             raise InputError(f"expected {what}, found {plural(len(self.rows), 'row')}", self.lines.source)
         return height
 
-    def row(self, width: int | None, words: Words) -> Array:
+    def row(self, width: int | None, words: WordDecoder) -> Array:
         if not self.rows:
             raise self.lines.error("the file ends before the board does; it may be cut short")
         self.lines.number, entries = self.rows.pop(0)
@@ -85,12 +85,12 @@ class _Grid:
     def hole(self, word: str) -> InputError:
         return self.lines.error(f"{quoted(word)} looks like a hole in the board, and holes are not supported here")
 
-    def cells(self, height: int, words: Words) -> Array:
+    def cells(self, height: int, words: WordDecoder) -> Array:
         return np.array([self.row(self.width, words) for _ in range(height)])
 
     def numbers(self, height: int, plane: Numbers, signs: Mapping[str, int]) -> Array:
         known = {**dict.fromkeys(_EMPTY, NO_CLUE), **signs}
-        return self.cells(height, Words(f"a number or one of . - {' '.join(signs)}", known, plane.in_a_grid))
+        return self.cells(height, WordDecoder(f"a number or one of . - {' '.join(signs)}", known, plane.in_a_grid))
 
     def regions(self, height: int) -> Array:
         labels: dict[str, int] = {}
@@ -100,10 +100,10 @@ class _Grid:
                 raise self.hole(word)
             return labels.setdefault(word, len(labels)) if word.isalnum() else None
 
-        return self.cells(height, Words("a region's number or letter", {}, number))
+        return self.cells(height, WordDecoder("a region's number or letter", {}, number))
 
 
-def _numbers(grid: _Grid, kind: type[Puzzle]) -> Layers:
+def _numbers(grid: _WordRows, kind: type[Puzzle]) -> Layers:
     """Where there are holes, a dark cell is one. Where a 0 can be no clue, it is an empty cell."""
     has_holes, has_rooms = "blocks" in kind.layer_names, "regions" in kind.layer_names
     plane = kind.given["clues"]
@@ -124,11 +124,11 @@ def _numbers(grid: _Grid, kind: type[Puzzle]) -> Layers:
     return layers
 
 
-def _regions(grid: _Grid, kind: type[Puzzle]) -> Layers:
+def _regions(grid: _WordRows, kind: type[Puzzle]) -> Layers:
     return {"regions": grid.regions(grid.height(1))}
 
 
-def _sums(grid: _Grid, kind: type[Puzzle]) -> Layers:
+def _sums(grid: _WordRows, kind: type[Puzzle]) -> Layers:
     """A block is `DOWN,ACROSS` or `DOWN\\ACROSS`. With commas or 0s, as in puzzlekit, a dash is a block too."""
     spelling = SumSpelling(digits=True)
     dashes_are_blocks = grid.rows[0][1][0] == "-"
@@ -139,16 +139,16 @@ def _sums(grid: _Grid, kind: type[Puzzle]) -> Layers:
 
     keys = grid.cells(
         grid.height(1),
-        Words("a block such as 12,7, or 0 or . for a white cell", dict.fromkeys(_EMPTY, OPEN) | blocks, key),
+        WordDecoder("a block such as 12,7, or 0 or . for a white cell", dict.fromkeys(_EMPTY, OPEN) | blocks, key),
     )
     if (keys[0] < 0).any() or (keys[:, 0] < 0).any() or min(keys.shape) < 2:
         raise InputError("the first row and the first column must be blocks", grid.lines.source)
     return spelling.layers(keys)
 
 
-def _tiles(grid: _Grid, kind: type[Puzzle]) -> Layers:
+def _tiles(grid: _WordRows, kind: type[Puzzle]) -> Layers:
     """A line with the columns' numbers, one with the rows', and then the tiles."""
-    numbers = Words("a number or -", dict.fromkeys(_EMPTY, NO_CLUE), natural)
+    numbers = WordDecoder("a number or -", dict.fromkeys(_EMPTY, NO_CLUE), natural)
     columns = grid.row(grid.width, numbers)
     rows = grid.row(grid.size[0] if grid.size else None, numbers)
     grid.size = [len(rows), grid.width]
@@ -159,7 +159,7 @@ def _tiles(grid: _Grid, kind: type[Puzzle]) -> Layers:
     return {"regions": regions, **layers}
 
 
-def _symbols(grid: _Grid, kind: type[Puzzle]) -> Layers:
+def _symbols(grid: _WordRows, kind: type[Puzzle]) -> Layers:
     assert issubclass(kind, SymbolPuzzle)
     spelling = SymbolSpelling(kind.alphabet + kind.not_in_tiles, kind.open)
     others = dict.fromkeys(_EMPTY, kind.open[0]) | dict.fromkeys(_DARK, "#") | dict.fromkeys("oO", "@")
@@ -171,7 +171,7 @@ def _symbols(grid: _Grid, kind: type[Puzzle]) -> Layers:
             raise grid.hole(word)
         return found
 
-    return spelling.layers(grid.cells(grid.height(1), Words(spelling.wanted, {}, key)))
+    return spelling.layers(grid.cells(grid.height(1), WordDecoder(spelling.wanted, {}, key)))
 
 
 _READERS = {
@@ -196,7 +196,7 @@ def _fits_a_grid(kind: type[Puzzle]) -> bool:
 def read(text: str, kind: type[Puzzle], source: str, lenient: bool = False) -> Board:
     if kind.layer_names not in _READERS or not _fits_a_grid(kind):
         raise InputError(f"{kind.title} has no plain grid; its boards are kept as .txt or .json", source)
-    grid = _Grid(text, source, kind)
+    grid = _WordRows(text, source, kind)
     total = grid.size[2:]
     layers = _READERS[kind.layer_names](grid, kind)
     if total and "total" in kind.given:

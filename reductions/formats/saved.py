@@ -11,18 +11,18 @@ import msgspec
 import numpy as np
 
 from gadgets.pictures import TileError
-from reductions.board.puzzle import Puzzle
-from reductions.board.solution import Board, Solution
-from reductions.codecs.tokens import MAX_BYTES, grid_lines
-from reductions.errors import InputError
-from reductions.files import FilePath, read_text, require_path, source_name, write_files
+from reductions.constructions.reduction import Reduction
 from reductions.formats import schema
 from reductions.formats.certificate import restored
 from reductions.formula.network import Step
 from reductions.formula.problems.encoding import ProblemFormula
-from reductions.grid import Array, integer_grid
-from reductions.puzzles import puzzle_type
-from reductions.reduction import Reduction
+from reductions.puzzles.board.puzzle import Puzzle
+from reductions.puzzles.board.solution import Board, Solution
+from reductions.puzzles.catalogue import puzzle_type
+from reductions.puzzles.codecs.tokens import MAX_BYTES, grid_lines
+from reductions.support.errors import InputError
+from reductions.support.files import FilePath, read_text, require_path, source_name, write_files
+from reductions.support.grid import Array, integer_grid
 
 FORMAT = 5  # each earlier one is this with less in it
 _OTHER_SUFFIXES = (".txt", ".url", ".pzprv3", ".plan", ".svg", ".tex", ".png", ".pdf", ".html")
@@ -119,7 +119,7 @@ def read(text: str, source: str) -> tuple[Reduction | None, Board]:
     try:
         if (version := msgspec.convert(document, schema.Version).format) not in range(1, FORMAT + 1):
             raise InputError(f"format {version} needs a newer release; this one reads formats 1 to {FORMAT}", source)
-        saved = msgspec.convert(document, schema.Board)
+        saved = msgspec.convert(document, schema.SavedBoard)
     except msgspec.ValidationError as error:
         raise InputError(f"this is not a saved reduction: {error}", source) from None
     kind = puzzle_type(saved.puzzle, source)
@@ -136,7 +136,7 @@ def read(text: str, source: str) -> tuple[Reduction | None, Board]:
     return reduction, Board(puzzle, answer)
 
 
-def _layers(saved: schema.Board, kind: type[Puzzle]) -> dict[str, Any]:
+def _layers(saved: schema.SavedBoard, kind: type[Puzzle]) -> dict[str, Any]:
     names = [name for name in kind.given if name in kind.layer_names or name in saved.board]
     layers = msgspec.defstruct("Layers", [(name, int if name == "total" else schema.Layer) for name in names])
     try:

@@ -11,31 +11,31 @@ from reductions.constructions.fields import NOT_EMPTY, Grid, Index, Integer, Lit
 Layer = Annotated[list[str | list[Integer | bool]], NOT_EMPTY]
 
 
-class Clause(Struct):
+class SavedClause(Struct):
     literals: Literals
     kind: Literal["or", "xor", "one"]
     line: Natural
 
 
-class Helper(Struct):
+class SavedHelper(Struct):
     variable: Positive
     kind: Literal["or", "xor", "slack"]
     literals: Literals
     clause: Index
 
 
-class Matching(Struct):
+class SavedMatching(Struct):
     size: Natural
     triples: tuple[Triple, ...]
 
 
-class Wording(Struct):
+class SavedWording(Struct):
     clauses: dict[Natural, tuple[tuple[str, Integer], ...]]
     gates: dict[Positive, str]
     definitions: dict[Positive, Natural]
 
 
-class Problem(Struct):
+class SavedProblem(Struct):
     name: str
     k: Natural
     vertices: tuple[str, ...]
@@ -44,17 +44,17 @@ class Problem(Struct):
     literals: list[list[tuple[Natural, Integer]]]
 
 
-class Formula(Struct):
+class SavedFormula(Struct):
     variables: Natural
     names: dict[Positive, str]
-    clauses: list[Clause]
-    helpers: list[Helper]
-    matching: Matching | None
-    wording: Wording | None = None
-    problem: Problem | None = None
+    clauses: list[SavedClause]
+    helpers: list[SavedHelper]
+    matching: SavedMatching | None
+    wording: SavedWording | None = None
+    problem: SavedProblem | None = None
 
 
-class Step(Struct, forbid_unknown_fields=True):
+class SavedStep(Struct, forbid_unknown_fields=True):
     rule: str
     new: tuple[Positive, ...] = ()
     adds: tuple[tuple[Literal["or", "xor", "one", "gate", "cross", "free"], Literals, Index], ...] = ()
@@ -70,7 +70,7 @@ class Version(Struct):
     format: int
 
 
-class Board(Struct):
+class SavedBoard(Struct):
     """What every file has. The layers of `board` depend on the puzzle."""
 
     puzzle: str
@@ -81,7 +81,7 @@ class Board(Struct):
 
 class Certificate(Struct):
     planar: bool
-    formula: Formula
-    steps: list[Step]
+    formula: SavedFormula
+    steps: list[SavedStep]
     construction: dict[str, Any]
     rules: dict[str, str] | None = None

@@ -9,13 +9,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from reductions.board.declaring import MARK
-from reductions.board.planes import Layers
-from reductions.board.puzzle import Puzzle
-from reductions.board.symbols import SymbolPuzzle
-from reductions.codecs.sums import OPEN, sum_key, sum_keys, sum_layers, sums_of
-from reductions.grid import Array, natural
-from reductions.rules.reading import NO_CLUE, QUESTION_MARK
+from reductions.puzzles.board.declaring import MARK
+from reductions.puzzles.board.planes import Layers
+from reductions.puzzles.board.puzzle import Puzzle
+from reductions.puzzles.board.symbols import SymbolPuzzle
+from reductions.puzzles.codecs.sums import OPEN, sum_key, sum_keys, sum_layers, sums_of
+from reductions.rules.views import NO_CLUE, QUESTION_MARK
+from reductions.support.grid import Array, natural
 
 _HOLE = -3
 _SIGNS = {NO_CLUE: ".", QUESTION_MARK: "?", _HOLE: "*"}

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from reductions.board.planes import Layers, Symbols
-from reductions.board.puzzle import Puzzle
-from reductions.board.solution import Board
-from reductions.codecs.tokens import Lines, Words, grid_lines
-from reductions.grid import natural, padded
-from reductions.rules.reading import NO_CLUE, QUESTION_MARK
+from reductions.puzzles.board.planes import Layers, Symbols
+from reductions.puzzles.board.puzzle import Puzzle
+from reductions.puzzles.board.solution import Board
+from reductions.puzzles.codecs.tokens import LineCursor, WordDecoder, grid_lines
+from reductions.rules.views import NO_CLUE, QUESTION_MARK
+from reductions.support.grid import natural, padded
 
 _SIGNS = {NO_CLUE: ".", QUESTION_MARK: "?"}
 
@@ -35,9 +35,9 @@ def write(board: Board) -> Iterator[bytes]:
             yield from grid_lines(words.view(np.int32), chr, gap="")
 
 
-def read(lines: Lines, kind: type[Puzzle], shape: tuple[int, int]) -> Layers:
-    numbers = Words("a number or one of . ?", {sign: number for number, sign in _SIGNS.items()}, natural)
-    symbols = Words("one symbol", {}, lambda word: ord(word) if len(word) == 1 else None)
+def read(lines: LineCursor, kind: type[Puzzle], shape: tuple[int, int]) -> Layers:
+    numbers = WordDecoder("a number or one of . ?", {sign: number for number, sign in _SIGNS.items()}, natural)
+    symbols = WordDecoder("one symbol", {}, lambda word: ord(word) if len(word) == 1 else None)
     layers = {}
     for name, plane in kind.given.items():
         if not plane.is_optional or lines.peek() == name:
@@ -48,14 +48,16 @@ def read(lines: Lines, kind: type[Puzzle], shape: tuple[int, int]) -> Layers:
             layers[name] = layer.view("U1") if is_text else layer
     _expect(lines, "answer")
     if kind.answer.on_cells:
-        return layers | {"answer": lines.grid(*shape, Words("a number or a dot", {".": 0}, natural), "the answer")}
-    signs = Words("one of . | - +", {sign: ord(sign) for sign in ".|-+"})
+        return layers | {
+            "answer": lines.grid(*shape, WordDecoder("a number or a dot", {".": 0}, natural), "the answer")
+        }
+    signs = WordDecoder("one of . | - +", {sign: ord(sign) for sign in ".|-+"})
     rows = [lines.row(list(lines.take("the answer").strip()), 2 * shape[1] + 1, signs) for _ in range(2 * shape[0] + 1)]
     extent = shape[0] + kind.margin, shape[1] + kind.margin
     edges = kind.answer.read(np.array(rows).view("U1"), doubled=True)
     return layers | {"answer": kind.answer.cells({name: padded(it, extent) for name, it in edges.items()})}
 
 
-def _expect(lines: Lines, name: str) -> None:
+def _expect(lines: LineCursor, name: str) -> None:
     if lines.take(f"the {name}").strip() != name:
         raise lines.error(f"expected a line with the word {name}")

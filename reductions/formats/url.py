@@ -6,15 +6,15 @@ import re
 import warnings
 from urllib.parse import quote, unquote
 
-from reductions.board.puzzle import Puzzle
-from reductions.board.solution import Board
-from reductions.codecs.codec import require_codec
-from reductions.codecs.links import Reader
-from reductions.codecs.tokens import check_size
-from reductions.errors import InputError, quoted, refuse_unless
-from reductions.formats import pencilbox, pzprv3
-from reductions.grid import Array
-from reductions.puzzles import puzzle_type
+from reductions.formats import pencilbox_file, pzprv3_file
+from reductions.puzzles.board.puzzle import Puzzle
+from reductions.puzzles.board.solution import Board
+from reductions.puzzles.catalogue import puzzle_type
+from reductions.puzzles.codecs.codec import require_codec
+from reductions.puzzles.codecs.links import LinkReader
+from reductions.puzzles.codecs.tokens import check_size
+from reductions.support.errors import InputError, quoted, refuse_unless
+from reductions.support.grid import Array
 
 LONGEST_USABLE = 8000
 """Common web servers refuse a request line of more than about 8 kB."""
@@ -45,9 +45,9 @@ def write(puzzle: Puzzle, cells: Array | None = None) -> str:
 
 
 def _with_answer(board: Board) -> str:
-    if lost := pzprv3.lost_in_a_file(board):
+    if lost := pzprv3_file.lost_in_a_file(board):
         raise InputError(f"a puzz.link URL with an answer cannot record {lost}; write .txt or .json")
-    lines = b"".join(pzprv3.write(board)).decode().splitlines()
+    lines = b"".join(pzprv3_file.write(board)).decode().splitlines()
     return f"https://puzz.link/p?type=player&{''.join(f'{quote(line)}/' for line in lines)}"
 
 
@@ -87,13 +87,13 @@ def _as_marked(puzzle: Puzzle, flags: str | None, source: str, lenient: bool) ->
 
 def _opened(form: str, found: re.Match[str], source: str, lenient: bool) -> Board:
     if form == "file":
-        return pzprv3.read(unquote(found["text"]), source, lenient)
+        return pzprv3_file.read(unquote(found["text"]), source, lenient)
     kind = puzzle_type(found["type"] or "heyawake", source)
     codec = require_codec(kind, "puzz.link URL", source)
     if form == "rooms":
-        return pencilbox.read_rooms(found["text"], kind, source)
+        return pencilbox_file.read_rooms(found["text"], kind, source)
     if form == "pencilbox":
-        return pencilbox.read(unquote(found["text"]).replace("_", " ").replace("/", "\n"), kind, source)
+        return pencilbox_file.read(unquote(found["text"]).replace("_", " ").replace("/", "\n"), kind, source)
 
     shape = height, width = int(found["height"]), int(found["width"])
     check_size(height, width, source)
@@ -101,7 +101,7 @@ def _opened(form: str, found: re.Match[str], source: str, lenient: bool) -> Boar
     if form == "applet":  # there the oldest spelling is the one without a flag
         flags = flags.replace("c", "") if "c" in flags else flags + "d" * ("d" in codec.spelling_flags)
     codec.require_usual_rules(flags, lenient, source)
-    link = Reader(re.split("[&#]", found["data"] or "")[0].rstrip("/"), source, found.start("data"), shape, flags)
+    link = LinkReader(re.split("[&#]", found["data"] or "")[0].rstrip("/"), source, found.start("data"), shape, flags)
     layers = codec.read_link(link) if link.text else codec.blank(kind, shape)
     if link.at < len(link.text):
         link.take()

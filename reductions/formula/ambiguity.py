@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Collection, Iterator, Sequence
 from itertools import pairwise
 
-from reductions.formula.signs import Sign, Text
+from reductions.formula.tokenizer import Lexeme, Text
 
 _LETTER = r"[^\W\d_]_?\d*"  # a variable as a textbook has it: p, x1, x_2
 _MACRON = "\u0304"
@@ -17,12 +17,12 @@ _FOR_A_SUM = "write | for the one, or exactly(1, a, b) for the other"
 _NEARBY_LETTERS = 4  # abcd, pqrs, wxyz
 
 
-def require_one_reading(text: Text, signs: Sequence[Sign], is_answer: bool = False) -> None:
+def require_one_reading(text: Text, signs: Sequence[Lexeme], is_answer: bool = False) -> None:
     for sign, cause in (*_doubtful_signs(signs, is_answer), *_doubtful_names(signs), *_doubtful_truths(signs)):
         raise text.error(cause, sign.start)
 
 
-def _doubtful_signs(signs: Sequence[Sign], is_answer: bool) -> Iterator[tuple[Sign, str]]:
+def _doubtful_signs(signs: Sequence[Lexeme], is_answer: bool) -> Iterator[tuple[Lexeme, str]]:
     first = {sign.text: sign for sign in reversed(signs) if sign.role != "NAME"}
     is_latex = any(re.fullmatch(r"\\[a-z]+", spelt) for spelt in first)
     lacks_and = all(sign.role != "AND" for sign in first.values())
@@ -37,7 +37,7 @@ def _doubtful_signs(signs: Sequence[Sign], is_answer: bool) -> Iterator[tuple[Si
             yield first["+"], f'beside 1, + may be "or" or a sum, of which exactly one term is true; {_FOR_A_SUM}'
 
 
-def _joins_clauses(signs: Sequence[Sign]) -> bool:
+def _joins_clauses(signs: Sequence[Lexeme]) -> bool:
     """Whether ^ stands beside two or more brackets that each hold a clause, as "and" does in a CNF."""
     clauses = 0
     opened: list[tuple[int, set[str]]] = []  # each open bracket's place, and the roles directly in it
@@ -53,7 +53,7 @@ def _joins_clauses(signs: Sequence[Sign]) -> bool:
     return clauses > 1
 
 
-def _doubtful_truths(signs: Sequence[Sign]) -> Iterator[tuple[Sign, str]]:
+def _doubtful_truths(signs: Sequence[Lexeme]) -> Iterator[tuple[Lexeme, str]]:
     """T and F, unless they are defined, or the letter before or after one is a variable too."""
     names = {sign.text for sign in signs if sign.role == "NAME"}
     defined = {sign.text for sign, following in pairwise(signs) if following.role == "_DEFINES"}
@@ -66,7 +66,7 @@ def _doubtful_truths(signs: Sequence[Sign]) -> Iterator[tuple[Sign, str]]:
                 yield sign, f'{sign.text} may be a name or {truth}; write "{sign.text}" in quotes, or else {truth}'
 
 
-def _doubtful_names(signs: Sequence[Sign]) -> Iterator[tuple[Sign, str]]:
+def _doubtful_names(signs: Sequence[Lexeme]) -> Iterator[tuple[Lexeme, str]]:
     names = {sign.text for sign in signs if sign.role == "NAME"}
     is_algebra = any(sign.text == "+" for sign in signs) and all(sign.role != "AND" for sign in signs)
     first = {sign.text: index for index, sign in reversed(list(enumerate(signs))) if sign.role == "NAME"}

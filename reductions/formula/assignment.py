@@ -6,13 +6,13 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from reductions.errors import InputError, RejectedError, listed, quoted, warn
 from reductions.formula.grammar import plain
 from reductions.formula.model import Clause, Formula, literals_in
 from reductions.formula.network import source_relations
 from reductions.formula.pairs import PAIR, pairs_in
 from reductions.formula.problems.encoding import ProblemFormula
 from reductions.formula.solving import models
+from reductions.support.errors import InputError, RejectedError, listed, quoted, warn
 
 _TRUTH = {"1": 1, "true": 1, "t": 1, "0": -1, "false": -1, "f": -1}
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")

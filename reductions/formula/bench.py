@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 
-from reductions.errors import InputError, plural, quoted
 from reductions.formula.circuit import ARITIES, FALSE, TRUE, Gate, Statement, Term, formula_of, variables_in
 from reductions.formula.lookup_tables import term_of_table
 from reductions.formula.model import Formula, check_variable_limit
-from reductions.formula.signs import FUNCTIONS
+from reductions.formula.tokenizer import FUNCTIONS
+from reductions.support.errors import InputError, plural, quoted
 
 _SIGNAL = r"[^\s(),=]+"
 _PORT = re.compile(rf"(input|output)\s*\(\s*({_SIGNAL})\s*\)", re.IGNORECASE)

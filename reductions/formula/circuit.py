@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
-from reductions.errors import InputError
-from reductions.formula.cardinality import count_between, require_count
+from reductions.formula.counting_gates import count_between, require_count
 from reductions.formula.model import Formula, Piece
 from reductions.formula.tseitin import Encoder, Wire, conjunction, joined, negated, shared
+from reductions.support.errors import InputError
 
 ARITIES = {"not": 1, "buf": 1, "implies": 2, "iff": 2, "ite": 3}
 """The other gates take any number of inputs."""

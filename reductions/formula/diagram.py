@@ -14,8 +14,8 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import NamedTuple
 
-from reductions.errors import InputError, TooLargeError, quoted
-from reductions.grid import Cell
+from reductions.support.errors import InputError, TooLargeError, quoted
+from reductions.support.grid import Cell
 
 NAME = r"\"[^\"]+\"|\w+(?:\[[\w,]+\])*'*"
 DASHES, BAR, BLANK = "-", "|", "."
@@ -23,7 +23,7 @@ MOST_SQUARES = 4_000_000
 _SIGN = re.compile(rf"[ \xa0]+|#.*|(?P<dashes>-+)|(?P<word>~?(?:{NAME})(?::\w+)?(?:~\w+)?|[+~.|])")
 
 
-class Sign(NamedTuple):
+class Word(NamedTuple):
     text: str
     line: int
     start: int
@@ -31,16 +31,16 @@ class Sign(NamedTuple):
 
 
 @dataclass
-class Diagram:
+class TextDiagram:
     """`east` and `south` are the squares from which a wire leads that way."""
 
     source: str
     shape: tuple[int, int] = (0, 0)
-    signs: dict[Cell, Sign] = field(default_factory=dict)
+    signs: dict[Cell, Word] = field(default_factory=dict)
     east: set[Cell] = field(default_factory=set)
     south: set[Cell] = field(default_factory=set)
 
-    def error(self, cause: str, sign: Sign) -> InputError:
+    def error(self, cause: str, sign: Word) -> InputError:
         return InputError(cause, self.source, sign.line, sign.start + 1)
 
     def sides(self, square: Cell) -> str:
@@ -55,21 +55,21 @@ class Diagram:
         return "".join(side for side, has in zip("NESW", has_wire) if has)
 
 
-def read_diagram(lines: Iterable[tuple[int, str]], source: str) -> Diagram:
+def read_diagram(lines: Iterable[tuple[int, str]], source: str) -> TextDiagram:
     """Each line comes with its number."""
-    diagram = Diagram(source)
+    diagram = TextDiagram(source)
     signs = [found for number, line in lines if (found := list(_signs_in(line, number, source)))]
     if not signs:
         raise InputError("the plan has no drawing", source)
-    columns = _Columns(diagram, [sign for line in signs for sign in line])
+    columns = _TextColumns(diagram, [sign for line in signs for sign in line])
     height = sum(any(sign.text != BAR for sign in line) for line in signs)
     if height * len(columns.starts) > MOST_SQUARES:
         raise TooLargeError(f"the drawing is over the size limit of {MOST_SQUARES:,} squares", source)
     diagram.shape = height, len(columns.starts)
 
     row = -1
-    between: list[dict[int, Sign]] = []  # the lines of nothing but bars since the last row
-    above: dict[int, Sign] = {}
+    between: list[dict[int, Word]] = []  # the lines of nothing but bars since the last row
+    above: dict[int, Word] = {}
     for line in signs:
         by_column = columns.of_line(line)
         if all(sign.text == BAR for sign in line):
@@ -83,7 +83,7 @@ def read_diagram(lines: Iterable[tuple[int, str]], source: str) -> Diagram:
     return diagram
 
 
-def _signs_in(line: str, number: int, source: str) -> Iterator[Sign]:
+def _signs_in(line: str, number: int, source: str) -> Iterator[Word]:
     position = 0
     line = line.rstrip()
     while position < len(line):
@@ -91,14 +91,14 @@ def _signs_in(line: str, number: int, source: str) -> Iterator[Sign]:
             hint = "; its width is not known, so write spaces" if line[position] == "\t" else ""
             raise InputError(f"did not expect {quoted(line[position])} in a plan{hint}", source, number, position + 1)
         if found["dashes"] or found["word"]:
-            yield Sign(found["word"] or DASHES, number, *found.span())
+            yield Word(found["word"] or DASHES, number, *found.span())
         position = found.end()
 
 
-class _Columns:
+class _TextColumns:
     """Each is a stretch of characters in which words overlap."""
 
-    def __init__(self, diagram: Diagram, signs: Iterable[Sign]) -> None:
+    def __init__(self, diagram: TextDiagram, signs: Iterable[Word]) -> None:
         self._diagram = diagram
         self.starts: list[int] = []
         self.stops: list[int] = []
@@ -109,14 +109,14 @@ class _Columns:
                 self.starts.append(start)
                 self.stops.append(stop)
 
-    def of(self, sign: Sign) -> int:
+    def of(self, sign: Word) -> int:
         column = bisect_right(self.starts, sign.start) - 1
         if column < 0 or sign.start >= self.stops[column]:
             raise self._diagram.error("this wire is loose: nothing stands above it or below it", sign)
         return column
 
-    def of_line(self, line: Iterable[Sign]) -> dict[int, Sign]:
-        found: dict[int, Sign] = {}
+    def of_line(self, line: Iterable[Word]) -> dict[int, Word]:
+        found: dict[int, Word] = {}
         for sign in (it for it in line if it.text != DASHES):
             if (other := found.setdefault(self.of(sign), sign)) is not sign:
                 both = f"{quoted(other.text)} and {quoted(sign.text)}"
@@ -125,8 +125,8 @@ class _Columns:
 
 
 def _join_across(
-    diagram: Diagram, row: int, line: list[Sign], by_column: dict[int, Sign], columns: _Columns
-) -> dict[int, Sign]:
+    diagram: TextDiagram, row: int, line: list[Word], by_column: dict[int, Word], columns: _TextColumns
+) -> dict[int, Word]:
     """Returns what stands on each square of the row, with dashes on those that they pass through."""
     standing = dict(by_column)
     for before, sign, after in zip([None, *line], line, [*line[1:], None]):
@@ -142,7 +142,7 @@ def _join_across(
 
 
 def _join_down(
-    diagram: Diagram, row: int, above: dict[int, Sign], between: list[dict[int, Sign]], below: dict[int, Sign]
+    diagram: TextDiagram, row: int, above: dict[int, Word], between: list[dict[int, Word]], below: dict[int, Word]
 ) -> None:
     """Every bar must touch something on the line before it and on the line after it."""
     for upper, lower in pairwise([above, *between, below]):

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from lark import Token, UnexpectedInput
 
-from reductions.errors import InputError, TooLargeError, plural, quoted, refuse_unless, warn
 from reductions.formula.grammar import parser, plain, word_at
 from reductions.formula.model import Clause, Formula, Matching, check_variable_limit
+from reductions.support.errors import InputError, TooLargeError, plural, quoted, refuse_unless, warn
 
 MAX_CLAUSES = 500_000
 MAX_LITERALS = 2_000_000
@@ -39,7 +39,7 @@ class _Header(NamedTuple):
     shown: int | None = None  # model counters may add how many variables are projected on
 
 
-class _Row(NamedTuple):
+class _ClauseLine(NamedTuple):
     numbers: list[int]
     xor: bool
     line: int
@@ -52,7 +52,7 @@ class _Scan:
     source: str
     lenient: bool
     header: _Header | None = None
-    rows: list[_Row] = field(default_factory=list)
+    rows: list[_ClauseLine] = field(default_factory=list)
     names: dict[int, str] = field(default_factory=dict)
     shown: set[int] = field(default_factory=set)  # the variables of a projection
     lines: dict[str, int] = field(default_factory=dict)  # the first of each kind of comment that changes the count
@@ -142,7 +142,7 @@ def _read_lines(text: str, scan: _Scan) -> None:
             words = token.split(maxsplit=room + MAX_CLAUSES)
             if (room := room - len(words) + words.count("0")) < 0:
                 raise TooLargeError(f"the formula is over the size limit of {MAX_LITERALS:,} literals", source, line)
-            scan.rows.append(_Row([_integer(word, scan, line) for word in words], xor_line == line, line))
+            scan.rows.append(_ClauseLine([_integer(word, scan, line) for word in words], xor_line == line, line))
         elif token.type == "XOR":
             xor_line = line
         elif token.type == "HEADER":

@@ -10,11 +10,11 @@ from collections.abc import Iterator, Sequence
 from itertools import count
 from typing import NamedTuple
 
-from reductions.errors import InputError, listed, plural, quoted
 from reductions.formula.circuit import Gate, Statement, Term, formula_of, negation
-from reductions.formula.diagram import BAR, DASHES, NAME, Diagram, Sign, read_diagram
+from reductions.formula.diagram import BAR, DASHES, NAME, TextDiagram, Word, read_diagram
 from reductions.formula.model import Formula, check_variable_limit
-from reductions.grid import Cell
+from reductions.support.errors import InputError, listed, plural, quoted
+from reductions.support.grid import Cell
 
 FORMAT = 1
 SIDES = "NESW"
@@ -36,10 +36,10 @@ _HEADER = {
 }
 
 
-class Drawing(NamedTuple):
+class DrawnPlan(NamedTuple):
     """What a drawn formula knows of its plan."""
 
-    diagram: Diagram
+    diagram: TextDiagram
     literals: dict[Edge, int]
     clauses: dict[Cell, int]  # the index of each gadget's clause
     tiles: str  # the set that it was written for, if it says so
@@ -48,7 +48,7 @@ class Drawing(NamedTuple):
 class DrawnFormula(Formula):
     """A formula that brings its own layout."""
 
-    drawing: Drawing
+    drawing: DrawnPlan
 
 
 def edge_at(square: Cell, side: str) -> Edge:
@@ -64,7 +64,7 @@ def parse_plan(text: str, source: str) -> DrawnFormula:
         square = int(place[0]) - 1, int(place[1]) - 1
         if side not in diagram.sides(square):
             raise InputError(f"no wire leaves row {place[0]}, column {place[1]} to the {side}", source, int(line))
-        wires.name(edge_at(square, side), Sign(label, int(line), 0, 0))
+        wires.name(edge_at(square, side), Word(label, int(line), 0, 0))
     declared = [(name.strip('"'), int(line)) for line, names in header["variables"] for name in re.findall(NAME, names)]
     for name, number in declared:
         if name not in wires.by_name:
@@ -77,7 +77,7 @@ def parse_plan(text: str, source: str) -> DrawnFormula:
     gadgets = {square: found for square, sign in diagram.signs.items() if (found := _gadget(diagram, square, sign))}
     formula = _formula(diagram, gadgets, literals, list(names.values()))
     tiles = next((name for _, name in header["tiles"]), "")
-    vars(formula)["drawing"] = Drawing(diagram, literals, dict(zip(gadgets, count())), tiles)
+    vars(formula)["drawing"] = DrawnPlan(diagram, literals, dict(zip(gadgets, count())), tiles)
     return formula
 
 
@@ -102,12 +102,12 @@ def _split(text: str, source: str) -> tuple[dict[str, list[tuple[str, ...]]], li
 class _Wires:
     """`of_edge` has the wire of each edge, and -1 where it carries the opposite of what its first edge does."""
 
-    def __init__(self, diagram: Diagram) -> None:
+    def __init__(self, diagram: TextDiagram) -> None:
         self.diagram = diagram
         self.of_edge: dict[Edge, tuple[Edge, int]] = {}
         self.by_name: dict[str, Edge] = {}
         self.signs: dict[Edge, int] = {}  # of a named wire's first edge
-        self._labels: dict[Edge, Sign] = {}
+        self._labels: dict[Edge, Word] = {}
         for square, sign in diagram.signs.items():
             _require_wires(diagram, square, sign)
         for square in diagram.signs:
@@ -144,14 +144,14 @@ class _Wires:
             others = self.diagram.sides(square).replace(entry, "")
             yield from ((edge_at(square, side), -1 if text == NOT else 1) for side in others)
 
-    def _require_different(self, square: Cell, sign: Sign) -> None:
+    def _require_different(self, square: Cell, sign: Word) -> None:
         sides = self.diagram.sides(square)
         if sign.text in (BAR, DASHES):
             sides = sides[: len(sides) // 2]
         if len({self.of_edge[edge_at(square, side)][0] for side in sides}) < len(sides):
             raise self.diagram.error("one wire comes here twice; a gadget or a crossing takes different wires", sign)
 
-    def name(self, edge: Edge, label: Sign) -> None:
+    def name(self, edge: Edge, label: Word) -> None:
         if not (found := _LABEL.fullmatch(label.text)):
             raise self.diagram.error(f"{quoted(label.text)} is no name, and none of {', '.join(sorted(WORDS))}", label)
         wire, value = self.of_edge[edge]
@@ -172,7 +172,7 @@ class _Wires:
         return names | dict(zip(unnamed, unused))
 
 
-def _require_wires(diagram: Diagram, square: Cell, sign: Sign) -> None:
+def _require_wires(diagram: TextDiagram, square: Cell, sign: Word) -> None:
     sides = diagram.sides(square)
     found = _GADGET.fullmatch(sign.text)
     if sign.text in (BAR, DASHES):
@@ -187,16 +187,16 @@ def _require_wires(diagram: Diagram, square: Cell, sign: Sign) -> None:
             raise diagram.error(f"{quoted(sign.text)} takes {plural(wanted, 'wire')}, and has {len(sides)}", sign)
 
 
-class _Gadget(NamedTuple):
+class _GadgetWord(NamedTuple):
     word: str
     output: str
     negated: str
 
 
-def _gadget(diagram: Diagram, square: Cell, sign: Sign) -> _Gadget | None:
+def _gadget(diagram: TextDiagram, square: Cell, sign: Word) -> _GadgetWord | None:
     if not (found := _GADGET.fullmatch(sign.text)) or sign.text.lower() == END:
         return None
-    gadget = _Gadget(found["word"].lower(), (found["output"] or "").upper(), (found["negated"] or "").upper())
+    gadget = _GadgetWord(found["word"].lower(), (found["output"] or "").upper(), (found["negated"] or "").upper())
     sides = diagram.sides(square)
     if not set(gadget.output + gadget.negated) <= set(sides) or len(gadget.output) > 1:
         raise diagram.error(f"{quoted(sign.text)} can name only its own wires: {listed(sides)}", sign)
@@ -207,7 +207,7 @@ def _gadget(diagram: Diagram, square: Cell, sign: Sign) -> _Gadget | None:
 
 
 def _formula(
-    diagram: Diagram, gadgets: dict[Cell, _Gadget], literals: dict[Edge, int], names: list[str]
+    diagram: TextDiagram, gadgets: dict[Cell, _GadgetWord], literals: dict[Edge, int], names: list[str]
 ) -> DrawnFormula:
     def term(square: Cell, side: str) -> Term:
         literal = literals[edge_at(square, side)]

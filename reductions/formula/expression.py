@@ -7,12 +7,12 @@ from collections.abc import Collection, Sequence
 
 from lark import Token, Tree, UnexpectedToken
 
-from reductions.errors import InputError, TooLargeError, plural
 from reductions.formula.ambiguity import require_one_reading
 from reductions.formula.circuit import ARITIES, Gate, Statement, Term, formula_of, negation
 from reductions.formula.grammar import parser
 from reductions.formula.model import Formula
-from reductions.formula.signs import TRUE_SIGNS, Sign, Text, signs_in
+from reductions.formula.tokenizer import TRUE_SIGNS, Lexeme, Text, signs_in
+from reductions.support.errors import InputError, TooLargeError, plural
 
 MAX_LENGTH = 1_000_000
 _EDGES = re.compile(r"\w-\w+[\s,]+\w+-\w")
@@ -35,7 +35,7 @@ def parse_named(expression: str, source: str, one_in_three: bool = False, known:
     return formula_of(statements, list(names), source, one_in_three)
 
 
-def _trees(text: Text, signs: Sequence[Sign]) -> list[Tree[Token]]:
+def _trees(text: Text, signs: Sequence[Lexeme]) -> list[Tree[Token]]:
     """One for each statement."""
     parsing = parser("expression").parse_interactive("")
     line, position = 1, 0

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from reductions.errors import InputError, WrongTypeError
+from reductions.support.errors import InputError, WrongTypeError
 
 _TEXTS = (str, bytes, bytearray)
 

@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 from numbers import Integral
 from typing import Any, NamedTuple
 
-from reductions.drawable import Drawable
-from reductions.errors import (
+from reductions.formula.foreign import declared_names, declared_variables, literals_of_clause
+from reductions.support.drawable import Drawable
+from reductions.support.errors import (
     InputError,
     RejectedError,
     TooLargeError,
@@ -18,7 +19,6 @@ from reductions.errors import (
     quoted,
     require_type,
 )
-from reductions.formula.foreign import declared_names, declared_variables, literals_of_clause
 
 MAX_VARIABLES = 1_000_000
 CLAUSE_KINDS = ("or", "xor", "one")

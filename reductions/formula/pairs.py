@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from reductions.errors import InputError, quoted
+from reductions.support.errors import InputError, quoted
 
 Given = Mapping[Any, Any] | str | None
 """Part of a problem's answer, such as {"WA": "red"} or "WA=red"."""

@@ -6,8 +6,6 @@ import re
 from contextlib import suppress
 from typing import TypeGuard
 
-from reductions.errors import InputError, require_type
-from reductions.files import MIB, FilePath, read_text, source_name
 from reductions.formula.bench import parse_bench
 from reductions.formula.dimacs import parse_dimacs
 from reductions.formula.drawn import parse_plan
@@ -15,6 +13,8 @@ from reductions.formula.expression import parse_named
 from reductions.formula.grammar import plain
 from reductions.formula.model import Formula
 from reductions.formula.pairs import Given
+from reductions.support.errors import InputError, require_type
+from reductions.support.files import MIB, FilePath, read_text, source_name
 
 MAX_BYTES = 16 * MIB
 _LOOKED_AT = MIB  # characters

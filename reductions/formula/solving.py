@@ -7,10 +7,10 @@ from itertools import count
 
 import numpy as np
 
-from reductions.errors import require_type
 from reductions.formula.model import Formula
 from reductions.formula.network import source_relations
-from reductions.sat import Sat
+from reductions.support.errors import require_type
+from reductions.support.sat import Sat
 
 
 def plain_clauses(formula: Formula) -> tuple[list[list[int]], int]:

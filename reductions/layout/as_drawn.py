@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import numpy as np
 
-from reductions.errors import listed
 from reductions.formula import lowering
 from reductions.formula.diagram import BAR, DASHES
 from reductions.formula.drawn import SIDES, DrawnFormula
 from reductions.formula.network import Network, Relation, Step
-from reductions.grid import STEPS, Cell
 from reductions.layout.offers import Offers, tile_kind
 from reductions.layout.plan import CROSSING, WIRE, Layout, Plan
+from reductions.support.errors import listed
+from reductions.support.grid import STEPS, Cell
 
 _KINDS = {"or": "clause", "xor": "xor", "one": "exactly-one", "gate": "gate", "free": "free end"}
 

@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reductions import parallel
 from reductions.formula.network import Relation
-from reductions.grid import Array
 from reductions.layout.offers import Offers
 from reductions.layout.plan import Plan
 from reductions.layout.reroute import Router
+from reductions.support import parallel
+from reductions.support.grid import Array
 
 _HEAT = 0.1  # the mean loss that a rerouting may accept, in lengths of wire
 

@@ -13,15 +13,15 @@ from typing import NamedTuple
 import numpy as np
 
 from reductions.formula.network import Network, Relation
-from reductions.grid import Array
 from reductions.layout.compaction import Compactor
 from reductions.layout.embedding import embed, incidences
 from reductions.layout.offers import Offers
 from reductions.layout.orientation import orient
 from reductions.layout.plan import WIRE, Plan
-from reductions.layout.signs import stored_literals
+from reductions.layout.polarity import stored_literals
 from reductions.layout.source import composed
-from reductions.layout.visibility import Component, Sketch
+from reductions.layout.visibility import Component, VisibilityDrawing
+from reductions.support.grid import Array
 
 ARMS = (1, 2, 3, 4)
 """The variables of the crossing in the block's own network, in their order round it."""
@@ -30,7 +30,7 @@ _STARTS = 14
 _STEPS_PER_RELATION = 800
 
 
-class Block(NamedTuple):
+class CrossingBlock(NamedTuple):
     """`network` is a crossing on `ARMS`, with the steps that replace it. `arms` has them clockwise from the north."""
 
     network: Network
@@ -47,7 +47,7 @@ def crossing_network(offers: Offers) -> Network:
 
 
 @cache
-def crossing_block(offers: Offers) -> Block:
+def crossing_block(offers: Offers) -> CrossingBlock:
     """The smallest of a few tries. Its opposite terminals face each other, so that blocks in a row need no bend."""
     network, rng = crossing_network(offers), Random(0)
     compactor = _BlockCompactor(network.relations, offers, rng)
@@ -56,7 +56,7 @@ def crossing_block(offers: Offers) -> Block:
         plan = _first_drawing(network, offers, rng)
         plans = [plan, *compactor.rounds(plan, _STEPS_PER_RELATION * len(network.relations))]
         plan = min(map(_aligned, plans), key=lambda it: (it.shape[0] - 2) * (it.shape[1] - 2))
-        blocks.append(Block(network, plan, tuple(int(plan.ports()[:, *it].sum()) for it in terminals(plan))))
+        blocks.append(CrossingBlock(network, plan, tuple(int(plan.ports()[:, *it].sum()) for it in terminals(plan))))
     return min(blocks, key=lambda block: block.area)
 
 
@@ -78,7 +78,7 @@ def _first_drawing(network: Network, offers: Offers, rng: Random) -> Plan:
     outer = next(i for i, face in enumerate(part.faces) if {part.nodes[it] for it in face} >= {~it for it in ring})
     poles = ARMS[rng.randrange(2) :: 2]
     graph = orient(part.faces, outer, len(part.nodes), lambda node: part.nodes[node] in poles, 1, rng)
-    plan = _padded(Sketch(part, graph).draw())
+    plan = _padded(VisibilityDrawing(part, graph).draw())
 
     # The bar of each arm lies at a side of the drawing, and goes on to the rim.
     on_bars = [np.argwhere((plan.part == WIRE) & (np.abs(plan.ports()) == arm).any(axis=0)) for arm in ARMS]

@@ -12,11 +12,11 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from reductions.grid import Array
 from reductions.layout.global_routing import GlobalRouter, Route
 from reductions.layout.offers import EAST, NORTH, SOUTH, WEST, Offers, tile_kind
 from reductions.layout.plan import CROSSING, Plan
-from reductions.layout.signs import port_literals
+from reductions.layout.polarity import port_literals
+from reductions.support.grid import Array
 
 _ROOM = 3
 _LEVEL, _UPRIGHT = 0, 1  # the axis across which a channel's tracks lie side by side

@@ -7,13 +7,13 @@ from random import Random
 
 import numpy as np
 
-from reductions import progress
 from reductions.formula.network import Network, Relation
-from reductions.grid import Array
 from reductions.layout.bands import Band, rerouted_in_bands
 from reductions.layout.offers import Offers
 from reductions.layout.plan import WIRE, Plan, cost
 from reductions.layout.squeeze import Squeeze
+from reductions.support import progress
+from reductions.support.grid import Array
 
 _NOISE = 0.3  # added to prices at random, so that ties fall differently each round
 _BREATH = 0.02  # by which a plan that is stuck is loosened

@@ -12,9 +12,9 @@ from random import Random
 
 from networkx.utils import UnionFind
 
-from reductions import progress
 from reductions.formula.network import Network, Relation, Step
 from reductions.layout.embedding import Edge, Rotation, embed, incidences, is_planar
+from reductions.support import progress
 
 _Corner = tuple[int, int]  # a node, and the place in its rotation at which a new edge would go in
 _FEW = 12  # crossings

@@ -6,8 +6,6 @@ import math
 from contextlib import suppress
 from random import Random
 
-from reductions import parallel
-from reductions.gc_pause import gc_paused
 from reductions.layout.bands import Band
 from reductions.layout.compaction import Compactor, bands_for, rank, steps_for
 from reductions.layout.drawings import Drawings
@@ -16,6 +14,8 @@ from reductions.layout.forecast import NoRoomError
 from reductions.layout.offers import Offers
 from reductions.layout.plan import Layout, Plan, stout
 from reductions.layout.source import Source
+from reductions.support import parallel
+from reductions.support.gc_pause import gc_paused
 
 _WORTH_A_FORECAST = 100  # relations
 _WORTH_GOING_ON = 0.98  # a plan that shrinks less in one unit of effort makes way for a fresh start

@@ -14,7 +14,7 @@ from itertools import pairwise
 import numpy as np
 
 from reductions.layout.plan import Plan
-from reductions.layout.visibility import Sketch
+from reductions.layout.visibility import VisibilityDrawing
 
 
 def pieces_for(length: int, width: int) -> int:
@@ -22,10 +22,10 @@ def pieces_for(length: int, width: int) -> int:
     return max(round(math.sqrt(length / width)), 1)
 
 
-def folded_sketch(sketch: Sketch, count: int) -> Plan:
+def folded_sketch(sketch: VisibilityDrawing, count: int) -> Plan:
     """In `count` pieces, all of whose tiles exist."""
     pieces = np.searchsorted(_cuts(sketch.draw(), count), sketch.rows[: sketch.graph.real], side="right")
-    again = Sketch(sketch.component, sketch.graph, np.unique(pieces, return_inverse=True)[1].tolist())
+    again = VisibilityDrawing(sketch.component, sketch.graph, np.unique(pieces, return_inverse=True)[1].tolist())
     return _side_by_side(again.draw(), again.cuts)
 
 

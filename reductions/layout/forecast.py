@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from reductions import progress
 from reductions.formula.network import Network
 from reductions.layout.embedding import incidences
+from reductions.support import progress
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array

@@ -18,11 +18,11 @@ from itertools import pairwise, permutations
 
 import numpy as np
 
-from reductions import progress
 from reductions.formula.network import Relation
-from reductions.grid import Array
 from reductions.layout.nets import spanning_trees
 from reductions.layout.offers import EAST, GATES, NORTH, SOUTH, WEST, Offers
+from reductions.support import progress
+from reductions.support.grid import Array
 
 _BESIDE, _BEND = 0.1, 0.4  # prices, in steps along a channel
 _MOST_TAPS_TRIED = 200  # nodes of a tree among which the nearest is sought

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from reductions.grid import Array
+from reductions.support.grid import Array
 
 _LARGEST_SPANNED = 48  # nodes of a net whose minimum spanning tree is worked out
 

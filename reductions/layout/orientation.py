@@ -16,7 +16,7 @@ from typing import NamedTuple
 import networkx as nx
 import numpy as np
 
-from reductions.grid import Array
+from reductions.support.grid import Array
 
 Face = list[int]
 _STAR = 0.1  # the conductance of a star's edges. Along a long graph they must carry next to nothing

@@ -17,9 +17,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reductions import progress
-from reductions.grid import Array
 from reductions.layout.nets import spanning_trees
+from reductions.support import progress
+from reductions.support.grid import Array
 
 Nets = Counter[tuple[int, ...]]
 """How many variables join just these nodes."""
@@ -45,7 +45,7 @@ class _Schedule(NamedTuple):
     sweeps: float = 1  # times the usual number
 
 
-class _Method(NamedTuple):
+class _AnnealingPlan(NamedTuple):
     coarsest: int  # nodes
     first: _Schedule
     refining: _Schedule
@@ -53,13 +53,13 @@ class _Method(NamedTuple):
 
 
 _NO_NETS, _LARGE_NETS, _MOST_NETS = range(0), range(13, 49), range(5, 49)
-_SPARSE = _Method(
+_SPARSE = _AnnealingPlan(
     12,
     _Schedule(3, 0.15, 1.5, _NO_NETS),
     _Schedule(0.85, 0.3, 1.5, _NO_NETS, 1.7),
     _Schedule(0.35, 0.05, 6, _LARGE_NETS),
 )
-_DENSE = _Method(
+_DENSE = _AnnealingPlan(
     150,
     _Schedule(0.6, 0.15, 6, _MOST_NETS, 2),
     _Schedule(0.5, 0.15, 8, _MOST_NETS, 2),
@@ -160,7 +160,7 @@ def _edges(groups: Iterable[tuple[Array, Array]], places: Array) -> _Edges:
     return _Edges(*(it[tails != heads] for it in (tails, heads, weights)))
 
 
-class _Trees:
+class _NetCosts:
     """For nets of one size: what it costs to join each of their nodes, at any site, to the tree of the others.
 
     An edge of a tree can run anywhere in the box between its ends, so that is the distance to the nearest box.
@@ -215,7 +215,7 @@ def _annealed(places: Array, groups: _Groups, schedule: _Schedule, sweeps: int, 
         if sweep % _SWEEPS_PER_TREE == 0:
             places = np.stack([rows, columns], axis=1)
             tails, heads, weights = _edges([it for it in groups if it[0].shape[1] not in schedule.hopping], places)
-            trees = [_Trees(*it, places) for it in groups if it[0].shape[1] in schedule.hopping]
+            trees = [_NetCosts(*it, places) for it in groups if it[0].shape[1] in schedule.hopping]
             tails, heads, weights = np.append(tails, heads), np.append(heads, tails), np.tile(weights, 2)
         reach = min(1 + int(rng.exponential(schedule.reach * temperature / unit)), max(height, width) - 1)
         along, aside, phase = reach, int(rng.integers(-reach, reach + 1)), int(rng.integers(2 * reach))

@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reductions.drawable import Drawable
 from reductions.formula.network import Network, Relation
-from reductions.grid import Array
 from reductions.layout.offers import KINDS, code_of, tile_kind
+from reductions.support.drawable import Drawable
+from reductions.support.grid import Array
 
 WIRE, CROSSING = -1, -2
 _MOST_SQUARES_OF_A_STRIP = 100

@@ -6,7 +6,6 @@ from random import Random
 
 import numpy as np
 
-from reductions import progress
 from reductions.formula import lowering
 from reductions.formula.network import Network
 from reductions.layout.compaction import Compactor, rank
@@ -16,9 +15,10 @@ from reductions.layout.forecast import NoRoomError
 from reductions.layout.offers import Offers
 from reductions.layout.packing import pack
 from reductions.layout.plan import Plan
+from reductions.layout.polarity import stored_literals
 from reductions.layout.shallow import embed_shallowly
-from reductions.layout.signs import stored_literals
-from reductions.layout.visibility import Component, Sketch
+from reductions.layout.visibility import Component, VisibilityDrawing
+from reductions.support import progress
 
 # Compaction never shrinks a first drawing this many times over, so a larger one need not be allocated.
 _SHRINK = 12
@@ -60,7 +60,7 @@ class PlanarNetwork:
         return compactor.tight(pack(plans)) if plans[1:] else plans[0]
 
 
-def _best_sketch(part: Component, tries: int, rng: Random) -> Sketch:
+def _best_sketch(part: Component, tries: int, rng: Random) -> VisibilityDrawing:
     best = part.sketch(_SHARES[0], rng)
     for index in range(1, max(tries, len(_SHARES))):
         is_poor = _cost(best) > _POOR * len(part.nodes)
@@ -71,13 +71,13 @@ def _best_sketch(part: Component, tries: int, rng: Random) -> Sketch:
     return best
 
 
-def _cost(sketch: Sketch) -> float:
+def _cost(sketch: VisibilityDrawing) -> float:
     """A tall sketch folds better than a wide one."""
     height, width = sketch.shape
     return height * width * (_WIDE if width > 2 * height else 1)
 
 
-def _shaped(sketch: Sketch, compactor: Compactor) -> Plan:
+def _shaped(sketch: VisibilityDrawing, compactor: Compactor) -> Plan:
     """Squeezed tight, and folded if that suits it."""
     tight = compactor.tight(sketch.draw())
     height, width = tight.shape

@@ -11,9 +11,9 @@ from typing import Final, NamedTuple
 import numpy as np
 
 from reductions.formula.network import Relation
-from reductions.grid import Array
 from reductions.layout.offers import Offers, tile_kind
 from reductions.layout.plan import CROSSING, WIRE, Plan
+from reductions.support.grid import Array
 
 _EMPTY, _OUTSIDE = -3, -4
 _FROZEN = 2**31 - 1  # like a relation that is never moved, so a wire meets it where it did before
@@ -33,7 +33,7 @@ _PRICE: Final = 0
 _LITERAL: Final = 3
 
 
-class _Search(NamedTuple):
+class _Wavefront(NamedTuple):
     arrivals: dict[int, list[_Arrival]]
     best: dict[int, _Arrival]
 
@@ -142,7 +142,9 @@ class Router:
         self.work += len(queue)
         return taps
 
-    def _explore(self, starts: dict[int, int], limit: float, only: int = -1, goals: Mapping[int, int] = {}) -> _Search:
+    def _explore(
+        self, starts: dict[int, int], limit: float, only: int = -1, goals: Mapping[int, int] = {}
+    ) -> _Wavefront:
         """Dijkstra's search through empty squares. With `only`, the one start may be left by that side alone."""
         squares = self.squares
         prices = self.prices
@@ -181,7 +183,7 @@ class Router:
             if square not in best and square not in goals:
                 best[square] = min(steps)
         self.work += len(best)
-        return _Search(arrivals, best)
+        return _Wavefront(arrivals, best)
 
     def _across(self, square: int, heading: int, price: float, own: int, goals: Mapping[int, int]) -> tuple[int, float]:
         """Pass straight over other variables' wires. Returns the first square that is none, and the price so far."""
@@ -201,7 +203,7 @@ class Router:
             square += self.moves[heading]
         return square, price
 
-    def _trace(self, search: _Search, square: int, arrival: _Arrival) -> list[tuple[int, int]]:
+    def _trace(self, search: _Wavefront, square: int, arrival: _Arrival) -> list[tuple[int, int]]:
         """A route backwards from its end, as (square, heading) for each step out of a square."""
         steps = []
         _, heading, previous, *_ = arrival
@@ -306,7 +308,7 @@ class Router:
         return _NOT * nots, [-literal if mask & side else literal for side, literal in on_side.items()]
 
 
-def _meeting_places(searches: list[_Search]) -> list[tuple[int, int]]:
+def _meeting_places(searches: list[_Wavefront]) -> list[tuple[int, int]]:
     """The few squares that all searches reach most cheaply, each with the sum of the prices."""
     common = list(set(searches[0].arrivals).intersection(*(search.arrivals for search in searches[1:])))
     prices = [[search.best[place][_PRICE] for place in common] for search in searches]

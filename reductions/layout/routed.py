@@ -11,7 +11,7 @@ from reductions.layout.forecast import NoRoomError
 from reductions.layout.global_routing import GlobalRouter
 from reductions.layout.placement import place
 from reductions.layout.plan import Plan
-from reductions.layout.signs import stored_literals
+from reductions.layout.polarity import stored_literals
 
 _MOST_SWEEPS = 1800
 _FEWEST_SWEEPS = 30

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from functools import cached_property
 
-from reductions import progress
-from reductions.errors import NotPlanarError
 from reductions.formula import lowering
 from reductions.formula.model import CLAUSE_KINDS, Formula
 from reductions.formula.network import Network
@@ -13,6 +11,8 @@ from reductions.layout import forecast
 from reductions.layout.embedding import Rotation, incidences, obstruction
 from reductions.layout.offers import Offers
 from reductions.layout.shallow import embed_shallowly
+from reductions.support import progress
+from reductions.support.errors import NotPlanarError
 
 
 class Source:

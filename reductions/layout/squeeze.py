@@ -15,8 +15,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reductions.grid import Array
 from reductions.layout.plan import WIRE, Plan
+from reductions.support.grid import Array
 
 _NO_ITEM = -1
 

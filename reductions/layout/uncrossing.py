@@ -11,14 +11,14 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 
 from reductions.formula.network import Network, Relation, Step
-from reductions.grid import Array, components
-from reductions.layout.blocks import ARMS, Block, terminals
+from reductions.layout.blocks import ARMS, CrossingBlock, terminals
 from reductions.layout.plan import CROSSING, WIRE, Plan
+from reductions.support.grid import Array, components
 
 _Arm = tuple[int, int]  # a crossing's index, and 0 for its upright wire or 1 for its level one
 
 
-def uncrossed(network: Network, plan: Plan, block: Block) -> Plan:
+def uncrossed(network: Network, plan: Plan, block: CrossingBlock) -> Plan:
     """The network is changed in place."""
     squares = np.argwhere(plan.part == CROSSING)
     first_crossing = network.next_number
@@ -41,7 +41,7 @@ def uncrossed(network: Network, plan: Plan, block: Block) -> Plan:
     return result
 
 
-def _replaced(network: Network, crossing: int, block: Block, arms: list[int], inner: Plan) -> Plan:
+def _replaced(network: Network, crossing: int, block: CrossingBlock, arms: list[int], inner: Plan) -> Plan:
     """Take the block's steps on one crossing. Returns its plan in the network's own numbers."""
     names = np.array([0, *arms, *network.fresh(block.network.variables - len(ARMS))])
     numbers = np.array([crossing, *range(network.next_number, network.next_number + block.network.next_number - 1)])
@@ -76,7 +76,7 @@ def cut_at_crossings(network: Network, plan: Plan) -> Plan:
     pieces, ports = _pieces(plan), plan.ports()
     sides = pieces[:, *squares.T].T.tolist()
     variables = np.abs(ports[:2, *squares.T]).T.tolist()
-    forest = _Forest({(index, axis): own[axis::2] for index, own in enumerate(sides) for axis in (0, 1)})
+    forest = _WireForest({(index, axis): own[axis::2] for index, own in enumerate(sides) for axis in (0, 1)})
     for arm, (near, _) in forest.ends.items():
         if near not in forest.way_in:
             forest.names[near] = variables[arm[0]][arm[1]]
@@ -102,7 +102,7 @@ def cut_at_crossings(network: Network, plan: Plan) -> Plan:
     return Plan(renamed[1], renamed[2], plan.part)
 
 
-class _Forest:
+class _WireForest:
     """The pieces of each variable form a tree, whose edges are the arms of crossings. These are cut one at a time.
 
     `names` has the variable of each root, and of each piece just beyond a cut.

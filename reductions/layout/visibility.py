@@ -16,7 +16,7 @@ from reductions.layout.embedding import Rotation, faces
 from reductions.layout.offers import EAST, NORTH, SOUTH, WEST, Offers, half_turned, tile_kind
 from reductions.layout.orientation import Oriented, orient
 from reductions.layout.plan import Plan
-from reductions.layout.signs import port_literals
+from reductions.layout.polarity import port_literals
 
 
 @dataclass(slots=True)
@@ -92,15 +92,15 @@ class Component:
             _, self._ports[case] = min(priced, key=itemgetter(0))
         return self._ports[case]
 
-    def sketch(self, share: float, rng: Random, any_face: bool = False) -> Sketch:
+    def sketch(self, share: float, rng: Random, any_face: bool = False) -> VisibilityDrawing:
         """A large face goes outside. Where faces are deeply nested, one from the middle halves the depth."""
         large = [i for i, face in enumerate(self.faces[:8]) if 1.5 * len(face) >= len(self.faces[0])]
         simple = [i for i, face in enumerate(self.faces) if len(set(face)) == len(face) > 2] if any_face else []
         graph = orient(self.faces, rng.choice(simple or large), len(self.nodes), self.anchors.__getitem__, share, rng)
-        return Sketch(self, graph)
+        return VisibilityDrawing(self, graph)
 
 
-class Sketch:
+class VisibilityDrawing:
     """A drawing as coordinates. Its size is known before any grid is allocated.
 
     For a drawing that is to be folded, `pieces` has the piece of each node. `cuts` are the rows at which they start.

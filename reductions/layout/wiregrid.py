@@ -25,7 +25,7 @@ class Wiring(NamedTuple):
     gates: list[tuple[str, tuple[int, ...], int]]  # piece, the wire that each input reads, relation
 
 
-class _Placed(NamedTuple):
+class _PlacedPiece(NamedTuple):
     piece: Piece
     wires: tuple[int, ...]  # by their literals
 
@@ -80,17 +80,17 @@ def compact_wirings(network: Network, clauses: Sequence[Piece], differ: Piece, r
             yield _stacked(network.variables, placed, differ, reuse)
 
 
-def _lowest(pieces: Sequence[Piece], clause: tuple[int, ...], wire_for: Mapping[int, int]) -> _Placed | None:
+def _lowest(pieces: Sequence[Piece], clause: tuple[int, ...], wire_for: Mapping[int, int]) -> _PlacedPiece | None:
     """The lowest piece that can be this clause. It may read a literal more than once."""
     for piece in sorted(pieces, key=lambda piece: len(piece.bands)):
         choices = [[it for it in clause if (wire_for[it] != it) == negated] for negated in piece.negated]
         for inputs in product(*choices):
             if set(inputs) == set(clause):
-                return _Placed(piece, tuple(wire_for[literal] for literal in inputs))
+                return _PlacedPiece(piece, tuple(wire_for[literal] for literal in inputs))
     return None
 
 
-def _stacked(variables: int, gates: Mapping[int, _Placed], differ: Piece, reuse: bool) -> Wiring:
+def _stacked(variables: int, gates: Mapping[int, _PlacedPiece], differ: Piece, reuse: bool) -> Wiring:
     """The gates in their order. Where a variable gets a second wire, `differ` ties the two."""
     stack = _Stack(reuse)
     uses = Counter(literal for gate in gates.values() for literal in set(gate.wires))

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from typing import ClassVar
 
-from reductions.board.planes import BLACK
-from reductions.board.sheet import Look
-from reductions.board.story import Story
-from reductions.board.symbols import SymbolPuzzle
-from reductions.codecs import keys, links, pencilbox, pzprv3
-from reductions.codecs.codec import Codec
+from reductions.puzzles.board.planes import BLACK
+from reductions.puzzles.board.sheet import Look
+from reductions.puzzles.board.story import Story
+from reductions.puzzles.board.symbols import SymbolPuzzle
+from reductions.puzzles.codecs import cell_keys, links, pencilbox, pzprv3
+from reductions.puzzles.codecs.codec import Codec
 from reductions.rules import Grid, Mask, rule
 
-_KEYS = keys.SymbolKeys(largest=4, no_number="#", empty=".")
+_KEYS = cell_keys.SymbolKeys(largest=4, no_number="#", empty=".")
 
 
 class Akari(SymbolPuzzle):
@@ -27,7 +27,7 @@ class Akari(SymbolPuzzle):
     codec = Codec(
         "lightup",
         link=[links.SmallNumbers(_KEYS)],
-        file=[pzprv3.Clues(".#+-", _KEYS)],
+        file=[pzprv3.FileClues(".#+-", _KEYS)],
         link_name="akari",
         pencilbox=pencilbox.Lamps(),
     )

@@ -6,22 +6,22 @@ from typing import Self
 
 import numpy as np
 
-from reductions.board.planes import Layers, Numbers
-from reductions.board.puzzle import Puzzle
-from reductions.board.story import Story
-from reductions.codecs import keys, links, pzprv3
-from reductions.codecs.codec import Codec
-from reductions.grid import Array, windows
+from reductions.puzzles.board.planes import Layers, Numbers
+from reductions.puzzles.board.puzzle import Puzzle
+from reductions.puzzles.board.story import Story
+from reductions.puzzles.codecs import cell_keys, links, pzprv3
+from reductions.puzzles.codecs.codec import Codec
 from reductions.rules import Grid, Mask, rule
-from reductions.rules.reading import NO_CLUE
+from reductions.rules.views import NO_CLUE
+from reductions.support.grid import Array, windows
 
-_KEYS = keys.VertexKeys()
+_KEYS = cell_keys.VertexKeys()
 
 
-class _Numbers(links.SmallNumbers):
+class _LinkVertexNumbers(links.SmallNumbers):
     """The oldest links, with the flag `d`, have a sign for each vertex."""
 
-    def read(self, link: links.Reader, earlier: Layers) -> Layers:
+    def read(self, link: links.LinkReader, earlier: Layers) -> Layers:
         if "d" not in link.flags:
             return super().read(link, earlier)
         shape = np.add(link.shape, 1)
@@ -33,7 +33,10 @@ class Creek(Puzzle):
     clues = Numbers(on="vertices")
     clue_rules = ("number",)
     codec = Codec(
-        "creek", link=[_Numbers(_KEYS)], file=[pzprv3.Clues(keys=_KEYS), pzprv3.Shading()], spelling_flags="cd"
+        "creek",
+        link=[_LinkVertexNumbers(_KEYS)],
+        file=[pzprv3.FileClues(keys=_KEYS), pzprv3.FileShading()],
+        spelling_flags="cd",
     )
     story = Story.plain("Creek")._replace(
         task="Shade some cells, and leave the others white.",

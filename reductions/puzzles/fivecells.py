@@ -7,19 +7,19 @@ from typing import Self
 
 import numpy as np
 
-from reductions.board.planes import Blocks, Layers, Numbers
-from reductions.board.puzzle import Puzzle
-from reductions.board.story import Story
-from reductions.codecs import keys, links, pzprv3
-from reductions.codecs.codec import Codec
-from reductions.grid import Array
+from reductions.puzzles.board.planes import Blocks, Layers, Numbers
+from reductions.puzzles.board.puzzle import Puzzle
+from reductions.puzzles.board.story import Story
+from reductions.puzzles.codecs import cell_keys, links, pzprv3
+from reductions.puzzles.codecs.codec import Codec
+from reductions.puzzles.solve.tuned import fivecells_solver as solver
 from reductions.rules import Grid, Mask, Walls, rule
-from reductions.rules.reading import NO_CLUE
-from reductions.sat import Sat
-from reductions.solve.tuned import fivecells as solver
+from reductions.rules.views import NO_CLUE
+from reductions.support.grid import Array
+from reductions.support.sat import Sat
 
 
-class _Codec(Codec):
+class _FiveCellsCodec(Codec):
     def blank(self, kind: type[Puzzle], shape: tuple[int, int]) -> Layers:
         """pzprjs starts with a hole in as many corners as make the number of cells a multiple of five."""
         layers = super().blank(kind, shape)
@@ -35,10 +35,10 @@ class FiveCells(Puzzle):
     blocks = Blocks()
     answer_kind = "walls"
     clue_rules = ("wall-count",)
-    codec = _Codec(
+    codec = _FiveCellsCodec(
         "fivecells",
-        link=[links.Numbers(keys.KeysAndHoles(hole=7, largest=4), one_gap="a")],
-        file=[pzprv3.Clues(".-*", keys.KeysAndHoles(pzprv3.HOLE)), pzprv3.DrawnWalls()],
+        link=[links.LinkNumbers(cell_keys.KeysAndHoles(hole=7, largest=4), one_gap="a")],
+        file=[pzprv3.FileClues(".-*", cell_keys.KeysAndHoles(pzprv3.HOLE)), pzprv3.DrawnWalls()],
     )
     story = Story(
         source="Iwamoto and Ide, Five Cells and Tilepaint are NP-Complete, Theorem 1",

@@ -7,16 +7,16 @@ from typing import Self
 
 import numpy as np
 
-from reductions.board.puzzle import Puzzle
-from reductions.board.regions import Regions, RoomNumbers
-from reductions.board.story import Story
-from reductions.codecs import links, pencilbox, pzprv3
-from reductions.codecs.codec import Codec
-from reductions.grid import Array, first_cells
+from reductions.puzzles.board.puzzle import Puzzle
+from reductions.puzzles.board.regions import Regions, RoomNumbers
+from reductions.puzzles.board.story import Story
+from reductions.puzzles.codecs import links, pencilbox, pzprv3
+from reductions.puzzles.codecs.codec import Codec
+from reductions.puzzles.solve.tuned import heyawake_solver as solver
 from reductions.rules import DOWN, LEFT, RIGHT, UP, Grid, Groups, Mask, rule
-from reductions.rules.reading import NO_CLUE
-from reductions.sat import Sat
-from reductions.solve.tuned import heyawake as solver
+from reductions.rules.views import NO_CLUE
+from reductions.support.grid import Array, first_cells
+from reductions.support.sat import Sat
 
 
 class Heyawake(Puzzle):
@@ -27,9 +27,9 @@ class Heyawake(Puzzle):
     clue_rules = ("room-count",)
     codec = Codec(
         "heyawake",
-        link=[links.Borders(), links.RoomNumbers()],
-        file=[pzprv3.Regions(), pzprv3.Clues(), pzprv3.Shading()],
-        pencilbox=pencilbox.Rooms(),
+        link=[links.Borders(), links.LinkRoomNumbers()],
+        file=[pzprv3.FileRegions(), pzprv3.FileClues(), pzprv3.FileShading()],
+        pencilbox=pencilbox.BoxRooms(),
     )
     story = Story(
         source="Holzer and Ruepp, The Troubles of Interior Design: A Complexity Analysis of the Game Heyawake, "

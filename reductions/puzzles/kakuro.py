@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from reductions.board.planes import Blocks, Sums
-from reductions.board.puzzle import Puzzle
-from reductions.board.story import Story
-from reductions.codecs import pencilbox, pzprv3, sums
-from reductions.codecs.codec import Codec
-from reductions.grid import Array
+from reductions.puzzles.board.planes import Blocks, Sums
+from reductions.puzzles.board.puzzle import Puzzle
+from reductions.puzzles.board.story import Story
+from reductions.puzzles.codecs import pencilbox, pzprv3, sums
+from reductions.puzzles.codecs.codec import Codec
+from reductions.puzzles.solve.tuned import kakuro_solver as solver
 from reductions.rules import Grid, Mask, Number, any_of, rule
-from reductions.sat import Sat
-from reductions.solve.tuned import kakuro as solver
+from reductions.support.grid import Array
+from reductions.support.sat import Sat
 
 
 class Kakuro(Puzzle):
@@ -22,7 +22,10 @@ class Kakuro(Puzzle):
     down = Sums()
     answer_kind = "digits"
     codec = Codec(
-        "kakuro", link=[sums.LetterSums()], file=[sums.FileSums(least=1), pzprv3.Digits()], pencilbox=pencilbox.Sums()
+        "kakuro",
+        link=[sums.LetterSums()],
+        file=[sums.FileSums(least=1), pzprv3.FileDigits()],
+        pencilbox=pencilbox.BoxSums(),
     )
     story = Story(
         source="Ruepp and Holzer, The Computational Complexity of the Kakuro Puzzle, Revisited, Theorem 1",

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from reductions.board.puzzle import Puzzle
-from reductions.board.regions import Regions
-from reductions.board.story import Story
-from reductions.codecs import links, pencilbox, pzprv3
-from reductions.codecs.codec import Codec
-from reductions.grid import Array
+from reductions.puzzles.board.puzzle import Puzzle
+from reductions.puzzles.board.regions import Regions
+from reductions.puzzles.board.story import Story
+from reductions.puzzles.codecs import links, pencilbox, pzprv3
+from reductions.puzzles.codecs.codec import Codec
+from reductions.puzzles.solve.tuned import lits_solver as solver
 from reductions.rules import DOWN, LEFT, RIGHT, SIDES, UP, Grid, Mask, any_of, in_square, rule
-from reductions.sat import Sat
-from reductions.solve.tuned import lits as solver
+from reductions.support.grid import Array
+from reductions.support.sat import Sat
 
 
 def _letters(board: Grid, shaded: Mask) -> list[Mask]:
@@ -33,8 +33,8 @@ class Lits(Puzzle):
     codec = Codec(
         "lits",
         link=[links.Borders(old_flag="d")],
-        file=[pzprv3.Regions(), pzprv3.Shading()],
-        pencilbox=pencilbox.Regions(),
+        file=[pzprv3.FileRegions(), pzprv3.FileShading()],
+        pencilbox=pencilbox.BoxRegions(),
         spelling_flags="cd",
     )
     story = Story(

@@ -4,20 +4,20 @@ from __future__ import annotations
 
 from typing import ClassVar
 
-from reductions.board.planes import Total
-from reductions.board.puzzle import Puzzle
-from reductions.board.sheet import Look
-from reductions.board.story import Story
-from reductions.board.symbols import SymbolPuzzle
-from reductions.codecs import keys, links, pzprv3
-from reductions.codecs.codec import Codec
+from reductions.puzzles.board.planes import Total
+from reductions.puzzles.board.puzzle import Puzzle
+from reductions.puzzles.board.sheet import Look
+from reductions.puzzles.board.story import Story
+from reductions.puzzles.board.symbols import SymbolPuzzle
+from reductions.puzzles.codecs import cell_keys, links, pzprv3
+from reductions.puzzles.codecs.codec import Codec
 from reductions.rules import AROUND, Grid, Mask, rule
 
 _NUMBER_INKS = ("#a8a8a8", "#0000ff", "#007b00", "#e00000", "#00007b", "#7b0000", "#007b7b", "#000000", "#7b7b7b")
-_KEYS = keys.SymbolKeys(largest=8, no_number="+", empty="?")
+_KEYS = cell_keys.SymbolKeys(largest=8, no_number="+", empty="?")
 
 
-class _Codec(Codec):
+class _MinesweeperCodec(Codec):
     def lost(self, puzzle: Puzzle) -> str:
         return "a total" if "total" in puzzle.layers else "a known mine" if "*" in puzzle.layers["symbols"] else ""
 
@@ -38,7 +38,9 @@ class Minesweeper(SymbolPuzzle):
     }
     mark = Look(icon="flag", ink="#e00000")
     total = Total()
-    codec = _Codec("mines", link=[links.Numbers(_KEYS)], file=[pzprv3.Clues(".-", _KEYS), pzprv3.Shading()])
+    codec = _MinesweeperCodec(
+        "mines", link=[links.LinkNumbers(_KEYS)], file=[pzprv3.FileClues(".-", _KEYS), pzprv3.FileShading()]
+    )
     story = Story(
         source="Kaye, Minesweeper is NP-complete",
         theorem="Whether the numbers of a Minesweeper board can all be right is NP-complete.",

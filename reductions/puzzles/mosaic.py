@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from reductions.board.story import Story
-from reductions.board.symbols import SymbolPuzzle
+from reductions.puzzles.board.story import Story
+from reductions.puzzles.board.symbols import SymbolPuzzle
 from reductions.rules import AROUND, Grid, Mask, rule
 from reductions.rules.expressions import EVERYWHERE
 

@@ -4,22 +4,25 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from reductions.board.puzzle import Puzzle
-from reductions.board.regions import Regions
-from reductions.board.story import Story
-from reductions.codecs import links, pencilbox, pzprv3
-from reductions.codecs.codec import Codec
-from reductions.grid import Array
+from reductions.puzzles.board.puzzle import Puzzle
+from reductions.puzzles.board.regions import Regions
+from reductions.puzzles.board.story import Story
+from reductions.puzzles.codecs import links, pencilbox, pzprv3
+from reductions.puzzles.codecs.codec import Codec
+from reductions.puzzles.solve.tuned import norinori_solver as solver
 from reductions.rules import Grid, Mask, rule
-from reductions.sat import Sat
-from reductions.solve.tuned import norinori as solver
+from reductions.support.grid import Array
+from reductions.support.sat import Sat
 
 
 class Norinori(Puzzle):
     name = "norinori"
     regions = Regions()
     codec = Codec(
-        "norinori", link=[links.Borders()], file=[pzprv3.Regions(), pzprv3.Shading()], pencilbox=pencilbox.Regions()
+        "norinori",
+        link=[links.Borders()],
+        file=[pzprv3.FileRegions(), pzprv3.FileShading()],
+        pencilbox=pencilbox.BoxRegions(),
     )
     story = Story(
         source="Biro and Schmidt, Computational complexity and bounds for Norinori and LITS, Theorem 1",

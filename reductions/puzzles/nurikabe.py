@@ -7,16 +7,16 @@ from typing import Self
 
 import numpy as np
 
-from reductions.board.planes import Numbers
-from reductions.board.puzzle import Puzzle
-from reductions.board.story import Story
-from reductions.codecs import links, pencilbox, pzprv3
-from reductions.codecs.codec import Codec
-from reductions.grid import Array, label
+from reductions.puzzles.board.planes import Numbers
+from reductions.puzzles.board.puzzle import Puzzle
+from reductions.puzzles.board.story import Story
+from reductions.puzzles.codecs import links, pencilbox, pzprv3
+from reductions.puzzles.codecs.codec import Codec
+from reductions.puzzles.solve.tuned import nurikabe_solver as solver
 from reductions.rules import Grid, Mask, in_square, rule
-from reductions.rules.reading import NO_CLUE
-from reductions.sat import Sat
-from reductions.solve.tuned import nurikabe as solver
+from reductions.rules.views import NO_CLUE
+from reductions.support.grid import Array, label
+from reductions.support.sat import Sat
 
 
 class _Sizes(Numbers):
@@ -27,7 +27,9 @@ class Nurikabe(Puzzle):
     name = "nurikabe"
     clues = _Sizes()
     clue_rules = ("one-clue", "island-size")
-    codec = Codec("nurikabe", link=[links.Numbers()], file=[pzprv3.Clues(".#+-")], pencilbox=pencilbox.Islands())
+    codec = Codec(
+        "nurikabe", link=[links.LinkNumbers()], file=[pzprv3.FileClues(".#+-")], pencilbox=pencilbox.BoxIslands()
+    )
     story = Story(
         source="Holzer, Klein and Kutrib, On the NP-Completeness of the Nurikabe Pencil Puzzle and Variants Thereof, "
         "Theorems 1 to 3",

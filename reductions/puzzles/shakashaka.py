@@ -5,28 +5,28 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import ClassVar
 
-from reductions.board.answers import Choice
-from reductions.board.planes import BLACK, Layers
-from reductions.board.sheet import TRIANGLES, Look
-from reductions.board.story import Story
-from reductions.board.symbols import SymbolPuzzle
-from reductions.codecs import keys, links, pencilbox, pzprv3
-from reductions.codecs.codec import Codec
-from reductions.codecs.tokens import Words, grid_lines
+from reductions.puzzles.board.answers import Choice
+from reductions.puzzles.board.planes import BLACK, Layers
+from reductions.puzzles.board.sheet import TRIANGLES, Look
+from reductions.puzzles.board.story import Story
+from reductions.puzzles.board.symbols import SymbolPuzzle
+from reductions.puzzles.codecs import cell_keys, links, pencilbox, pzprv3
+from reductions.puzzles.codecs.codec import Codec
+from reductions.puzzles.codecs.tokens import WordDecoder, grid_lines
 from reductions.rules import Grid, Mask, Number, any_of, rule
 
-_KEYS = keys.SymbolKeys(largest=4, no_number="#", empty=".")
+_KEYS = cell_keys.SymbolKeys(largest=4, no_number="#", empty=".")
 _IN_A_FILE = ".5432"  # no triangle, and then each of ours
 _CLOCKWISE = ((0, 0), (0, 1), (1, 1), (1, 0))  # the cells round a vertex, and also the corners of a cell
 
 
-class _Triangles:
+class _FileTriangles:
     def write(self, layers: Layers) -> Iterator[bytes]:
         return grid_lines(layers["answer"], _IN_A_FILE.__getitem__)
 
-    def read(self, file: pzprv3.Reader) -> Layers:
+    def read(self, file: pzprv3.FileReader) -> Layers:
         known = {sign: value for value, sign in enumerate(_IN_A_FILE)} | dict.fromkeys("+-0", 0)
-        return {"answer": file.cells(Words("one of . + - 2 3 4 5", known), "the triangles")}
+        return {"answer": file.cells(WordDecoder("one of . + - 2 3 4 5", known), "the triangles")}
 
 
 def _white_wedges(white: Mask, triangle: Number, own: int) -> list[Mask]:
@@ -52,8 +52,8 @@ class Shakashaka(SymbolPuzzle):
     codec = Codec(
         "shakashaka",
         link=[links.SmallNumbers(_KEYS)],
-        file=[pzprv3.Clues(keys=_KEYS, unnumbered="5"), _Triangles()],
-        pencilbox=pencilbox.Triangles(_IN_A_FILE),
+        file=[pzprv3.FileClues(keys=_KEYS, unnumbered="5"), _FileTriangles()],
+        pencilbox=pencilbox.BoxTriangles(_IN_A_FILE),
     )
     story = Story(
         source="Demaine, Okamoto, Uehara and Uno, Computational complexity and an integer programming model of "

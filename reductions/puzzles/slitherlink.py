@@ -7,32 +7,32 @@ from typing import Self
 
 import numpy as np
 
-from reductions.board import answers
-from reductions.board.planes import Layers, Numbers
-from reductions.board.puzzle import Puzzle
-from reductions.board.story import Story
-from reductions.codecs import links, pencilbox, pzprv3
-from reductions.codecs.codec import Codec
-from reductions.codecs.tokens import Words, grid_lines
-from reductions.grid import Array, natural
+from reductions.puzzles.board import answers
+from reductions.puzzles.board.planes import Layers, Numbers
+from reductions.puzzles.board.puzzle import Puzzle
+from reductions.puzzles.board.story import Story
+from reductions.puzzles.codecs import links, pencilbox, pzprv3
+from reductions.puzzles.codecs.codec import Codec
+from reductions.puzzles.codecs.tokens import WordDecoder, grid_lines
 from reductions.rules import Grid, Lines, Mask, rule
-from reductions.rules.reading import NO_CLUE
+from reductions.rules.views import NO_CLUE
+from reductions.support.grid import Array, natural
 
 
-class _Loop:
+class _FileLoop:
     """In a pzprv3 file. Version 3.1 has the solver's colours for the cells first, and -1 is the solver's cross."""
 
     def write(self, layers: Layers) -> Iterator[bytes]:
-        left, top = answers.Lines().stacked(layers["answer"])
+        left, top = answers.LineAnswer().stacked(layers["answer"])
         yield from grid_lines(left[:-1], str)
         yield from grid_lines(top[:, :-1], str)
 
-    def read(self, file: pzprv3.Reader) -> Layers:
+    def read(self, file: pzprv3.FileReader) -> Layers:
         if file.version == "pzprv3.1":
-            file.cells(Words("a number", {}, natural), "the colours")
-        left, top = file.edges(Words("0, 1 or -1", {"0": 0, "1": 1, "-1": 0}), "the lines", frame=1)
+            file.cells(WordDecoder("a number", {}, natural), "the colours")
+        left, top = file.edges(WordDecoder("0, 1 or -1", {"0": 0, "1": 1, "-1": 0}), "the lines", frame=1)
         planes = {"left": np.pad(left, ((0, 1), (0, 0))), "top": np.pad(top, ((0, 0), (0, 1)))}
-        return {"answer": answers.Lines().cells(planes)}
+        return {"answer": answers.LineAnswer().cells(planes)}
 
 
 class Slitherlink(Puzzle):
@@ -44,8 +44,8 @@ class Slitherlink(Puzzle):
     codec = Codec(
         "slither",
         link=[links.SmallNumbers()],
-        file=[pzprv3.Clues(), _Loop()],
-        pencilbox=pencilbox.Loop(),
+        file=[pzprv3.FileClues(), _FileLoop()],
+        pencilbox=pencilbox.BoxLoop(),
         variant_flags={"f": "the loop visits every dot"},
     )
     story = Story(

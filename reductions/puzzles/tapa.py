@@ -10,18 +10,18 @@ from itertools import permutations, product
 import numpy as np
 from numpy.typing import ArrayLike
 
-from reductions.board.planes import Layers, Numbers
-from reductions.board.puzzle import Puzzle
-from reductions.board.sheet import Look, Sheet
-from reductions.board.story import Story
-from reductions.codecs import links, pzprv3
-from reductions.codecs.codec import Codec
-from reductions.codecs.tokens import Words, grid_lines
-from reductions.errors import InputError
-from reductions.grid import Array
+from reductions.puzzles.board.planes import Layers, Numbers
+from reductions.puzzles.board.puzzle import Puzzle
+from reductions.puzzles.board.sheet import Look, Sheet
+from reductions.puzzles.board.story import Story
+from reductions.puzzles.codecs import links, pzprv3
+from reductions.puzzles.codecs.codec import Codec
+from reductions.puzzles.codecs.tokens import WordDecoder, grid_lines
 from reductions.rules import Grid, Mask, Number, any_of, in_square, rule
 from reductions.rules.expressions import NOWHERE
-from reductions.rules.reading import NO_CLUE, QUESTION_MARK, among
+from reductions.rules.views import NO_CLUE, QUESTION_MARK, among
+from reductions.support.errors import InputError
+from reductions.support.grid import Array
 
 _RING = ((-1, -1), (-1, 0), (-1, 1), (0, 1), (1, 1), (1, 0), (1, -1), (0, -1))
 _RUNS = (0, 1, 2, 3, 4, 5, 6, 7, 8, 11, 12, 13, 14, 15, 22, 23, 24, 33, 111, 112, 113, 122, 1111)
@@ -77,11 +77,11 @@ class _Runs(Numbers):
             sheet.symbol[layer == clue] = Look(text=" ".join(_spelt(clue))).number
 
 
-class _Link:
+class _LinkRuns:
     def write(self, layers: Layers) -> str:
         return links.sparse(layers["clues"], "g", _in_links().__getitem__)
 
-    def read(self, link: links.Reader, earlier: Layers) -> Layers:
+    def read(self, link: links.LinkReader, earlier: Layers) -> Layers:
         clues = {code: clue for clue, code in _in_links().items()}
 
         def entry(first: str) -> int:
@@ -101,9 +101,9 @@ class _File:
     def write(self, layers: Layers) -> Iterator[bytes]:
         return grid_lines(np.where(layers["answer"], pzprv3.MARKED, layers["clues"]), self._words().__getitem__)
 
-    def read(self, file: pzprv3.Reader) -> Layers:
+    def read(self, file: pzprv3.FileReader) -> Layers:
         known = {word: key for key, word in self._words().items()} | {"+": NO_CLUE}
-        keys = file.cells(Words("runs such as 1,3 or one of . # +", known), "the board")
+        keys = file.cells(WordDecoder("runs such as 1,3 or one of . # +", known), "the board")
         return {"clues": np.where(keys == pzprv3.MARKED, NO_CLUE, keys), "answer": keys == pzprv3.MARKED}
 
 
@@ -111,7 +111,7 @@ class Tapa(Puzzle):
     name = "tapa"
     clues = _Runs()
     clue_rules = ("runs",)
-    codec = Codec("tapa", link=[_Link()], file=[_File()])
+    codec = Codec("tapa", link=[_LinkRuns()], file=[_File()])
     story = Story.plain("Tapa")._replace(
         task="Shade some of the cells that have no clue.",
         signal="In a wire, the runs of a clue fit round it in two ways, and one way forces that of the next clue.",

@@ -7,17 +7,17 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 from numpy.typing import ArrayLike
 
-from reductions.board.planes import Blocks, Layers, Sums
-from reductions.board.puzzle import Puzzle
-from reductions.board.regions import Regions
-from reductions.board.story import Story
-from reductions.codecs import links, pzprv3, sums
-from reductions.codecs.codec import Codec
-from reductions.errors import warn
-from reductions.grid import Array
+from reductions.puzzles.board.planes import Blocks, Layers, Sums
+from reductions.puzzles.board.puzzle import Puzzle
+from reductions.puzzles.board.regions import Regions
+from reductions.puzzles.board.story import Story
+from reductions.puzzles.codecs import links, pzprv3, sums
+from reductions.puzzles.codecs.codec import Codec
+from reductions.puzzles.solve.tuned import tilepaint_solver as solver
 from reductions.rules import Grid, Mask, any_of, rule
-from reductions.sat import Sat
-from reductions.solve.tuned import tilepaint as solver
+from reductions.support.errors import warn
+from reductions.support.grid import Array
+from reductions.support.sat import Sat
 
 
 def with_clue_row(puzzle: Puzzle) -> Puzzle:
@@ -26,14 +26,14 @@ def with_clue_row(puzzle: Puzzle) -> Puzzle:
     return puzzle.changed((), **{name: np.pad(it, above, constant_values=-1) for name, it in puzzle.layers.items()})
 
 
-class _Codec(Codec):
+class _TilepaintCodec(Codec):
     def write_link(self, puzzle: Puzzle) -> str:
         if puzzle.layers["down"][0].max() < 16:
             return super().write_link(puzzle)
         warn("puzz.link misreads a column clue above 15, so in the URL these clues stand in an extra top row")
         return super().write_link(with_clue_row(puzzle))
 
-    def read_link(self, link: links.Reader) -> Layers:
+    def read_link(self, link: links.LinkReader) -> Layers:
         layers = super().read_link(link)
         keys = sums.sum_keys(layers)
         if link.shape[0] > 1 and not keys[0].any() and layers["blocks"][0].all():
@@ -53,10 +53,10 @@ class Tilepaint(Puzzle):
     across = Sums()
     down = Sums()
     shaded_word = "painted"
-    codec = _Codec(
+    codec = _TilepaintCodec(
         "tilepaint",
         link=[links.Borders(), sums.HexadecimalSums()],
-        file=[pzprv3.Regions(), sums.FileSums(least=0), pzprv3.Shading()],
+        file=[pzprv3.FileRegions(), sums.FileSums(least=0), pzprv3.FileShading()],
     )
     story = Story(
         source="Iwamoto and Ide, Five Cells and Tilepaint are NP-Complete, Theorem 1",

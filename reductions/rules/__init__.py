@@ -3,9 +3,9 @@
 Nothing here knows any puzzle. The names below are public.
 """
 
-from reductions.rules.declaring import rule
+from reductions.rules.decorator import rule
 from reductions.rules.expressions import AROUND, DOWN, LEFT, RIGHT, SIDES, UP, Groups, Mask, Number, any_of, in_square
-from reductions.rules.reading import Grid, Lines, Walls
+from reductions.rules.views import Grid, Lines, Walls
 
 __all__ = [
     "AROUND", "DOWN", "LEFT", "RIGHT", "SIDES", "UP", "Grid", "Groups", "Lines", "Mask", "Number", "Walls", "any_of",

@@ -7,9 +7,9 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from reductions.grid import Array, cut_off, line_picture, patches, shifted
 from reductions.rules.expressions import LEFT, UP, Node, in_order
-from reductions.rules.reading import REGIONS
+from reductions.rules.views import REGIONS
+from reductions.support.grid import Array, cut_off, line_picture, patches, shifted
 
 
 def evaluate(

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reductions.grid import Array, patches, shifted
-from reductions.rules.circuit import Unary, constants, largest
 from reductions.rules.expressions import RIGHT, SIDES, Offset
-from reductions.sat import FALSE, TRUE
+from reductions.rules.gates import Unary, constants, largest
+from reductions.support.grid import Array, patches, shifted
+from reductions.support.sat import FALSE, TRUE
 
 Combine = Callable[[Unary, Unary], Unary]
 """A sum or a maximum. Neither is less than its parts, and all ways of stating groups count on that."""
@@ -85,7 +85,7 @@ class OpenRegions(FixedGroups):
         return super().gathered(combine(number, self.circuit.unknown(self.rim, cap)), combine, cap)
 
 
-class Lines(Division):
+class LineGroups(Division):
     """Groups that lie along rows, or along columns. The result builds up towards a line's end, and is handed back."""
 
     def __init__(self, right: Unary, below: Unary, unknown_cells: Array, upright: bool) -> None:
@@ -115,7 +115,7 @@ class Forest(NamedTuple):
     spills: Array  # the literals that a cell's tree crosses a seam, and so might touch itself without being joined
 
 
-class Trees(Division):
+class TreeGroups(Division):
     """Regions in a window. The result builds up towards a tree's root, and is handed back.
 
     Both are stated as equations between neighbours, which on a forest have exactly one solution.

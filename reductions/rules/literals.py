@@ -8,15 +8,15 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from reductions.errors import InputError
-from reductions.grid import Array, shifted
 from reductions.rules.bounds import UNBOUNDED, highest_values, needed_levels
-from reductions.rules.circuit import Circuit, Unary, constants
 from reductions.rules.expressions import DOWN, NOWHERE, RIGHT, Node, Offset, in_order
-from reductions.rules.groups import Division, FixedGroups, Forest, Lines, OpenRegions, Trees
-from reductions.rules.reading import REGIONS
+from reductions.rules.gates import Circuit, Unary, constants
+from reductions.rules.groups import Division, FixedGroups, Forest, LineGroups, OpenRegions, TreeGroups
 from reductions.rules.shapes import LARGEST_AREA, Areas
-from reductions.sat import FALSE, TRUE
+from reductions.rules.views import REGIONS
+from reductions.support.errors import InputError
+from reductions.support.grid import Array, shifted
+from reductions.support.sat import FALSE, TRUE
 
 _KEEP_A_CAP = ("add", "and", "or", "shift", "total", "largest")
 
@@ -57,7 +57,7 @@ def evaluate(roots: Sequence[Node], scene: Scene) -> list[Unary]:
 
     Where an area is larger than `LARGEST_AREA`, what depends on it is unknown, even on a whole board.
     """
-    run = _Run(roots, scene)
+    run = _Evaluation(roots, scene)
     return [run.numbers[root] & run.on_board for root in roots]
 
 
@@ -72,7 +72,7 @@ def _caps(nodes: Sequence[Node], of_planes: Mapping[str, int]) -> dict[Node, int
     return caps
 
 
-class _Run:
+class _Evaluation:
     def __init__(self, roots: Sequence[Node], scene: Scene) -> None:
         nodes = in_order(roots)
         self.scene = scene
@@ -189,13 +189,13 @@ class _Run:
         if self.scene.known is None and all((abs(joined.literals) == TRUE).all() for joined in (right, below)):
             return FixedGroups(right, below, self.unknown_cells)
         if NOWHERE.node in node.inputs:
-            return Lines(right, below, self.unknown_cells, upright=node.inputs[0] is NOWHERE.node)
+            return LineGroups(right, below, self.unknown_cells, upright=node.inputs[0] is NOWHERE.node)
         if node is REGIONS.node and self.scene.regions is not None:
             return OpenRegions(right, below, self.unknown_cells, self.scene.regions)
         if node is REGIONS.node and self.scene.walls_only:
             return Division(right, below, self.unknown_cells)
         if node is REGIONS.node and self.scene.forest:
-            return Trees(right, below, self.unknown_cells, self.scene.forest)
+            return TreeGroups(right, below, self.unknown_cells, self.scene.forest)
         largest_area = min(max(self.sizes.get(node, UNBOUNDED) - 1, 1), LARGEST_AREA)
         areas = Areas(right, below, self.unknown_cells, largest_area)
         self.scene.oversized.append(areas.larger_than[-1].possibly)

@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from reductions.grid import Array
 from reductions.rules.expressions import Node, in_order
+from reductions.support.grid import Array
 
 _SOME_VALUES = np.arange(-2, 200)  # all symbols, and enough numbers to tell two readings of a plane apart
 

@@ -11,11 +11,11 @@ from functools import reduce
 
 import numpy as np
 
-from reductions.grid import Array, Cell, Shape, polyominoes
-from reductions.rules.circuit import Unary, every, largest
 from reductions.rules.expressions import DOWN, RIGHT, Offset
+from reductions.rules.gates import Unary, every, largest
 from reductions.rules.groups import Combine, Division
-from reductions.sat import FALSE
+from reductions.support.grid import Array, Cell, Shape, polyominoes
+from reductions.support.sat import FALSE
 
 LARGEST_AREA = 5  # there are 91 polyominoes of up to five cells, and each cell more makes it three times as many
 

@@ -11,16 +11,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reductions.grid import Array, shifted
 from reductions.rules import booleans
 from reductions.rules.expressions import GLOBAL, Node, node
-from reductions.rules.reading import answer_plane, plane_as_number
+from reductions.rules.views import answer_plane, plane_as_number
+from reductions.support.grid import Array, shifted
 
 SHADED = answer_plane("shaded")
 FREE = -1
 
 
-class Sums(NamedTuple):
+class GroupTotals(NamedTuple):
     """Each group has so many shaded cells, unless its total is FREE."""
 
     rule: str
@@ -57,7 +57,7 @@ def _is_fixed(part: Node) -> bool:
     return part.operation != "answer" and all(map(_is_fixed, part.inputs))
 
 
-class Split:
+class SplitRules:
     """`remaining` and `connected` read the answer and `planes`, which hold all that does not depend on the answer."""
 
     def __init__(self, statements: Mapping[str, Node], planes: Mapping[str, Array], shape: tuple[int, int]) -> None:
@@ -65,7 +65,7 @@ class Split:
         self._shape = shape
         self._rewritten: dict[Node, Node] = {}
         self.planes: dict[str, Array] = {}
-        self.sums: list[Sums] = []
+        self.sums: list[GroupTotals] = []
         self.alike: list[Array] = []  # groups whose cells are all shaded or all not
         self.remaining: dict[str, Node] = {}
         self.connected: dict[str, Node] = {}
@@ -109,14 +109,14 @@ class Split:
         """Whether the mask has been dealt with. Only a solver wants counts and tables apart."""
         return False
 
-    def _sums(self, rule: str, count: Node, wanted: Node, where: Array) -> Sums | None:
+    def _sums(self, rule: str, count: Node, wanted: Node, where: Array) -> GroupTotals | None:
         if count.operation != "total" or count.inputs[1] is not SHADED or not _is_fixed(count.inputs[0]):
             return None
         groups = self._value(count.inputs[0])
         numbers = self._value(wanted)[where]
         totals = np.full(int(groups.max()) + 1, FREE)
         totals[groups[where]] = numbers
-        return Sums(rule, groups, totals) if (totals[groups[where]] == numbers).all() else None
+        return GroupTotals(rule, groups, totals) if (totals[groups[where]] == numbers).all() else None
 
     def _rewrite(self, part: Node) -> Node:
         if part not in self._rewritten:
@@ -132,7 +132,7 @@ class Split:
         return plane_as_number(name)
 
 
-class SplitWithCounts(Split):
+class SplitWithCounts(SplitRules):
     """A number that counts the cells round it is taken apart too. Where a cell has no number, nothing is counted."""
 
     def __init__(

@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reductions.grid import Array, shifted
 from reductions.rules import booleans
 from reductions.rules.expressions import EVERYWHERE, NOWHERE, Node, Offset, in_order, node
 from reductions.rules.splitting import SplitWithCounts
+from reductions.support.grid import Array, shifted
 
 _LOCAL = frozenset({"constant", "given", "answer", "not", "and", "or", "add", "less", "differ", "shift"})
 _MOST_ROWS = 1024
@@ -23,7 +23,7 @@ NO_TABLE = -1
 Leaf = tuple[Node, Offset]
 
 
-class Tables(NamedTuple):
+class TruthTables(NamedTuple):
     places: list[tuple[str, Offset]]  # a plane of the answer, and the step to it
     rows: Array  # every choice of values for the places
     allowed: Array  # for each table, whether each row keeps the rule
@@ -78,7 +78,7 @@ class SplitWithTables(SplitWithCounts):
     def __init__(
         self, statements: Mapping[str, Node], planes: Mapping[str, Array], shape: tuple[int, int], highest: int
     ) -> None:
-        self.tables: list[Tables] = []
+        self.tables: list[TruthTables] = []
         self._done: dict[Node, Array] = {}  # a rule of a vertex comes once for each cell round it
         self._values = np.arange(highest + 1).astype(bool if highest == 1 else np.uint8)
         loops = {rule: it.inputs for rule, it in statements.items() if it.operation == "loop"}
@@ -110,7 +110,7 @@ class SplitWithTables(SplitWithCounts):
         table_at[where] = np.where(np.take(allowed.all(axis=1), kinds), NO_TABLE, kinds)
         self._done[violations] = done | where
         steps = [(it.detail, step) for it, step in places]
-        self.tables.append(Tables(steps, rows.astype(int), allowed, table_at, is_count))
+        self.tables.append(TruthTables(steps, rows.astype(int), allowed, table_at, is_count))
         return True
 
     def _read(self, leaf: Leaf) -> Array:

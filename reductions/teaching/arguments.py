@@ -10,16 +10,16 @@ from typing import Any
 from gadgets.figures import figure
 from gadgets.library import PAPERS
 from gadgets.tiles import TileSet
-from reductions import output
+from reductions.constructions.registry import design_of
 from reductions.constructions.specimens import Specimen
-from reductions.errors import require_type
-from reductions.files import FilePath, write_files
-from reductions.puzzles import puzzle_type
-from reductions.registry import design_of
+from reductions.constructions.tilesets import is_shipped, no_tiles_error, require_exact, sets_called, with_fillings
+from reductions.formats import output
+from reductions.puzzles.catalogue import puzzle_type
+from reductions.support.errors import require_type
+from reductions.support.files import FilePath, write_files
+from reductions.teaching.explainer import Explainer, Explanation
 from reductions.teaching.paper_figures import Rebuilt
-from reductions.teaching.why import Explainer, Explanation
 from reductions.teaching.why_figures import draw_overview, draw_step_slides, draw_steps
-from reductions.tilesets import is_shipped, no_tiles_error, require_exact, sets_called, with_fillings
 
 
 @dataclass(frozen=True, repr=False)

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from itertools import product
 from typing import NamedTuple
 
+from reductions.formats.pictures.drawing import colour_of
+from reductions.formats.pictures.owners import paint_of
 from reductions.formula.model import Formula
 from reductions.formula.problems.encoding import ProblemFormula
 from reductions.formula.problems.problem import MEMBERSHIP
-from reductions.pictures.drawing import colour_of
-from reductions.pictures.owners import paint_of
 
 
 class Position(NamedTuple):

@@ -9,24 +9,24 @@ from typing import Any
 
 import numpy as np
 
-from reductions import progress
-from reductions.errors import TooLargeError, plural, printable
+from reductions.constructions.reduction import Reduction
 from reductions.formats import url
+from reductions.formats.pictures.blame import rules_by_clause
+from reductions.formats.pictures.drawing import Drawing
+from reductions.formats.pictures.graphs import draw_graph
+from reductions.formats.pictures.layouts import diagram_of, draw_layout
+from reductions.formats.pictures.moving_places import plain_signal
+from reductions.formats.pictures.overlay import Overlay
+from reductions.formats.pictures.owners import Owners
+from reductions.formats.pictures.problem_pictures import MOST_VERTICES, can_be_drawn, draw_instance, items_at_fault
+from reductions.formats.pictures.signals import IN_AN_ARGUMENT, SignalBoard
+from reductions.formats.pictures.svg import UNIT, svg
 from reductions.formula.model import IN_FULL, Formula
 from reductions.formula.network import extend
 from reductions.formula.problems.encoding import ProblemFormula
-from reductions.grid import Array
-from reductions.pictures.blame import rules_by_clause
-from reductions.pictures.drawing import Drawing
-from reductions.pictures.graphs import draw_graph
-from reductions.pictures.instances import MOST_VERTICES, can_be_drawn, draw_instance, items_at_fault
-from reductions.pictures.layouts import diagram_of, draw_layout
-from reductions.pictures.overlay import Overlay
-from reductions.pictures.owners import Owners
-from reductions.pictures.signals import IN_AN_ARGUMENT, SignalBoard
-from reductions.pictures.svg import UNIT, svg
-from reductions.pictures.tracing import plain_signal
-from reductions.reduction import Reduction
+from reductions.support import progress
+from reductions.support.errors import TooLargeError, plural, printable
+from reductions.support.grid import Array
 from reductions.teaching.dials import Dial, dials_of, every_assignment
 from reductions.teaching.lesson_gadgets import Spot, panels_data, port_data, spots_of
 from reductions.teaching.lesson_signal import Looks, signal_data, tabulated

@@ -8,15 +8,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gadgets.relations import Row
-from reductions import cache, parallel, progress
 from reductions.constructions.base import Gadget
 from reductions.constructions.specimens import Specimen
-from reductions.errors import listed
-from reductions.pictures.owners import Owner, Owners
-from reductions.pictures.svg import fragment, inline_svg
-from reductions.puzzles import is_plugin
+from reductions.formats.pictures.owners import Owner, Owners
+from reductions.formats.pictures.svg import fragment, inline_svg
+from reductions.puzzles.catalogue import is_plugin
+from reductions.support import cache, parallel, progress
+from reductions.support.errors import listed
+from reductions.teaching.explainer import Explainer, Explanation
 from reductions.teaching.lesson_signal import Looks, spelt
-from reductions.teaching.why import Explainer, Explanation
 from reductions.teaching.why_figures import GadgetFigure
 
 _Json = dict[str, Any]

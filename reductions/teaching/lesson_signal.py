@@ -8,12 +8,12 @@ from typing import Any
 import networkx as nx
 import numpy as np
 
-from reductions.board.puzzle import Puzzle
-from reductions.grid import Array
-from reductions.pictures.looks import UNKNOWN, State, state_items
-from reductions.pictures.marks import frame_look
-from reductions.pictures.signals import SignalBoard
-from reductions.pictures.svg import definitions
+from reductions.formats.pictures.looks import UNKNOWN, State, state_items
+from reductions.formats.pictures.marks import frame_look
+from reductions.formats.pictures.signals import SignalBoard
+from reductions.formats.pictures.svg import definitions
+from reductions.puzzles.board.puzzle import Puzzle
+from reductions.support.grid import Array
 from reductions.teaching.dials import Dial
 
 _CURSOR = "#c2007a"

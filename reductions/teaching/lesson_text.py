@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 
-from reductions.errors import listed
+from reductions.constructions.reduction import Reduction
+from reductions.formats.pictures.graphs import has_plane_drawing
+from reductions.formats.pictures.layouts import diagram_of
+from reductions.formats.pictures.owners import Owners
 from reductions.formula.model import IN_FULL, Formula
 from reductions.formula.problems.encoding import ProblemFormula
 from reductions.formula.problems.problem import MEMBERSHIP
-from reductions.pictures.graphs import has_plane_drawing
-from reductions.pictures.layouts import diagram_of
-from reductions.pictures.owners import Owners
-from reductions.reduction import Reduction
+from reductions.support.errors import listed
 from reductions.teaching.why_figures import key_to_steps
 
 _SETS = "XYZ"

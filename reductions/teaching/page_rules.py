@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from reductions.board.puzzle import Puzzle
-from reductions.grid import Array
-from reductions.pictures.signals import SignalBoard
-from reductions.reasoning.wording import Words
+from reductions.formats.pictures.signals import SignalBoard
+from reductions.puzzles.board.puzzle import Puzzle
+from reductions.puzzles.reasoning.wording import Narrator
 from reductions.rules.recording import program
-from reductions.rules.splitting import Split
+from reductions.rules.splitting import SplitRules
+from reductions.support.grid import Array
 from reductions.teaching.lesson_signal import Looks
 from reductions.teaching.pages import with_id
 
@@ -42,7 +42,7 @@ def puzzle_data(puzzle: Puzzle) -> dict[str, Any]:
 def _alike(board: SignalBoard) -> Array:
     """A number for each open place. A rule says that those with the same number are filled in together."""
     puzzle = board.puzzle
-    groups = Split(puzzle.statements, puzzle.planes, puzzle.extent).alike
+    groups = SplitRules(puzzle.statements, puzzle.planes, puzzle.extent).alike
     return groups[0][board.moving[0]] if groups else np.arange(len(board.places))
 
 
@@ -50,7 +50,7 @@ def play_data(board: SignalBoard, looks: Looks) -> dict[str, Any]:
     """For a board whose moving places are the open ones. It says nothing of their values."""
     puzzle = board.puzzle
     rules = puzzle_data(puzzle)
-    words = Words(puzzle, (0, 0))
+    words = Narrator(puzzle, (0, 0))
     data = {
         "puzzle": rules,
         "fixed": board.fixed.ravel().tolist(),

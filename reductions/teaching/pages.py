@@ -10,8 +10,8 @@ from importlib.resources import files
 from string import Template
 from typing import Any
 
-from reductions.pictures.key import Entry
-from reductions.pictures.svg import UNIT, fragment
+from reductions.formats.pictures.key import KeyEntry
+from reductions.formats.pictures.svg import UNIT, fragment
 
 _SHARED_SCRIPTS = ("dom.js", "rulers.js", "viewport.js")
 PLAY_SCRIPTS = ("checker.js", "areas.js", "signal.js", "work.js", "hints.js", "play.js")
@@ -36,7 +36,7 @@ def filled_page(
     )
 
 
-def key_markup(entries: Iterable[Entry]) -> str:
+def key_markup(entries: Iterable[KeyEntry]) -> str:
     """The items of a list. A sample is its shapes alone, so that it takes no ids."""
     sample = f'<svg viewBox="0 0 {UNIT} {UNIT}" aria-hidden="true">{{}}</svg>'
     return "".join(f"<li>{sample.format(fragment(it.sample.items))}{escape(it.text)}</li>" for it in entries)

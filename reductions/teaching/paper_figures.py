@@ -9,19 +9,19 @@ from itertools import product
 
 import numpy as np
 
-from gadgets.figures import Figure, cell_called
+from gadgets.figures import PaperGadget, cell_called
 from gadgets.relations import Row
-from reductions.board.solution import Solution
 from reductions.checks.probing import ProbeTable
 from reductions.constructions.specimens import Specimen, Zone
-from reductions.errors import InputError, rules_text
 from reductions.formats import grids
-from reductions.grid import Array
-from reductions.pictures.drawing import GREY, Drawing, captioned, in_grey, in_rows
-from reductions.pictures.probes import probed_board
-from reductions.puzzles import puzzle_type
-from reductions.reasoning.sketching import sketch
-from reductions.solve.default import solutions
+from reductions.formats.pictures.drawing import GREY, Drawing, captioned, in_grey, in_rows
+from reductions.formats.pictures.probes import probed_board
+from reductions.puzzles.board.solution import Solution
+from reductions.puzzles.catalogue import puzzle_type
+from reductions.puzzles.reasoning.sketching import sketch
+from reductions.puzzles.solve.default import solutions
+from reductions.support.errors import InputError, rules_text
+from reductions.support.grid import Array
 from reductions.teaching.why_figures import with_coordinates
 
 _LINE = 110
@@ -31,7 +31,7 @@ _PANELS_IN_A_ROW = 4
 class Rebuilt:
     """Nothing of its behaviour is stored. All comes from solving its board."""
 
-    def __init__(self, figure: Figure, without: frozenset[str] = frozenset()) -> None:
+    def __init__(self, figure: PaperGadget, without: frozenset[str] = frozenset()) -> None:
         self.figure = figure
         self.puzzle = grids.read(figure.board, puzzle_type(figure.puzzle), figure.name, False).puzzle.changed(without)
         self.probes = {name: cell_called(port.cell) for name, port in figure.ports.items()}

@@ -9,11 +9,11 @@ import numpy as np
 from gadgets.relations import Row, describe
 from gadgets.tiles import TileSet
 from reductions.constructions.specimens import Specimen
-from reductions.pictures.drawing import FAULT, INK, Drawing, Item, Placed, Texts, fitted, in_grey, text_width
-from reductions.pictures.key import draw_key, signal_entries
-from reductions.pictures.owners import Owner
-from reductions.pictures.tracing import trace_specimen
-from reductions.teaching.why import Explainer
+from reductions.formats.pictures.drawing import FAULT, INK, Drawing, Item, Placed, Texts, fitted, in_grey, text_width
+from reductions.formats.pictures.key import draw_key, signal_entries
+from reductions.formats.pictures.moving_places import trace_specimen
+from reductions.formats.pictures.owners import Owner
+from reductions.teaching.explainer import Explainer
 from reductions.teaching.why_figures import SLIDE_HEIGHT, SLIDE_WIDTH, GadgetFigure, board_of
 
 ON_A_SLIDE = ("wire", "not", "orgate", "splitter", "clause")

@@ -6,11 +6,9 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
-from reductions.board.puzzle import Puzzle
-from reductions.grid import Array
-from reductions.pictures import marks
-from reductions.pictures.board_picture import BoardPicture
-from reductions.pictures.drawing import (
+from reductions.formats.pictures import marks
+from reductions.formats.pictures.board_picture import BoardPicture
+from reductions.formats.pictures.drawing import (
     GREY,
     Drawing,
     Group,
@@ -24,13 +22,22 @@ from reductions.pictures.drawing import (
     text_width,
     with_paragraph,
 )
-from reductions.pictures.looks import UNKNOWN
-from reductions.pictures.margins import Label, with_labels
-from reductions.pictures.signals import BEHIND_THE_SIGNAL, IN_AN_ARGUMENT, Fading, SignalBoard, givens_text, states_text
-from reductions.pictures.tracing import Signal, trace_specimen
-from reductions.reasoning.facts import Fact, Inference, Place
-from reductions.reasoning.wording import line_names
-from reductions.teaching.why import Explainer, Explanation
+from reductions.formats.pictures.looks import UNKNOWN
+from reductions.formats.pictures.margins import Label, with_labels
+from reductions.formats.pictures.moving_places import Signal, trace_specimen
+from reductions.formats.pictures.signals import (
+    BEHIND_THE_SIGNAL,
+    IN_AN_ARGUMENT,
+    Fading,
+    SignalBoard,
+    givens_text,
+    states_text,
+)
+from reductions.puzzles.board.puzzle import Puzzle
+from reductions.puzzles.reasoning.facts import Fact, Inference, Place
+from reductions.puzzles.reasoning.wording import line_names
+from reductions.support.grid import Array
+from reductions.teaching.explainer import Explainer, Explanation
 
 SLIDE_WIDTH, SLIDE_HEIGHT = 64, 36  # 1280 by 720 pixels
 _MOST_PENCIL_MARKS = 4

@@ -6,15 +6,15 @@ from random import Random
 
 import numpy as np
 import pytest
-from support import DATA, ROOT, SMALL, TARGETS, TILED, Target, random_formula, sample, small, thorough
+from common import DATA, ROOT, SMALL, TARGETS, TILED, Target, random_formula, sample, small, thorough
 
 import reductions
+from reductions.constructions.flaws import FlawError
+from reductions.constructions.replay import Replay
 from reductions.formula import lowering
 from reductions.formula.model import Clause
 from reductions.formula.network import Network, Relation, Step
-from reductions.proof.flaws import FlawError
-from reductions.proof.replay import Replay
-from reductions.proof.window import proving
+from reductions.tiles.proof.window import proving
 
 
 @pytest.fixture
@@ -192,7 +192,7 @@ def test_files_that_the_first_release_accepted(run, name, flaw):
 
 
 def test_a_board_of_tiles_that_the_first_release_proved(monkeypatch, tmp_path):
-    monkeypatch.setattr("reductions.tilesets.is_shipped", lambda tiles: True)
+    monkeypatch.setattr("reductions.constructions.tilesets.is_shipped", lambda tiles: True)
     (tmp_path / "forced.plan").write_text("true --- a\n")
     reduction = reductions.reduce(
         reductions.read(tmp_path / "forced.plan"), "kakuro", tiles=DATA / "false-proofs" / "kakuro-full-row.txt"

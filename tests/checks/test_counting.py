@@ -10,16 +10,16 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from common import COUNTS, CUBE, NAMES, ROOT, SMALL, Target, require, small, thorough
 from pysat.formula import CNF
 from pysat.solvers import Minisat22
 from scipy import ndimage
-from support import COUNTS, CUBE, NAMES, ROOT, SMALL, Target, require, small, thorough
 from test_verify import rebuilt
 
 import reductions
 from reductions.checks import ganak
-from reductions.sat import TRUE, Sat
-from reductions.sat.connected import state_connected
+from reductions.support.sat import TRUE, Sat
+from reductions.support.sat.connected import state_connected
 
 WITHOUT = {"nurikabe": ("connected",), "heyawake": ("connected",)}
 ALWAYS_CONNECTED = ("lits", "slitherlink", "creek", "tapa")

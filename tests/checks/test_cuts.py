@@ -7,17 +7,17 @@ import numpy as np
 import plain_rules
 import pytest
 import toys
+from common import require, sample
 from scipy import ndimage
-from support import require, sample
 
 import reductions
 from reductions.checks import counting
 from reductions.checks.cuts import cuts
-from reductions.errors import UndecidedError
-from reductions.grid import patches
-from reductions.puzzles import PUZZLES
-from reductions.sat import Sat
-from reductions.sat.left_out import Graph
+from reductions.puzzles.catalogue import PUZZLES
+from reductions.support.errors import UndecidedError
+from reductions.support.grid import patches
+from reductions.support.sat import Sat
+from reductions.support.sat.left_out import MustConnect
 
 KINDS = "nurikabe", "large islands", "lits", "heyawake", "slitherlink", "creek", "tapa", "plug-in"
 MOST_LISTED = 400
@@ -79,7 +79,7 @@ def test_cuts_leave_just_the_connected_masks():
         cells = rng.integers(1 + rng.integers(2), 8, (3, 4)) * rng.choice([1, 1, -1], (3, 4))
         with Sat(light=True) as sat:
             sat.new(6)
-            found = list(cuts(sat, Graph.of_cells(cells)))
+            found = list(cuts(sat, MustConnect.of_cells(cells)))
         for values in product((False, True), repeat=6):
             truth = np.array([False, True, *values])
             is_kept = all(any(truth[abs(literal)] ^ (literal < 0) for literal in cut) for cut in found)

@@ -7,13 +7,13 @@ from random import Random
 
 import numpy as np
 import pytest
-from support import NAMES, ROOT, small, thorough
+from common import NAMES, ROOT, small, thorough
 
 import reductions
 from gadgets.relations import describe
-from reductions.puzzles import PUZZLES
+from reductions.puzzles.catalogue import PUZZLES
+from reductions.puzzles.solve import cutouts
 from reductions.rules import RIGHT, rule
-from reductions.solve import cutouts
 
 WIRE = ROOT / "docs/examples/wire.txt"
 PROBES = "--probe in=3,2 --probe out=3,8"

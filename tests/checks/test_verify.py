@@ -6,12 +6,12 @@ from importlib.util import find_spec
 
 import numpy as np
 import pytest
-from support import SMALL, require, small
+from common import SMALL, require, small
 
 import reductions
 from gadgets.tiles import BLANK, relation_code
+from reductions.constructions.registry import stamper_of
 from reductions.constructions.tiled.construction import Tiled
-from reductions.registry import stamper_of
 
 
 def rebuilt(reduction, tiles=None, codes=None):

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 import pytest
-from support import CUBE, LINKED, NAMES, ROOT, SMALL
+from common import CUBE, LINKED, NAMES, ROOT, SMALL
 
 import reductions
 

@@ -7,13 +7,14 @@ from itertools import product
 from pathlib import Path
 
 import pytest
-from support import DATA, ROOT, brute_models, program
+from common import DATA, ROOT, brute_models, program
 
 import reductions
-from reductions import InputError, progress
-from reductions.pictures import convert
-from reductions.pictures.drawing import Drawing, Texts
-from reductions.sat import simplifying
+from reductions import InputError
+from reductions.formats.pictures import convert
+from reductions.formats.pictures.drawing import Drawing, Texts
+from reductions.support import progress
+from reductions.support.sat import simplifying
 
 FOLDER = DATA / "guessed"
 with (FOLDER / "EXPECTED.tsv").open(encoding="utf-8") as file:

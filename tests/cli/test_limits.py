@@ -8,16 +8,17 @@ from random import Random
 
 import numpy as np
 import pytest
-from support import CUBE, DATA, ROOT, TILED, require, sample, small, solved, thorough
+from common import CUBE, DATA, ROOT, TILED, require, sample, small, solved, thorough
 
 import reductions
 from benchmarks import shapes
-from reductions import InputError, progress
-from reductions.errors import TooLargeError
+from reductions import InputError
+from reductions.formats.pictures import convert
+from reductions.formats.pictures.drawing import Drawing, Placed, Texts
 from reductions.formula.network import Network
 from reductions.layout import engine, forecast
-from reductions.pictures import convert
-from reductions.pictures.drawing import Drawing, Placed, Texts
+from reductions.support import progress
+from reductions.support.errors import TooLargeError
 
 REDUCE = [sys.executable, "-m", "reductions"]
 

@@ -11,7 +11,7 @@ import time
 from pathlib import Path
 
 import pytest
-from support import DATA, require, wait_until
+from common import DATA, require, wait_until
 
 import reductions
 from reductions.checks import ganak

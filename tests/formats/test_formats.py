@@ -4,14 +4,14 @@ from random import Random
 
 import numpy as np
 import pytest
-from support import DATA, LINKED, brute_models, decoded, each_format, small, solved, thorough
+from common import DATA, LINKED, brute_models, decoded, each_format, small, solved, thorough
 
 import gadgets
 import reductions
 from benchmarks import shapes
 from reductions import InputError, Solution
+from reductions.constructions.registry import prove
 from reductions.formats import url
-from reductions.registry import prove
 
 FORMAT_1 = DATA / "format-1"
 SAVED = sorted([*DATA.glob("format-*/*.json.gz"), *DATA.glob("release-*/*.json.gz")])

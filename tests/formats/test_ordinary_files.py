@@ -5,7 +5,7 @@ import stat
 import subprocess
 
 import pytest
-from support import DATA, ROOT, brute_models, program
+from common import DATA, ROOT, brute_models, program
 
 import reductions
 from reductions import InputError

@@ -2,7 +2,7 @@ import re
 from itertools import product
 
 import pytest
-from support import ROOT
+from common import ROOT
 
 import reductions
 from reductions import InputError

@@ -7,15 +7,15 @@ from random import Random
 
 import numpy as np
 import pytest
+from common import LINKED, ROOT, program, require, sample, small, solved, thorough
 from plain_rules import PLAIN_RULES, random_board
-from support import LINKED, ROOT, program, require, sample, small, solved, thorough
 
 import reductions
-from reductions.board.regions import walls_of
-from reductions.board.solution import Board
-from reductions.formats import pzprv3, url
-from reductions.formats.boards import open_board
-from reductions.generating.misses import near_misses
+from reductions.checks.testsets.misses import near_misses
+from reductions.formats import pzprv3_file, url
+from reductions.formats.board_reading import open_board
+from reductions.puzzles.board.regions import walls_of
+from reductions.puzzles.board.solution import Board
 from reductions.puzzles.tilepaint import with_clue_row
 
 
@@ -34,7 +34,7 @@ def judge(pzprjs):
 
 
 def file_of(thing):
-    return b"".join(pzprv3.write(Board.of(thing))).decode()
+    return b"".join(pzprv3_file.write(Board.of(thing))).decode()
 
 
 CASES = [
@@ -53,9 +53,9 @@ def test_it_reads_our_boards_and_judges_them_as_we_do(judge, name, to, tiles):
     solution = solved(reduction)
     misses = near_misses(reduction, [reduction.decode(solution)], Random(0)).values()
     from_url, from_file, *spoiled = judge(url.write(reduction.puzzle), file_of(solution), *map(file_of, misses))
-    assert pzprv3.read(from_url["file"], "pzprjs").puzzle == reduction.puzzle
+    assert pzprv3_file.read(from_url["file"], "pzprjs").puzzle == reduction.puzzle
     assert reductions.read_board(from_url["url"]) == reduction.puzzle
-    assert reductions.Solution(*pzprv3.read(from_file["file"], "pzprjs")) == solution
+    assert reductions.Solution(*pzprv3_file.read(from_file["file"], "pzprjs")) == solution
     assert from_file["verdict"] == "complete"
     assert spoiled
     assert "complete" not in [result["verdict"] for result in (from_url, *spoiled)]
@@ -68,7 +68,7 @@ def test_a_column_clue_of_16_or_more(judge):
         link = url.write(reduction.puzzle)
     from_url, from_file = judge(link, file_of(solved(reduction)))
     assert from_file["verdict"] == "complete"
-    opened = pzprv3.read(from_url["file"], "pzprjs").puzzle
+    opened = pzprv3_file.read(from_url["file"], "pzprjs").puzzle
     assert (opened, reductions.read_board(link)) == (with_clue_row(reduction.puzzle), reduction.puzzle)
     (solution,) = reductions.solutions(opened)
     assert reduction.decode(solution) == [1, *range(-2, -21, -1)]
@@ -168,8 +168,10 @@ def test_it_reads_and_judges_random_boards_as_we_do(judge, name):
     for answer, from_file, from_link in zip(answers, from_files, judge(*(url.write(it.puzzle) for it in answers))):
         if name != "tapa" or "-" not in file_of(answer):  # pzpr 0.10.1 reads an unknown run, but lets nothing fit it
             assert (from_file["verdict"] == "complete") == (not answer.violations()), file_of(answer)
-        assert reductions.Solution(*pzprv3.read(from_file["file"], "pzprjs")) == answer
+        assert reductions.Solution(*pzprv3_file.read(from_file["file"], "pzprjs")) == answer
         assert (
-            reductions.read_board(from_file["url"]) == pzprv3.read(from_link["file"], "pzprjs").puzzle == answer.puzzle
+            reductions.read_board(from_file["url"])
+            == pzprv3_file.read(from_link["file"], "pzprjs").puzzle
+            == answer.puzzle
         )
     assert len({it["verdict"] for it in from_files}) > 2

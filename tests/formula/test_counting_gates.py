@@ -6,7 +6,7 @@ from pathlib import Path
 from random import Random
 
 import pytest
-from support import NAMES, assignments, decoded, sample
+from common import NAMES, assignments, decoded, sample
 
 import reductions
 

@@ -4,9 +4,9 @@ import re
 from pathlib import Path
 
 import pytest
+from common import assignments, decoded
 from hypothesis import given
 from hypothesis import strategies as st
-from support import assignments, decoded
 
 import reductions
 from reductions import InputError
@@ -177,8 +177,8 @@ def test_pictures_call_a_gate_what_the_user_called_it(run, text, shown, absent):
 
 @given(expressions)
 def test_what_a_picture_says_of_a_part_is_its_relation(pair):
+    from reductions.formats.pictures.owners import Owners
     from reductions.formula.model import holds, truths
-    from reductions.pictures.owners import Owners
 
     owners = Owners(reductions.reduce(reductions.parse(f"y = {pair[0]}"), "kakuro", effort=0))
     for number, (kind, literals, _) in owners.reduction.network.relations.items():

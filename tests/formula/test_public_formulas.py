@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from support import NAMES, outside, thorough
+from common import NAMES, outside, thorough
 
 import reductions
 

@@ -8,10 +8,10 @@ from pathlib import Path
 import cnfgen
 import numpy as np
 import pytest
+from common import CUBE, DATA, SMALL
 from hypothesis import given
 from hypothesis import strategies as st
 from pysat.formula import CNF, Atom
-from support import CUBE, DATA, SMALL
 
 import reductions
 from reductions import Formula, InputError, InputWarning

@@ -5,12 +5,12 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from support import CUBE, ROOT, small, thorough
+from common import CUBE, ROOT, small, thorough
 
 import gadgets
 import reductions
 from benchmarks import circuits, shapes
-from reductions.registry import stamper_of
+from reductions.constructions.registry import stamper_of
 
 
 def test_every_room_of_every_tile_and_of_the_frame_has_a_0_or_a_1():

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from support import CUBE, DATA
+from common import CUBE, DATA
 
 import gadgets
 

@@ -5,7 +5,7 @@ from itertools import product
 from pathlib import Path
 
 import pytest
-from support import sample
+from common import sample
 
 from gadgets.figures import cell_called, figure, figures
 from gadgets.library import PAPERS

@@ -1,5 +1,5 @@
 import pytest
-from support import TILED, sample
+from common import TILED, sample
 
 import reductions
 from benchmarks import circuits

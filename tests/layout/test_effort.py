@@ -6,14 +6,14 @@ from random import Random
 
 import numpy as np
 import pytest
-from support import ROOT, random_formula
+from common import ROOT, random_formula
 
 import gadgets
 import reductions
-from reductions import parallel
+from reductions.constructions.registry import prove
 from reductions.layout import compaction, engine
-from reductions.proof.window import proving
-from reductions.registry import prove
+from reductions.support import parallel
+from reductions.tiles.proof.window import proving
 
 DENSE = random_formula(Random(1), 6, 14, widths=(3,))
 MESH = reductions.read(ROOT / "formulas/mesh/mesh-30.cnf")

@@ -3,7 +3,7 @@
 from random import Random
 
 import pytest
-from support import brute_models, decoded, random_formula
+from common import brute_models, decoded, random_formula
 
 import gadgets
 import reductions

@@ -6,18 +6,18 @@ from random import Random
 
 import numpy as np
 import pytest
-from support import ROOT, SMALL, SQUARE_SETS, outside, random_formula, sample, small, thorough
+from common import ROOT, SMALL, SQUARE_SETS, outside, random_formula, sample, small, thorough
 
 import gadgets
 import reductions
 from benchmarks import shapes
+from reductions.constructions.replay import Replay
 from reductions.constructions.tiled.audit import read_back
 from reductions.layout.compaction import Compactor
 from reductions.layout.embedding import embed
 from reductions.layout.engine import lay_out
 from reductions.layout.offers import Offers
 from reductions.layout.source import Source
-from reductions.proof.replay import Replay
 
 # What docs/benchmarks.md gives for each mesh, and for a fresh one of its size.
 CLAIMED = {10: (28, 35), 30: (120, 100), 100: (462, 414), 300: (1295, 1496), 1000: (4830, 4940)}

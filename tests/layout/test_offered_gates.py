@@ -9,14 +9,14 @@ from random import Random
 import numpy as np
 import pytest
 from assembling import miscounted
-from support import CUBE, DATA, TILED, brute_models, decoded, sample, small, thorough
+from common import CUBE, DATA, TILED, brute_models, decoded, sample, small, thorough
 
 import gadgets
 import reductions
 from reductions.constructions.heyawake.gadget_model import chains_below
+from reductions.constructions.registry import stamper_of
 from reductions.formula.model import Clause
 from reductions.layout.offers import ALL_SIDES, GATES, Offers, code_of
-from reductions.registry import stamper_of
 
 GATE_SETS = ["nurikabe12", "kakuro4", "norinori", "lits10", "fivecells", "minesweeper", "akari"]
 

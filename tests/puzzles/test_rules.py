@@ -6,16 +6,16 @@ from unittest.mock import patch
 
 import numpy as np
 import pytest
-from support import NAMES, outside, sample, small, thorough
+from common import NAMES, outside, sample, small, thorough
 
 import reductions
-from reductions.formats import pzprv3, url
-from reductions.grid import patches, polyominoes
-from reductions.puzzles import PUZZLES
+from reductions.formats import pzprv3_file, url
+from reductions.puzzles.catalogue import PUZZLES
+from reductions.puzzles.solve.default import search_by_rules
+from reductions.puzzles.solve.tuned import nurikabe_islands as islands
 from reductions.rules import DOWN, rule
-from reductions.sat import Sat
-from reductions.solve.default import search_by_rules
-from reductions.solve.tuned import nurikabe_islands as islands
+from reductions.support.grid import patches, polyominoes
+from reductions.support.sat import Sat
 
 TUNED = [name for name in NAMES if "tuned_solver" in vars(PUZZLES[name])]
 
@@ -99,7 +99,7 @@ def random_regions(rng, shape, joined):
 @pytest.mark.parametrize("shape", [(1, 40), (40, 1), (12, 9), (13, 30)])
 def test_regions_are_numbered_alike_in_bands(shape, monkeypatch):
     whole = random_regions(np.random.default_rng(0), shape, 0.5)
-    monkeypatch.setattr("reductions.grid._CELLS_PER_BAND", 27)
+    monkeypatch.setattr("reductions.support.grid._CELLS_PER_BAND", 27)
     assert np.array_equal(random_regions(np.random.default_rng(0), shape, 0.5), whole)
 
 
@@ -187,7 +187,7 @@ def test_the_solver_agrees_with_brute_force(name):
         wanted = sorted(answer.tolist() for answer in all_answers(puzzle) if keeps_rules(puzzle, answer))
         assert by_solver(puzzle) == wanted
         assert by_rules(puzzle) == wanted
-        with patch("reductions.solve.default.WORTH_TABLES", 0):
+        with patch("reductions.puzzles.solve.default.WORTH_TABLES", 0):
             assert by_rules(puzzle) == wanted
         if name in ("nurikabe", "kakuro"):
             assert as_a_large_board(puzzle) == wanted
@@ -234,7 +234,7 @@ def test_a_subclass_keeps_its_parents_rules_and_loses_a_solver_that_lacks_its_ow
             return shaded & shaded.at(DOWN)
 
     assert [it.name for it in Level.rulebook.rules] == ["two-per-region", "dominoes", "level"]
-    with patch("reductions.solve.default.search_by_rules", side_effect=AssertionError):
+    with patch("reductions.puzzles.solve.default.search_by_rules", side_effect=AssertionError):
         assert by_solver(Plain(regions=grid("aa")))
     assert [len(list(reductions.solutions(kind(regions=grid("aa aa"))))) for kind in (Plain, Level)] == [4, 2]
 
@@ -256,7 +256,7 @@ def test_a_million_cells():
 def test_published_puzzles_have_their_answers_and_no_other(name):
     lines = outside(f"real-puzzles/{name}.jsonl").read_text().splitlines()
     for entry in map(json.loads, lines[:21] if name == "nurikabe" else lines):  # the largest are in the benchmarks
-        puzzle, answer = pzprv3.read(entry["pzprv3_solved"], entry["id"])
+        puzzle, answer = pzprv3_file.read(entry["pzprv3_solved"], entry["id"])
         assert url.open_link(entry["url"]).puzzle == puzzle
         assert puzzle.violations(answer) == []
         assert list(islice(reductions.solutions(puzzle), 2)) == [reductions.Solution(puzzle, answer)], entry["id"]

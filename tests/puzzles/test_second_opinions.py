@@ -7,14 +7,14 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from common import outside, sample, thorough
 from plain_rules import PLAIN_RULES, every_answer, random_board
-from support import outside, sample, thorough
 
 import gadgets
 import reductions
 from reductions.formats import grids
-from reductions.puzzles import PUZZLES
-from reductions.solve import default
+from reductions.puzzles.catalogue import PUZZLES
+from reductions.puzzles.solve import default
 
 
 def solutions_of(puzzle, most=None):

@@ -5,8 +5,8 @@ import re
 import numpy as np
 import pytest
 from browsing import page_of
+from common import NAMES, RAIN, ROOT, assignments, sample, small, solved, thorough
 from looking import AWKWARD
-from support import NAMES, RAIN, ROOT, assignments, sample, small, solved, thorough
 
 import reductions
 

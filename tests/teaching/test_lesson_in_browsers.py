@@ -5,12 +5,12 @@ from itertools import combinations
 
 import pytest
 from browsing import NARROW, PHONE, PROJECTOR, boxes, on_screen, overlap, within
-from support import DATA, HOSE, RAIN, F, sample, small, thorough
+from common import DATA, HOSE, RAIN, F, sample, small, thorough
 
 import gadgets
 import reductions
+from reductions.constructions.registry import stamper_of
 from reductions.constructions.tiled.construction import Tiled
-from reductions.registry import stamper_of
 
 LONG_NAMES = RAIN.replace("rain", "MMMMWWWW").replace("wet", "wommbamm").replace("sun", "sunshine")
 NESTED = "((a & b) | (c & ~d)) & (a <-> c)"

@@ -9,12 +9,12 @@ from random import Random
 import numpy as np
 import pytest
 from browsing import NARROW, PHONE, PROJECTOR, SIDEWAYS, boxes, on_screen, overlap
-from support import NAMES, RAIN, sample, small, solved
+from common import NAMES, RAIN, sample, small, solved
 from test_lesson import signal_shown
 
-from reductions.homework.sheets import KINDS, make_sheets
-from reductions.homework.webpage import as_html
-from reductions.pictures.svg import UNIT
+from reductions.formats.pictures.svg import UNIT
+from reductions.teaching.homework.sheets import KINDS, make_sheets
+from reductions.teaching.homework.webpage import as_html
 
 SIZES = {"projector": PROJECTOR, "upright": PHONE, "sideways": SIDEWAYS}
 every_size = pytest.mark.parametrize("size", SIZES.values(), ids=SIZES)

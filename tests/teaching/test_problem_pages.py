@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 from browsing import NARROW, PROJECTOR, boxes, overlap
-from support import EXAMPLES
+from common import EXAMPLES
 
 MAINLAND = "WA-NT WA-SA NT-SA NT-Q SA-Q SA-NSW SA-V Q-NSW NSW-V"
 

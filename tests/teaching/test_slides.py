@@ -4,9 +4,9 @@ import json
 from pathlib import Path
 
 import pytest
+from common import CUBE, thorough
 from looking import texts_of, typeset
 from pypdf import PdfReader
-from support import CUBE, thorough
 
 WHY = "gadgets why minesweeper clause"
 

@@ -3,15 +3,15 @@
 import numpy as np
 import pytest
 from browsing import PROJECTOR, SIDEWAYS, boxes, on_screen, overlap, smallest_type, within
+from common import DRINKS, assignments, small
 from looking import shapes
-from support import DRINKS, assignments, small
 
 import reductions
-from reductions.pictures import draw
-from reductions.pictures.drawing import PAPER, Badge, Rects, Texts, brightness
-from reductions.pictures.looks import State, state_items
-from reductions.pictures.overlay import Overlay
-from reductions.pictures.owners import Owners
+from reductions.formats.pictures.dispatch import draw
+from reductions.formats.pictures.drawing import PAPER, Badge, Rects, Texts, brightness
+from reductions.formats.pictures.looks import State, state_items
+from reductions.formats.pictures.overlay import Overlay
+from reductions.formats.pictures.owners import Owners
 from reductions.teaching.lesson_text import sentences
 
 

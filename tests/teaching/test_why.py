@@ -8,20 +8,20 @@ from random import Random
 
 import numpy as np
 import pytest
+from common import SQUARE_SETS, sample
 from looking import shapes, texts_of, typeset
-from support import SQUARE_SETS, sample
 
 import gadgets
 import reductions
-from reductions.puzzles import puzzle_type
-from reductions.reasoning.facts import Fact
-from reductions.registry import design_of
-from reductions.rules.circuit import Circuit, constants
+from reductions.constructions.registry import design_of
+from reductions.puzzles.catalogue import puzzle_type
+from reductions.puzzles.reasoning.facts import Fact
+from reductions.puzzles.solve.connectivity import cut_apart
+from reductions.puzzles.solve.default import Demands
+from reductions.rules.gates import Circuit, constants
 from reductions.rules.literals import Scene
-from reductions.sat import Sat
-from reductions.solve.connectivity import cut_apart
-from reductions.solve.default import Demands
-from reductions.teaching.why import Explainer
+from reductions.support.sat import Sat
+from reductions.teaching.explainer import Explainer
 from reductions.teaching.why_figures import GadgetFigure
 
 ROLES = ["wire", "not", "splitter", "clause", "orgate"]

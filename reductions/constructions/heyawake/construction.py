@@ -10,21 +10,21 @@ from itertools import pairwise
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import gadgets
-from gadgets.heyawake.compact import GATE_WIDTH, CompactGrid, Gate, Wire, negated_inputs
-from gadgets.heyawake.paper import PaperGrid
+from gadgets.heyawake.compact import GATE_WIDTH, CompactGrid, StackedPiece, UprightWire, negated_inputs
+from gadgets.heyawake.paper_grid import PaperGrid
 from gadgets.heyawake.pieces import port_rows
 from gadgets.tiles import Tile, TileSet
-from reductions.board.puzzle import Puzzle
 from reductions.constructions.base import Gadget, Probe, Probed
-from reductions.constructions.heyawake.sketch import Sketch, SolderedGate, Windows
+from reductions.constructions.heyawake.sketch import GridHints, SolderedGate, Windows
 from reductions.constructions.specimens import Specimen, Zone, numbered
 from reductions.formula.model import truths
 from reductions.formula.network import Relation
-from reductions.grid import Array
+from reductions.puzzles.board.puzzle import Puzzle
 from reductions.puzzles.heyawake import Heyawake
+from reductions.support.grid import Array
 
 if TYPE_CHECKING:
-    from reductions.proof.replay import Replay
+    from reductions.constructions.replay import Replay
 
 
 class _WireGrid(Probed):
@@ -52,14 +52,14 @@ class _WireGrid(Probed):
     def audit(self, puzzle: Puzzle, network: Replay) -> Iterator[str]:
         from reductions.constructions.heyawake.audit.windows import audit
 
-        return audit(Sketch(self.probes(), self.gates(), self.shading, self.windows), puzzle, network)
+        return audit(GridHints(self.probes(), self.gates(), self.shading, self.windows), puzzle, network)
 
     def _as_specimen(self, relation: Relation, without: frozenset[str]) -> Specimen:
         return Specimen.of(relation, Heyawake(without=without, **self.layers()), self.fill, self.gates()[0].zone)
 
 
 @dataclass(frozen=True)
-class Compact(_WireGrid):
+class CompactWireGrid(_WireGrid):
     kind = "compact"
     windows = (9, 18), (9, 18)
 
@@ -68,8 +68,8 @@ class Compact(_WireGrid):
     @classmethod
     def specimen(cls, pieces: TileSet, piece: Tile, without: frozenset[str]) -> Specimen:
         literals = numbered(negated_inputs(piece))
-        wires = tuple(Wire(index + 1, index) for index in range(len(literals)))
-        built = cls(CompactGrid(pieces, wires, (Gate(piece.name, tuple(range(len(literals))), relation=0),)))
+        wires = tuple(UprightWire(index + 1, index) for index in range(len(literals)))
+        built = cls(CompactGrid(pieces, wires, (StackedPiece(piece.name, tuple(range(len(literals))), relation=0),)))
         return built._as_specimen(Relation("xor" if piece.name == "differ" else "or", literals), without)
 
     def probes(self) -> list[Probe]:
@@ -113,7 +113,7 @@ class Compact(_WireGrid):
 
 
 @dataclass(frozen=True)
-class Paper(_WireGrid):
+class PaperWireGrid(_WireGrid):
     kind = "paper"
     windows = (42, 60), (28, 56)
 

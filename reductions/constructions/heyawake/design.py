@@ -9,13 +9,12 @@ from typing import Annotated, Any
 
 import msgspec
 
-from gadgets.heyawake.compact import CompactGrid, Gate, Wire, bands_of, negated_inputs, require_gate
-from gadgets.heyawake.paper import PaperGrid
+from gadgets.heyawake.compact import CompactGrid, StackedPiece, UprightWire, bands_of, negated_inputs, require_gate
+from gadgets.heyawake.paper_grid import PaperGrid
 from gadgets.heyawake.pieces import Rooms, port_rows, shaded
 from gadgets.pictures import Picture
 from gadgets.tiles import Tile, TileSet
-from reductions.board.solution import Board
-from reductions.constructions.base import Built, Construction, Design, Order
+from reductions.constructions.base import BuildRequest, Built, Construction, Design
 from reductions.constructions.fields import (
     NOT_EMPTY,
     Index,
@@ -27,21 +26,22 @@ from reductions.constructions.fields import (
     require_variables,
     tiles_in,
 )
-from reductions.constructions.heyawake.construction import Compact, Paper
+from reductions.constructions.heyawake.construction import CompactWireGrid, PaperWireGrid
 from reductions.constructions.specimens import Specimen
 from reductions.formula import lowering
 from reductions.formula.network import Network
 from reductions.layout.wiregrid import Piece, compact_wirings, paper_order
-from reductions.proof.evidence import Proof
+from reductions.puzzles.board.solution import Board
+from reductions.tiles.proof.evidence import Proof
 
 
-class _SavedCompact(msgspec.Struct, tag_field="kind", tag=Compact.kind):
+class _SavedCompact(msgspec.Struct, tag_field="kind", tag=CompactWireGrid.kind):
     tiles: list[str]
     wires: Annotated[list[tuple[Integer, Natural, Natural]], NOT_EMPTY]
     gates: list[tuple[str, tuple[Natural, ...], Index]]
 
 
-class _SavedPaper(msgspec.Struct, tag_field="kind", tag=Paper.kind):
+class _SavedPaper(msgspec.Struct, tag_field="kind", tag=PaperWireGrid.kind):
     tiles: list[str]
     variables: Positive
     clauses: Annotated[tuple[Annotated[Literals, msgspec.Meta(min_length=1, max_length=4)], ...], NOT_EMPTY]
@@ -49,21 +49,23 @@ class _SavedPaper(msgspec.Struct, tag_field="kind", tag=Paper.kind):
 
 
 class WireGrids(Design):
-    def build(self, order: Order) -> Iterator[Built]:
+    def build(self, order: BuildRequest) -> Iterator[Built]:
         for pieces in order.sets:
             tidy = order.source.tidy
-            yield _paper(tidy, pieces) if pieces.name == Paper.kind else _compact(tidy, pieces, order.without)
+            yield _paper(tidy, pieces) if pieces.name == PaperWireGrid.kind else _compact(tidy, pieces, order.without)
 
     def restore(self, saved: dict[str, Any], variables: int) -> Construction:
         parts = msgspec.convert(saved, _SavedCompact | _SavedPaper)
         if isinstance(parts, _SavedCompact):
-            wires = tuple(map(Wire._make, parts.wires))
+            wires = tuple(map(UprightWire._make, parts.wires))
             require_variables((wire.literal for wire in wires), variables, "a wire")
-            return Compact(CompactGrid(tiles_in(parts.tiles), wires, tuple(map(Gate._make, parts.gates))))
+            return CompactWireGrid(
+                CompactGrid(tiles_in(parts.tiles), wires, tuple(map(StackedPiece._make, parts.gates)))
+            )
         require_variables([parts.variables], variables, "the grid")
         require_variables((literal for clause in parts.clauses for literal in clause), parts.variables, "a clause")
         require(len(parts.relations) == len(parts.clauses), "the clauses of the grid and their numbers differ in count")
-        return Paper(PaperGrid(tiles_in(parts.tiles), parts.variables, parts.clauses), parts.relations)
+        return PaperWireGrid(PaperGrid(tiles_in(parts.tiles), parts.variables, parts.clauses), parts.relations)
 
     def prove(self, tiles: TileSet) -> Proof:
         from reductions.constructions.heyawake.proof import prove_wire_grid
@@ -72,14 +74,14 @@ class WireGrids(Design):
 
     def specimen(self, sets: Sequence[TileSet], word: str, without: frozenset[str]) -> tuple[str, Specimen]:
         piece = sets[0][word]
-        if sets[0].name == Paper.kind and piece.name == "or4":
-            return piece.label, Paper.specimen(sets[0], [False] * 4, without)
+        if sets[0].name == PaperWireGrid.kind and piece.name == "or4":
+            return piece.label, PaperWireGrid.specimen(sets[0], [False] * 4, without)
         require(port_rows(piece), f"the piece {piece.name} reads no wire, so it has no rows to explain")
-        return piece.label, Compact.specimen(sets[0], piece, without)
+        return piece.label, CompactWireGrid.specimen(sets[0], piece, without)
 
     def specimens(self, sets: Sequence[TileSet], width: int) -> list[Specimen]:
         gates = [piece for piece in sets[0].pieces.values() if len(port_rows(piece)) == width]
-        return [Compact.specimen(sets[0], piece, frozenset()) for piece in gates]
+        return [CompactWireGrid.specimen(sets[0], piece, frozenset()) for piece in gates]
 
     def piece(self, tiles: TileSet, piece: Tile, filling: Picture | None) -> Board:
         rooms = Rooms(len(piece.picture), len(piece.picture[0]))
@@ -99,7 +101,7 @@ def _paper(tidy: Network, pieces: TileSet) -> Built:
     network = _clauses_only(tidy, 4)
     lowering.ensure_clause(network)
     numbers, clauses = zip(*paper_order(network))
-    return network, Paper(PaperGrid(pieces, network.variables, clauses), numbers)
+    return network, PaperWireGrid(PaperGrid(pieces, network.variables, clauses), numbers)
 
 
 def _compact(tidy: Network, pieces: TileSet, without: frozenset[str]) -> Built:
@@ -114,11 +116,11 @@ def _compact(tidy: Network, pieces: TileSet, without: frozenset[str]) -> Built:
     reuse = "connected" in without
     clauses = [outline(name) for name, piece in pieces.pieces.items() if _is_clause(piece)]
     grids = [
-        CompactGrid(pieces, tuple(map(Wire._make, wires)), tuple(map(Gate._make, gates)))
+        CompactGrid(pieces, tuple(map(UprightWire._make, wires)), tuple(map(StackedPiece._make, gates)))
         for wires, gates in compact_wirings(network, clauses, outline("differ"), reuse)
     ]
     require(grids, f"the set {pieces.name} lacks a piece for a clause of three literals")
-    return network, Compact(min(grids, key=lambda grid: math.prod(grid.shape)))
+    return network, CompactWireGrid(min(grids, key=lambda grid: math.prod(grid.shape)))
 
 
 def _is_clause(piece: Tile) -> bool:

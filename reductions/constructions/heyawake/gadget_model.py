@@ -11,7 +11,7 @@ from networkx.utils import UnionFind
 from gadgets.heyawake.pieces import BLACK, CROSSED, numbers_of, port_rows
 from gadgets.pictures import Picture, cells_with, characters, picture_of
 from gadgets.tiles import Tile
-from reductions.sat import FALSE, Sat
+from reductions.support.sat import FALSE, Sat
 
 Chains = tuple[tuple[int, int], ...]
 """Each black column of a row, with the rightmost that diagonals join it to. The edge comes after the last column."""

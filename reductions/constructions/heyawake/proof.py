@@ -7,17 +7,17 @@ from itertools import islice, product
 
 import numpy as np
 
-from gadgets.heyawake.compact import CompactGrid, Gate, Wire, negated_inputs
-from gadgets.heyawake.paper import PaperGrid
+from gadgets.heyawake.compact import CompactGrid, StackedPiece, UprightWire, negated_inputs
+from gadgets.heyawake.paper_grid import PaperGrid
 from gadgets.heyawake.pieces import state_below
 from gadgets.relations import Row
 from gadgets.tiles import Tile, TileSet
-from reductions import progress
 from reductions.constructions.heyawake import gadget_model as local
-from reductions.errors import rules_text
-from reductions.proof.evidence import Fault, Filling, Proof, Table
 from reductions.puzzles.heyawake import Heyawake
-from reductions.solve.default import solutions
+from reductions.puzzles.solve.default import solutions
+from reductions.support import progress
+from reductions.support.errors import rules_text
+from reductions.tiles.proof.evidence import Fault, Filling, FillingTable, Proof
 
 _PAPER_CHECKED = "the clause with every input, plain and negated, and an unsatisfiable pair, as whole boards"
 _PAPER_ARGUED = (
@@ -43,7 +43,7 @@ def _prove_stack(proof: Proof) -> None:
     pieces = proof.tiles.pieces
     below_top = [piece for name, piece in pieces.items() if name not in ("top", "cut")]
     states: list[tuple[str, local.Chains]] = [("", ())]
-    tables: dict[tuple[str, str], Table] = {}
+    tables: dict[tuple[str, str], FillingTable] = {}
     for above, chains in states:
         for piece in below_top if above else [pieces["top"]]:
             if (piece.name, above) not in tables:
@@ -57,13 +57,13 @@ def _prove_stack(proof: Proof) -> None:
                     states.append(state)
 
 
-def _table(piece: Tile, above: str) -> Table:
+def _table(piece: Tile, above: str) -> FillingTable:
     rows = product((0, 1), repeat=len(piece.rows[0]))
     found = (Filling(row, picture) for row in rows for picture in local.fillings(piece, above, row))
-    return Table.of(piece, f"under {above or 'the edge'}", found)
+    return FillingTable.of(piece, f"under {above or 'the edge'}", found)
 
 
-def _unstored(table: Table) -> Iterator[Fault]:
+def _unstored(table: FillingTable) -> Iterator[Fault]:
     piece = table.tile
     for row, picture in table.fillings:
         if picture != dict(zip(piece.rows, piece.fillings)).get(row or ()):
@@ -72,19 +72,19 @@ def _unstored(table: Table) -> Iterator[Fault]:
 
 def _compact_boards(pieces: TileSet) -> Iterator[Fault]:
     """The field of wires, which no gadget's table covers: crossings, soldering points, and a cut."""
-    wires = tuple(Wire(column + 1, column) for column in range(4))
-    gates = Gate("or3", (0, 1, 2)), Gate("differ", (3, 1))
+    wires = tuple(UprightWire(column + 1, column) for column in range(4))
+    gates = StackedPiece("or3", (0, 1, 2)), StackedPiece("differ", (3, 1))
     rows = [row for row in product((0, 1), repeat=4) if any(row[:3]) and row[1] != row[3]]
     for without in pieces.variants:
         yield from _board_faults(CompactGrid(pieces, wires, gates), without, rows)
     for piece in pieces.pieces.values():
         if any(negated := negated_inputs(piece)):
-            grid = CompactGrid(pieces, wires[: len(negated)], (Gate(piece.name, tuple(range(len(negated)))),))
+            grid = CompactGrid(pieces, wires[: len(negated)], (StackedPiece(piece.name, tuple(range(len(negated)))),))
             values = sorted(tuple(value ^ flip for value, flip in zip(row, negated)) for row in piece.rows)
             for without in pieces.variants:
                 yield from _board_faults(grid, without, values)
     if frozenset({"connected"}) in pieces.variants:
-        grid = CompactGrid(pieces, (*wires[:3], Wire(4, 1, 4)), (gates[0], Gate("differ", (0, 3))))
+        grid = CompactGrid(pieces, (*wires[:3], UprightWire(4, 1, 4)), (gates[0], StackedPiece("differ", (0, 3))))
         rows = [row for row in product((0, 1), repeat=4) if any(row[:3]) and row[0] != row[3]]
         yield from _board_faults(grid, frozenset({"connected"}), rows)
 
@@ -102,7 +102,7 @@ def _paper_boards(proof: Proof) -> Iterator[Fault]:
         if not faults:  # so each row has one solution, and nothing else has any
             name = "".join(f"({' '.join(map(str, clause))})" for clause in clauses)
             shown = Tile(proof.tiles.puzzle, name, "", tuple(rows) or ((0,) * count,), ())
-            proof.tables.append(Table(shown, "as a whole board", [Filling(row, ()) for row in rows]))
+            proof.tables.append(FillingTable(shown, "as a whole board", [Filling(row, ()) for row in rows]))
 
 
 def _board_faults(grid: CompactGrid | PaperGrid, without: frozenset[str], rows: list[Row]) -> Iterator[Fault]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from reductions.constructions.base import Probe
 from reductions.constructions.specimens import Zone
-from reductions.grid import Array
+from reductions.support.grid import Array
 
 Windows = tuple[tuple[int, int], tuple[int, int]]
 """Downwards and across: the step from one window to the next, and a window's size."""
@@ -20,7 +20,7 @@ class SolderedGate(NamedTuple):
     wires: tuple[int, ...]  # by their place among the probes
 
 
-class Sketch(NamedTuple):
+class GridHints(NamedTuple):
     probes: list[Probe]
     gates: list[SolderedGate]
     shading: Callable[[Sequence[int]], Array]  # the answer in which each probe has a value

@@ -10,16 +10,16 @@ from itertools import product
 import numpy as np
 
 from gadgets.tiles import SIDES, TileSet, relation_code
-from reductions import progress
-from reductions.board.puzzle import Puzzle
-from reductions.errors import plural, rules_text
+from reductions.constructions.flaws import FlawError, Trusted, UnprovedError, require
+from reductions.constructions.replay import Replay, renumbered
 from reductions.formula.model import holds, truths
-from reductions.grid import Array, components
 from reductions.layout.plan import Plan
-from reductions.proof.flaws import FlawError, Trusted, UnprovedError, require
-from reductions.proof.replay import Replay, renumbered
-from reductions.proof.window.proving import prove_once
-from reductions.stamper import Stamper
+from reductions.puzzles.board.puzzle import Puzzle
+from reductions.support import progress
+from reductions.support.errors import plural, rules_text
+from reductions.support.grid import Array, components
+from reductions.tiles.proof.window.proving import prove_once
+from reductions.tiles.stamper import Stamper
 
 _RECALLED = "from the cache, which an empty REDUCTIONS_CACHE turns off, an earlier proof"
 

@@ -12,19 +12,19 @@ import numpy as np
 
 import gadgets
 from gadgets.tiles import SIDES, Tile, TileSet
-from reductions.board.puzzle import Puzzle
 from reductions.constructions.base import Construction, Gadget
 from reductions.constructions.specimens import Zone, specimen_of
-from reductions.constructions.tiled.tracing import trace_tiles
+from reductions.constructions.tiled.tile_tracing import trace_tiles
 from reductions.constructions.tracing import Numbering, Trace
 from reductions.formula.network import Relation
-from reductions.grid import Array
 from reductions.layout.offers import Offers
 from reductions.layout.plan import Plan
-from reductions.stamper import Stamper
+from reductions.puzzles.board.puzzle import Puzzle
+from reductions.support.grid import Array
+from reductions.tiles.stamper import Stamper
 
 if TYPE_CHECKING:
-    from reductions.proof.replay import Replay
+    from reductions.constructions.replay import Replay
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,15 +11,13 @@ import msgspec
 import numpy as np
 
 from gadgets.tiles import TileSet
-from reductions.constructions.base import Built, Design, Order
+from reductions.constructions.base import BuildRequest, Built, Design
 from reductions.constructions.fields import Grid, require, tiles_in
 from reductions.constructions.specimens import Specimen, specimen_of
 from reductions.constructions.tiled.construction import Tiled
 from reductions.constructions.tiled.migration import FacesStamper
-from reductions.errors import InputError, TooLargeError, too_many_cells
 from reductions.formula import lowering
 from reductions.formula.drawn import DrawnFormula
-from reductions.grid import integer_grid
 from reductions.layout.as_drawn import as_drawn
 from reductions.layout.engine import lay_out
 from reductions.layout.estimates import crossings_may_pay, hoped_squares, least_squares, may_fit
@@ -27,10 +25,12 @@ from reductions.layout.forecast import NoRoomError
 from reductions.layout.offers import Offers
 from reductions.layout.plan import Layout, Plan
 from reductions.layout.source import Source
-from reductions.limits import DEFAULT_MAX_CELLS
-from reductions.proof.evidence import Proof
-from reductions.puzzles import find_puzzle
-from reductions.stamper import Stamper
+from reductions.puzzles.catalogue import find_puzzle
+from reductions.support.errors import InputError, TooLargeError, too_many_cells
+from reductions.support.grid import integer_grid
+from reductions.support.limits import DEFAULT_MAX_CELLS
+from reductions.tiles.proof.evidence import Proof
+from reductions.tiles.stamper import Stamper
 
 _SMALL = 100  # relations; so few are laid out even when over the limit, so that the refusal gives the exact size
 
@@ -49,22 +49,22 @@ class SquareTiles(Design):
         return (FacesStamper if FacesStamper.stamps(tiles) else Stamper)(self.kind, tiles)
 
     def prove(self, tiles: TileSet) -> Proof:
-        from reductions.proof.window.proving import prove
+        from reductions.tiles.proof.window.proving import prove
 
         return prove(self.stamper(tiles))
 
     def prove_once(self, tiles: TileSet) -> Proof:
-        from reductions.proof.window.proving import prove_once
+        from reductions.tiles.proof.window.proving import prove_once
 
         return prove_once(self.stamper(tiles))
 
-    def build(self, order: Order) -> Iterator[Built]:
+    def build(self, order: BuildRequest) -> Iterator[Built]:
         formula = order.source.formula
         if isinstance(formula, DrawnFormula):
             return self._as_drawn(formula, order.sets)
         return self._laid_out(order, max(order.max_cells, DEFAULT_MAX_CELLS))
 
-    def rivals(self, order: Order, cells: int) -> Iterator[Built]:
+    def rivals(self, order: BuildRequest, cells: int) -> Iterator[Built]:
         hopeful = [it for it in order.sets if hoped_squares(order.source, Offers.of(it.tiles)) * it.pitch**2 < cells]
         with suppress(TooLargeError):
             if hopeful:
@@ -83,7 +83,7 @@ class SquareTiles(Design):
             return
         raise max(refusals, key=lambda error: (error.line, error.column))  # that of the set which got furthest
 
-    def _laid_out(self, order: Order, room: int) -> Iterator[Built]:
+    def _laid_out(self, order: BuildRequest, room: int) -> Iterator[Built]:
         """The likeliest set goes first. Its plan shows which others have a chance, and its size cuts them short."""
         source = order.source
         offers = {tiles: Offers.of(tiles.tiles) for tiles in order.sets}
@@ -152,7 +152,7 @@ def _by_promise(source: Source, offers: dict[TileSet, Offers]) -> tuple[list[Til
     ), unlikely
 
 
-def _require_room(order: Order, offers: dict[TileSet, Offers]) -> None:
+def _require_room(order: BuildRequest, offers: dict[TileSet, Offers]) -> None:
     """Refuse at once what no set can fit. The cheaper estimate goes first."""
     relations = len(order.source.tidy.relations) // 3  # a gate is three clauses
     least = relations * min(tiles.pitch for tiles in offers) ** 2

@@ -8,10 +8,10 @@ import numpy as np
 
 from gadgets.pictures import characters
 from gadgets.tiles import TileSet
-from reductions.board.planes import Layers
-from reductions.board.puzzle import Puzzle
-from reductions.grid import Array
-from reductions.stamper import Stamper, paste
+from reductions.puzzles.board.planes import Layers
+from reductions.puzzles.board.puzzle import Puzzle
+from reductions.support.grid import Array
+from reductions.tiles.stamper import Stamper, paste
 
 _LETTERS = 128  # region numbers set aside for each square
 

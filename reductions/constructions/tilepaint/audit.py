@@ -14,15 +14,15 @@ from enum import IntEnum
 import numpy as np
 from scipy import sparse
 
-from reductions import progress
-from reductions.board.puzzle import Puzzle
 from reductions.constructions.base import Probe
-from reductions.errors import plural, rules_text
+from reductions.constructions.flaws import FlawError, require
+from reductions.constructions.replay import Replay
 from reductions.formula.model import holds
-from reductions.grid import Array
-from reductions.proof.flaws import FlawError, require
-from reductions.proof.replay import Replay
-from reductions.rules.splitting import FREE, Split
+from reductions.puzzles.board.puzzle import Puzzle
+from reductions.rules.splitting import FREE, SplitRules
+from reductions.support import progress
+from reductions.support.errors import plural, rules_text
+from reductions.support.grid import Array
 
 _Count = tuple[int, ...]
 """Literals, of which the true ones are counted. They are sorted by variable, and the first is positive."""
@@ -30,13 +30,13 @@ _MOST_TILES = 24  # that one sum may settle by trial
 
 
 def audit(probes: list[Probe], puzzle: Puzzle, network: Replay) -> Iterator[str]:
-    split = Split(puzzle.statements, puzzle.planes, puzzle.shape)
+    split = SplitRules(puzzle.statements, puzzle.planes, puzzle.shape)
     probed = sorted(abs(probe.literal) for probe in probes)
     counts = f"the board has {plural(len(probes), 'variable')} and the network {network.variables}"
     require(probed == list(range(1, network.variables + 1)), counts)
     for rule in split.remaining | split.connected:
         raise FlawError(f"on this board, the rule {rule} is more than sums over tiles")
-    deduction = Deduction(split, probes)
+    deduction = TileValue(split, probes)
     deduction.run()
     deduction.compare(network)
     rules = f"by the board and its rules alone, {rules_text(puzzle.without)}"
@@ -81,10 +81,10 @@ def _ways(weights: Array, totals: Array) -> Array | None:
     return ways
 
 
-class Deduction:
+class TileValue:
     """A settled tile is `offset + sign * variable`, or else has a table over a count."""
 
-    def __init__(self, split: Split, probes: list[Probe]) -> None:
+    def __init__(self, split: SplitRules, probes: list[Probe]) -> None:
         (self.tiles,) = split.alike
         self.sums = split.sums
         self.areas = np.bincount(self.tiles.ravel())

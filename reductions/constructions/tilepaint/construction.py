@@ -9,19 +9,19 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from gadgets.fivecells_tilepaint.tilepaint import Equation, EquationGrid, TripleGrid, board_of
+from gadgets.fivecells_tilepaint.equations import Equation, EquationGrid, TripleGrid, board_of
 from gadgets.tiles import NO_CLUE
-from reductions.board.puzzle import Puzzle
 from reductions.constructions.base import Gadget, Probe, Probed
 from reductions.constructions.specimens import PORT_NAMES, Specimen, Zone, numbered
 from reductions.formula.network import Relation
+from reductions.puzzles.board.puzzle import Puzzle
 from reductions.puzzles.tilepaint import Tilepaint
 
 if TYPE_CHECKING:
-    from reductions.proof.replay import Replay
+    from reductions.constructions.replay import Replay
 
 
-class _Sums(Probed):
+class _SumBoard(Probed):
     @staticmethod
     @abstractmethod
     def specimen(kind: str, negated: Sequence[bool], without: frozenset[str]) -> Specimen: ...
@@ -39,7 +39,7 @@ class _Sums(Probed):
         return audit(self.probes(), puzzle, network)
 
 
-class Equations(EquationGrid, _Sums):
+class Equations(EquationGrid, _SumBoard):
     kind = "equations"
 
     @staticmethod
@@ -62,7 +62,7 @@ class Equations(EquationGrid, _Sums):
         return {"variables": self.variables, "equations": self.equations}
 
 
-class TripleRows(TripleGrid, _Sums):
+class TripleRows(TripleGrid, _SumBoard):
     kind = "triples"
     signal = "A triple's row has its three elements painted, or a spare tile. An element's column has the sum 1."
 

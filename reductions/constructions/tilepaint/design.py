@@ -10,7 +10,7 @@ import msgspec
 
 from gadgets.fivecells_tilepaint import Equation
 from gadgets.tiles import TileSet
-from reductions.constructions.base import Built, Construction, Design, Order
+from reductions.constructions.base import BuildRequest, Built, Construction, Design
 from reductions.constructions.fields import (
     NOT_EMPTY,
     Literals,
@@ -23,9 +23,9 @@ from reductions.constructions.fields import (
 )
 from reductions.constructions.specimens import Specimen
 from reductions.constructions.tilepaint.construction import Equations, TripleRows
-from reductions.errors import listed, quoted
 from reductions.formula import lowering
 from reductions.formula.network import Network
+from reductions.support.errors import listed, quoted
 
 _GADGETS = {"clause": ("or", 3), "or2": ("or", 2), "or3": ("or", 3), "one3": ("one", 3), "not": ("xor", 2)}
 
@@ -43,7 +43,7 @@ class _SavedTriples(msgspec.Struct, tag_field="kind", tag=TripleRows.kind):
 class RowsAndColumns(Design):
     needs_tiles = False
 
-    def build(self, order: Order) -> Iterator[Built]:
+    def build(self, order: BuildRequest) -> Iterator[Built]:
         formula = order.source.formula
         if formula.matching and formula.matching.triples:
             yield Network.of(formula), TripleRows(*formula.matching)

@@ -5,9 +5,9 @@ from __future__ import annotations
 import time
 from collections.abc import Iterator
 
-from reductions import progress
-from reductions.errors import UndecidedError
 from reductions.formula.problems.problem import Answer, Problem
+from reductions.support import progress
+from reductions.support.errors import UndecidedError
 
 _Options = dict[int, list[int]]
 """The values that each open item may still take."""

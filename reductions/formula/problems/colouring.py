@@ -5,8 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import combinations
 
-from reductions.errors import InputError, plural
-from reductions.formula.problems.problem import Answer, Choice, Count, Domains, Instance, Look, Objection, Problem
+from reductions.formula.problems.problem import (
+    Answer,
+    Cardinality,
+    Choice,
+    ChoiceLook,
+    Domains,
+    Instance,
+    Objection,
+    Problem,
+)
+from reductions.support.errors import InputError, plural
 
 PAINTS = {
     "red": "#d7191c", "green": "#009e73", "blue": "#0072b2", "yellow": "#e6b800", "purple": "#6a3d9a",
@@ -31,11 +40,11 @@ class Colouring(Problem):
         self.values = [*PAINTS, *(f"colour{number + 1}" for number in range(len(PAINTS), self.k))][: self.k]
         self.question = f"Can the vertices get {plural(self.k, 'colour')} so that no two neighbours share one?"
 
-    def counts(self, domains: Domains) -> Iterator[Count]:
+    def counts(self, domains: Domains) -> Iterator[Cardinality]:
         """A clique of k vertices has each colour exactly once, and a smaller one at most once."""
         for clique in self._clique_cover():
             for colour in range(self.k):
-                yield Count(int(len(clique) >= self.k), 1, [(vertex, colour) for vertex in clique])
+                yield Cardinality(int(len(clique) >= self.k), 1, [(vertex, colour) for vertex in clique])
 
     def _clique_cover(self) -> Iterator[list[int]]:
         """Greedily, so that every edge lies in some clique. None grows past k vertices."""
@@ -62,6 +71,6 @@ class Colouring(Problem):
     def describe(self, answer: Answer) -> str:
         return ", ".join(f"{name}={self.values[answer[item]]}" for item, name in enumerate(self.items))
 
-    def look(self, choice: Choice) -> Look:
+    def look(self, choice: Choice) -> ChoiceLook:
         vertex, colour = choice
-        return Look(vertex, self.values[colour], PAINTS.get(self.values[colour], _UNNAMED))
+        return ChoiceLook(vertex, self.values[colour], PAINTS.get(self.values[colour], _UNNAMED))

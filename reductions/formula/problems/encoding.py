@@ -13,11 +13,11 @@ from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple
 
-from reductions.errors import InputError, RejectedError
-from reductions.formula.cardinality import require_count
+from reductions.formula.counting_gates import require_count
 from reductions.formula.model import Formula, Piece
-from reductions.formula.problems.problem import Answer, Choice, Count, Domains, Problem
+from reductions.formula.problems.problem import Answer, Cardinality, Choice, Domains, Problem
 from reductions.formula.tseitin import ALWAYS, NEVER, Encoder, Wire
+from reductions.support.errors import InputError, RejectedError
 
 Literals = tuple[dict[int, int], ...]
 """For each item, the literal of each value that it may have. That is 0 if the item has no other."""
@@ -104,7 +104,9 @@ def encode(problem: Problem) -> ProblemFormula:
     counts = list(problem.counts(domains))
     bounds = [_Bounds(1, 1, tuple(own.values())) for own in literals if len(own) > 2]
     bounds += [_on_literals(count, literals) for count in counts if not count.groups]
-    groups = dict.fromkeys(_on_literals(Count(0, 1, group), literals) for count in counts for group in count.groups)
+    groups = dict.fromkeys(
+        _on_literals(Cardinality(0, 1, group), literals) for count in counts for group in count.groups
+    )
     encoder = Encoder(names)
     for constraint in _independent(_not_subsumed(_merged([*groups, *bounds]))):
         if constraint not in groups:
@@ -127,7 +129,7 @@ def _require(encoder: Encoder, bounds: _Bounds) -> None:
         _word_last_clause(encoder, bounds.least, bounds.most, [[literal] for literal in bounds.literals])
 
 
-def _require_in_groups(encoder: Encoder, count: Count, literals: Literals) -> None:
+def _require_in_groups(encoder: Encoder, count: Cardinality, literals: Literals) -> None:
     """A group's exactly-one clause has a slack, which says that none of it is chosen. The slacks are counted."""
     groups = [[literals[item][value] for item, value in group] for group in count.groups]
     slacks = []
@@ -163,7 +165,7 @@ def _narrowed(problem: Problem) -> Domains | None:
     return narrower
 
 
-def _propagated(domains: list[set[int]], counts: Sequence[Count]) -> Domains | None:
+def _propagated(domains: list[set[int]], counts: Sequence[Cardinality]) -> Domains | None:
     readers = defaultdict(list)
     for count in counts:
         for item, _ in count.choices:
@@ -195,7 +197,7 @@ def _variables(problem: Problem, domains: Domains) -> tuple[Literals, list[str]]
     return tuple(literals), names
 
 
-def _on_literals(count: Count, literals: Literals) -> _Bounds:
+def _on_literals(count: Cardinality, literals: Literals) -> _Bounds:
     own = [literals[item][value] for item, value in count.choices if value in literals[item]]
     return _Bounds(count.least - own.count(0), count.most - own.count(0), tuple(sorted(filter(None, own), key=abs)))
 

@@ -11,8 +11,8 @@ from typing import Any, cast
 
 import networkx as nx
 
-from reductions.errors import InputError, quoted, refuse_unless
 from reductions.formula.problems.graph_text import Graph, GraphBuilder, is_dimacs, parse_col, parse_edges
+from reductions.support.errors import InputError, quoted, refuse_unless
 
 _DECLARATION = re.compile(r"^\s*<\?xml[^>]*>")  # it names an encoding, which no longer holds
 

@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from reductions.errors import InputError, TooLargeError, plural, quoted, refuse_unless
 from reductions.formula.grammar import plain, word_at
 from reductions.formula.problems.problem import Edge
+from reductions.support.errors import InputError, TooLargeError, plural, quoted, refuse_unless
 
 MOST_VERTICES = 20_000
 _NAME = r"""(?:"[^"\n]+"|\w[\w.'\u0300-\u036f]*)"""

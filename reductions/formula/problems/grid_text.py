@@ -6,10 +6,10 @@ import re
 from math import isqrt
 from typing import NamedTuple
 
-from reductions.errors import InputError, plural, quoted
 from reductions.formula.grammar import plain
 from reductions.formula.problems.problem import Instance
 from reductions.formula.problems.sudoku import SIDES, Sudoku
+from reductions.support.errors import InputError, plural, quoted
 
 _EMPTY = ("", *".0_*-?xX·")
 _RULED_LINE = re.compile(r"(?=.*(---|[=+\u2500-\u257f]))[-=+|*.:'\s\u2500-\u257f]+")

@@ -9,21 +9,21 @@ from itertools import islice, pairwise
 import networkx as nx
 from pysat.solvers import Minicard
 
-from reductions.errors import TooLargeError
 from reductions.formula.problems.problem import (
     IN,
     MEMBERSHIP,
     OUT,
     Answer,
+    Cardinality,
     Choice,
-    Count,
+    ChoiceLook,
     Domains,
     Instance,
-    Look,
     Objection,
     Problem,
 )
 from reductions.formula.tseitin import ALWAYS, NEVER, Encoder, Wire, all_of, any_of
+from reductions.support.errors import TooLargeError
 
 _MOST_PATHS = 200_000
 _MOST_GATES = 200_000
@@ -52,13 +52,13 @@ class HamiltonianCycle(Problem):
         for item, (first, second) in enumerate(self.edges):
             self.edge_to[first][second] = self.edge_to[second][first] = item
 
-    def counts(self, domains: Domains) -> Iterator[Count]:
+    def counts(self, domains: Domains) -> Iterator[Cardinality]:
         for edges in self.edge_to:
-            yield Count(2, 2, [(item, IN) for item in edges.values()])
+            yield Cardinality(2, 2, [(item, IN) for item in edges.values()])
         yield from self._subtour_bans or ()
 
     @cached_property
-    def _subtour_bans(self) -> list[Count] | None:
+    def _subtour_bans(self) -> list[Cardinality] | None:
         """None if they would be larger than the circuit, or take too long to find."""
         circuit_literals = 2 * len(self.vertices) * len(self.edges)
         most_paths = min(50 * circuit_literals, _MOST_PATHS)
@@ -69,7 +69,7 @@ class HamiltonianCycle(Problem):
         bans = list(self._needed_bans(sorted(cycles, key=len)))
         return bans if sum(len(it.choices) for it in bans) <= circuit_literals else None
 
-    def _needed_bans(self, cycles: list[list[int]]) -> Iterator[Count]:
+    def _needed_bans(self, cycles: list[list[int]]) -> Iterator[Cardinality]:
         """A cycle needs none if a short search shows that the degrees and the earlier bans rule it out."""
         with Minicard() as solver:
             for edges in (it.values() for it in self.edge_to if len(it) > 1):
@@ -92,12 +92,12 @@ class HamiltonianCycle(Problem):
     def _edges_of(self, cycle: list[int]) -> list[int]:
         return [self.edge_to[first][second] for first, second in pairwise([*cycle, cycle[0]])]
 
-    def _ban(self, cycle: list[int]) -> Count:
+    def _ban(self, cycle: list[int]) -> Cardinality:
         """Some edge leaves the cycle's vertices, or, if that is shorter, some edge of the cycle is out."""
         leaving = [(item, IN) for vertex in cycle for other, item in self.edge_to[vertex].items() if other not in cycle]
         unused = [(item, OUT) for item in self._edges_of(cycle)]
         choices = min(leaving, unused, key=len)
-        return Count(1, len(choices), sorted(choices))
+        return Cardinality(1, len(choices), sorted(choices))
 
     def further_clauses(self, encoder: Encoder, wire_of: Callable[[Choice], Wire]) -> None:
         """Along the chosen edges, every vertex is at most half a round away from the first."""
@@ -147,5 +147,5 @@ class HamiltonianCycle(Problem):
         backwards = [f"{self.vertices[second]}-{self.vertices[first]}" for first, second in self.edges]
         return backwards.index(item) if item in backwards and item not in self.items else super().index_of(item)
 
-    def look(self, choice: Choice) -> Look | None:
-        return Look(self.edges[choice[0]]) if choice[1] == IN else None
+    def look(self, choice: Choice) -> ChoiceLook | None:
+        return ChoiceLook(self.edges[choice[0]]) if choice[1] == IN else None

@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 import networkx as nx
 import numpy as np
 
-from reductions.errors import InputError, WrongTypeError, listed, quoted, require_type
 from reductions.formula.pairs import Given, pairs_in
 from reductions.formula.problems.colouring import Colouring
 from reductions.formula.problems.encoding import ProblemFormula, encode
@@ -21,6 +20,7 @@ from reductions.formula.problems.problem import Instance, Problem
 from reductions.formula.problems.queens import Queens
 from reductions.formula.problems.sudoku import Sudoku
 from reductions.formula.problems.vertex_sets import IndependentSet, VertexCover
+from reductions.support.errors import InputError, WrongTypeError, listed, quoted, require_type
 
 PROBLEMS: dict[str, type[Problem]] = {
     kind.name: kind for kind in (Colouring, IndependentSet, VertexCover, HamiltonianCycle, Queens, Sudoku)

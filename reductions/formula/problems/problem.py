@@ -6,8 +6,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import ClassVar, NamedTuple
 
-from reductions.errors import InputError, listed, plural, quoted
 from reductions.formula.tseitin import Encoder, Wire
+from reductions.support.errors import InputError, listed, plural, quoted
 
 Choice = tuple[int, int]
 """An item and a value for it, each by its index."""
@@ -31,7 +31,7 @@ class Instance(NamedTuple):
     given: tuple[Choice, ...] = ()
 
 
-class Count(NamedTuple):
+class Cardinality(NamedTuple):
     """Between `least` and `most` of these choices are made. No item occurs in two of them.
 
     `groups` may divide the choices into sets of which at most one is made. A counter then has an input for each set.
@@ -48,7 +48,7 @@ class Objection(NamedTuple):
     items: Sequence[int] = ()  # those at fault, if it is only some
 
 
-class Look(NamedTuple):
+class ChoiceLook(NamedTuple):
     """How a picture shows a choice. Its `place` is a vertex, an edge, or the row and column of a square."""
 
     place: int | tuple[int, int]
@@ -80,7 +80,7 @@ class Problem(ABC):
             self.neighbours[second].add(first)
 
     @abstractmethod
-    def counts(self, domains: Domains) -> Iterator[Count]:
+    def counts(self, domains: Domains) -> Iterator[Cardinality]:
         """What a solution must keep, given that its values are among these."""
 
     def further_clauses(self, encoder: Encoder, wire_of: Callable[[Choice], Wire]) -> None:  # noqa: B027
@@ -95,7 +95,7 @@ class Problem(ABC):
         """A whole answer in the problem's own terms."""
 
     @abstractmethod
-    def look(self, choice: Choice) -> Look | None:
+    def look(self, choice: Choice) -> ChoiceLook | None:
         """None for a choice that leaves the picture as it is."""
 
     @property

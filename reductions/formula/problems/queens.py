@@ -5,8 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterator
 from string import ascii_lowercase
 
-from reductions.errors import InputError
-from reductions.formula.problems.problem import Answer, Choice, Count, Domains, Instance, Look, Objection, Problem
+from reductions.formula.problems.problem import (
+    Answer,
+    Cardinality,
+    Choice,
+    ChoiceLook,
+    Domains,
+    Instance,
+    Objection,
+    Problem,
+)
+from reductions.support.errors import InputError
 
 
 class Queens(Problem):
@@ -31,13 +40,13 @@ class Queens(Problem):
             f"Can each column of {self.k} by {self.k} squares get a queen, so that no two attack each other?"
         )
 
-    def counts(self, domains: Domains) -> Iterator[Count]:
+    def counts(self, domains: Domains) -> Iterator[Cardinality]:
         lines = range(self.k)
         for row in lines:
-            yield Count(1, 1, [(column, row) for column in lines])
+            yield Cardinality(1, 1, [(column, row) for column in lines])
         for slope in 1, -1:
             for start in range(-self.k, 2 * self.k):
-                yield Count(0, 1, [(column, row) for column in lines if (row := start + slope * column) in lines])
+                yield Cardinality(0, 1, [(column, row) for column in lines if (row := start + slope * column) in lines])
 
     def objection(self, answer: Answer, item: int) -> Objection | None:
         for other, row in answer.items():
@@ -53,5 +62,5 @@ class Queens(Problem):
     def variable_name(self, choice: Choice) -> str:
         return f"{self.items[choice[0]]}{self.values[choice[1]]}"
 
-    def look(self, choice: Choice) -> Look:
-        return Look((self.k - 1 - choice[1], choice[0]), text="Q")
+    def look(self, choice: Choice) -> ChoiceLook:
+        return ChoiceLook((self.k - 1 - choice[1], choice[0]), text="Q")

@@ -6,8 +6,17 @@ from collections.abc import Iterator
 from itertools import product
 from math import isqrt
 
-from reductions.errors import InputError
-from reductions.formula.problems.problem import Answer, Choice, Count, Domains, Instance, Look, Objection, Problem
+from reductions.formula.problems.problem import (
+    Answer,
+    Cardinality,
+    Choice,
+    ChoiceLook,
+    Domains,
+    Instance,
+    Objection,
+    Problem,
+)
+from reductions.support.errors import InputError
 
 SIDES = (4, 9)
 
@@ -31,14 +40,14 @@ class Sudoku(Problem):
         self.items = [f"r{row}c{column}" for row, column in product(range(1, self.k + 1), repeat=2)]
         self.values = [str(digit) for digit in range(1, self.k + 1)]
 
-    def counts(self, domains: Domains) -> Iterator[Count]:
+    def counts(self, domains: Domains) -> Iterator[Cardinality]:
         side, box = self.k, self.box
         rows = [range(start, start + side) for start in range(0, side * side, side)]
         columns = [range(start, side * side, side) for start in range(side)]
         corners = product(range(0, side, box), repeat=2)
         boxes = [[it for row in rows[top : top + box] for it in row[left : left + box]] for top, left in corners]
         for cells, digit in product([*rows, *columns, *boxes], range(side)):
-            yield Count(1, 1, [(cell, digit) for cell in cells])
+            yield Cardinality(1, 1, [(cell, digit) for cell in cells])
 
     def objection(self, answer: Answer, item: int) -> Objection | None:
         row, column = divmod(item, self.k)
@@ -56,5 +65,5 @@ class Sudoku(Problem):
         lines = range(self.k)
         return "\n".join(" ".join(self.values[answer[row * self.k + column]] for column in lines) for row in lines)
 
-    def look(self, choice: Choice) -> Look:
-        return Look(divmod(choice[0], self.k), text=self.values[choice[1]])
+    def look(self, choice: Choice) -> ChoiceLook:
+        return ChoiceLook(divmod(choice[0], self.k), text=self.values[choice[1]])

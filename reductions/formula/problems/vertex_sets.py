@@ -8,20 +8,20 @@ from typing import ClassVar
 
 import networkx as nx
 
-from reductions.errors import InputError
 from reductions.formula.problems.problem import (
     IN,
     MEMBERSHIP,
     OUT,
     Answer,
+    Cardinality,
     Choice,
-    Count,
+    ChoiceLook,
     Domains,
     Instance,
-    Look,
     Objection,
     Problem,
 )
+from reductions.support.errors import InputError
 
 _MOST_FOR_BEST_MATCHING = 300  # vertices
 
@@ -40,20 +40,20 @@ class VertexSet(Problem):
         self.items = self.vertices
         self.question = f"Is there a set of exactly {self.k} of the vertices that {self.demand}?"
 
-    def counts(self, domains: Domains) -> Iterator[Count]:
+    def counts(self, domains: Domains) -> Iterator[Cardinality]:
         """The set, or what a cover leaves out, has at most one vertex of a clique. So only cliques are counted."""
         rare = self.never_both
         for edge in self.edges:
-            yield Count(0, 1, [(vertex, rare) for vertex in edge])
+            yield Cardinality(0, 1, [(vertex, rare) for vertex in edge])
         wanted = (self.k if rare == IN else len(self.vertices) - self.k) - domains.count({rare})
         cliques = self._clique_partition([vertex for vertex, domain in enumerate(domains) if len(domain) > 1])
         groups = [[(vertex, rare) for vertex in clique] for clique in cliques]
         if wanted == len(groups):
-            yield from (Count(1, 1, group) for group in groups)
+            yield from (Cardinality(1, 1, group) for group in groups)
         elif wanted > len(groups):
-            yield Count(wanted, wanted, [])
+            yield Cardinality(wanted, wanted, [])
         else:
-            yield Count(wanted, wanted, [choice for group in groups for choice in group], groups * (wanted > 1))
+            yield Cardinality(wanted, wanted, [choice for group in groups for choice in group], groups * (wanted > 1))
 
     def _clique_partition(self, vertices: list[int]) -> list[list[int]]:
         """Few cliques, with neighbours next to each other: first those of three or more, then a matching."""
@@ -90,8 +90,8 @@ class VertexSet(Problem):
     def describe(self, answer: Answer) -> str:
         return f"{{{', '.join(self.chosen(answer))}}}"
 
-    def look(self, choice: Choice) -> Look | None:
-        return Look(choice[0]) if choice[1] == IN else None
+    def look(self, choice: Choice) -> ChoiceLook | None:
+        return ChoiceLook(choice[0]) if choice[1] == IN else None
 
 
 class IndependentSet(VertexSet):

@@ -5,11 +5,11 @@ from __future__ import annotations
 import json
 from collections.abc import Iterable
 
-from reductions.pictures import convert, tikz
-from reductions.pictures.drawing import in_grey
-from reductions.pictures.latex import escaped
-from reductions.pictures.svg import svg
-from reductions.teaching.paper.text import Block, Command, Figure, Heading, Items, Paper, Paragraph
+from reductions.formats.pictures import convert, tikz
+from reductions.formats.pictures.drawing import in_grey
+from reductions.formats.pictures.latex import escaped
+from reductions.formats.pictures.svg import svg
+from reductions.teaching.paper.prose import Block, Command, Figure, Heading, Items, Paper, Paragraph
 
 _LINE, _HIGHEST, _LARGEST_CELL = 440, 330, 14  # points
 _PREAMBLE = r"""\documentclass[10pt]{article}

@@ -15,14 +15,14 @@ import numpy as np
 from networkx.utils import UnionFind
 
 from reductions.constructions.base import Probe
+from reductions.constructions.flaws import require
 from reductions.constructions.heyawake.audit.functions import FIRST_WIRE, Functions
-from reductions.constructions.heyawake.sketch import Sketch, SolderedGate, Windows
+from reductions.constructions.heyawake.sketch import GridHints, SolderedGate, Windows
+from reductions.constructions.replay import Replay
 from reductions.constructions.specimens import Zone
 from reductions.formula.model import holds, truths
-from reductions.grid import Array
-from reductions.proof.flaws import require
-from reductions.proof.replay import Replay
-from reductions.sat import FALSE, TRUE
+from reductions.support.grid import Array
+from reductions.support.sat import FALSE, TRUE
 
 
 class Demand(NamedTuple):
@@ -39,7 +39,7 @@ class Claim(NamedTuple):
     windows: Windows
 
 
-def claim_of(grid: Sketch, network: Replay) -> Claim:
+def claim_of(grid: GridHints, network: Replay) -> Claim:
     """If it is true, the board's solutions are the network's models. Raises `FlawError` if they would not be."""
     probes = grid.probes
     gadgets = [SolderedGate(zone, tuple(dict.fromkeys(wires))) for zone, wires in grid.gates]
@@ -89,7 +89,7 @@ def _require_one_wire_each(probes: list[Probe], gadgets: list[SolderedGate], var
         require(groups[variable] == wanted, f"variable {variable} has {groups[variable]} wires that nothing ties")
 
 
-def _wire_cells(grid: Sketch, wires: int) -> Array:
+def _wire_cells(grid: GridHints, wires: int) -> Array:
     """The literal of each cell that follows one wire. Its number shows when each wire takes a bit of its own."""
     numbers = FIRST_WIRE + np.arange(wires)
     at_rest = grid.shading([0] * wires).astype(bool)
@@ -100,7 +100,7 @@ def _wire_cells(grid: Sketch, wires: int) -> Array:
     return np.where(at_rest, np.int32(FALSE), np.int32(TRUE)) * followed
 
 
-def _gadget_fillings(grid: Sketch, gadgets: list[SolderedGate], wires: int) -> list[Array]:
+def _gadget_fillings(grid: GridHints, gadgets: list[SolderedGate], wires: int) -> list[Array]:
     """For each gadget, its cells under each row of values."""
     fillings = [np.zeros((2,) * len(own) + (zone.height, zone.width), bool) for zone, own in gadgets]
     for values in _covering(gadgets, wires):

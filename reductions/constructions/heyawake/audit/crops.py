@@ -11,18 +11,18 @@ from typing import NamedTuple
 import numpy as np
 
 from reductions.constructions.heyawake.audit.functions import Function
-from reductions.grid import Array
-from reductions.rules.circuit import Circuit, constants
+from reductions.puzzles.solve.connectivity import forbid_lone_cells, sealed_off, state_part
+from reductions.puzzles.solve.default import Demands
 from reductions.rules.expressions import Node
+from reductions.rules.gates import Circuit, constants
 from reductions.rules.literals import Scene, as_choices
-from reductions.sat import FALSE, TRUE, Sat, Values
-from reductions.solve.connectivity import forbid_lone_cells, sealed_off, state_part
-from reductions.solve.default import Demands
+from reductions.support.grid import Array
+from reductions.support.sat import FALSE, TRUE, Sat, Values
 
 _MOST_ANSWERS = 50_000
 
 
-class Equation(NamedTuple):
+class RoomEquation(NamedTuple):
     """In a room, the shaded cells less the claimed ones, and these weighted literals, make the total."""
 
     room: int
@@ -40,7 +40,7 @@ class Crop(NamedTuple):
     demands: list[int]
     on_board: Array
     planes: dict[str, Array]
-    rooms: list[tuple[Array, list[Equation]]]
+    rooms: list[tuple[Array, list[RoomEquation]]]
 
 
 _Rules = tuple[tuple[str, Node], ...]
@@ -117,7 +117,7 @@ def forced(sat: Sat, crop: Crop, rules: _Rules) -> tuple[Array, Array]:
     return never[: differs.size].reshape(differs.shape), never[differs.size :]
 
 
-def _state_equations(sat: Sat, equations: list[Equation], rooms: Array, shaded: Array, claimed: Array) -> None:
+def _state_equations(sat: Sat, equations: list[RoomEquation], rooms: Array, shaded: Array, claimed: Array) -> None:
     members: list[list[int]] = []
     totals = []
     for room, literals, weights, total in equations:

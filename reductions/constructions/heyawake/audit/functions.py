@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from reductions.grid import Array
-from reductions.proof.flaws import require
-from reductions.rules.circuit import Circuit
-from reductions.sat import FALSE, TRUE
+from reductions.constructions.flaws import require
+from reductions.rules.gates import Circuit
+from reductions.support.grid import Array
+from reductions.support.sat import FALSE, TRUE
 
 FIRST_WIRE = 2  # the literal of wire 0
 _MOST_WIRES = 16

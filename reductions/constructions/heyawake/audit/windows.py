@@ -16,28 +16,28 @@ from itertools import product
 import numpy as np
 from scipy import sparse
 
-from reductions import progress
-from reductions.board.puzzle import Puzzle
+from reductions.constructions.flaws import FlawError, require
 from reductions.constructions.heyawake.audit import crops
 from reductions.constructions.heyawake.audit.claims import Claim, claim_of
 from reductions.constructions.heyawake.audit.functions import Function
-from reductions.constructions.heyawake.sketch import Sketch
-from reductions.errors import rules_text
-from reductions.grid import Array, Cell
-from reductions.proof.flaws import FlawError, require
-from reductions.proof.replay import Replay
+from reductions.constructions.heyawake.sketch import GridHints
+from reductions.constructions.replay import Replay
+from reductions.puzzles.board.puzzle import Puzzle
+from reductions.puzzles.solve.default import Demands
 from reductions.rules.literals import Scene
-from reductions.rules.splitting import FREE, Split, Sums
-from reductions.sat import FALSE, TRUE
-from reductions.solve.default import Demands
+from reductions.rules.splitting import FREE, GroupTotals, SplitRules
+from reductions.support import progress
+from reductions.support.errors import rules_text
+from reductions.support.grid import Array, Cell
+from reductions.support.sat import FALSE, TRUE
 
 _MARGIN = 2  # of cells off the board, which show a window where the board ends
 
 
-def audit(sketch: Sketch, puzzle: Puzzle, network: Replay) -> Iterator[str]:
+def audit(sketch: GridHints, puzzle: Puzzle, network: Replay) -> Iterator[str]:
     claim = claim_of(sketch, network)
     network.require_all(demand.zone.relation for demand in claim.demands)
-    Confirmation(Split(puzzle.statements, puzzle.planes, puzzle.shape), claim).check()
+    Confirmation(SplitRules(puzzle.statements, puzzle.planes, puzzle.shape), claim).check()
     rules = f"by the board and its rules alone, {rules_text(puzzle.without)}"
     yield f"{rules}: the cells that `decode` reads settle all others, and can take just the network's models"
 
@@ -47,10 +47,10 @@ def _first(mask: Array, margin: int = 0) -> Cell:
     return row - margin, column - margin
 
 
-class _Rooms:
+class _RoomSums:
     """One rule's sums under the claim: each room's weight of each function, and the total that these must make."""
 
-    def __init__(self, sums: Sums, claim: Claim) -> None:
+    def __init__(self, sums: GroupTotals, claim: Claim) -> None:
         self.rule = sums.rule
         self.counted = np.pad(sums.totals != FREE, (0, 1))
         self.groups = np.pad(sums.groups, _MARGIN, constant_values=len(sums.totals))
@@ -65,18 +65,18 @@ class _Rooms:
         self.always_met = self.counted & (np.diff(self.weights.indptr) == 0) & (self.totals == 0)
         self.unsettled = np.zeros(count, int)
 
-    def equation(self, room: int) -> crops.Equation:
+    def equation(self, room: int) -> crops.RoomEquation:
         entries = slice(*self.weights.indptr[room : room + 2])
         literals = tuple(self.weights.indices[entries].tolist())
-        return crops.Equation(room, literals, tuple(self.weights.data[entries].tolist()), int(self.totals[room]))
+        return crops.RoomEquation(room, literals, tuple(self.weights.data[entries].tolist()), int(self.totals[room]))
 
 
 class Confirmation:
-    def __init__(self, split: Split, claim: Claim) -> None:
+    def __init__(self, split: SplitRules, claim: Claim) -> None:
         self.split = split
         self.claim = claim
         self.functions = claim.functions
-        self.rooms = [_Rooms(sums, claim) for sums in split.sums]
+        self.rooms = [_RoomSums(sums, claim) for sums in split.sums]
         self.on_board = np.pad(np.ones(claim.cells.shape, bool), _MARGIN)
         self.counts = [
             len(range(0, side - size, stride)) + 1 for side, (stride, size) in zip(self.on_board.shape, claim.windows)
@@ -172,13 +172,15 @@ class Confirmation:
         for rooms in self.rooms:
             rooms.unsettled = np.bincount(rooms.groups[~settled], minlength=len(rooms.counted))
 
-    def _equations(self, rooms: _Rooms, box: tuple[slice, slice], settled: Array) -> tuple[Array, list[crops.Equation]]:
+    def _equations(
+        self, rooms: _RoomSums, box: tuple[slice, slice], settled: Array
+    ) -> tuple[Array, list[crops.RoomEquation]]:
         """Those of the rooms that have no unsettled cell outside a window, numbered within it."""
         numbers, local = np.unique(rooms.groups[box], return_inverse=True)
         inside = np.bincount(local[~settled], minlength=len(numbers))
         usable = rooms.counted[numbers] & (rooms.unsettled[numbers] == inside)
         plain = usable & rooms.always_met[numbers]
-        equations = [crops.Equation(room, (), (), 0) for room in np.flatnonzero(plain & (inside > 0)).tolist()]
+        equations = [crops.RoomEquation(room, (), (), 0) for room in np.flatnonzero(plain & (inside > 0)).tolist()]
         equations += [
             rooms.equation(numbers[room])._replace(room=room) for room in np.flatnonzero(usable & ~plain).tolist()
         ]
@@ -191,7 +193,7 @@ class Confirmation:
         demands: Iterable[int],
         on_board: Array,
         planes: dict[str, Array],
-        rooms: list[tuple[Array, list[crops.Equation]]],
+        rooms: list[tuple[Array, list[crops.RoomEquation]]],
     ) -> crops.Crop:
         """With the literals numbered as they appear, so that like windows are equal."""
         numbers = {TRUE: TRUE}

@@ -1,0 +1,82 @@
+"""One board of a test set: its files, and its line in the manifest."""
+
+from __future__ import annotations
+
+from itertools import islice
+from random import Random
+from typing import Any, NamedTuple
+
+from reductions.checks.testsets.hardness import hardness
+from reductions.checks.testsets.misses import near_misses
+from reductions.checks.testsets.planted import MOST_MODELS
+from reductions.constructions.reduction import Reduction
+from reductions.formats import pzprv3_file, text_board, url
+from reductions.formula.model import Formula
+from reductions.formula.solving import models, plain_clauses
+from reductions.puzzles.board.solution import Board
+from reductions.puzzles.codecs.codec import codec_of
+from reductions.support.errors import InputError
+
+FORMAT = 1
+
+
+class ManifestEntry(NamedTuple):
+    line: dict[str, Any]
+    files: dict[str, bytes]
+
+
+def all_models(formula: Formula, source: str = "") -> list[list[int]]:
+    found = sorted(islice(models(formula), MOST_MODELS + 1))
+    if len(found) > MOST_MODELS:
+        cause = f"it has more than {MOST_MODELS:,} models, and a test set holds every solution"
+        raise InputError(cause, source, advice=". For the board alone, use reduce --to PUZZLE")
+    return found
+
+
+def entry_of(reduction: Reduction, name: str, rng: Random) -> ManifestEntry:
+    """Each file's name starts with `name`."""
+    formula, puzzle = reduction.formula, reduction.puzzle
+    found = all_models(formula)
+    fits_pzprv3 = codec_of(type(puzzle)) and not pzprv3_file.lost_in_a_file(Board(puzzle))
+    suffix, write = ("pzprv3", pzprv3_file.write) if fits_pzprv3 else ("txt", text_board.write)
+    files = {f"{name}.cnf": _dimacs(formula)}
+
+    def written(board: Board, part: str = "") -> str:
+        files[file := f"{name}{part}.{suffix}"] = b"".join(write(board))
+        return file
+
+    line = {
+        "format": FORMAT,
+        "file": written(Board(puzzle)),
+        "puzzle": puzzle.name,
+        "without": sorted(puzzle.without),
+        "height": puzzle.shape[0],
+        "width": puzzle.shape[1],
+        "solutions": len(found),
+        "formula": f"{name}.cnf",
+        "hardness": hardness(formula),
+        "answers": [
+            {"file": written(Board.of(reduction.encode(model)), f".answer-{number}"), "model": model}
+            for number, model in enumerate(found, 1)
+        ],
+        "near_misses": [
+            {"file": written(Board.of(miss), f".breaks-{rule}"), "rule": rule, "same_board": miss.puzzle == puzzle}
+            for rule, miss in sorted(near_misses(reduction, found, rng).items())
+        ],
+        "url": _link(reduction),
+    }
+    return ManifestEntry(line, files)
+
+
+def _link(reduction: Reduction) -> str | None:
+    try:
+        return url.write(reduction.puzzle)
+    except InputError:  # the puzzle has no codec, or its numbers do not fit a URL
+        return None
+
+
+def _dimacs(formula: Formula) -> bytes:
+    """The formula's own variables come first. They fix the values of any others."""
+    clauses, variables = plain_clauses(formula)
+    lines = [f"p cnf {variables} {len(clauses)}", *(" ".join(map(str, [*clause, 0])) for clause in clauses)]
+    return "".join(f"{line}\n" for line in lines).encode()

@@ -1,0 +1,137 @@
+"""A gadget and its fillings, drawn as they look in a board: the tile is stamped among free ends and cut out."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+
+from gadgets.pictures import Picture
+from gadgets.relations import Row
+from gadgets.tiles import BLANK, Tile, TileSet
+from reductions.constructions.registry import design_of, stamper_of
+from reductions.formats.pictures import marks
+from reductions.formats.pictures.drawing import (
+    FAULT,
+    INK,
+    PAPER,
+    Drawing,
+    Item,
+    Rects,
+    Segments,
+    Texts,
+    captioned,
+    colour_of,
+    in_grey,
+    in_rows,
+)
+from reductions.formats.pictures.printed_board import THICK, draw_sheet, outline, run_boxes
+from reductions.puzzles.board.puzzle import Puzzle
+from reductions.puzzles.board.sheet import Sheet
+from reductions.puzzles.board.solution import Board, Solution
+from reductions.support.grid import Array, Cell
+from reductions.tiles.stamper import MIDDLE, NEIGHBOURS, Stamper
+
+_RIM = 1  # cells of the neighbours that are shown, for the clues and ports that lie across the seam
+
+
+def state_text(tile: Tile, row: tuple[int, ...]) -> str:
+    return " ".join(f"{side}={value}" for side, value in zip(tile.ports, row)) or "".join(map(str, row)) or "filled"
+
+
+def draw_gadgets(tiles: TileSet, chosen: Sequence[Tile] = (), colour: bool = True) -> Drawing:
+    """Some tiles of a set, or all, one below the other."""
+    shown = chosen or (*tiles.listed, *tiles.pieces.values())
+    return in_rows([draw_gadget(tiles, tile, colour) for tile in shown], 1, 2)
+
+
+def draw_gadget(tiles: TileSet, tile: Tile, colour: bool = True) -> Drawing:
+    """The empty tile, then each filling with its port values."""
+    empty = draw_tile(tiles, tile, colour=colour)
+    size = max(empty.height / 15, 0.7)
+    panels = [captioned(empty, tile.label, size)]
+    for row, filling in zip(tile.rows, tile.fillings):
+        panels.append(captioned(draw_tile(tiles, tile, filling, row, colour), state_text(tile, row), size))
+    drawing = in_rows(panels, 3 if len(panels) in (5, 6) else 4, size)
+    return drawing if colour else in_grey(drawing)
+
+
+def draw_frame(stamper: Stamper) -> Drawing:
+    """The board of one blank, empty and solved."""
+    codes = np.array([[BLANK]])
+    puzzle = stamper.board(codes)
+    sheets = puzzle.sheet(), puzzle.sheet(Solution(puzzle, stamper.solution(codes, np.zeros_like(codes))).cells)
+    return in_rows([draw_sheet(it, dots=puzzle.answer.between_dots).drawing().padded(0.5) for it in sheets], 2, 1)
+
+
+def _signal_tint(answers: list[Array], offset: int) -> list[Item]:
+    """Marks the cells that differ between a tile's fillings."""
+    if not answers or not (varies := (np.array(answers) != answers[0]).any(axis=0)).any():
+        return []
+    return [Rects(run_boxes(np.pad(varies, offset)), colour_of(1), 0.35)]
+
+
+def draw_tile(
+    tiles: TileSet, tile: Tile, filling: Picture | None = None, row: tuple[int, ...] | None = None, colour: bool = False
+) -> Drawing:
+    """With `colour`, the cells that differ between the fillings are tinted."""
+    tinted = range(len(tile.fillings) if colour else 0)
+    if tile.name in tiles.pieces:
+        piece = partial(design_of(tiles).piece, tiles, tile)
+        puzzle, cells = piece(filling)
+        tint = _signal_tint([piece(tile.fillings[index]).answer for index in tinted], 0)
+        return draw_sheet(puzzle.sheet(cells)).marked(tint).drawing().padded(0.2)
+    stamper = stamper_of(tiles)
+    side = stamper.size
+    whole = side + 2 * _RIM
+    tint = _signal_tint([stamper.shown(tile, index) for index in tinted], _RIM)
+    sheet = _tile_sheet(stamper, tile, filling, row)
+    drawing = draw_sheet(sheet, framed=False, dots=stamper.kind.answer.between_dots).marked(tint).drawing()
+    near = _RIM - THICK / 2
+    drawing.items.append(_veil(drawing, near, near, whole - near, whole - near))
+    size = max(side / 14, 0.6)
+    for port in tile.ports:
+        y, x = (whole / 2 + (place - 1) * (whole / 2 + 0.7 * size) for place in NEIGHBOURS[port])
+        drawing.items.append(Texts([(x, y)], [port], size, INK, bold=True))
+    return drawing.padded(1.3 * size)
+
+
+def _veil(drawing: Drawing, left: float, top: float, right: float, bottom: float) -> Rects:
+    """Fades all that lies outside a box, print and ground alike."""
+    above = (0, 0, drawing.width, top)
+    below = (0, bottom, drawing.width, drawing.height - bottom)
+    beside = [(0, top, left, bottom - top), (right, top, drawing.width - right, bottom - top)]
+    return Rects([above, below, *beside], PAPER, 0.5)
+
+
+def draw_among_neighbours(
+    board: Puzzle | Solution, corner: Cell, size: int, margin: int, labels: Sequence[Sequence[str]]
+) -> Drawing:
+    """A board with one square outlined. It is faded from `margin` cells beyond that, where nothing was looked at."""
+    puzzle, cells = Board.of(board)
+    picture = draw_sheet(puzzle.sheet(cells), dots=puzzle.answer.between_dots)
+    top, left = (place + puzzle.header for place in corner)
+    square = marks.contour(puzzle, np.ones((size, size), bool)) + np.tile((left, top), 2)
+    glow = Segments(outline(left, top, size, size), FAULT, 3 * THICK, opacity=0.3)
+    drawing = picture.marked([glow, Segments(square, FAULT, marks.widest_line(puzzle))]).drawing()
+    seen = np.array([left - margin, top - margin, left + size + margin, top + size + margin])
+    drawing.items.append(_veil(drawing, *seen.clip(0, [drawing.width, drawing.height] * 2)))
+    type_size = max(drawing.width / 40, 0.5)
+    for names in labels:
+        drawing = captioned(drawing, "  |  ".join(names), type_size)
+    return drawing.padded(1)
+
+
+def _tile_sheet(stamper: Stamper, tile: Tile, filling: Picture | None, row: Row | None) -> Sheet:
+    codes = stamper.among_ends(tile)
+    puzzle = stamper.board(codes)
+    cells = np.zeros(puzzle.extent, np.uint8)
+    if filling and all(part.fillings for part in (*stamper.used(codes)[0], stamper.frame)):
+        cells = stamper.solution_among_ends(tile, row or tile.rows[0])
+    if filling:
+        cells[stamper.window(*MIDDLE)] = stamper.answer_in(filling)[: stamper.size, : stamper.size]
+    top, left = (place + puzzle.header - _RIM for place in stamper.corner(*MIDDLE))
+    sheet = puzzle.sheet(cells).cropped(top, left, stamper.size + 2 * _RIM, stamper.size + 2 * _RIM)
+    sheet.right[:, -1] = sheet.below[-1] = 0
+    return sheet

@@ -1,0 +1,108 @@
+"""The puzzles by name. Each is one module, with its planes, rules, look, codec and story."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from numpy.typing import ArrayLike
+
+from reductions.puzzles import plugins
+from reductions.puzzles.akari import Akari
+from reductions.puzzles.board.declaring import CLOSED_CELLS
+from reductions.puzzles.board.puzzle import Puzzle
+from reductions.puzzles.creek import Creek
+from reductions.puzzles.fivecells import FiveCells
+from reductions.puzzles.heyawake import Heyawake
+from reductions.puzzles.kakuro import Kakuro
+from reductions.puzzles.lits import Lits
+from reductions.puzzles.minesweeper import Minesweeper
+from reductions.puzzles.mosaic import Mosaic
+from reductions.puzzles.norinori import Norinori
+from reductions.puzzles.nurikabe import Nurikabe
+from reductions.puzzles.shakashaka import Shakashaka
+from reductions.puzzles.slitherlink import Slitherlink
+from reductions.puzzles.tapa import Tapa
+from reductions.puzzles.tilepaint import Tilepaint
+from reductions.rules.recording import digest
+from reductions.support.errors import InputError, quoted, require_type
+from reductions.support.files import FilePath
+
+_SHIPPED: tuple[type[Puzzle], ...] = (
+    Nurikabe,
+    Kakuro,
+    Norinori,
+    Lits,
+    FiveCells,
+    Heyawake,
+    Tilepaint,
+    Minesweeper,
+    Akari,
+)
+_SHIPPED += (Slitherlink, Shakashaka, Creek, Mosaic, Tapa)
+PUZZLES: dict[str, type[Puzzle]] = {kind.name: kind for kind in _SHIPPED}
+"""The shipped puzzles, and then the plug-ins that have been loaded."""
+
+
+def register(kind: type[Puzzle]) -> type[Puzzle]:
+    """Make a puzzle known by its name and aliases. It returns the class, so that it can be a decorator."""
+    if not (isinstance(kind, type) and issubclass(kind, Puzzle) and "name" in vars(kind)):
+        raise InputError(f"expected a subclass of Puzzle with a `name` of its own, not {kind!r}")
+    for name in kind.name, *kind.aliases:
+        if (other := _named(name)) not in (None, kind):
+            raise InputError(f"the name {name!r} is taken by {other.__module__}.{other.__qualname__}")
+    PUZZLES[kind.name] = kind
+    return kind
+
+
+def is_plugin(kind: type[Puzzle]) -> bool:
+    return kind not in _SHIPPED
+
+
+def rules_key(kind: type[Puzzle]) -> str:
+    """It changes with all that a proof or a deduction reads of a puzzle. A plug-in's module is named by its text."""
+    if not is_plugin(kind):
+        return kind.name
+    planes = [(name, type(it).__name__, dict(it.sites), dict(it.signs)) for name, it in kind.given.items()]
+    rules = [(rule.name, rule.optional, rule.needs, digest(rule.node)) for rule in kind.rulebook.rules]
+    answer = kind.answer.name, kind.answer.highest, digest(kind.open_mask.node)
+    return repr([kind.__module__, kind.name, planes, rules, answer])
+
+
+def plugin_rules(kind: type[Puzzle]) -> dict[str, str] | None:
+    """A digest of each rule of a plug-in, whose file may change at any time. None for a shipped puzzle."""
+    written = (rule for rule in kind.rulebook.rules if rule.name != CLOSED_CELLS)
+    return {rule.name: digest(rule.node) for rule in written} if is_plugin(kind) else None
+
+
+def load_plugin(path: FilePath) -> list[type[Puzzle]]:
+    """Run a Python file, and register the puzzles that it defines."""
+    return plugins.from_file(path, register)
+
+
+def _named(name: str) -> type[Puzzle] | None:
+    return next((kind for kind in PUZZLES.values() if name in (kind.name, *kind.aliases)), None)
+
+
+def find_puzzle(name: str) -> type[Puzzle] | None:
+    """Installed packages are asked only for a name that is not yet known."""
+    plain = "".join(filter(str.isalnum, name.lower()))
+    if not _named(plain):
+        plugins.from_entry_points(register)
+    return _named(plain)
+
+
+def puzzle_type(name: str, source: str = "", line: int = 0) -> type[Puzzle]:
+    require_type(name, str, "the puzzle's name")
+    if kind := find_puzzle(name):
+        return kind
+    cause = f"{quoted(name)} is not one of the puzzles {', '.join(PUZZLES)}; --plugin FILE.py adds one"
+    raise InputError(cause, source, line)
+
+
+def make_board(puzzle: str, *, without: Iterable[str] = (), **layers: ArrayLike) -> Puzzle:
+    """A board from arrays, which are named and filled as its `layers` are. Raises `InputError` if they do not fit.
+
+    >>> make_board("nurikabe", clues=[[2, -1, -1], [-1, -1, -1], [2, -1, -1]])
+    <Nurikabe: 3 rows, 3 columns>
+    """
+    return puzzle_type(puzzle)(without=without, **layers)

@@ -1,0 +1,53 @@
+"""LITS, by the places of its tetrominoes, with small pockets solved in advance."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from reductions.puzzles.solve.connectivity import cut_apart
+from reductions.puzzles.solve.tuned.lits_placements import MARGIN, Placements, candidates, state_local_rules
+from reductions.puzzles.solve.tuned.lits_pockets import solve_pockets
+from reductions.support.grid import Array
+from reductions.support.sat import FALSE, Sat, Values
+from reductions.support.sat.left_out import LeftOut
+from reductions.support.sat.table_constraints import state_table
+
+
+def solve(board: Array, sat: Sat) -> Iterator[Array]:
+    placements = candidates(board)
+    if not np.bincount(placements.home, minlength=board.max() + 1).all():
+        return
+    regions = np.pad(board, MARGIN, constant_values=-1)
+    tables, unsolved = solve_pockets(regions, placements, sat)
+    placements = placements.only(unsolved)
+    shaded, placed = state_local_rules(placements, sat)
+
+    # Where several parts speak of a cell, one gives it its literal, and the others must agree.
+    covered = np.flatnonzero(shaded != FALSE)
+    parts = [(covered, shaded[covered])]
+    parts += [(table.cells, state_table(sat, table.fillings, len(table.cells))) for table in tables]
+    for cells, literals in parts:
+        shaded[cells] = literals
+    for cells, literals in parts:
+        other = shaded[cells] != literals
+        sat.add(-shaded[cells[other]], literals[other])
+        sat.add(shaded[cells[other]], -literals[other])
+    if board.max() > 0:
+        _forbid_lone_tetrominoes(regions, placements, shaded, placed, sat)
+    on_board = shaded.reshape(regions.shape)[MARGIN:-MARGIN, MARGIN:-MARGIN]
+
+    def refine(values: Values) -> bool:
+        return cut_apart(sat, values(on_board), on_board)
+
+    for values in sat.models(on_board, refine, LeftOut([on_board])):
+        yield values(on_board)
+
+
+def _forbid_lone_tetrominoes(regions: Array, placements: Placements, shaded: Array, placed: Array, sat: Sat) -> None:
+    """The commonest cut, in advance."""
+    width = regions.shape[1]
+    rim = (placements.cells[:, :, None] + (-width, 1, width, -1)).reshape(-1, 16)
+    exits = np.where(regions.ravel()[rim] != placements.home[:, None], shaded[rim], FALSE)
+    sat.support(placed, np.repeat(np.arange(len(placed)), 16), exits.ravel())

@@ -1,0 +1,249 @@
+"""Arrays of SAT literals that compute like numpy's, by adding gates to a solver."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import chain
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from reductions.support.grid import Array
+from reductions.support.sat import FALSE, TRUE, Sat
+
+_NO_LITERAL = 2**31 - 1
+_FEW = 40  # gates at once
+
+
+class Circuit:
+    """AND gates. Constants fold, and equal gates are made once.
+
+    What is unknown, as beyond the edge of a window, is a free literal: a model may give it any value. In a
+    `cautious` circuit it is a third truth value, so that what comes out as sure holds for all of those values.
+    """
+
+    def __init__(self, sat: Sat, cautious: bool = False) -> None:
+        self.sat = sat
+        self.cautious = cautious
+        self._gates: dict[Any, int] = {}  # by the set of their inputs
+        self._pairs: dict[Any, int] = {}  # those with two, by one number for both
+
+    def all_of(self, stack: Array) -> Array:
+        """The AND along the first axis of an array of literals."""
+        if len(stack) == 2:
+            return self._both(*stack)
+        idle = stack == TRUE
+        lowest = np.where(idle, _NO_LITERAL, stack).min(axis=0, initial=_NO_LITERAL)
+        highest = np.where(idle, -_NO_LITERAL, stack).max(axis=0, initial=-_NO_LITERAL)
+        outputs = np.where(lowest > highest, TRUE, lowest)
+        false = (stack == FALSE).any(axis=0) | (lowest == -highest) & (lowest < highest)
+        outputs[false] = FALSE
+        needs_gate = ~false & (lowest < highest)
+        if needs_gate.any():
+            outputs[needs_gate] = self._outputs(stack[:, needs_gate].T.tolist())
+        return outputs
+
+    def _both(self, first: Array, second: Array) -> Array:
+        outputs = np.where(first == TRUE, second, first)
+        outputs[(second == FALSE) | (first == -second)] = FALSE
+        needs_gate = (np.abs(first) != TRUE) & (np.abs(second) != TRUE) & (np.abs(first) != np.abs(second))
+        if needs_gate.any():
+            outputs[needs_gate] = self._pair_outputs(first[needs_gate], second[needs_gate])
+        return outputs
+
+    def _pair_outputs(self, first: Array, second: Array) -> ArrayLike:
+        """Most gates have two inputs, so these are made in bulk."""
+        if len(first) <= _FEW:
+            return self._few_pair_outputs(list(map(sorted, zip(first.tolist(), second.tolist()))))
+        keys = _pair_key(np.minimum(first, second).astype(np.int64), np.maximum(first, second)).tolist()
+        if new := [key for key in dict.fromkeys(keys) if key not in self._pairs]:
+            outputs = self.sat.new(len(new))
+            self._pairs.update(zip(new, outputs.tolist()))
+            low, high = _pair_of(np.array(new))
+            self.sat.add_block(np.stack([outputs, -low, -high], axis=1))
+            self.sat.add_block(np.stack([np.tile(-outputs, 2), np.append(low, high)], axis=1))
+        return list(map(self._pairs.__getitem__, keys))
+
+    def _few_pair_outputs(self, pairs: list[list[int]]) -> list[int]:
+        """The same without numpy, whose calls would cost more than the work."""
+        outputs, new = [], []
+        for low, high in pairs:
+            if (key := _pair_key(low, high)) not in self._pairs:
+                self._pairs[key] = self.sat.fresh()
+                new.append((self._pairs[key], low, high))
+            outputs.append(self._pairs[key])
+        if new:
+            implied = [[-gate[0], gate[side]] for side in (1, 2) for gate in new]
+            self.sat.extend([[output, -low, -high] for output, low, high in new] + implied)
+        return outputs
+
+    def any_of(self, stack: Array) -> Array:
+        return -self.all_of(-stack)
+
+    def some(self, literals: Array) -> int:
+        """One literal for the OR of a whole array."""
+        return int(self.any_of(literals.reshape(-1, 1))[0])
+
+    def _outputs(self, gates: Iterable[Iterable[int]]) -> list[int]:
+        outputs = []
+        clauses: list[list[int]] = []
+        for row in gates:
+            inputs = frozenset(row) - {TRUE}
+            made, key = (self._pairs, _pair_key(*sorted(inputs))) if len(inputs) == 2 else (self._gates, inputs)
+            output = made.get(key)
+            if output is None:
+                output = made[key] = self.sat.fresh()
+                clauses.append([output, *[-literal for literal in inputs]])
+                clauses += [[-output, literal] for literal in inputs]
+            outputs.append(output)
+        self.sat.extend(clauses)
+        return outputs
+
+    def gates(self) -> dict[int, frozenset[int]]:
+        """The inputs of each gate so far, by its output."""
+        pairs = np.transpose(_pair_of(np.array(list(self._pairs), np.int64))).tolist()
+        wider = {output: inputs for inputs, output in self._gates.items()}
+        return dict(zip(self._pairs.values(), map(frozenset, pairs))) | wider
+
+    def free(self, where: Array) -> Array:
+        """A new literal where a mask holds, and false elsewhere."""
+        return self.sat.cells(np.zeros(where.shape, bool), ~where)
+
+    def unary(self, literals: Array) -> Unary:
+        """The number whose levels lie along the first axis."""
+        return Unary(self, literals[None])
+
+    def mask(self, literals: Array) -> Unary:
+        return self.unary(literals[None])
+
+    def unknown(self, where: Array, most: int = 1) -> Unary:
+        """Any number up to `most` where a mask holds, and 0 elsewhere."""
+        levels = np.broadcast_to(where & (most > 0), (max(most, 1), *where.shape))
+        if self.cautious:
+            return Unary(self, np.stack([constants(np.zeros_like(levels)), constants(levels)]))
+        return self.unary(self.free(levels))
+
+
+def cone(gates: Mapping[int, Iterable[int]], literals: Iterable[int]) -> set[int]:
+    """The variables on which some literals depend, their own included."""
+    found: set[int] = set()
+    while new := set(map(abs, literals)) - found:
+        found |= new
+        literals = chain.from_iterable(filter(None, map(gates.get, new)))
+    return found
+
+
+def _pair_key(low: Any, high: Any) -> Any:
+    return (low << 32) + high
+
+
+def _pair_of(keys: Array) -> tuple[Array, Array]:
+    high = keys.astype(np.int32)
+    return ((keys - high) >> 32).astype(np.int32), high
+
+
+def constants(mask: Array) -> Array:
+    return np.where(mask, np.int32(TRUE), np.int32(FALSE))
+
+
+class Unary:
+    """A number for each cell: level k says that it is more than k. A mask has one level.
+
+    `literals` has the axes rail, level, and those of the cells. With two rails, the first says what holds surely
+    and the second what holds possibly; with one, those are the same.
+    """
+
+    def __init__(self, circuit: Circuit, literals: Array) -> None:
+        self.circuit = circuit
+        self.literals = literals
+
+    def __len__(self) -> int:
+        return int(self.literals.shape[1])
+
+    @property
+    def surely(self) -> Array:
+        """The literals for 'more than 0'."""
+        literals: Array = self.literals[0, 0]
+        return literals
+
+    @property
+    def possibly(self) -> Array:
+        literals: Array = self.literals[-1, 0]
+        return literals
+
+    def changed(self, change: Callable[[Array], Array]) -> Unary:
+        """The same number with its cells moved or picked."""
+        return Unary(self.circuit, change(self.literals))
+
+    def __getitem__(self, cells: tuple[Any, ...]) -> Unary:
+        return Unary(self.circuit, self.literals[..., *cells])
+
+    def levels(self, count: int) -> Unary:
+        """Just so many levels, which caps a larger number."""
+        if count <= len(self):
+            return Unary(self.circuit, self.literals[:, :count])
+        return self._raised([], [FALSE] * (count - len(self)))
+
+    def _raised(self, below: Sequence[int], above: Sequence[int]) -> Unary:
+        """With levels of constants put before and after its own."""
+        rails, count, *cells = self.literals.shape
+        literals = np.empty((rails, len(below) + count + len(above), *cells), np.int32)
+        np.moveaxis(literals, 1, -1)[...] = [*below, *[FALSE] * count, *above]
+        literals[:, len(below) : len(below) + count] = self.literals
+        return Unary(self.circuit, literals)
+
+    def level(self, index: int) -> Unary:
+        return Unary(self.circuit, self.literals[:, index : index + 1])
+
+    def trimmed(self) -> Unary:
+        """Without the top levels that no cell can reach."""
+        count = len(self)
+        while count > 1 and (self.literals[:, count - 1] == FALSE).all():
+            count -= 1
+        return self.levels(count)
+
+    def __invert__(self) -> Unary:
+        return Unary(self.circuit, -self.literals[::-1])
+
+    def __and__(self, mask: Unary) -> Unary:
+        """The number where a mask holds, and 0 elsewhere."""
+        return every([self, mask])
+
+    def __or__(self, other: Unary) -> Unary:
+        return largest([self, other])
+
+    def plus(self, other: Unary, cap: int) -> Unary:
+        """The sum, of which no more than `cap` is told apart."""
+        short, long = sorted([self.trimmed(), other.trimmed()], key=len)
+        count = min(len(short) + len(long), cap)
+        ways = [long.levels(count)]
+        for level in range(min(len(short), count)):
+            # Where the shorter one has this level, the sum is at least the longer one raised past it.
+            raised = long._raised([*[FALSE] * level, TRUE], []).levels(count)
+            ways.append(raised & short.level(level))
+        return largest(ways).trimmed()
+
+    def less(self, other: Unary) -> Unary:
+        lacks = ~self.levels(len(other)) & other
+        return Unary(self.circuit, self.circuit.any_of(lacks.literals.swapaxes(0, 1))[:, None])
+
+    def differs(self, other: Unary) -> Unary:
+        return self.less(other) | other.less(self)
+
+
+def _stacked(numbers: Sequence[Unary]) -> Array:
+    return np.stack(np.broadcast_arrays(*(number.literals for number in numbers)))
+
+
+def every(masks: Sequence[Unary]) -> Unary:
+    """The AND of masks, of which one may be a number."""
+    circuit = masks[0].circuit
+    return Unary(circuit, circuit.all_of(_stacked(masks)))
+
+
+def largest(numbers: Iterable[Unary]) -> Unary:
+    """The maximum, which for masks is their OR."""
+    numbers = list(numbers)
+    count = max(map(len, numbers))
+    return ~every([~number.levels(count) for number in numbers])

@@ -1,0 +1,138 @@
+"""The part of a board that an exercise shows: what is fixed is filled in, and the open places stand out."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from reductions.formats.pictures import marks
+from reductions.formats.pictures.board_picture import BoardPicture
+from reductions.formats.pictures.drawing import INK, Drawing, in_grey
+from reductions.formats.pictures.moving_places import plain_signal
+from reductions.formats.pictures.signals import ON_PAPER, SignalBoard, Window
+from reductions.puzzles.board.puzzle import Puzzle
+from reductions.puzzles.reasoning.facts import Fact, Place
+from reductions.puzzles.reasoning.wording import Narrator
+from reductions.support.errors import plural
+from reductions.support.grid import Array, Cell
+from reductions.teaching.why_figures import with_coordinates
+
+FIGURE_MM = (190, 180)  # the room on a page, across and down
+_WRITING_MM = {
+    "shading": 4.5,
+    "walls": 5.5,
+    "lines": 5.5,
+    "choice": 7,
+    "digits": 7,
+}  # the smallest cell in which a student can write
+_SMALLEST_CLUE_MM = 7.05 * 25.4 / 72
+_MARGINS = 4, 3  # cells round what bears on the open places, the better first
+_FRAME = 2  # cells, for the names of rows and columns
+
+
+class Indicator(NamedTuple):
+    """A variable is 1 just if a place has a value."""
+
+    name: str
+    place: Place
+    value: int
+
+
+@dataclass(frozen=True, eq=False)
+class Excerpt:
+    """`stacked` is an answer, of which the open places are not shown."""
+
+    puzzle: Puzzle
+    stacked: Array
+    is_open: Array
+    window: Window
+    probes: tuple[Indicator, ...] = ()
+
+    @classmethod
+    def whole(cls, puzzle: Puzzle, stacked: Array, is_open: Array) -> Excerpt:
+        height, width = (side + puzzle.header for side in puzzle.extent)
+        return cls(puzzle, stacked, is_open, (0, 0, height, width))
+
+    def around(self, cells: Sequence[Cell] | Array, margin: int) -> Excerpt:
+        header = self.puzzle.header
+        top, left = np.maximum(np.min(cells, axis=0) + header - margin, 0).tolist()
+        bottom, right = (np.minimum(np.max(cells, axis=0) + 1 + margin, self.puzzle.extent) + header).tolist()
+        return replace(self, window=(top, left, bottom - top, right - left))
+
+    def glance(self, probe: Indicator, margin: int) -> Excerpt:
+        """What lies round one probe. The open places further off are left out, or they would be drawn over the page."""
+        _, row, column = probe.place
+        rows, columns = np.indices(self.is_open.shape[1:])
+        is_near = (abs(rows - row) <= margin) & (abs(columns - column) <= margin)
+        return replace(self.around([probe.place[1:]], margin), is_open=self.is_open & is_near, probes=(probe,))
+
+    def on_a_page(self, cells: Sequence[Cell]) -> Excerpt | None:
+        """What lies round some cells; or all, if that fits and is not much more."""
+        options = [self.around(cells, margin) for margin in _MARGINS]
+        if math.prod(self.window[2:]) < 2 * math.prod(options[0].window[2:]):
+            options.insert(0, self)
+        return next((option for option in options if option.fits(writing=True)), None)
+
+    def fits(self, writing: bool) -> bool:
+        sheet = self.puzzle.sheet().cropped(*self.window)
+        type_size = 0.42 if self.puzzle.header else 0.6  # of the smallest clue, as `pictures.boards` has it
+        shrunk = max(layer.max() for layer in (sheet.clue, sheet.corner, sheet.across, sheet.down)) >= 100
+        cell = _SMALLEST_CLUE_MM / type_size / (0.5 if shrunk else 1)
+        cell = max(cell, _WRITING_MM[self.puzzle.answer.name]) if writing else cell
+        return all((side + _FRAME) * cell <= room for side, room in zip(self.window[:1:-1], FIGURE_MM))
+
+    @property
+    def is_whole(self) -> bool:
+        return self.window[2:] == tuple(side + self.puzzle.header for side in self.puzzle.extent)
+
+    @cached_property
+    def board(self) -> SignalBoard:
+        fixed = self.puzzle.answer.unstacked(self.stacked)
+        return SignalBoard(self.puzzle, plain_signal(self.is_open), fixed, self.window, ON_PAPER)
+
+    @cached_property
+    def words(self) -> Narrator:
+        header = self.puzzle.header
+        return Narrator(self.puzzle, (self.window[0] - header, self.window[1] - header))
+
+    @property
+    def legend(self) -> str:
+        meanings = (
+            f"{name} is 1 just if {self.words.facts([Fact(place, (value,))])}." for name, place, value in self.probes
+        )
+        return " ".join(meanings)
+
+    def draw(self, filled: bool = False) -> Drawing:
+        values = self.board.values_in(self.puzzle.answer.unstacked(self.stacked) if filled else None)
+        return in_grey(self.framed(self.board.draw(self.board.moving_items(values, colour=False))))
+
+    def framed(self, picture: BoardPicture) -> Drawing:
+        """With the names of its rows and columns, and a frame round each probe."""
+        places = np.array([probe.place for probe in self.probes], int).reshape(-1, 3)
+        frames = marks.frames(self.puzzle, places, self.board.offset, on_paper=True)
+        return with_coordinates(picture.marked(frames), INK).drawing()
+
+
+def without_clue(puzzle: Puzzle, places: Array) -> Array:
+    """Those of some places on which no number is printed, if there are any."""
+    header = puzzle.header
+    sheet = puzzle.sheet().cropped(header, header, *puzzle.extent)
+    clear: Array = places & (sheet.corner < 0)
+    return clear if clear.any() else places
+
+
+def how_to_read(excerpt: Excerpt) -> str:
+    noun, look = ("edge", "three dots") if excerpt.puzzle.answer.on_edges else ("cell", "a round frame")
+    beyond = (
+        ""
+        if excerpt.is_whole
+        else " The board goes on beyond the picture, where it is filled in and rules nothing out."
+    )
+    puzzle = excerpt.puzzle
+    grey = f": grey cells are {puzzle.shaded_word}" if puzzle.answer.highest == 1 and not puzzle.answer.thing else ""
+    return f"All but the {plural(excerpt.is_open.sum(), noun)} with {look} is filled in{grey}.{beyond}"

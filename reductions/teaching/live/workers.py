@@ -1,0 +1,151 @@
+"""Processes that run jobs, and that can be stopped. A job is asked first, since a fresh process is slow to start."""
+
+from __future__ import annotations
+
+import asyncio
+import signal
+from collections.abc import Awaitable, Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from multiprocessing.connection import Connection
+from pathlib import Path
+from typing import Any
+
+from loky.backend.context import get_context
+
+from reductions.puzzles import plugins
+from reductions.puzzles.catalogue import PUZZLES, load_plugin
+from reductions.support import parallel, progress
+from reductions.teaching.live import jobs
+from reductions.teaching.live.jobs import Reply, refusal
+
+_WORKERS = 3
+_SECONDS_TO_WAIT = 0.3
+_SECONDS_TO_STOP = 2
+_STOP = None
+_STOPPED = refusal("a newer request has ended this one", 409)
+_LOST = refusal("the work on this formula broke off; it may need more memory than there is", 500)
+Job = Callable[[Any], Reply]
+
+
+class _StopError(BaseException):
+    """No `except` of the library may take it for a failure of its own."""
+
+
+def _work(pipe: Connection, plugin_files: list[Path]) -> None:
+    def listen(_: str) -> None:
+        if pipe.poll():
+            raise _StopError
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    for file in plugin_files:
+        load_plugin(file)
+    with suppress(_StopError), progress.listening(listen):
+        for name in PUZZLES:  # so that all is imported and parsed before it is needed
+            jobs.answer(jobs.board, jobs.PageRequest("a", name))
+    with suppress(EOFError, ConnectionError):  # the server has gone
+        while True:
+            if (task := pipe.recv()) is _STOP:
+                continue
+            try:
+                with progress.listening(listen):
+                    reply = jobs.answer(*task)
+            except _StopError:
+                reply = _STOPPED
+            pipe.send(reply)
+
+
+async def _first_of(*futures: asyncio.Future[Any], seconds: float) -> set[asyncio.Future[Any]]:
+    done, _ = await asyncio.wait(futures, timeout=seconds, return_when=asyncio.FIRST_COMPLETED)
+    return done
+
+
+class _Worker:
+    def __init__(self) -> None:
+        context = get_context("loky")
+        self.pipe, theirs = context.Pipe()
+        self.process = context.Process(target=_work, args=(theirs, plugins.files), daemon=True)
+        with parallel.starting_workers():
+            self.process.start()
+        theirs.close()
+        self._writer = ThreadPoolExecutor(1)
+
+    def tell(self, message: object) -> None:
+        """One thread writes them all, so a stop neither overtakes its job nor lands in the middle of it."""
+        self._writer.submit(self.pipe.send, message)
+
+    def reply(self) -> Reply:
+        try:
+            reply: Reply = self.pipe.recv()
+        except (EOFError, OSError):
+            return _LOST
+        return reply
+
+    def kill(self) -> None:
+        self.process.terminate()
+        self.process.join()
+        self._writer.shutdown(wait=False, cancel_futures=True)
+
+
+class Workers:
+    """A request gets the worker that was used last, whose memory may hold its board. If all are busy, it ends the
+    oldest job.
+    """
+
+    def __init__(self, seconds: float) -> None:
+        self.seconds = seconds
+        self._all = [_Worker() for _ in range(_WORKERS)]
+        self._idle: asyncio.LifoQueue[_Worker] = asyncio.LifoQueue()
+        self._running: list[asyncio.Future[Any]] = []
+        self._stopping: set[asyncio.Task[None]] = set()
+        for worker in self._all:
+            self._idle.put_nowait(worker)
+
+    async def run(self, job: Job, argument: object, abandoned: Callable[[], Awaitable[object]]) -> Reply:
+        """`abandoned` returns once nobody waits for the reply."""
+        ended = asyncio.ensure_future(abandoned())  # a newer request cancels it, with the same effect
+        try:
+            worker = await self._free_worker(ended)
+            return await self._ask(worker, (job, argument), ended) if worker else _STOPPED
+        finally:
+            ended.cancel()
+
+    async def _free_worker(self, ended: asyncio.Future[Any]) -> _Worker | None:
+        """It waits a moment before it ends another job, as its own request may be dropped already."""
+        free = asyncio.ensure_future(self._idle.get())
+        seconds = _SECONDS_TO_WAIT
+        while not await _first_of(free, ended, seconds=seconds):
+            if oldest := next((it for it in self._running if not it.done()), None):
+                oldest.cancel()
+            seconds = _SECONDS_TO_STOP + _SECONDS_TO_WAIT
+        return None if free.cancel() else free.result()
+
+    async def _ask(self, worker: _Worker, task: tuple[Job, object], ended: asyncio.Future[Any]) -> Reply:
+        worker.tell(task)
+        reply = asyncio.ensure_future(asyncio.to_thread(worker.reply))
+        self._running.append(ended)
+        try:
+            done = await _first_of(reply, ended, seconds=self.seconds)
+        finally:
+            self._running.remove(ended)
+            self._stopping.add(release := asyncio.create_task(self._release(worker, reply)))
+            release.add_done_callback(self._stopping.discard)
+        if reply in done:
+            return reply.result()
+        return _STOPPED if done else refusal(f"stopped after {self.seconds:g} s; the command line has no limit", 504)
+
+    async def _release(self, worker: _Worker, reply: asyncio.Future[Reply]) -> None:
+        if not reply.done():
+            worker.tell(_STOP)
+            await asyncio.wait([reply], timeout=_SECONDS_TO_STOP)
+        if not reply.done() or reply.result() is _LOST:
+            worker.kill()
+            self._all.remove(worker)
+            self._all.append(worker := _Worker())
+        self._idle.put_nowait(worker)
+
+    def close(self) -> None:
+        for task in self._stopping:
+            task.cancel()
+        for worker in self._all:
+            worker.kill()

@@ -1,0 +1,65 @@
+"""What the tile search knows of a Nurikabe set: its ports, its neighbours' clues, and that each 2 is a domino."""
+
+from __future__ import annotations
+
+from itertools import combinations, product
+
+from gadgets.pictures import Picture, cells_with, line
+from gadgets.tiles import OPPOSITE, SIDES, TileSet
+from reductions.support.grid import STEPS, Cell, around
+from reductions.support.sat import Sat
+
+
+def state_dominoes(sat: Sat, directions: dict[Cell, list[Cell]], clues: set[Cell], span: int) -> dict[Cell, int]:
+    """The rules, with the 2x2 rule on `span` by `span` windows. Returns a literal for each cell that a 2 may take."""
+    taken = {cell: int(sat.new(1)[0]) for cells in directions.values() for cell in cells}
+    for cells in directions.values():
+        sat.clause(taken[cell] for cell in cells)
+        for first, second in combinations(cells, 2):
+            sat.clause([-taken[first], -taken[second]])
+    for (r, c), (dr, dc) in product(taken, STEPS[1:3]):
+        if (r + dr, c + dc) in taken:
+            sat.clause([-taken[r, c], -taken[r + dr, c + dc]])
+    for r, c in product(range(span), repeat=2):
+        window = (r, c), (r, c + 1), (r + 1, c), (r + 1, c + 1)
+        if clues.isdisjoint(window):
+            sat.clause(taken[cell] for cell in window if cell in taken)
+    return taken
+
+
+class NurikabeSeam:
+    """The surroundings of a tile with some ports."""
+
+    def __init__(self, tiles: TileSet, ports: str) -> None:
+        self.tiles = tiles
+        self.pitch = tiles.pitch
+        self.sure_clues = set().union(*(self._sure_clues(side, side in ports) for side in SIDES))
+
+    def on_side(self, side: str, place: int, depth: int = 0) -> Cell:
+        across = depth if side in "NW" else self.pitch - depth
+        return (across, place) if side in "NS" else (place, across)
+
+    def port(self, side: str) -> tuple[Cell, Cell, Cell]:
+        """A port's 2, and its second cell for the values 0 and 1."""
+        row, column = self.on_side(side, self.pitch // 2)
+        if (side in "EW") == (self.tiles.settings.get("port") != "along"):
+            return (row, column), (row, column - 1), (row, column + 1)
+        return (row, column), (row - 1, column), (row + 1, column)
+
+    def _sure_clues(self, side: str, is_port: bool) -> set[Cell]:
+        """The cells just outside a side that hold a clue whatever stands there."""
+        facing = [tile for tile in self.tiles.tiles.values() if (OPPOSITE[side] in tile.ports) == is_port]
+        sure = set()
+        for depth, frame in (1, ".1"), (2, ".."):
+            lines = [line(tile.picture, OPPOSITE[side], depth) for tile in facing]
+            if not is_port:
+                lines.append(frame * self.pitch)
+            places = [place for place in range(self.pitch + 1) if all(text[place] != "." for text in lines)]
+            sure |= {self.on_side(side, place, -depth) for place in places}
+        return sure
+
+    def directions(self, picture: Picture) -> dict[Cell, list[Cell]]:
+        """The cells that each 2 may take: those that touch no other clue."""
+        clues = cells_with(picture, "12") | self.sure_clues
+        twos = sorted(cells_with(picture, "2"))
+        return {two: [c for c in around(two) if c not in clues and clues & {*around(c)} == {two}] for two in twos}
