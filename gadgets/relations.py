@@ -7,7 +7,7 @@ from functools import cache
 from itertools import combinations, permutations, product
 from typing import NamedTuple
 
-Row = tuple[int, ...]
+TruthRow = tuple[int, ...]
 _MOST_PORTS = 5
 
 
@@ -16,11 +16,11 @@ class NamedRelation(NamedTuple):
     role: str  # in the statistics of a board
     title: str
     ports: str  # unless others are asked for. With three, it stands for any number from three up
-    holds: Callable[[Row], object]
+    holds: Callable[[TruthRow], object]
     text: Callable[[Sequence[str]], str]
 
 
-def _all_equal(row: Row) -> bool:
+def _all_equal(row: TruthRow) -> bool:
     return len(set(row)) == 1
 
 
@@ -32,7 +32,7 @@ def _opposites_equal(names: Sequence[str]) -> str:
     return "{0} = {2}, {1} = {3}".format(*names)
 
 
-def _gate(name: str, role: str, ports: str, word: str, value: Callable[[Row], object]) -> NamedRelation:
+def _gate(name: str, role: str, ports: str, word: str, value: Callable[[TruthRow], object]) -> NamedRelation:
     """Its last port is the output."""
 
     def text(names: Sequence[str]) -> str:
@@ -66,16 +66,16 @@ class _Match(NamedTuple):
     negated: tuple[int, ...]
 
 
-def rows_of(relation: NamedRelation, width: int = 0) -> list[Row]:
+def rows_of(relation: NamedRelation, width: int = 0) -> list[TruthRow]:
     return [row for row in product((0, 1), repeat=width or len(relation.ports)) if relation.holds(row)]
 
 
-def named_rows(relation: NamedRelation) -> list[Row]:
+def named_rows(relation: NamedRelation) -> list[TruthRow]:
     """As a user names its ports: there an OR gate has its output between its inputs."""
     return [(row[0], row[2], row[1]) if relation.role == "gate" else row for row in rows_of(relation)]
 
 
-def _matches(width: int, rows: Collection[Row]) -> Iterator[_Match]:
+def _matches(width: int, rows: Collection[TruthRow]) -> Iterator[_Match]:
     """Those with the fewest negated ports come first."""
     fitting = [it for it in RELATIONS if len(it.ports) == width or len(it.ports) == 3 < width <= _MOST_PORTS]
     tables = [(it, table) for it in fitting if len(table := set(rows_of(it, width))) == len(rows)]
@@ -85,7 +85,7 @@ def _matches(width: int, rows: Collection[Row]) -> Iterator[_Match]:
                 yield _Match(relation, order, negated)
 
 
-def describe(names: Sequence[str], rows: Collection[Row]) -> tuple[str, str] | None:
+def describe(names: Sequence[str], rows: Collection[TruthRow]) -> tuple[str, str] | None:
     """What a truth table is, and its equation.
 
     >>> describe("abc", {(0, 0, 0), (0, 1, 1), (1, 0, 1), (1, 1, 1)})
@@ -99,7 +99,7 @@ def describe(names: Sequence[str], rows: Collection[Row]) -> tuple[str, str] | N
 
 
 @cache
-def name_and_role(ports: str, rows: frozenset[Row]) -> tuple[str, str]:
+def name_and_role(ports: str, rows: frozenset[TruthRow]) -> tuple[str, str]:
     """Of a tile whose ports are in the order N, E, S, W. A name ends with the ports that are negated.
 
     >>> name_and_role("NE", frozenset({(0, 0), (1, 0), (1, 1)}))

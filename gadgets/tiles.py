@@ -10,7 +10,7 @@ from itertools import permutations
 import numpy as np
 
 from gadgets.pictures import Array, Picture, TileError, picture_of, side_by_side, words_of
-from gadgets.relations import BY_WORD, Row, name_and_role, named_rows
+from gadgets.relations import BY_WORD, TruthRow, name_and_role, named_rows
 
 SIDES = "NESW"
 OPPOSITE = dict(zip(SIDES, "SWNE"))
@@ -46,23 +46,22 @@ def end_code(side: str) -> int:
     return relation_code(side, [(0,), (1,)])
 
 
-class _Drawable:
+class _ShownInJupyter:
     def _repr_svg_(self) -> str | None:
-        from reductions.formats.pictures.dispatch import (
-            notebook_svg,  # for Jupyter; nothing else here needs the compiler
-        )
+        # Only Jupyter calls this, and nothing else here needs the compiler.
+        from reductions.formats.pictures.dispatch import notebook_svg
 
         return notebook_svg(self)
 
 
 @dataclass(frozen=True)
-class Tile(_Drawable):
+class Tile(_ShownInJupyter):
     """`rows` are the allowed port values, in the order of `ports`; `fillings` has one picture for each row."""
 
     puzzle: str
     name: str
     ports: str
-    rows: tuple[Row, ...]
+    rows: tuple[TruthRow, ...]
     picture: Picture  # of each of the set's planes, side by side
     fillings: tuple[Picture, ...] = ()
     notes: Mapping[str, str] = field(default_factory=dict, hash=False)
@@ -99,14 +98,20 @@ class Tile(_Drawable):
         return f"<Tile {self.label} for {self.puzzle}>"
 
 
-def in_order_of_sides(ports: str, rows: Iterable[Row], negated: str = "") -> tuple[str, tuple[Row, ...]]:
+def in_order_of_sides(ports: str, rows: Iterable[TruthRow], negated: str = "") -> tuple[str, tuple[TruthRow, ...]]:
     """The same relation with its ports in the order N, E, S, W, and some of them negated."""
     order = "".join(sorted(ports, key=SIDES.index))
     return order, tuple(tuple(row[ports.index(side)] ^ (side in negated) for side in order) for row in rows)
 
 
+def _moved_ports(tile: Tile, symmetry: str, negated: str) -> tuple[str, tuple[TruthRow, ...]]:
+    """The ports and the rows of a tile's image."""
+    _, sides = SYMMETRIES[symmetry]
+    return in_order_of_sides(tile.ports.translate(str.maketrans(SIDES, sides)), tile.rows, negated)
+
+
 @dataclass(frozen=True)
-class TileSet(_Drawable):
+class TileSet(_ShownInJupyter):
     """Tiles that fit together. docs/formats.md explains the fields, as the lines of a tile file."""
 
     name: str
@@ -128,24 +133,23 @@ class TileSet(_Drawable):
             found.setdefault(tile.code, tile)
         queue = list(found.values())
         for tile in queue:
-            for name, (move, sides) in SYMMETRIES.items():
+            for name in SYMMETRIES:
                 for negated in (it.partition(":")[2] for it in self.symmetries if it.startswith(name)):
-                    ports, rows = in_order_of_sides(
-                        tile.ports.translate(str.maketrans(SIDES, sides)), tile.rows, negated
-                    )
-                    if (code := relation_code(ports, rows)) not in found:
-                        found[code] = self._image(replace(tile, ports=ports, rows=rows), move, turns=sides[0] != "N")
+                    code = relation_code(*_moved_ports(tile, name, negated))
+                    if code not in found:
+                        found[code] = self.turned(tile, name, negated)
                         queue.append(found[code])
         return found
 
-    def turned(self, tile: Tile, symmetry: str) -> Tile:
-        """One image of a tile. Its ports keep their values, as if the seam were symmetric."""
-        move, sides = SYMMETRIES[symmetry]
-        ports, rows = in_order_of_sides(tile.ports.translate(str.maketrans(SIDES, sides)), tile.rows)
-        return self._image(replace(tile, ports=ports, rows=rows), move, turns=sides[0] != "N")
+    def turned(self, tile: Tile, symmetry: str, negated: str = "") -> Tile:
+        """A tile's image under one of the `SYMMETRIES`, named after its new relation.
 
-    def _image(self, tile: Tile, move: Callable[[Array], Array], turns: bool) -> Tile:
-        """For a tile whose ports have been moved already. It is named after its new relation."""
+        `negated` has the sides of the image on which the symmetry swaps the two values of a port.
+        """
+        move, sides = SYMMETRIES[symmetry]
+        turns = sides[0] != "N"  # so that rows become columns
+        ports, rows = _moved_ports(tile, symmetry, negated)
+        tile = replace(tile, ports=ports, rows=rows)
 
         def moved(picture: Picture) -> Picture:
             words = move(words_of(picture)).copy()

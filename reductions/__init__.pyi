@@ -19,9 +19,9 @@ from .puzzles.board.answers import Choice as Choice
 from .puzzles.board.planes import Blocks as Blocks
 from .puzzles.board.planes import Numbers as Numbers
 from .puzzles.board.planes import Symbols as Symbols
+from .puzzles.board.printout import Look as Look
 from .puzzles.board.puzzle import Puzzle as Puzzle
 from .puzzles.board.regions import Regions as Regions
-from .puzzles.board.sheet import Look as Look
 from .puzzles.board.solution import Solution as Solution
 from .puzzles.board.story import Story as Story
 from .puzzles.board.symbols import SymbolPuzzle as SymbolPuzzle

@@ -19,19 +19,6 @@ SOURCES = {
 }
 # An object draws itself in Jupyter, and a reduction saves itself. The docs promise both, and both must reach up.
 REACHING_UP = {"_repr_svg_", "save"}
-RULES_ALONE = {
-    "errors",
-    "files",
-    "progress",
-    "gc_pause",
-    "drawable",
-    "grid",
-    "sat",
-    "rules",
-    "board",
-    "codecs",
-    "solve",
-}
 
 
 def imports_in(node, upwards=False):
@@ -55,49 +42,64 @@ def test_no_modules_form_a_circle():
     assert list(nx.simple_cycles(GRAPH)) == []
 
 
-def test_no_packages_form_a_circle():
-    packages = nx.DiGraph(edge for edge in (tuple(map(package_of, it)) for it in GRAPH.edges) if edge[0] != edge[1])
-    assert list(nx.simple_cycles(packages)) == []
+def test_the_parts_of_a_folder_form_no_circle():
+    def part_of(module):
+        return ".".join(module.split(".")[:3])
+
+    parts = nx.DiGraph((part_of(module), part_of(used)) for module, used in GRAPH.edges)
+    parts.remove_edges_from(list(nx.selfloop_edges(parts)))
+    assert list(nx.simple_cycles(parts)) == []
+
+
+def test_each_folder_imports_only_those_below_it_in_the_map():
+    page = (ROOT / "docs/contributing.md").read_text(encoding="utf-8")
+    table = page.partition("## The folders")[2].partition("\n## ")[0]
+    order = ["__main__", *re.findall(r"^\| `(\w+)(?:/|\.py)` \|", table, re.MULTILINE)]
+    assert set(order) == set(map(package_of, SOURCES)) - {"reductions"}
+    edges = [(module, used) for module, used in GRAPH.edges if "reductions" not in (module, used)]
+    assert [it for it in edges if order.index(package_of(it[0])) > order.index(package_of(it[1]))] == []
 
 
 def test_an_import_inside_a_function_is_seen():
-    assert GRAPH.has_edge("reductions.output", "reductions.formats.saved")
+    assert GRAPH.has_edge("reductions.formats.output", "reductions.formats.saved")
     assert {(module, used) for module, used, upwards in IMPORTS if upwards} == {
-        ("gadgets.tiles", "reductions.pictures"),
-        ("reductions.drawable", "reductions.pictures"),
-        ("reductions.reduction", "reductions.formats.saved"),
+        ("gadgets.tiles", "reductions.formats.pictures.dispatch"),
+        ("reductions.support.drawable", "reductions.formats.pictures.dispatch"),
+        ("reductions.constructions.reduction", "reductions.formats.saved"),
     }
 
 
-@pytest.mark.parametrize("package", ["puzzles", "solve", "reasoning", "board", "rules"])
+def reached_from(prefix):
+    return {used for module in GRAPH if module.startswith(prefix) for used in nx.descendants(GRAPH, module)}
+
+
+@pytest.mark.parametrize("package", ["puzzles", "rules"])
 def test_rules_and_solvers_see_no_tile_plan_or_formula(package):
-    seen = {used for module in GRAPH if package_of(module) == package for used in nx.descendants(GRAPH, module)}
-    assert set(map(package_of, seen)) <= RULES_ALONE | {package, "plugins", "reductions"}
+    seen = reached_from(f"reductions.{package}")
+    assert set(map(package_of, seen)) == {package, "rules", "support"}
 
 
 def test_a_board_has_no_solver_and_no_codec():
-    assert not {"solve", "codecs", "sat"} & set(map(package_of, nx.descendants(GRAPH, "reductions.board.solution")))
-
-
-def test_the_gadgets_need_nothing_of_the_compiler():
-    assert {package_of(used) for module, used in GRAPH.edges if package_of(module) == "gadgets"} == {"gadgets"}
+    barred = ("reductions.puzzles.solve", "reductions.puzzles.codecs", "reductions.support.sat")
+    assert [it for it in reached_from("reductions.puzzles.board") if it.startswith(barred)] == []
 
 
 def test_only_the_registry_names_a_construction():
-    folders = (
-        "reductions.constructions.tiled",
-        "reductions.constructions.heyawake",
-        "reductions.constructions.tilepaint",
-    )
-    for folder in folders:
+    for name in "tiled", "heyawake", "tilepaint":
+        folder = f"reductions.constructions.{name}"
         users = {module for module, used in GRAPH.edges if used.startswith(folder) and not module.startswith(folder)}
-        assert users == {"reductions.registry"}
+        assert users == {"reductions.constructions.registry"}
 
 
 @pytest.mark.parametrize("name", NAMES)
 def test_only_its_own_modules_and_the_lists_name_a_puzzle(name):
     """The link of an applet that knew only Heyawake is a fact of that format."""
-    lists = {"reductions.puzzles", "reductions.registry", "gadgets.library", "reductions.formats.url"}
+    lists = {
+        "reductions.puzzles.catalogue",
+        "reductions.constructions.registry",
+        "gadgets.library",
+        "reductions.formats.url",
+    }
     asks = re.compile(rf"""["']{name}["']|reductions\.puzzles\.{name} import""")
     code = {module: re.sub(r'(?s)""".*?"""', "", text) for module, text in SOURCES.items()}
     naming = {module for module, text in code.items() if asks.search(text)} - lists
@@ -113,7 +115,8 @@ def test_a_small_job_does_not_import_what_it_does_not_use():
     modules = modules_after("--to", "nurikabe", CUBE)
     assert "networkx" in modules
     assert not modules & {"scipy", "rich", "pysat", "typst"}
-    assert not modules & {"reductions.pictures", "reductions.proof.window", "reductions.checks", "reductions.search"}
+    unused = {f"reductions.{it}" for it in ("formats.pictures", "tiles.proof.window", "checks", "tiles.search")}
+    assert unused <= SOURCES.keys() - modules
 
 
 def test_solving_a_small_link_imports_no_compiler():

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import islice, product
 from typing import Any
 
-from gadgets.relations import Row, describe
+from gadgets.relations import TruthRow, describe
 from reductions.puzzles.board.puzzle import Puzzle
 from reductions.puzzles.board.solution import Solution
 from reductions.puzzles.solve import cutouts
@@ -22,8 +22,8 @@ _MOST_ROWS_LISTED = 64
 @dataclass
 class ProbeTable:
     names: list[str]
-    counts: dict[Row, int]
-    examples: dict[Row, Solution]
+    counts: dict[TruthRow, int]
+    examples: dict[TruthRow, Solution]
     open_sides: str
 
     @property
@@ -66,8 +66,8 @@ def probe(puzzle: Puzzle, probes: Mapping[str, Cell], open_sides: str, limit: in
         if row >= height or column >= width:
             raise InputError(f"the probe {name} is off the board, whose last cell is {height - 1},{width - 1}")
     found = cutouts.fillings(puzzle, open_sides, timeout) if open_sides else solutions(puzzle, timeout=timeout)
-    counts: Counter[Row] = Counter()
-    examples: dict[Row, Solution] = {}
+    counts: Counter[TruthRow] = Counter()
+    examples: dict[TruthRow, Solution] = {}
     for solution in islice(found, limit + 1):
         values = tuple(int(solution.cells[cell]) for cell in probes.values())
         counts[values] += 1

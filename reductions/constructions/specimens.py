@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gadgets.relations import Row
+from gadgets.relations import TruthRow
 from gadgets.tiles import BLANK, OPPOSITE, Tile
 from reductions.formula.model import holds
 from reductions.formula.network import Relation
@@ -45,8 +45,8 @@ class Specimen:
 
     puzzle: Puzzle
     ports: tuple[str, ...]
-    allowed: frozenset[Row]
-    painted: dict[Row, Array]
+    allowed: frozenset[TruthRow]
+    painted: dict[TruthRow, Array]
     zone: Zone  # of the gadget itself
     is_tile: bool = False
     port_cells: tuple[Cell, ...] = ()  # if a paper names them; its cells also count from after any header

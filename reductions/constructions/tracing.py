@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import combinations, product
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ from reductions.constructions.specimens import Zone
 from reductions.formula.network import Network
 from reductions.puzzles.board.answers import Answer
 from reductions.support.grid import Array
+from reductions.tiles.stamper import follow
 
 FIXED = -1
 _SAMPLES = 40  # two variables agree on all of them once in a million million times
@@ -47,6 +48,28 @@ def shortest_tree(points: Array) -> list[tuple[int, int]]:
     lengths = np.linalg.norm(points[:, None] - points, axis=2).round(3).tolist()
     graph.add_weighted_edges_from((a, b, lengths[a][b]) for a, b in combinations(range(len(points)), 2))
     return list(nx.minimum_spanning_tree(graph).edges)
+
+
+def nearest_ports(answers: Array, rows: Array, allowed: Array, distances: Iterable[Array]) -> Array:
+    """For each place of a gadget, the index of the port whose value it shows, or -1 if there is none.
+
+    A place that follows several ports, as on a wire, goes with the nearest.
+
+    Args:
+        answers: the gadget's answer for each row, along the first axis.
+        rows: the values of the ports in each row.
+        allowed: whether the gadget allows each row. The others count only for a port that cannot change without them.
+        distances: for each port, how far each place is from it.
+    """
+    ports = np.full(answers.shape[1:], -1)
+    nearest = np.full(ports.shape, np.inf)
+    for port, (values, distance) in enumerate(zip(rows.T, distances)):
+        can_change = len(set(values[allowed].tolist())) > 1
+        counted = allowed if can_change else slice(None)
+        closer = follow(answers[counted], values[counted]) & (distance < nearest)
+        ports[closer] = port
+        nearest[closer] = distance[closer]
+    return ports
 
 
 def two_states(answers: Array, on_a_wire: Array) -> Array:

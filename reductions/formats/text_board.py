@@ -9,6 +9,7 @@ import numpy as np
 
 from reductions.formats import text_layers
 from reductions.formats.spelling import Spelling, spelling_of
+from reductions.puzzles.board.domains import joint_kinds
 from reductions.puzzles.board.planes import Layers
 from reductions.puzzles.board.puzzle import Puzzle
 from reductions.puzzles.board.regions import layers_within, walls_of
@@ -79,15 +80,13 @@ def _walls(board: Board) -> tuple[Array, Array]:
 
 def _walled(words: Array, upright: Array, level: Array) -> bytes:
     (height, width), size = words.shape, words.itemsize
-    sheet = np.full((2 * height + 1, width + 1, size + 1), ord(" "), np.uint8)
-    sheet[1::2, :-1, 1:] = np.ascontiguousarray(words).view(np.uint8).reshape(height, width, size)
-    sheet[1::2, :, 0][upright] = ord("|")
-    sheet[::2, :-1, 1:][level] = ord("-")
-    beside, above = np.pad(level, ((0, 0), (1, 1))), np.pad(upright, ((1, 1), (0, 0)))
-    lying, standing = beside[:, 1:] | beside[:, :-1], above[1:] | above[:-1]
-    sheet[::2, :, 0] = np.frombuffer(b" -|+", np.uint8)[lying + np.uint8(2) * standing]
-    sheet[:, -1, 1] = ord("\n")
-    return sheet.reshape(len(sheet), -1)[:, : width * (size + 1) + 2].tobytes()
+    characters = np.full((2 * height + 1, width + 1, size + 1), ord(" "), np.uint8)
+    characters[1::2, :-1, 1:] = np.ascontiguousarray(words).view(np.uint8).reshape(height, width, size)
+    characters[1::2, :, 0][upright] = ord("|")
+    characters[::2, :-1, 1:][level] = ord("-")
+    characters[::2, :, 0] = np.frombuffer(b" -|+", np.uint8)[joint_kinds(upright, level)]
+    characters[:, -1, 1] = ord("\n")
+    return characters.reshape(len(characters), -1)[:, : width * (size + 1) + 2].tobytes()
 
 
 def read(text: str, source: str) -> Board:

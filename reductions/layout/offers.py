@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property
+from itertools import product
 
+from gadgets.tiles import SIDES, relation_code
 from reductions.formula.model import holds
 from reductions.formula.network import Relation
 
@@ -30,12 +32,12 @@ def code_of(kind: str, ports: int, negated: int = 0) -> int:
     if kind in GATES.values():
         sides.sort(key=lambda side: GATES[side] == kind)
         kind = "gate"
-    table = 0
-    for state in range(16):
-        truths = [int((state ^ negated) & side > 0) for side in sides]
-        if not state & ~ports and (len(set(truths)) < 2 if kind == "equal" else holds(kind, truths)):
-            table |= 1 << state
-    return ports << 16 | table
+    rows = [
+        [truth ^ bool(negated & side) for truth, side in zip(truths, sides)]
+        for truths in product((0, 1), repeat=len(sides))
+        if (len(set(truths)) < 2 if kind == "equal" else holds(kind, truths))
+    ]
+    return relation_code("".join(SIDES[side.bit_length() - 1] for side in sides), rows)
 
 
 def half_turned(sides: int) -> int:
@@ -115,7 +117,7 @@ class Offers:
         clauses = not self.has("one", 3)
         missing = []
         for ports in range(1, ALL_SIDES):
-            sides = "".join(letter for bit, letter in enumerate("NESW") if ports >> bit & 1)
+            sides = "".join(letter for bit, letter in enumerate(SIDES) if ports >> bit & 1)
             if code_of("equal", ports) not in self.codes:
                 missing.append(f"equal on {sides}")
             if len(sides) == 2 and code_of("xor", ports) not in self.codes:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import partial
+from pathlib import Path
 
 from numpy.typing import ArrayLike
 
@@ -77,6 +79,16 @@ def plugin_rules(kind: type[Puzzle]) -> dict[str, str] | None:
 def load_plugin(path: FilePath) -> list[type[Puzzle]]:
     """Run a Python file, and register the puzzles that it defines."""
     return plugins.from_file(path, register)
+
+
+def plugin_loader() -> Callable[[], None]:
+    """A function with which a worker process loads the plug-in files that this process has loaded."""
+    return partial(_load_again, plugins.files)
+
+
+def _load_again(files: list[Path]) -> None:
+    for file in filter(Path.exists, files):
+        load_plugin(file)
 
 
 def _named(name: str) -> type[Puzzle] | None:

@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import ClassVar
 
 from reductions.puzzles.board.planes import Total
+from reductions.puzzles.board.printout import Look
 from reductions.puzzles.board.puzzle import Puzzle
-from reductions.puzzles.board.sheet import Look
 from reductions.puzzles.board.story import Story
 from reductions.puzzles.board.symbols import SymbolPuzzle
 from reductions.puzzles.codecs import cell_keys, links, pzprv3

@@ -7,7 +7,7 @@ from typing import ClassVar
 
 from reductions.puzzles.board.answers import Choice
 from reductions.puzzles.board.planes import BLACK, Layers
-from reductions.puzzles.board.sheet import TRIANGLES, Look
+from reductions.puzzles.board.printout import TRIANGLES, Look
 from reductions.puzzles.board.story import Story
 from reductions.puzzles.board.symbols import SymbolPuzzle
 from reductions.puzzles.codecs import cell_keys, links, pencilbox, pzprv3

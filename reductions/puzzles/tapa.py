@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from reductions.puzzles.board.planes import Layers, Numbers
+from reductions.puzzles.board.printout import Look, Printout
 from reductions.puzzles.board.puzzle import Puzzle
-from reductions.puzzles.board.sheet import Look, Sheet
 from reductions.puzzles.board.story import Story
 from reductions.puzzles.codecs import links, pzprv3
 from reductions.puzzles.codecs.codec import Codec
@@ -72,9 +72,9 @@ class _Runs(Numbers):
     def values(self, most: int) -> Iterable[int]:
         return NO_CLUE, QUESTION_MARK, *_RUNS
 
-    def draw(self, layer: Array, sheet: Sheet, header: int) -> None:
+    def draw(self, layer: Array, printout: Printout, header: int) -> None:
         for clue in np.unique(layer[layer != NO_CLUE]).tolist():
-            sheet.symbol[layer == clue] = Look(text=" ".join(_spelt(clue))).number
+            printout.symbol[layer == clue] = Look(text=" ".join(_spelt(clue))).number
 
 
 class _LinkRuns:

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from itertools import chain
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -11,23 +10,23 @@ from numpy.typing import ArrayLike
 
 from reductions.support.grid import Array
 from reductions.support.sat import FALSE, TRUE, Sat
+from reductions.support.sat.and_gates import AndGates, tseitin_clauses
 
 _NO_LITERAL = 2**31 - 1
 _FEW = 40  # gates at once
 
 
-class Circuit:
-    """AND gates. Constants fold, and equal gates are made once.
+class Circuit(AndGates):
+    """AND gates on whole arrays of literals. Their clauses reach the solver at once.
 
     What is unknown, as beyond the edge of a window, is a free literal: a model may give it any value. In a
     `cautious` circuit it is a third truth value, so that what comes out as sure holds for all of those values.
     """
 
     def __init__(self, sat: Sat, cautious: bool = False) -> None:
-        self.sat = sat
+        super().__init__(sat)
         self.cautious = cautious
-        self._gates: dict[Any, int] = {}  # by the set of their inputs
-        self._pairs: dict[Any, int] = {}  # those with two, by one number for both
+        self._pairs: dict[Any, int] = {}  # the gates with two inputs, by one number for both, which numpy can make
 
     def all_of(self, stack: Array) -> Array:
         """The AND along the first axis of an array of literals."""
@@ -41,7 +40,7 @@ class Circuit:
         outputs[false] = FALSE
         needs_gate = ~false & (lowest < highest)
         if needs_gate.any():
-            outputs[needs_gate] = self._outputs(stack[:, needs_gate].T.tolist())
+            outputs[needs_gate] = self._wide_outputs(stack[:, needs_gate].T.tolist())
         return outputs
 
     def _both(self, first: Array, second: Array) -> Array:
@@ -85,26 +84,25 @@ class Circuit:
         """One literal for the OR of a whole array."""
         return int(self.any_of(literals.reshape(-1, 1))[0])
 
-    def _outputs(self, gates: Iterable[Iterable[int]]) -> list[int]:
+    def _wide_outputs(self, rows: Iterable[Iterable[int]]) -> list[int]:
+        """The output of a gate for each row of inputs. A row may turn out to be a pair."""
         outputs = []
-        clauses: list[list[int]] = []
-        for row in gates:
+        for row in rows:
             inputs = frozenset(row) - {TRUE}
-            made, key = (self._pairs, _pair_key(*sorted(inputs))) if len(inputs) == 2 else (self._gates, inputs)
-            output = made.get(key)
-            if output is None:
-                output = made[key] = self.sat.fresh()
-                clauses.append([output, *[-literal for literal in inputs]])
-                clauses += [[-output, literal] for literal in inputs]
-            outputs.append(output)
-        self.sat.extend(clauses)
+            outputs.append(self._pair(inputs) if len(inputs) == 2 else self.gate(inputs))
+        self.flush()
         return outputs
 
-    def gates(self) -> dict[int, frozenset[int]]:
-        """The inputs of each gate so far, by its output."""
+    def _pair(self, inputs: frozenset[int]) -> int:
+        key = _pair_key(*sorted(inputs))
+        if key not in self._pairs:
+            self._pairs[key] = self.sat.fresh()
+            self.clauses += tseitin_clauses(self._pairs[key], inputs)
+        return self._pairs[key]
+
+    def netlist(self) -> dict[int, frozenset[int]]:
         pairs = np.transpose(_pair_of(np.array(list(self._pairs), np.int64))).tolist()
-        wider = {output: inputs for inputs, output in self._gates.items()}
-        return dict(zip(self._pairs.values(), map(frozenset, pairs))) | wider
+        return dict(zip(self._pairs.values(), map(frozenset, pairs))) | super().netlist()
 
     def free(self, where: Array) -> Array:
         """A new literal where a mask holds, and false elsewhere."""
@@ -123,15 +121,6 @@ class Circuit:
         if self.cautious:
             return Unary(self, np.stack([constants(np.zeros_like(levels)), constants(levels)]))
         return self.unary(self.free(levels))
-
-
-def cone(gates: Mapping[int, Iterable[int]], literals: Iterable[int]) -> set[int]:
-    """The variables on which some literals depend, their own included."""
-    found: set[int] = set()
-    while new := set(map(abs, literals)) - found:
-        found |= new
-        literals = chain.from_iterable(filter(None, map(gates.get, new)))
-    return found
 
 
 def _pair_key(low: Any, high: Any) -> Any:

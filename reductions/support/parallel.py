@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 _MOST_FOR_SHORT_TASKS = 8
+_MOST_PROCESSES = 60  # Windows can wait for no more
 _IDLE_SECONDS = 20
 _POLL_SECONDS = 0.2
 
@@ -91,6 +92,16 @@ class Pool:
         finally:
             if not all(future.done() for future in futures):
                 self.stop()
+
+
+@contextmanager
+def own_pool(jobs: int | None = None, prepare: Callable[[], object] = _nothing) -> Iterator[Pool]:
+    """A pool for one long job, on all cores unless `jobs` limits them. With one, the tasks run in this process."""
+    pool = Pool(min(jobs or all_cores(), _MOST_PROCESSES), prepare)
+    try:
+        yield pool
+    finally:
+        pool.stop()
 
 
 class _Process:

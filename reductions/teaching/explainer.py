@@ -9,12 +9,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from gadgets.relations import Row
+from gadgets.relations import TruthRow
 from reductions.constructions.specimens import Specimen
 from reductions.puzzles.catalogue import rules_key
 from reductions.puzzles.reasoning.deducing import Reasoner
 from reductions.puzzles.reasoning.facts import Fact, Inference, Place
-from reductions.puzzles.reasoning.rule_instances import Instances
+from reductions.puzzles.reasoning.rule_instances import RuleInstances
 from reductions.puzzles.reasoning.sketching import sketch
 from reductions.puzzles.reasoning.steps import steps_of
 from reductions.puzzles.reasoning.wording import Narrator
@@ -38,7 +38,7 @@ class Explainer:
 
     @cached_property
     def reasoner(self) -> Reasoner:
-        return Reasoner(Instances(self.specimen.puzzle, self.specimen.stacked[0], self.specimen.moving))
+        return Reasoner(RuleInstances(self.specimen.puzzle, self.specimen.stacked[0], self.specimen.moving))
 
     @cached_property
     def _key(self) -> str:
@@ -91,9 +91,9 @@ class Explainer:
         """The shown part as text, with all that is fixed filled in."""
         top, left, height, width = self.window
         puzzle, moving = self.specimen.puzzle, self.specimen.moving
-        sheet = puzzle.sheet(puzzle.answer.unstacked(self.specimen.stacked[0] * ~moving)).cropped(*self.window)
+        printout = puzzle.printout(puzzle.answer.unstacked(self.specimen.stacked[0] * ~moving)).cropped(*self.window)
         is_open = np.pad(moving, [(0, 0), *[(puzzle.header, 0)] * 2])[:, top : top + height, left : left + width]
-        return sketch(sheet, is_open, puzzle.answer, self.unnamed)
+        return sketch(printout, is_open, puzzle.answer, self.unnamed)
 
     def read_given(self, text: str) -> Given:
         signs = "".join(text.replace(",", " ").split())
@@ -112,7 +112,7 @@ class Explainer:
         """An argument may depend on what the reasoner was asked before, so the cache goes by that too."""
         self._asked.append(tuple(given))
         key = f"{self._key} {self._asked}"
-        steps, rows = cache.remembered(key, tuple[list[Inference], list[Row]], self._catch_up)
+        steps, rows = cache.remembered(key, tuple[list[Inference], list[TruthRow]], self._catch_up)
         return Explanation(self, tuple(given), self._facts(given), steps, rows)
 
     def has_explained(self, rows: Sequence[Given]) -> bool:
@@ -122,7 +122,7 @@ class Explainer:
     def _facts(self, given: Given) -> list[Fact]:
         return [fact for port, value in enumerate(given) if value is not None for fact in self.facts_of(port, value)]
 
-    def _catch_up(self) -> tuple[list[Inference], list[Row]]:
+    def _catch_up(self) -> tuple[list[Inference], list[TruthRow]]:
         for given in self._asked[self._argued :]:
             wanted = [place for place in self.places if None in given or self.specimen.inside[place[1:]]]
             argument = self.reasoner.argue(self._facts(given), wanted)
@@ -137,7 +137,7 @@ class Explanation(NamedTuple):
     given: tuple[int | None, ...]
     facts: list[Fact]  # that show the given values
     steps: list[Inference]
-    rows: list[Row]  # the port values of the solutions that are left
+    rows: list[TruthRow]  # the port values of the solutions that are left
 
     @property
     def refuted(self) -> bool:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from gadgets.relations import Row
+from gadgets.relations import TruthRow
 from reductions.constructions.base import Gadget
 from reductions.constructions.specimens import Specimen
 from reductions.formats.pictures.owners import Owner, Owners
@@ -102,7 +102,7 @@ def _frames(figure: GadgetFigure, explanation: Explanation, marks: dict[str, int
         yield [text, spelt(figure.values(known)), numbers]
 
 
-def _rows(specimen: Specimen) -> list[Row]:
+def _rows(specimen: Specimen) -> list[TruthRow]:
     return [row for row in specimen.painted if len(specimen.painted) <= _MOST_ROWS or sum(row) <= 1]
 
 

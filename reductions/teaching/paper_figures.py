@@ -10,7 +10,7 @@ from itertools import product
 import numpy as np
 
 from gadgets.figures import PaperGadget, cell_called
-from gadgets.relations import Row
+from gadgets.relations import TruthRow
 from reductions.checks.probing import ProbeTable
 from reductions.constructions.specimens import Specimen, Zone
 from reductions.formats import grids
@@ -35,13 +35,13 @@ class Rebuilt:
         self.figure = figure
         self.puzzle = grids.read(figure.board, puzzle_type(figure.puzzle), figure.name, False).puzzle.changed(without)
         self.probes = {name: cell_called(port.cell) for name, port in figure.ports.items()}
-        self._rows: list[Row] = list(product((0, 1), repeat=len(figure.ports)))
+        self._rows: list[TruthRow] = list(product((0, 1), repeat=len(figure.ports)))
 
     @cached_property
     def solutions(self) -> list[Solution]:
         return sorted(solutions(self.puzzle), key=self.row_of)
 
-    def row_of(self, solution: Solution) -> Row:
+    def row_of(self, solution: Solution) -> TruthRow:
         return tuple(int(solution.cells[self.probes[name]] == port.true) for name, port in self.figure.ports.items())
 
     def table(self) -> ProbeTable:
@@ -58,7 +58,7 @@ class Rebuilt:
         zone = Zone(0, 0, *self.puzzle.shape)
         return Specimen(self.puzzle, tuple(self.probes), allowed, painted, zone, port_cells=(*self.probes.values(),))
 
-    def _painted(self, row: Row) -> Array:
+    def _painted(self, row: TruthRow) -> Array:
         """The nearest solution, with the ports' own cells as the row has them."""
         nearest = min(self.solutions, key=lambda solution: np.not_equal(self.row_of(solution), row).sum())
         cells = nearest.cells.copy()
@@ -79,7 +79,9 @@ class Rebuilt:
         lines = [line for text in paragraphs for line in textwrap.wrap(text, _LINE, subsequent_indent="  ")]
         nothing_open = np.zeros((1, *np.add(self.puzzle.shape, self.puzzle.header)), bool)
         for solution in self.solutions:
-            *drawn, _ = sketch(self.puzzle.sheet(solution.cells), nothing_open, self.puzzle.answer, self.puzzle.header)
+            *drawn, _ = sketch(
+                self.puzzle.printout(solution.cells), nothing_open, self.puzzle.answer, self.puzzle.header
+            )
             lines += ["", self._values(solution), *drawn]
         return lines
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from gadgets.relations import Row, describe
+from gadgets.relations import TruthRow, describe
 from gadgets.tiles import TileSet
 from reductions.constructions.specimens import Specimen
 from reductions.formats.pictures.drawing import FAULT, INK, Drawing, Item, Placed, Texts, fitted, in_grey, text_width
@@ -29,7 +29,7 @@ def usual_labels(sets: Sequence[TileSet]) -> tuple[str, ...]:
     return *ON_A_SLIDE[:-1], hardest.label
 
 
-def _two_rows(specimen: Specimen) -> list[Row]:
+def _two_rows(specimen: Specimen) -> list[TruthRow]:
     """The first allowed row, and the last. A clause or an exactly-one is shown with the first row that it forbids."""
     allowed = sorted(specimen.allowed)
     forbidden = [row for row in specimen.painted if row not in allowed]
@@ -37,7 +37,7 @@ def _two_rows(specimen: Specimen) -> list[Row]:
     return [allowed[0], forbidden[0] if is_demand else allowed[-1]]
 
 
-def _panel(figure: GadgetFigure, row: Row) -> Drawing:
+def _panel(figure: GadgetFigure, row: TruthRow) -> Drawing:
     specimen = figure.explainer.specimen
     cells = specimen.painted[row]
     broken = [cell for violation in specimen.puzzle.violations(cells) for cell in violation.cells]

@@ -12,7 +12,7 @@ from functools import cached_property
 import numpy as np
 
 from gadgets.pictures import Picture, TileError, picture_of, words_of
-from gadgets.relations import Row
+from gadgets.relations import TruthRow
 from gadgets.tiles import BLANK, OPPOSITE, SIDES, Tile, TileSet, end_code, port_state
 from reductions.puzzles.board.answers import LineAnswer
 from reductions.puzzles.board.domains import EMPTY, Planes
@@ -245,7 +245,7 @@ class Stamper:
                 codes[NEIGHBOURS[side]] = end
         return codes
 
-    def solution_among_ends(self, tile: Tile, row: Row) -> Array:
+    def solution_among_ends(self, tile: Tile, row: TruthRow) -> Array:
         codes = self.among_ends(tile)
         states = np.zeros_like(codes)
         states[MIDDLE] = port_state(tile.ports, row)

@@ -142,7 +142,7 @@ def test_a_process_that_stays_open_over_an_upgrade_files_nothing(tmp_path, packa
         shutil.copytree(ROOT / name, tmp_path / name, ignore=shutil.ignore_patterns("__pycache__"))
 
     def kept_after(change):
-        code = f"import gadgets, reductions.cache as c; {change}; c.keep('key', 1); print(c.recall('key', int))"
+        code = f"import gadgets, reductions.support.cache as c; {change}; c.keep('key', 1); print(c.recall('key', int))"
         return subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True).strip()
 
     assert kept_after(f"print('# new', file=open('{package}/__init__.py', 'a'), flush=True)") == "None"

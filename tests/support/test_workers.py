@@ -15,13 +15,14 @@ from common import wait_until
 
 from reductions import UndecidedError
 from reductions.support import parallel
-from reductions.tiles.search import workers
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 # The real command line, with a proof that keeps both cores busy until it is ended.
 ENDLESS = """
 import sys, time
-from reductions import __main__, parallel, registry
+from reductions import __main__
+from reductions.constructions import registry
+from reductions.support import parallel
 parallel.cores = lambda: 2
 def endless(_):
     open("at-work-" + str(__import__("os").getpid()), "w").close()
@@ -77,7 +78,8 @@ def test_ctrl_c_while_a_worker_starts(tmp_path):
 def test_a_terminated_command_leaves_no_part_of_a_file(tmp_path):
     code = """
 import os, sys, time
-from reductions import __main__, output
+from reductions import __main__
+from reductions.formats import output
 output.render = lambda *_, **__: (os.kill(os.getpid(), 15) or time.sleep(60) for _ in "x")
 sys.argv[1:] = "--to akari -e a -o board.txt".split()
 sys.exit(__main__.run())
@@ -90,7 +92,7 @@ sys.exit(__main__.run())
 def test_a_fork_after_the_workers_have_started(tmp_path):
     code = """
 import os, sys
-from reductions import parallel
+from reductions.support import parallel
 os.environ["LOKY_MAX_CPU_COUNT"] = "2"
 parallel.spread(abs, range(-9, 0), "")
 if not os.fork():
@@ -118,13 +120,17 @@ def test_the_task_of_a_lost_worker_is_done_here():
 
 def test_a_search_that_loses_a_worker_is_undecided():
     work = fatal_to_a_worker(os.getpid())
-    with pytest.raises(UndecidedError, match="lost"), workers.started(2) as pool, pool.results(work, [1], str) as found:
+    with (
+        pytest.raises(UndecidedError, match="lost"),
+        parallel.own_pool(2) as pool,
+        pool.results(work, [1], str) as found,
+    ):
         next(found)
 
 
 def test_a_search_keeps_to_the_cores_that_it_may_use(monkeypatch):
     monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "1")
-    with workers.started() as pool, pool.results(lambda _: os.getpid(), range(3), str) as found:
+    with parallel.own_pool() as pool, pool.results(lambda _: os.getpid(), range(3), str) as found:
         assert set(found) == {os.getpid()}
 
 

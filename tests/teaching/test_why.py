@@ -17,7 +17,7 @@ from reductions.constructions.registry import design_of
 from reductions.puzzles.catalogue import puzzle_type
 from reductions.puzzles.reasoning.facts import Fact
 from reductions.puzzles.solve.connectivity import cut_apart
-from reductions.puzzles.solve.default import Demands
+from reductions.puzzles.solve.default import RuleLiterals
 from reductions.rules.gates import Circuit, constants
 from reductions.rules.literals import Scene
 from reductions.support.sat import Sat
@@ -62,7 +62,7 @@ class Referee:
             for plane, name in enumerate(self.kind.sites)
         }
         scene = Scene.of_board(circuit, puzzle.planes, answer, puzzle.extent)
-        self.demands = Demands.of(puzzle.statements, scene)
+        self.demands = RuleLiterals.of(puzzle.statements, scene)
 
     def cell(self, name):
         letters, number = re.fullmatch(r"([a-z]+)(\d+)", name).groups()

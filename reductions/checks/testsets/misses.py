@@ -14,7 +14,7 @@ from reductions.puzzles.board.puzzle import Puzzle
 from reductions.puzzles.board.solution import Solution
 from reductions.puzzles.reasoning.cores import Oracle
 from reductions.puzzles.reasoning.facts import RuleInstance
-from reductions.puzzles.reasoning.rule_instances import Instances
+from reductions.puzzles.reasoning.rule_instances import RuleInstances
 from reductions.support.grid import Array, neighbours
 from reductions.support.sat import FALSE, TRUE
 
@@ -77,7 +77,7 @@ class _OpenPatch:
         rows, columns = np.indices(puzzle.extent)
         self.inside = np.maximum(abs(rows - centre[0]), abs(columns - centre[1])) <= _REACH
         is_open = puzzle.open_places & self.inside
-        self.source = Instances(puzzle, kind.stacked(base), is_open)
+        self.source = RuleInstances(puzzle, kind.stacked(base), is_open)
 
     def _fault(self, rule: str, refit: bool) -> int:
         """A literal that the rule is broken. For connectivity: that a cell is alone, or else no demand."""
@@ -97,7 +97,7 @@ class _OpenPatch:
         waived = {rule, *(self.puzzle.clue_rules if refit else ())}
         demands = [instance for instance in source.local if instance.rule not in waived]
         demands.append(RuleInstance(rule, (), (self._fault(rule, refit),)))
-        source.gates = source.circuit.gates()
+        source.gates = source.circuit.netlist()
         oracle = Oracle(source, demands, source.places)
         for _ in range(_ANSWERS):
             if (values := oracle.example(demands)) is None:

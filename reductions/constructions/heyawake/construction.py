@@ -15,7 +15,7 @@ from gadgets.heyawake.paper_grid import PaperGrid
 from gadgets.heyawake.pieces import port_rows
 from gadgets.tiles import Tile, TileSet
 from reductions.constructions.base import Gadget, Probe, Probed
-from reductions.constructions.heyawake.sketch import GridHints, SolderedGate, Windows
+from reductions.constructions.heyawake.hints import GridHints, SolderedGate, Windows
 from reductions.constructions.specimens import Specimen, Zone, numbered
 from reductions.formula.model import truths
 from reductions.formula.network import Relation

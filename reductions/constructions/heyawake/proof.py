@@ -7,18 +7,30 @@ from itertools import islice, product
 
 import numpy as np
 
-from gadgets.heyawake.compact import CompactGrid, StackedPiece, UprightWire, negated_inputs
+from gadgets.heyawake.compact import GATE_WIDTH, CompactGrid, StackedPiece, UprightWire, negated_inputs
 from gadgets.heyawake.paper_grid import PaperGrid
-from gadgets.heyawake.pieces import state_below
-from gadgets.relations import Row
+from gadgets.heyawake.pieces import BLACK, port_rows, state_below
+from gadgets.pictures import picture_of
+from gadgets.relations import TruthRow
 from gadgets.tiles import Tile, TileSet
-from reductions.constructions.heyawake import gadget_model as local
+from reductions.constructions.heyawake.black_chains import Chains, chains_below
 from reductions.puzzles.heyawake import Heyawake
-from reductions.puzzles.solve.default import solutions
+from reductions.puzzles.solve.default import best_search, solutions
 from reductions.support import progress
 from reductions.support.errors import rules_text
-from reductions.tiles.proof.evidence import Fault, Filling, FillingTable, Proof
+from reductions.support.sat import Sat
+from reductions.tiles.proof.evidence import Fault, FaultError, Filling, FillingTable, Proof
 
+_MOST_SOLUTIONS = 5000  # of a board with two pieces; a faulty one may have millions
+_COMPACT_CHECKED = (
+    "each gadget under every state that the one above can leave; no filling closes a cycle of black cells; "
+    "the wires, on small whole boards"
+)
+_COMPACT_ARGUED = (
+    "Rule 4 makes each wire one of two chequerboards, and a soldering point passes its value to a gadget as a "
+    "count. Gadgets consult nothing below them, so uniqueness follows from the top down. The wires' black cells "
+    "form paths that meet the gadgets at most once, so the white cells stay connected."
+)
 _PAPER_CHECKED = "the clause with every input, plain and negated, and an unsatisfiable pair, as whole boards"
 _PAPER_ARGUED = (
     "The pieces are not proved one by one. That they combine at any size is the paper's argument, with the unused "
@@ -29,8 +41,11 @@ _PAPER_ARGUED = (
 def prove_wire_grid(pieces: TileSet) -> Proof:
     """The set's name says which grid it is stamped into, so that is what picks the proof."""
     if pieces.name != "paper":
-        proof = Proof(pieces, local.CHECKED, local.ARGUED)
-        _prove_stack(proof)
+        proof = Proof(pieces, _COMPACT_CHECKED, _COMPACT_ARGUED)
+        try:
+            _prove_stack(proof)
+        except FaultError as error:
+            proof.faults += error.args
         proof.faults += [] if proof.faults else _compact_boards(pieces)
     else:
         proof = Proof(pieces, _PAPER_CHECKED, _PAPER_ARGUED)
@@ -39,28 +54,76 @@ def prove_wire_grid(pieces: TileSet) -> Proof:
 
 
 def _prove_stack(proof: Proof) -> None:
-    """Each gadget under each state that can lie above it, until no new state turns up."""
+    """Check each gadget under each state that can lie above it, until no new state turns up.
+
+    A state says how each column of a filling ends, and which of its last black cells are chained together.
+    """
     pieces = proof.tiles.pieces
     below_top = [piece for name, piece in pieces.items() if name not in ("top", "cut")]
-    states: list[tuple[str, local.Chains]] = [("", ())]
+    states: list[tuple[str, Chains, Tile | None]] = [("", (), None)]  # each with a piece that leaves it
     tables: dict[tuple[str, str], FillingTable] = {}
-    for above, chains in states:
-        for piece in below_top if above else [pieces["top"]]:
-            if (piece.name, above) not in tables:
-                proof.tables.append(tables.setdefault((piece.name, above), _table(piece, above)))
-                proof.faults += list(proof.tables[-1].faults()) or _unstored(proof.tables[-1])
-            for row, picture in tables[piece.name, above].fillings:
-                below = local.chains_below(picture, chains, piece.name == "top", piece.name == "bottom")
+    for ends, chains, upper in states:
+        for piece in below_top if upper else [pieces["top"]]:
+            if (piece.name, ends) not in tables:
+                tables = _tables_under(proof.tiles, upper, piece) | tables
+            table = tables[piece.name, ends]
+            if not any(table is seen for seen in proof.tables):
+                proof.tables.append(table)
+                proof.faults += list(table.faults()) or _unstored(table)
+            for row, picture in table.fillings:
+                below = chains_below(picture, chains, piece.name == "top", piece.name == "bottom")
                 if below is None:
                     proof.faults.append(Fault("a filling closes a cycle of black cells", piece, picture, row))
-                elif piece.name != "bottom" and (state := (state_below(piece, picture), below)) not in states:
-                    states.append(state)
+                elif piece.name != "bottom" and picture in piece.fillings:
+                    state = state_below(piece, picture), below
+                    if all(state != known[:2] for known in states):
+                        states.append((*state, piece))
 
 
-def _table(piece: Tile, above: str) -> FillingTable:
-    rows = product((0, 1), repeat=len(piece.rows[0]))
-    found = (Filling(row, picture) for row in rows for picture in local.fillings(piece, above, row))
-    return FillingTable.of(piece, f"under {above or 'the edge'}", found)
+def _tables_under(pieces: TileSet, upper: Tile | None, piece: Tile) -> dict[tuple[str, str], FillingTable]:
+    """A piece's fillings under each state that another piece leaves, by the piece's name and that state."""
+    states = [state_below(upper, filling) for filling in upper.fillings] if upper else [""]
+    found = set(_fillings_in_stack(pieces, upper, piece))
+    return {
+        (piece.name, state): FillingTable.of(
+            piece, f"under {state or 'the edge'}", sorted(filling for above, filling in found if above == state)
+        )
+        for state in states
+    }
+
+
+def _fillings_in_stack(pieces: TileSet, upper: Tile | None, piece: Tile) -> Iterator[tuple[str, Filling]]:
+    """Each filling that the rules allow a piece below another, with the state that the other leaves.
+
+    The solver lists the solutions of a board on which each of the two has wires of its own. That board is cut off
+    below the piece, so that nothing further down can help to settle it.
+    """
+    gates: list[StackedPiece] = []
+    wire_count = 0
+    for gate in filter(port_rows, filter(None, [upper, piece])):
+        inputs = range(wire_count, wire_count + len(port_rows(gate)))
+        gates.append(StackedPiece(gate.name, tuple(inputs)))
+        wire_count = inputs.stop
+    wires = tuple(UprightWire(column + 1, column) for column in range(max(wire_count, 1)))
+    grid = CompactGrid(pieces, wires, tuple(gates))
+    top = 0 if upper is None else grid.tops[1 if port_rows(upper) else 0]
+    bottom = top + len(piece.picture)
+    board = Heyawake(without=["connected"], **{name: layer[:bottom] for name, layer in grid.board().items()})
+
+    with Sat(light=True) as sat:
+        found = list(islice(best_search(board, sat), _MOST_SOLUTIONS))
+    if len(found) == _MOST_SOLUTIONS:
+        raise FaultError(Fault("it has far more fillings than rows", piece))
+    for cells in found:
+        values = grid.read(cells)
+        # The cut frees the ends of the wires. That whole wires have only two patterns is checked on whole boards.
+        if not np.array_equal(cells[:, :-GATE_WIDTH], grid.solution(values)[:bottom, :-GATE_WIDTH]):
+            continue
+        stack = picture_of(np.where(cells[:, -GATE_WIDTH:], BLACK, "."))
+        above = state_below(upper, stack[top - len(upper.picture) : top]) if upper else ""
+        own_values = values[wire_count - len(port_rows(piece)) : wire_count]
+        row = tuple(value ^ negated for value, negated in zip(own_values, negated_inputs(piece)))
+        yield above, Filling(row, stack[top:])
 
 
 def _unstored(table: FillingTable) -> Iterator[Fault]:
@@ -105,7 +168,7 @@ def _paper_boards(proof: Proof) -> Iterator[Fault]:
             proof.tables.append(FillingTable(shown, "as a whole board", [Filling(row, ()) for row in rows]))
 
 
-def _board_faults(grid: CompactGrid | PaperGrid, without: frozenset[str], rows: list[Row]) -> Iterator[Fault]:
+def _board_faults(grid: CompactGrid | PaperGrid, without: frozenset[str], rows: list[TruthRow]) -> Iterator[Fault]:
     progress.report(f"proving {grid.pieces.name}: a whole board")
     found = list(islice(solutions(Heyawake(without=without, **grid.board())), len(rows) + 1))
     read = [tuple(grid.read(solution.cells)) for solution in found]

@@ -10,10 +10,10 @@ from itertools import product
 import numpy as np
 
 from gadgets.tiles import OPPOSITE, SIDES, Tile, port_state
-from reductions.constructions.tracing import FIXED, Numbering, Segment, Trace, shortest_tree, two_states
+from reductions.constructions.tracing import FIXED, Numbering, Segment, Trace, nearest_ports, shortest_tree, two_states
 from reductions.layout.plan import CROSSING, Plan
 from reductions.support.grid import STEPS, Array
-from reductions.tiles.stamper import Stamper, follow, paste
+from reductions.tiles.stamper import Stamper, paste
 
 _INNER = len(SIDES)  # in place of a side, for what follows no single port
 
@@ -28,15 +28,11 @@ class _TileSignal:
         allowed = np.array([tuple(row) in tile.rows for row in rows.tolist()])
         moving = (answers != answers[0]).any(axis=0)
 
-        # A place that follows several ports, as on a wire, goes with the nearest.
-        self.side = np.where(moving, _INNER, FIXED).astype(np.int8)
-        nearest = np.full(moving.shape, -np.inf)
-        for side, values in zip(map(SIDES.index, tile.ports), rows.T):
-            chosen = allowed if len(set(values[allowed].tolist())) > 1 else slice(None)
-            towards = np.tensordot(STEPS[side], np.indices(moving.shape)[1:] - stamper.pitch / 2, 1)
-            closer = follow(answers[chosen], values[chosen]) & (towards > nearest)
-            self.side[closer] = side
-            nearest[closer] = towards[closer]
+        sides = [SIDES.index(side) for side in tile.ports]
+        from_centre = np.indices(moving.shape)[1:] - stamper.pitch / 2
+        distances = [-np.tensordot(STEPS[side], from_centre, 1) for side in sides]
+        ports = nearest_ports(answers, rows, allowed, distances)
+        self.side = np.where(moving, np.array([*sides, _INNER])[ports], FIXED).astype(np.int8)
         self.states = two_states(answers, self.side != _INNER)
 
         self.points = kind.centres(np.argwhere(moving))

@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 
 from gadgets.pictures import Picture
-from gadgets.relations import Row
+from gadgets.relations import TruthRow
 from gadgets.tiles import BLANK, Tile, TileSet
 from reductions.constructions.registry import design_of, stamper_of
 from reductions.formats.pictures import marks
@@ -26,9 +26,9 @@ from reductions.formats.pictures.drawing import (
     in_grey,
     in_rows,
 )
-from reductions.formats.pictures.printed_board import THICK, draw_sheet, outline, run_boxes
+from reductions.formats.pictures.printed_board import THICK, draw_printout, outline, run_boxes
+from reductions.puzzles.board.printout import Printout
 from reductions.puzzles.board.puzzle import Puzzle
-from reductions.puzzles.board.sheet import Sheet
 from reductions.puzzles.board.solution import Board, Solution
 from reductions.support.grid import Array, Cell
 from reductions.tiles.stamper import MIDDLE, NEIGHBOURS, Stamper
@@ -61,8 +61,11 @@ def draw_frame(stamper: Stamper) -> Drawing:
     """The board of one blank, empty and solved."""
     codes = np.array([[BLANK]])
     puzzle = stamper.board(codes)
-    sheets = puzzle.sheet(), puzzle.sheet(Solution(puzzle, stamper.solution(codes, np.zeros_like(codes))).cells)
-    return in_rows([draw_sheet(it, dots=puzzle.answer.between_dots).drawing().padded(0.5) for it in sheets], 2, 1)
+    printouts = (
+        puzzle.printout(),
+        puzzle.printout(Solution(puzzle, stamper.solution(codes, np.zeros_like(codes))).cells),
+    )
+    return in_rows([draw_printout(it, dots=puzzle.answer.between_dots).drawing().padded(0.5) for it in printouts], 2, 1)
 
 
 def _signal_tint(answers: list[Array], offset: int) -> list[Item]:
@@ -81,13 +84,13 @@ def draw_tile(
         piece = partial(design_of(tiles).piece, tiles, tile)
         puzzle, cells = piece(filling)
         tint = _signal_tint([piece(tile.fillings[index]).answer for index in tinted], 0)
-        return draw_sheet(puzzle.sheet(cells)).marked(tint).drawing().padded(0.2)
+        return draw_printout(puzzle.printout(cells)).marked(tint).drawing().padded(0.2)
     stamper = stamper_of(tiles)
     side = stamper.size
     whole = side + 2 * _RIM
     tint = _signal_tint([stamper.shown(tile, index) for index in tinted], _RIM)
-    sheet = _tile_sheet(stamper, tile, filling, row)
-    drawing = draw_sheet(sheet, framed=False, dots=stamper.kind.answer.between_dots).marked(tint).drawing()
+    printout = _tile_printout(stamper, tile, filling, row)
+    drawing = draw_printout(printout, framed=False, dots=stamper.kind.answer.between_dots).marked(tint).drawing()
     near = _RIM - THICK / 2
     drawing.items.append(_veil(drawing, near, near, whole - near, whole - near))
     size = max(side / 14, 0.6)
@@ -110,7 +113,7 @@ def draw_among_neighbours(
 ) -> Drawing:
     """A board with one square outlined. It is faded from `margin` cells beyond that, where nothing was looked at."""
     puzzle, cells = Board.of(board)
-    picture = draw_sheet(puzzle.sheet(cells), dots=puzzle.answer.between_dots)
+    picture = draw_printout(puzzle.printout(cells), dots=puzzle.answer.between_dots)
     top, left = (place + puzzle.header for place in corner)
     square = marks.contour(puzzle, np.ones((size, size), bool)) + np.tile((left, top), 2)
     glow = Segments(outline(left, top, size, size), FAULT, 3 * THICK, opacity=0.3)
@@ -123,7 +126,7 @@ def draw_among_neighbours(
     return drawing.padded(1)
 
 
-def _tile_sheet(stamper: Stamper, tile: Tile, filling: Picture | None, row: Row | None) -> Sheet:
+def _tile_printout(stamper: Stamper, tile: Tile, filling: Picture | None, row: TruthRow | None) -> Printout:
     codes = stamper.among_ends(tile)
     puzzle = stamper.board(codes)
     cells = np.zeros(puzzle.extent, np.uint8)
@@ -132,6 +135,6 @@ def _tile_sheet(stamper: Stamper, tile: Tile, filling: Picture | None, row: Row 
     if filling:
         cells[stamper.window(*MIDDLE)] = stamper.answer_in(filling)[: stamper.size, : stamper.size]
     top, left = (place + puzzle.header - _RIM for place in stamper.corner(*MIDDLE))
-    sheet = puzzle.sheet(cells).cropped(top, left, stamper.size + 2 * _RIM, stamper.size + 2 * _RIM)
-    sheet.right[:, -1] = sheet.below[-1] = 0
-    return sheet
+    printout = puzzle.printout(cells).cropped(top, left, stamper.size + 2 * _RIM, stamper.size + 2 * _RIM)
+    printout.right[:, -1] = printout.below[-1] = 0
+    return printout

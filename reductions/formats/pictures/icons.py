@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import cache, partial
 
 from reductions.formats.pictures.drawing import INK, PAPER, Badge, Drawing, Item, Polygon, Rects, Segments
-from reductions.puzzles.board.sheet import TRIANGLES
+from reductions.puzzles.board.printout import TRIANGLES
 
 
 def _disc(x: float, y: float, radius: float, fill: str, stroke: str) -> Badge:

@@ -21,8 +21,8 @@ from reductions.formats.pictures.drawing import (
 )
 from reductions.formats.pictures.icons import icon
 from reductions.formats.pictures.printed_board import look_items
+from reductions.puzzles.board.printout import TRIANGLES
 from reductions.puzzles.board.puzzle import Puzzle
-from reductions.puzzles.board.sheet import TRIANGLES
 
 UNKNOWN = -1
 _SIDE = 0.78  # of a solid cell. The marks under it show in the gap

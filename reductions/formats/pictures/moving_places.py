@@ -10,10 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from reductions.constructions.specimens import Specimen
-from reductions.constructions.tracing import FIXED, Numbering, Segment, shortest_tree, two_states
+from reductions.constructions.tracing import FIXED, Numbering, Segment, nearest_ports, shortest_tree, two_states
 from reductions.formats.pictures.owners import Owner, Owners
 from reductions.support.grid import Array
-from reductions.tiles.stamper import follow
 
 
 class Signal(NamedTuple):
@@ -49,14 +48,11 @@ def trace_specimen(specimen: Specimen) -> Signal:
     allowed = np.array([row in specimen.allowed for row in specimen.painted])
     places = np.argwhere(specimen.moving)
     points = specimen.puzzle.answer.centres(places)
-    owner = np.where(specimen.moving, len(specimen.ports), FIXED)
-    nearest = np.full(len(places), np.inf)
-    for port, values in enumerate(rows.T):
-        chosen = allowed if len(set(values[allowed].tolist())) > 1 else slice(None)
-        gaps = np.linalg.norm(points[:, None] - points[specimen.shows(port)[specimen.moving]], axis=2).min(axis=1)
-        closer = follow(specimen.stacked[chosen], values[chosen])[specimen.moving] & (gaps < nearest)
-        owner[*places[closer].T] = port
-        nearest[closer] = gaps[closer]
+    port_points = [points[specimen.shows(port)[specimen.moving]] for port in range(len(specimen.ports))]
+    distances = [np.linalg.norm(points[:, None] - shown, axis=2).min(axis=1) for shown in port_points]
+    ports = nearest_ports(specimen.stacked[:, specimen.moving], rows, allowed, distances)
+    owner = np.full(specimen.moving.shape, FIXED)
+    owner[specimen.moving] = np.where(ports >= 0, ports, len(specimen.ports))
     owners = [*(Owner(port) for port in range(1, len(specimen.ports) + 1)), Owner(clause=0)]
     paths: dict[Owner, list[Segment]] = defaultdict(list)
     for a, b in shortest_tree(points) if specimen.is_tile else ():

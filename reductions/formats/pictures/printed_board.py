@@ -1,4 +1,4 @@
-"""Draws a sheet. A puzzle fills that in, so no type needs code here."""
+"""Draws a printout. A puzzle fills that in, so no type needs code here."""
 
 from __future__ import annotations
 
@@ -24,8 +24,8 @@ from reductions.formats.pictures.drawing import (
     brightness,
 )
 from reductions.formats.pictures.icons import icon
+from reductions.puzzles.board.printout import BLOCK, LOOKS, NOTHING, SHADED, Look, Printout
 from reductions.puzzles.board.puzzle import Puzzle
-from reductions.puzzles.board.sheet import BLOCK, LOOKS, NOTHING, SHADED, Look, Sheet
 from reductions.rules.views import NO_CLUE, QUESTION_MARK
 from reductions.support.grid import Array
 
@@ -46,7 +46,7 @@ _WORD_CENTRES = {  # where a cell has several words, as Tapa's runs
 
 def draw_board(puzzle: Puzzle, cells: Array | None = None, period: int = 0, colour: bool = True) -> BoardPicture:
     """A whole board, as it is printed. In colour, it has its puzzle's glow."""
-    picture = draw_sheet(puzzle.sheet(cells), period, dots=puzzle.answer.between_dots)
+    picture = draw_printout(puzzle.printout(cells), period, dots=puzzle.answer.between_dots)
     glow = puzzle.glow_mask
     if glow is None or cells is None or not colour:
         return picture
@@ -54,10 +54,10 @@ def draw_board(puzzle: Puzzle, cells: Array | None = None, period: int = 0, colo
     return picture._replace(ground=[Rects(run_boxes(np.pad(lit, (puzzle.header, 0))), GLOW), *picture.ground])
 
 
-def draw_sheet(sheet: Sheet, period: int = 0, framed: bool = True, dots: bool = False) -> BoardPicture:
+def draw_printout(printout: Printout, period: int = 0, framed: bool = True, dots: bool = False) -> BoardPicture:
     """With `period`, equal squares of that side are drawn once. With `dots`, there is neither a grid nor a frame."""
-    height, width = sheet.shape
-    fills, printed = fills_and_print(sheet, period)
+    height, width = printout.shape
+    fills, printed = fills_and_print(printout, period)
     if dots:
         return BoardPicture(width, height, fills, [Group("clues", [vertex_dots(width, height), *printed])])
     frame = [Segments(outline(0, 0, width, height), INK, THICK)] * framed
@@ -74,9 +74,9 @@ def is_dark(colour: str) -> bool:
     return brightness(colour) < _DARK
 
 
-def fills_and_print(sheet: Sheet, period: int = 0) -> tuple[list[Item], list[Item]]:
-    reuse = period > 0 and sheet.fill.size >= _REUSE_FROM
-    return _reused(sheet, period) if reuse else (_fills(sheet), _print(sheet))
+def fills_and_print(printout: Printout, period: int = 0) -> tuple[list[Item], list[Item]]:
+    reuse = period > 0 and printout.fill.size >= _REUSE_FROM
+    return _reused(printout, period) if reuse else (_fills(printout), _print(printout))
 
 
 def grid_lines(width: int, height: int) -> list[tuple[float, ...]]:
@@ -100,18 +100,18 @@ def outline(left: float, top: float, width: float, height: float) -> list[tuple[
     return [(*corners[i - 1], *corners[i]) for i in range(4)]
 
 
-def _reused(sheet: Sheet, period: int) -> tuple[list[Item], list[Item]]:
-    height, width = sheet.fill.shape
+def _reused(printout: Printout, period: int) -> tuple[list[Item], list[Item]]:
+    height, width = printout.fill.shape
     places: dict[tuple[bytes, int], list[tuple[int, int]]] = {}
     for top in range(0, height, period):
-        band = np.stack(sheet.cropped(top, 0, period, width))
+        band = np.stack(printout.cropped(top, 0, period, width))
         for left in range(0, width, period):
             square = band[:, :, left : left + period]
             places.setdefault((square.tobytes(), square.shape[2]), []).append((left, top))
     under: list[Item] = []
     over: list[Item] = []
     for points in places.values():
-        part = sheet.cropped(points[0][1], points[0][0], period, period)
+        part = printout.cropped(points[0][1], points[0][0], period, period)
         for layer, items in (under, _fills(part)), (over, _print(part)):
             layer += [Placed(Drawing(period, period, items), points)] if items else []
     return under, over
@@ -128,16 +128,16 @@ def run_boxes(mask: Array) -> Array:
     return np.stack([start, y, stop - start, np.ones_like(y)], axis=1)
 
 
-def _fills(sheet: Sheet) -> list[Item]:
-    masks = {_BLOCK_GREY: sheet.fill == BLOCK, SHADE: sheet.fill == SHADED}
-    fills = [*masks.items(), *((look.fill, mask) for look, mask in _looks(sheet) if look.fill)]
+def _fills(printout: Printout) -> list[Item]:
+    masks = {_BLOCK_GREY: printout.fill == BLOCK, SHADE: printout.fill == SHADED}
+    fills = [*masks.items(), *((look.fill, mask) for look, mask in _looks(printout) if look.fill)]
     return [Rects(run_boxes(mask), colour) for colour, mask in fills if mask.any()]
 
 
-def _looks(sheet: Sheet) -> list[tuple[Look, Array]]:
+def _looks(printout: Printout) -> list[tuple[Look, Array]]:
     """The symbols and then the marks, each with its cells, in an order that does not depend on earlier pictures."""
     found = []
-    for layer in sheet.symbol, sheet.mark:
+    for layer in printout.symbol, printout.mark:
         looks = sorted(LOOKS[number] for number in np.unique(layer[layer != NOTHING]).tolist())
         found += [(look, layer == look.number) for look in looks]
     return found
@@ -165,42 +165,44 @@ def _clue_under_answer(text: str, cells: Array, dark: Array, has_sign: Array) ->
             yield Texts(corners + centre, [text] * len(corners), size, PAPER if is_dark else INK, bold=True)
 
 
-def _vertices(sheet: Sheet) -> Iterator[Item]:
-    for number in np.unique(sheet.vertex[sheet.vertex != NOTHING]).tolist():
+def _vertices(printout: Printout) -> Iterator[Item]:
+    for number in np.unique(printout.vertex[printout.vertex != NOTHING]).tolist():
         look = LOOKS[number]
         disc = Badge(0.5, 0.5, 1, 1, 0.5, look.fill or PAPER, INK, THIN / _VERTEX)
-        corners = np.argwhere(sheet.vertex == number)[:, ::-1] - _VERTEX / 2
+        corners = np.argwhere(printout.vertex == number)[:, ::-1] - _VERTEX / 2
         yield Placed(Drawing(1, 1, [disc, *look_items(look, np.zeros((1, 2)))]), corners, _VERTEX)
 
 
-def _print(sheet: Sheet) -> list[Item]:
-    level = np.pad(sheet.below == 1, ((1, 0), (0, 0))) | np.pad(sheet.top == 1, ((0, 1), (0, 0)))
-    upright = np.pad(sheet.right == 1, ((0, 0), (1, 0))) | np.pad(sheet.left == 1, ((0, 0), (0, 1)))
+def _print(printout: Printout) -> list[Item]:
+    level = np.pad(printout.below == 1, ((1, 0), (0, 0))) | np.pad(printout.top == 1, ((0, 1), (0, 0)))
+    upright = np.pad(printout.right == 1, ((0, 0), (1, 0))) | np.pad(printout.left == 1, ((0, 0), (0, 1)))
     walls = _segments(level, upright)
-    y, x = np.nonzero((sheet.across >= 0) | (sheet.down >= 0))
+    y, x = np.nonzero((printout.across >= 0) | (printout.down >= 0))
     strokes = Segments(walls, INK, THICK), Segments(np.stack([x, y, x + 1, y + 1], axis=1), INK, THIN)
     items: list[Item] = [lines for lines in strokes if np.size(lines.segments)]
-    dark = sheet.fill == SHADED
-    looks = _looks(sheet)
+    dark = printout.fill == SHADED
+    looks = _looks(printout)
     for look, mask in looks:
         dark = np.where(mask, is_dark(look.fill), dark) if look.fill else dark
-    has_sign = np.isin(sheet.mark, [look.number for look, _ in looks if look.icon or look.text]) | (sheet.digit >= 0)
+    has_sign = np.isin(printout.mark, [look.number for look, _ in looks if look.icon or look.text]) | (
+        printout.digit >= 0
+    )
     for look, mask in looks:
-        is_symbol = mask & (sheet.symbol == look.number)
-        covered = is_symbol & ((sheet.mark != NOTHING) | (sheet.fill == SHADED))
+        is_symbol = mask & (printout.symbol == look.number)
+        covered = is_symbol & ((printout.mark != NOTHING) | (printout.fill == SHADED))
         if look.text and covered.any():
             items += _clue_under_answer(look.text, covered, dark, has_sign)
             mask = mask & ~covered
         items += look_items(look, np.argwhere(mask)[:, ::-1]) if mask.any() else []
-    for clue in np.unique(sheet.clue[has_sign & (sheet.clue != NO_CLUE)]).tolist():
+    for clue in np.unique(printout.clue[has_sign & (printout.clue != NO_CLUE)]).tolist():
         text = "?" if clue == QUESTION_MARK else str(clue)
-        items += _clue_under_answer(text, has_sign & (sheet.clue == clue), dark, has_sign)
+        items += _clue_under_answer(text, has_sign & (printout.clue == clue), dark, has_sign)
     for numbers, centre, size, bold in (
-        (np.where(has_sign, NO_CLUE, sheet.clue), (0.5, 0.5), 0.68, True),
-        (sheet.corner, (0.45, 0.47), 0.6, True),
-        (sheet.across, (0.7, 0.28), 0.42, True),
-        (sheet.down, (0.3, 0.74), 0.42, True),
-        (sheet.digit, (0.5, 0.5), 0.7, False),
+        (np.where(has_sign, NO_CLUE, printout.clue), (0.5, 0.5), 0.68, True),
+        (printout.corner, (0.45, 0.47), 0.6, True),
+        (printout.across, (0.7, 0.28), 0.42, True),
+        (printout.down, (0.3, 0.74), 0.42, True),
+        (printout.digit, (0.5, 0.5), 0.7, False),
     ):
         rows, columns = np.nonzero(numbers != NO_CLUE)
         found = numbers[rows, columns]
@@ -210,4 +212,4 @@ def _print(sheet: Sheet) -> list[Item]:
             words = np.where(found[chosen] == QUESTION_MARK, "?", found[chosen].astype(str)).tolist()
             points = np.stack([columns[chosen], rows[chosen]], axis=1) + centre
             items.append(Texts(points, words, size * shrink, PAPER if style % 2 else INK, bold=bold))
-    return [*items, *_vertices(sheet)]
+    return [*items, *_vertices(printout)]

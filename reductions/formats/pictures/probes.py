@@ -7,7 +7,7 @@ from collections.abc import Mapping
 
 from reductions.formats.pictures.board_picture import BoardPicture
 from reductions.formats.pictures.drawing import INK, Drawing, Segments, Texts, captioned, colour_of, in_grey, in_rows
-from reductions.formats.pictures.printed_board import THICK, draw_sheet, outline
+from reductions.formats.pictures.printed_board import THICK, draw_printout, outline
 from reductions.puzzles.board.puzzle import Puzzle
 from reductions.puzzles.board.solution import Solution
 from reductions.support.errors import TooLargeError, plural
@@ -44,7 +44,7 @@ def draw_rows(
 
 def probed_board(puzzle: Puzzle, cells: Array | None, probes: Mapping[str, Cell], open_sides: str) -> BoardPicture:
     """An open side has no frame."""
-    board = draw_sheet(puzzle.sheet(cells), framed=False)
+    board = draw_printout(puzzle.printout(cells), framed=False)
     sides = zip("WNES", outline(0, 0, board.width, board.height))
     if frame := [line for side, line in sides if side not in open_sides]:
         board = board._replace(printed=[Segments(frame, INK, THICK), *board.printed])

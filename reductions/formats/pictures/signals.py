@@ -30,8 +30,8 @@ from reductions.formats.pictures.drawing import (
 from reductions.formats.pictures.looks import UNKNOWN, State, numbered_items, state_items
 from reductions.formats.pictures.moving_places import Signal
 from reductions.formats.pictures.printed_board import THICK, THIN, fills_and_print, grid_lines, outline, vertex_dots
+from reductions.puzzles.board.printout import LOOKS, NOTHING, Printout
 from reductions.puzzles.board.puzzle import Puzzle
-from reductions.puzzles.board.sheet import LOOKS, NOTHING, Sheet
 from reductions.rules import AROUND, DOWN, RIGHT
 from reductions.rules.expressions import GLOBAL
 from reductions.support.grid import Array, shifted, windows
@@ -57,7 +57,7 @@ _BLACK = 40  # the brightness of a fill that the rules call black
 _BLACK_AT_LEAST = 0.82  # of its ink stays, or it would be grey, and its white number unreadable
 _LEAST_INK = 72  # of 255
 _NEAR = 3  # cells
-_WALLS = "right", "below", "left", "top"  # layers of a sheet
+_WALLS = "right", "below", "left", "top"  # layers of a printout
 _CLUES = "clue", "corner", "symbol"
 
 
@@ -101,8 +101,8 @@ def _faded_print(items: Sequence[Item], fading: Fading) -> Iterator[Item]:
             yield from recoloured([item], partial(_faded_ink, strength=fading.walls if is_wall else fading.clues))
 
 
-def _without(sheet: Sheet, layers: Sequence[str], where: Array | bool = True) -> Sheet:
-    return sheet._replace(**{name: np.where(where, NOTHING, getattr(sheet, name)) for name in layers})
+def _without(printout: Printout, layers: Sequence[str], where: Array | bool = True) -> Printout:
+    return printout._replace(**{name: np.where(where, NOTHING, getattr(printout, name)) for name in layers})
 
 
 class SignalBoard:
@@ -127,7 +127,7 @@ class SignalBoard:
         self.corners = self.places[:, :0:-1] + self.offset
         kind = puzzle.answer
         self.fixed = kind.stacked(np.zeros(puzzle.extent, np.uint8) if fixed is None else fixed) * ~self.moving
-        self._sheet = puzzle.sheet(kind.unstacked(self.fixed))
+        self._printout = puzzle.printout(kind.unstacked(self.fixed))
 
     def states(self, values: Array) -> Array:
         """A row of `State` for each moving place, given its value."""
@@ -138,8 +138,8 @@ class SignalBoard:
 
     @cached_property
     def _printed(self) -> Array:
-        printed: Array = (self._sheet.clue != NOTHING) | (self._sheet.corner != NOTHING)
-        printed |= np.isin(self._sheet.symbol, [look.number for look in LOOKS if look.text])
+        printed: Array = (self._printout.clue != NOTHING) | (self._printout.corner != NOTHING)
+        printed |= np.isin(self._printout.symbol, [look.number for look in LOOKS if look.text])
         return printed
 
     @cached_property
@@ -176,7 +176,7 @@ class SignalBoard:
         return items
 
     @cached_property
-    def _live(self) -> Sheet:
+    def _live(self) -> Printout:
         """The clues and walls that bear on the signal: at the moving places, and where those can break a rule."""
         puzzle, kind = self.puzzle, self.puzzle.answer
         local = [node for node in puzzle.statements.values() if node.operation not in GLOBAL]
@@ -186,11 +186,11 @@ class SignalBoard:
                 live |= violations
         live = np.pad(live, (self.header, 0))
         beside, above = shifted(live, RIGHT), shifted(live, DOWN)
-        sheet = puzzle.sheet()
-        wanted = Sheet(*[live] * len(sheet))
+        printout = puzzle.printout()
+        wanted = Printout(*[live] * len(printout))
         wanted = wanted._replace(across=beside, down=above, right=live | beside, below=live | above)
         wanted = wanted._replace(vertex=np.any(windows(np.pad(live, (1, 0))), axis=0))
-        return Sheet(*(np.where(mask, layer, NOTHING) for mask, layer in zip(wanted, sheet)))
+        return Printout(*(np.where(mask, layer, NOTHING) for mask, layer in zip(wanted, printout)))
 
     def _givens(self) -> Iterator[Item]:
         kind = self.puzzle.answer
@@ -231,11 +231,11 @@ class SignalBoard:
     ) -> BoardPicture:
         """`moving` are the looks of the moving places. On the cells of `clues_aside`, they bring the clue along."""
         fading = self.fading
-        sheet = _without(self._sheet, _CLUES, clues_aside).cropped(*self.window)
+        printout = _without(self._printout, _CLUES, clues_aside).cropped(*self.window)
         live = _without(self._live, _CLUES, clues_aside).cropped(*self.window)
-        height, width = sheet.shape
-        fills, _ = fills_and_print(sheet, period)
-        _, printed = fills_and_print(_without(sheet, ["fill"]), period)  # so that a clue is dark on a faded cell
+        height, width = printout.shape
+        fills, _ = fills_and_print(printout, period)
+        _, printed = fills_and_print(_without(printout, ["fill"]), period)  # so that a clue is dark on a faded cell
         live_fills, live_printed = fills_and_print(live, period)
         ground = [
             Group("glow", []),
@@ -246,7 +246,7 @@ class SignalBoard:
             printed.insert(0, vertex_dots(width, height))
         else:
             ground.append(Segments(grid_lines(width, height), paler(GRID, 0.5), THIN))
-            if self._sheet.shape == (height, width):
+            if self._printout.shape == (height, width):
                 printed.insert(0, Segments(outline(0, 0, width, height), INK, THICK))
         givens = list(self._givens()) if fading.shows_givens else []
         clues = Group("clues", [*_faded_print(printed, fading), *live_printed])
@@ -259,14 +259,14 @@ class SignalBoard:
     def draw_numbered(self, values: Array, numbers: Mapping[int, int], colour: bool) -> BoardPicture:
         """`numbers` has a step's number for some of the moving places, by their index."""
         states, owners = self.states(values), self.signal.owner[self.moving]
-        corners_are_taken = bool((self._sheet.vertex != NOTHING).any())
-        clues_aside = np.zeros(self._sheet.fill.shape, bool)
+        corners_are_taken = bool((self._printout.vertex != NOTHING).any())
+        clues_aside = np.zeros(self._printout.fill.shape, bool)
         items = self.moving_items(values, colour, ~np.isin(np.arange(len(values)), list(numbers)))
         for index, number in numbers.items():
             state, ink = State(*states[index].tolist()), self.signal.owners[owners[index]].colour(colour)
             row, column = (self.places[index, 1:] + self.header).tolist()
             clues_aside[row, column] = state.has_clue
-            cell = _without(self._sheet.cropped(row, column, 1, 1), ["fill", "vertex", *_WALLS])
+            cell = _without(self._printout.cropped(row, column, 1, 1), ["fill", "vertex", *_WALLS])
             clue = fills_and_print(cell)[1] if state.has_clue else []
             look = numbered_items(self.puzzle, state, ink, number, clue, corners_are_taken)
             items.append(Placed(Drawing(1, 1, look), [self.corners[index]]))

@@ -11,7 +11,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from reductions.puzzles.board.domains import EMPTY, LINE_SIGNS, Domain, Planes
-from reductions.puzzles.board.sheet import SHADED, TRIANGLES, Look, Sheet
+from reductions.puzzles.board.printout import SHADED, TRIANGLES, Look, Printout
 from reductions.rules import views
 from reductions.rules.expressions import CELL, DOWN, LEFT, LEFT_EDGE, RIGHT, TOP_EDGE, UP, Mask, Number
 from reductions.rules.sites import BOTTOM_EDGE, RIGHT_EDGE
@@ -66,9 +66,9 @@ class Answer(Domain):
         down, right = list(self.sites.values())[plane]
         return list(dict.fromkeys((row + (down + far) // 2, column + (right + far) // 2) for far in (-1, 0)))
 
-    def draw(self, cells: Array, sheet: Sheet) -> None:
+    def draw(self, cells: Array, printout: Printout) -> None:
         for value, look in enumerate(self.looks, 1):
-            sheet.mark[cells >= value] = look.number
+            printout.mark[cells >= value] = look.number
 
 
 class ShadingAnswer(Answer):
@@ -81,11 +81,11 @@ class ShadingAnswer(Answer):
             self.looks = (mark,)
             self.thing = mark.icon or "mark"
 
-    def draw(self, cells: Array, sheet: Sheet) -> None:
+    def draw(self, cells: Array, printout: Printout) -> None:
         if self.looks:
-            super().draw(cells, sheet)
+            super().draw(cells, printout)
         else:
-            sheet.fill[cells > 0] = SHADED
+            printout.fill[cells > 0] = SHADED
 
 
 class DigitAnswer(Answer):
@@ -94,8 +94,8 @@ class DigitAnswer(Answer):
     signs: Mapping[str, int] = {EMPTY: 0} | {str(digit): digit for digit in range(1, 10)}
     highest = 9
 
-    def draw(self, cells: Array, sheet: Sheet) -> None:
-        sheet.digit[cells > 0] = cells[cells > 0]
+    def draw(self, cells: Array, printout: Printout) -> None:
+        printout.digit[cells > 0] = cells[cells > 0]
 
 
 class Choice(Answer):
@@ -128,11 +128,11 @@ class WallAnswer(Answer):
     def places(self, open_cells: Mask) -> list[Mask]:
         return [open_cells & open_cells.at(side) for side in (RIGHT, DOWN)]
 
-    def draw(self, cells: Array, sheet: Sheet) -> None:
+    def draw(self, cells: Array, printout: Printout) -> None:
         if self.elsewhere:
-            sheet.wall_off(sheet.fill)
+            printout.wall_off(printout.fill)
         for side, drawn in self.planes(cells).items():
-            getattr(sheet, side)[drawn] = 1
+            getattr(printout, side)[drawn] = 1
 
 
 class LineAnswer(WallAnswer):

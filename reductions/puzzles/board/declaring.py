@@ -9,9 +9,9 @@ from typing import Any, ClassVar, Literal
 
 from reductions.puzzles.board.answers import Answer, Choice, DigitAnswer, LineAnswer, ShadingAnswer, WallAnswer
 from reductions.puzzles.board.planes import SIGNS, Blocks, Numbers, Plane, Sums, Symbols
+from reductions.puzzles.board.printout import Look
 from reductions.puzzles.board.regions import InnerWalls, Regions
 from reductions.puzzles.board.rulebook import Rule, Rulebook
-from reductions.puzzles.board.sheet import Look
 from reductions.puzzles.board.story import Story
 from reductions.rules.decorator import Declaration, RuleError
 from reductions.rules.expressions import EVERYWHERE, Mask, Number

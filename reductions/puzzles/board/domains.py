@@ -19,7 +19,7 @@ import numpy as np
 from reductions.rules.expressions import CELL
 from reductions.rules.sites import Site
 from reductions.support.errors import InputError, quoted
-from reductions.support.grid import Array, neighbours
+from reductions.support.grid import Array
 
 Planes = dict[str, Array]
 """Part of a board as the rules read it: arrays of integers, by name."""
@@ -67,9 +67,22 @@ class Domain:
                 if (word := self.word(int(value))) != EMPTY:
                     shown[place] = "-" if word == "|" and site[1] % 2 else word
         if self.on_edges:
-            north, east, south, west = (np.isin(it[::2, ::2], ["|", "-"]) for it in neighbours(words))
-            joints = np.array(list(".-|+"))[(east | west) + 2 * (north | south)]
+            is_wall = np.isin(words, ["|", "-"])
+            joints = np.array(list(".-|+"))[joint_kinds(is_wall[1::2, ::2], is_wall[::2, 1::2])]
             words[::2, ::2] = np.where(words[::2, ::2] == EMPTY, joints, words[::2, ::2])
+
+
+def joint_kinds(upright: Array, level: Array) -> Array:
+    """For each vertex: 0 if no wall meets it, 1 if only level walls do, 2 if only upright ones, and 3 if both.
+
+    The two masks have the edges of the frame too, so `upright` has a column more than the board, and `level` a row.
+    """
+    beside = np.pad(level, ((0, 0), (1, 1)))
+    above_or_below = np.pad(upright, ((1, 1), (0, 0)))
+    has_level = beside[:, 1:] | beside[:, :-1]
+    has_upright = above_or_below[1:] | above_or_below[:-1]
+    kinds: Array = has_level + np.uint8(2) * has_upright
+    return kinds
 
 
 def _at(site: Site, words: Array, doubled: bool) -> Array:

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from reductions.puzzles.board.domains import EMPTY, Domain, Planes
-from reductions.puzzles.board.sheet import BLOCK, Look, Sheet
+from reductions.puzzles.board.printout import BLOCK, Look, Printout
 from reductions.rules import views
 from reductions.rules.expressions import CELL, VERTEX
 from reductions.rules.views import NO_CLUE, QUESTION_MARK
@@ -73,12 +73,12 @@ class Plane(Domain):
         """What its arrays may hold, if numbers need be told apart only up to `most`."""
         return dict.fromkeys(self.signs.values())
 
-    def draw(self, layer: Array, sheet: Sheet, header: int) -> None:
+    def draw(self, layer: Array, printout: Printout, header: int) -> None:
         pass
 
-    def _printed(self, layer: Array, on_sheet: Array, header: int) -> Array:
-        """The part of one of a sheet's arrays on which the layer lies."""
-        return on_sheet[header : header + len(layer), header : header + layer.shape[1]]
+    def _printed(self, layer: Array, on_printout: Array, header: int) -> Array:
+        """The part of one of a printout's arrays on which the layer lies."""
+        return on_printout[header : header + len(layer), header : header + layer.shape[1]]
 
 
 class Numbers(Plane):
@@ -103,12 +103,12 @@ class Numbers(Plane):
         marks = {"question_marks": views.among(self.name, [QUESTION_MARK])} if self.name == "clues" else {}
         return {self.name: views.numbers(self.name), **marks}
 
-    def draw(self, layer: Array, sheet: Sheet, header: int) -> None:
+    def draw(self, layer: Array, printout: Printout, header: int) -> None:
         if self.site == CELL:
-            np.copyto(self._printed(layer, sheet.clue, header), layer, "unsafe", layer != NO_CLUE)
+            np.copyto(self._printed(layer, printout.clue, header), layer, "unsafe", layer != NO_CLUE)
             return
         for number in np.unique(layer[layer != NO_CLUE]).tolist():
-            self._printed(layer, sheet.vertex, header)[layer == number] = Look(text=self.word(number)).number
+            self._printed(layer, printout.vertex, header)[layer == number] = Look(text=self.word(number)).number
 
 
 class Sums(Numbers):
@@ -130,9 +130,9 @@ class Sums(Numbers):
         layer[self._before_each_cell] = plane
         return layer
 
-    def draw(self, layer: Array, sheet: Sheet, header: int) -> None:
-        sheet.fill[0] = sheet.fill[:, 0] = BLOCK
-        self._printed(layer, getattr(sheet, self.name), 0)[:] = layer
+    def draw(self, layer: Array, printout: Printout, header: int) -> None:
+        printout.fill[0] = printout.fill[:, 0] = BLOCK
+        self._printed(layer, getattr(printout, self.name), 0)[:] = layer
 
 
 class Blocks(Plane):
@@ -146,8 +146,8 @@ class Blocks(Plane):
     def views(self) -> dict[str, object]:
         return {self.name: views.flags(self.name)}
 
-    def draw(self, layer: Array, sheet: Sheet, header: int) -> None:
-        self._printed(layer, sheet.fill, header)[layer] = BLOCK
+    def draw(self, layer: Array, printout: Printout, header: int) -> None:
+        self._printed(layer, printout.fill, header)[layer] = BLOCK
 
 
 class Symbols(Plane):
@@ -195,8 +195,8 @@ class Symbols(Plane):
         view = views.Alphabet(self.name, self.alphabet)
         return {self.name: view, **({"clues": view.digits} if self.name == "symbols" else {})}
 
-    def draw(self, layer: Array, sheet: Sheet, header: int) -> None:
-        printed = self._printed(layer, sheet.symbol if self.site == CELL else sheet.vertex, header)
+    def draw(self, layer: Array, printout: Printout, header: int) -> None:
+        printed = self._printed(layer, printout.symbol if self.site == CELL else printout.vertex, header)
         for symbol in self.alphabet:
             look = self._looks.get(symbol, Look(text=symbol))
             look = replace(look, text=symbol) if symbol.isdigit() else look

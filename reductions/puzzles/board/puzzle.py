@@ -13,8 +13,8 @@ from numpy.typing import ArrayLike
 from reductions.puzzles.board.declaring import Declared
 from reductions.puzzles.board.domains import Planes
 from reductions.puzzles.board.planes import Layers, Numbers
+from reductions.puzzles.board.printout import MARGIN, Printout
 from reductions.puzzles.board.rulebook import Rule
-from reductions.puzzles.board.sheet import MARGIN, Sheet
 from reductions.rules import booleans
 from reductions.rules.expressions import Node
 from reductions.support.drawable import Drawable
@@ -123,16 +123,16 @@ class Puzzle(Declared, Drawable):
         masks = self.evaluate(list(self.statements.values()), cells)  # together, as they share their parts
         return [Violation(rule.name, rule.text, mask) for rule, mask in zip(self.rules, masks) if mask.any()]
 
-    def sheet(self, cells: Array | None = None) -> Sheet:
+    def printout(self, cells: Array | None = None) -> Printout:
         """The board as it is printed, with an answer if there is one."""
-        sheet = Sheet.empty(self.extent[0] + self.header, self.extent[1] + self.header, self.largest_number)
+        printout = Printout.empty(self.extent[0] + self.header, self.extent[1] + self.header, self.largest_number)
         for name, layer in self.layers.items():
-            self.given[name].draw(layer, sheet, self.header)
-        body = sheet.cropped(self.header, self.header, *self.extent)
+            self.given[name].draw(layer, printout, self.header)
+        body = printout.cropped(self.header, self.header, *self.extent)
         self.answer.draw(np.zeros(self.extent, np.uint8) if cells is None else cells, body)
         if self.margin:
-            sheet.fill[-1] = sheet.fill[:, -1] = MARGIN
-        return sheet
+            printout.fill[-1] = printout.fill[:, -1] = MARGIN
+        return printout
 
     def changed(self, without: Iterable[str] = (), **layers: ArrayLike) -> Self:
         """The board with further rules dropped, or with other layers."""

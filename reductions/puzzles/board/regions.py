@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from reductions.puzzles.board.answers import WALL_BELOW, WALL_RIGHT, WallAnswer
 from reductions.puzzles.board.domains import LINE_SIGNS, Planes
 from reductions.puzzles.board.planes import Layers, Numbers, Plane
-from reductions.puzzles.board.sheet import Sheet
+from reductions.puzzles.board.printout import Printout
 from reductions.rules.sites import BOTTOM_EDGE, RIGHT_EDGE
 from reductions.rules.views import NO_CLUE, REGIONS
 from reductions.support.errors import InputError
@@ -44,8 +44,8 @@ class Regions(Plane):
     def views(self) -> dict[str, object]:
         return {self.name: REGIONS}
 
-    def draw(self, layer: Array, sheet: Sheet, header: int) -> None:
-        sheet.wall_off(np.pad(layer, (header, 0), constant_values=-1))
+    def draw(self, layer: Array, printout: Printout, header: int) -> None:
+        printout.wall_off(np.pad(layer, (header, 0), constant_values=-1))
 
 
 class InnerWalls(Plane):
@@ -71,9 +71,9 @@ class InnerWalls(Plane):
     def planes(self, layer: Array) -> Planes:
         return dict(zip(self.sites, WallAnswer().planes(layer).values()))
 
-    def draw(self, layer: Array, sheet: Sheet, header: int) -> None:
+    def draw(self, layer: Array, printout: Printout, header: int) -> None:
         for side, walls in WallAnswer().planes(layer).items():
-            self._printed(layer, getattr(sheet, side), header)[walls] = 1
+            self._printed(layer, getattr(printout, side), header)[walls] = 1
 
 
 class RoomNumbers(Numbers):
@@ -89,8 +89,8 @@ class RoomNumbers(Numbers):
         layers[self.name] = np.full(regions.shape, NO_CLUE, np.int32)
         layers[self.name].flat[first_cells(regions)] = numbers
 
-    def draw(self, layer: Array, sheet: Sheet, header: int) -> None:
-        self._printed(layer, sheet.corner, header)[:] = layer
+    def draw(self, layer: Array, printout: Printout, header: int) -> None:
+        self._printed(layer, printout.corner, header)[:] = layer
 
 
 def layers_within(right: Array, below: Array) -> Layers:

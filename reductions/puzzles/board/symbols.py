@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from typing import Any, ClassVar
 
 from reductions.puzzles.board.planes import Symbols
+from reductions.puzzles.board.printout import Look
 from reductions.puzzles.board.puzzle import Puzzle
-from reductions.puzzles.board.sheet import Look
 from reductions.rules import Grid, Mask, rule
 from reductions.support.grid import Array
 

@@ -6,16 +6,17 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property, reduce
 from itertools import chain, pairwise
 from math import inf
-from operator import neg, or_
+from operator import or_
 from typing import Any, TypeVar
 
 from pysat.solvers import Solver
 
 from reductions.puzzles.reasoning.facts import Fact, Place, RuleInstance
-from reductions.puzzles.reasoning.rule_instances import Instances
+from reductions.puzzles.reasoning.rule_instances import RuleInstances
 from reductions.puzzles.reasoning.sampling import Sampler
 from reductions.support.gc_pause import gc_paused
 from reductions.support.sat import TRUE
+from reductions.support.sat.and_gates import tseitin_clauses
 
 Assumption = Fact | RuleInstance
 _Part = TypeVar("_Part", bound=Assumption)
@@ -24,7 +25,7 @@ _Part = TypeVar("_Part", bound=Assumption)
 class Oracle:
     """A solver that holds just the gates under some instances. Each is in force only where it is assumed."""
 
-    def __init__(self, source: Instances, instances: Sequence[RuleInstance], places: Sequence[Place] = ()) -> None:
+    def __init__(self, source: RuleInstances, instances: Sequence[RuleInstance], places: Sequence[Place] = ()) -> None:
         self._source = source
         roots = [literal for instance in instances for literal in instance.literals]
         cone = source.cone(roots)
@@ -53,8 +54,7 @@ class Oracle:
         clauses = [[TRUE], [last, -last]]  # a place that no rule reads must be in the model too
         for output, old in enumerate(self._variables, 1):
             if inputs := [*map(number, source.gates.get(old, ()))]:
-                clauses.append([output, *map(neg, inputs)])
-                clauses += [[-output, literal] for literal in inputs]
+                clauses += tseitin_clauses(output, inputs)
         for place in self.places:
             clauses += [[number(lower), -number(higher)] for lower, higher in pairwise(source.levels[place])]
         for instance, switch in self._switches.items():

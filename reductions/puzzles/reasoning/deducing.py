@@ -10,7 +10,7 @@ from itertools import chain
 from reductions.puzzles.reasoning.cores import Oracle
 from reductions.puzzles.reasoning.facts import Argument, Case, Deduction, Fact, Place, RuleInstance
 from reductions.puzzles.reasoning.knowledge import Knowledge
-from reductions.puzzles.reasoning.rule_instances import Instances
+from reductions.puzzles.reasoning.rule_instances import RuleInstances
 from reductions.support.gc_pause import gc_paused
 from reductions.support.grid import Cell
 
@@ -23,7 +23,7 @@ Values = dict[Place, int]
 class Reasoner:
     """Argues about one board. It lists the board's solutions first, so those must be few."""
 
-    def __init__(self, source: Instances) -> None:
+    def __init__(self, source: RuleInstances) -> None:
         self.source = source
         self.instances = list(source.local)
         while source.leaves_some_out and (missing := self._listed[1]):

@@ -9,17 +9,18 @@ import numpy as np
 
 from reductions.puzzles.board.puzzle import Puzzle
 from reductions.puzzles.reasoning.facts import Fact, Place, RuleInstance
-from reductions.puzzles.solve.default import Demands
+from reductions.puzzles.solve.default import RuleLiterals
 from reductions.rules.booleans import cells_at_lines, connected_mask
-from reductions.rules.gates import Circuit, Unary, cone, constants
+from reductions.rules.gates import Circuit, Unary, constants
 from reductions.rules.literals import Scene
 from reductions.support.gc_pause import gc_paused
 from reductions.support.grid import Array, Cell, count_around, cut_off, label
 from reductions.support.sat import FALSE, TRUE
+from reductions.support.sat.and_gates import cone
 from reductions.support.sat.recorder import Recorder
 
 
-class Instances:
+class RuleInstances:
     """The places in `is_open` are unknown, and all others are as in `fixed`. Both are stacked planes.
 
     The fixed places are constants in the circuit, so a rule that they already keep leaves no instance.
@@ -40,10 +41,10 @@ class Instances:
         self._place_of = {level: place for place, levels in self.levels.items() for level in levels}
 
         scene = Scene.of_board(self.circuit, puzzle.planes, self._answer(), puzzle.extent)
-        demands = Demands.of(puzzle.statements, scene)
+        demands = RuleLiterals.of(puzzle.statements, scene)
         self.connected = {rule: mask.surely for rule, mask in demands.connected.items()}
         self.leaves_some_out = bool(self.connected or scene.oversized)
-        self.gates = self.circuit.gates()
+        self.gates = self.circuit.netlist()
         self.local = [found for rule, mask in demands.violations.items() for found in self._split(rule, mask.surely)]
 
     def _answer(self) -> dict[str, Unary]:
@@ -123,7 +124,7 @@ class Instances:
                     RuleInstance(violation.rule, tuple(violation.cells), (self.circuit.some(np.array(differs)),))
                 )
         if found:
-            self.gates = self.circuit.gates()
+            self.gates = self.circuit.netlist()
         return found
 
     def sealed_off(self, known: dict[Place, int]) -> list[RuleInstance]:
@@ -134,7 +135,7 @@ class Instances:
             first, second = self._wanted_connected(rule, least), self._wanted_connected(rule, most)
             found += self._fences(rule, first | second, first & second)
         if found:
-            self.gates = self.circuit.gates()
+            self.gates = self.circuit.netlist()
         return found
 
     def _wanted_connected(self, rule: str, cells: Array) -> Array:

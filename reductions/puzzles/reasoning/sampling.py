@@ -11,8 +11,8 @@ from random import Random
 import numpy as np
 
 from reductions.puzzles.reasoning.facts import Fact, Place, RuleInstance
-from reductions.puzzles.reasoning.rule_instances import Instances
-from reductions.support.sat import TRUE
+from reductions.puzzles.reasoning.rule_instances import RuleInstances
+from reductions.support.sat.and_gates import gates_among, simulate
 
 _SAMPLES = 4096
 _ALL = 2**_SAMPLES - 1
@@ -32,17 +32,16 @@ def _noise(seed: int) -> int:
 
 
 class Sampler:
-    def __init__(self, source: Instances, instances: Sequence[RuleInstance], cone: set[int]) -> None:
+    def __init__(self, source: RuleInstances, instances: Sequence[RuleInstance], cone: set[int]) -> None:
         self._source = source
         self._roots = [literal for instance in instances for literal in instance.literals]
-        self._gates = [(output, tuple(source.gates[output])) for output in sorted(cone) if output in source.gates]
+        self._gates = gates_among(source.gates, cone)
         self._places = source.places_in(cone)
         self._equal: dict[Place, list[int]] = {}
         self._bits = [1 << index for index in range(len(self._places) * (source.highest + 1))]
         self._kept = 0
         # What the circuit leaves unknown may have any value. The places' own literals are set later.
-        free = {it: _noise(it) for it in cone if it not in source.gates} | {TRUE: _ALL}
-        self._start = free | {-literal: _ALL ^ samples for literal, samples in free.items()}
+        self._noise = {variable: _noise(variable) for variable in cone if variable not in source.gates}
 
     def seen(self, facts: Sequence[Fact]) -> int:
         """A bit for each value of each place: whether it occurs in a sample that keeps the instances and the facts."""
@@ -57,15 +56,9 @@ class Sampler:
         source = self._source
         known = dict(facts)
         anything = tuple(range(source.highest + 1))
-        truth = self._start.copy()
+        inputs = self._noise.copy()
         for seed, place in enumerate(self._places):
             self._equal[place], levels = _drawn(seed, known.get(place, anything), source.highest)
-            for literal, samples in zip(source.levels[place], levels):
-                truth[literal], truth[-literal] = samples, _ALL ^ samples
-        for output, inputs in self._gates:
-            samples = _ALL
-            for literal in inputs:
-                if not (samples := samples & truth[literal]):
-                    break
-            truth[output], truth[-output] = samples, _ALL ^ samples
+            inputs.update(zip(source.levels[place], levels))
+        truth = simulate(self._gates, inputs, _SAMPLES)
         self._kept = reduce(and_, (truth[literal] for literal in self._roots), _ALL)

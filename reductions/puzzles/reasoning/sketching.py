@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from reductions.puzzles.board.answers import Answer
-from reductions.puzzles.board.sheet import BLOCK, LOOKS, NOTHING, SHADED, Sheet
+from reductions.puzzles.board.printout import BLOCK, LOOKS, NOTHING, SHADED, Printout
 from reductions.puzzles.reasoning.wording import line_names
 from reductions.support.grid import Array, shifted
 
@@ -15,7 +15,7 @@ _SIGNS = {"#": "shaded or black", "*": "a mark, given or fixed", _OPEN: "to be d
 _SIGNS[_CORNER] = "before the clue on a cell's top left corner"
 
 
-def _word(cell: Sheet) -> str:
+def _word(cell: Printout) -> str:
     if max(cell.across, cell.down) >= 0:
         return "\\".join(str(total) if total >= 0 else "" for total in (cell.down, cell.across))
     looks = [LOOKS[number] for number in (int(cell.symbol), int(cell.mark)) if number != NOTHING]
@@ -25,18 +25,18 @@ def _word(cell: Sheet) -> str:
     return "".join([*numbers, *signs, "#" * (cell.fill in (SHADED, BLOCK)), *corner])
 
 
-def sketch(sheet: Sheet, is_open: Array, answer: Answer, unnamed: int = 0) -> list[str]:
+def sketch(printout: Printout, is_open: Array, answer: Answer, unnamed: int = 0) -> list[str]:
     """`is_open` has the places that are to be decided."""
-    height, width = sheet.fill.shape
+    height, width = printout.fill.shape
     on_edges = answer.on_edges
     words = np.empty((height, width), object)
     for cell in np.ndindex(height, width):
-        word = _word(Sheet(*(layer[cell] for layer in sheet)))
+        word = _word(Printout(*(layer[cell] for layer in printout)))
         words[cell] = (word + _OPEN * (not on_edges and bool(is_open[0][cell]))) or "."
-    right = np.where(sheet.right == 1, "|", " ")
-    below = np.where(sheet.below == 1, "-", " ")
-    right[:, :-1][sheet.left[:, 1:] == 1] = "|"
-    below[:-1][sheet.top[1:] == 1] = "-"
+    right = np.where(printout.right == 1, "|", " ")
+    below = np.where(printout.below == 1, "-", " ")
+    right[:, :-1][printout.left[:, 1:] == 1] = "|"
+    below[:-1][printout.top[1:] == 1] = "-"
     for walls, places, (down, across) in zip((right, below), is_open, answer.sites.values() if on_edges else ()):
         walls[shifted(places, (not down, not across)) > 0] = _OPEN
     rows, columns = line_names(height, width, unnamed)

@@ -7,8 +7,8 @@ from string import ascii_lowercase
 
 import numpy as np
 
+from reductions.puzzles.board.printout import TRIANGLES
 from reductions.puzzles.board.puzzle import Puzzle
-from reductions.puzzles.board.sheet import TRIANGLES
 from reductions.puzzles.reasoning.facts import Deduction, Fact, Inference, RuleInstance
 from reductions.support.errors import listed
 from reductions.support.grid import Cell

@@ -9,15 +9,15 @@ import numpy as np
 from reductions.puzzles.board.planes import Numbers
 from reductions.puzzles.board.puzzle import Puzzle
 from reductions.puzzles.board.solution import Solution
-from reductions.puzzles.solve.connectivity import sealed_off
-from reductions.puzzles.solve.default import Demands, answer_cells, free_answer
+from reductions.puzzles.solve.default import answer_cells, free_answer
+from reductions.puzzles.solve.open_window import OpenWindow
 from reductions.rules.expressions import in_order
 from reductions.rules.gates import Circuit, Unary, constants
 from reductions.rules.literals import Scene, as_choices
 from reductions.rules.shapes import LARGEST_AREA
 from reductions.support.errors import InputError
 from reductions.support.grid import Array
-from reductions.support.sat import FALSE, Sat, Values
+from reductions.support.sat import FALSE, Sat
 
 _LARGEST_CONSTANT = 100
 _BEYOND_CLOSED = 2  # cells that are known to be off the board
@@ -49,19 +49,10 @@ def fillings(
     with Sat(timeout, light=True) as sat:
         circuit = Circuit(sat)
         chosen = free_answer(circuit, kind, map(frame.around, puzzle.open_places))
-        demands = Demands.of(puzzle.rulebook.statements(puzzle.without), _scene(puzzle, frame, chosen, circuit))
-        for violations in demands.violations.values():
-            sat.add(-violations.surely[frame.known])
-        connected = [np.where(frame.known, mask.surely, FALSE) for mask in demands.connected.values()]
-
-        def refine(values: Values) -> bool:
-            cuts = [cut for mask in connected for cut in sealed_off(circuit, mask, frame.known, values)]
-            sat.extend(cuts)
-            return bool(cuts)
-
+        window = OpenWindow(puzzle.rulebook.statements(puzzle.without), _scene(puzzle, frame, chosen, circuit))
         told_apart = np.ones_like(frame.known) if within is None else frame.around(within)
         shown = np.concatenate([plane.literals[..., told_apart].ravel() for plane in chosen.values()])
-        for values in sat.models(shown, refine):
+        for values in sat.models(shown, window.refine):
             yield Solution(puzzle, answer_cells(kind, chosen, values)[frame.on_board].reshape(puzzle.shape))
 
 

@@ -12,8 +12,8 @@ import numpy as np
 from reductions.puzzles.board.answers import Answer
 from reductions.puzzles.board.puzzle import Puzzle
 from reductions.puzzles.board.solution import Solution
+from reductions.puzzles.solve.arc_consistency import ArcConsistency
 from reductions.puzzles.solve.connectivity import cut_apart
-from reductions.puzzles.solve.settling import Settling
 from reductions.rules import literals
 from reductions.rules.expressions import GLOBAL, LEFT, NOWHERE, UP, Mask, Node, any_of
 from reductions.rules.gates import Circuit, Unary, constants, largest
@@ -49,7 +49,7 @@ def best_search(puzzle: Puzzle, sat: Sat) -> Iterator[Array]:
     return (puzzle.tuned_solver(sat) if fits else None) or search_by_rules(puzzle, sat)
 
 
-class Demands(NamedTuple):
+class RuleLiterals(NamedTuple):
     """What each rule says about literals: which cells violate it, or which must be connected.
 
     A loop says both. What it wants connected is a `line_picture`.
@@ -59,7 +59,7 @@ class Demands(NamedTuple):
     connected: dict[str, Unary]
 
     @classmethod
-    def of(cls, statements: Mapping[str, Node], scene: literals.Scene) -> Demands:
+    def of(cls, statements: Mapping[str, Node], scene: literals.Scene) -> RuleLiterals:
         parts = {name: node.inputs if node.operation in GLOBAL else (node,) for name, node in statements.items()}
         masks = iter(literals.evaluate([part for some in parts.values() for part in some], scene))
         demands = cls({}, {})
@@ -130,7 +130,7 @@ def _answer_and_rest(puzzle: Puzzle, circuit: Circuit) -> tuple[dict[str, Unary]
     if puzzle.open_places.sum() * kind.highest < WORTH_TABLES:
         return free_answer(circuit, kind, puzzle.open_places), SplitWithCounts(*board, kind.highest == 1)
     split = SplitWithTables(*board, kind.highest)
-    settling = Settling(split.tables, puzzle.open_places, puzzle.completed(), kind.highest)
+    settling = ArcConsistency(split.tables, puzzle.open_places, puzzle.completed(), kind.highest)
     settling.settle(circuit.sat)
     planes = settling.state(circuit).items()
     return {name: it & circuit.mask(constants(mask)) for (name, it), mask in zip(planes, puzzle.open_places)}, split
@@ -153,7 +153,7 @@ def state_rules(puzzle: Puzzle, sat: Sat) -> EncodedRules:
     for masks, _, totals, where in split.counts:
         counted = np.array([mask.surely[where] for mask in literals.evaluate(masks, scene)])
         sat.exactly(totals[where].astype(int), np.tile(np.arange(where.sum()), len(masks)), counted.ravel())
-    demands = Demands.of(split.remaining | split.connected, scene)
+    demands = RuleLiterals.of(split.remaining | split.connected, scene)
     for violations in demands.violations.values():
         sat.add(-violations.surely)
     return EncodedRules(chosen, demands.connected, scene.oversized)

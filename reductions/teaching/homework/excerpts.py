@@ -79,9 +79,9 @@ class Excerpt:
         return next((option for option in options if option.fits(writing=True)), None)
 
     def fits(self, writing: bool) -> bool:
-        sheet = self.puzzle.sheet().cropped(*self.window)
+        printout = self.puzzle.printout().cropped(*self.window)
         type_size = 0.42 if self.puzzle.header else 0.6  # of the smallest clue, as `pictures.boards` has it
-        shrunk = max(layer.max() for layer in (sheet.clue, sheet.corner, sheet.across, sheet.down)) >= 100
+        shrunk = max(layer.max() for layer in (printout.clue, printout.corner, printout.across, printout.down)) >= 100
         cell = _SMALLEST_CLUE_MM / type_size / (0.5 if shrunk else 1)
         cell = max(cell, _WRITING_MM[self.puzzle.answer.name]) if writing else cell
         return all((side + _FRAME) * cell <= room for side, room in zip(self.window[:1:-1], FIGURE_MM))
@@ -121,8 +121,8 @@ class Excerpt:
 def without_clue(puzzle: Puzzle, places: Array) -> Array:
     """Those of some places on which no number is printed, if there are any."""
     header = puzzle.header
-    sheet = puzzle.sheet().cropped(header, header, *puzzle.extent)
-    clear: Array = places & (sheet.corner < 0)
+    printout = puzzle.printout().cropped(header, header, *puzzle.extent)
+    clear: Array = places & (printout.corner < 0)
     return clear if clear.any() else places
 
 

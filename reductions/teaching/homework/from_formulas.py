@@ -25,7 +25,7 @@ from reductions.puzzles.board.puzzle import Puzzle
 from reductions.puzzles.catalogue import rules_key
 from reductions.puzzles.reasoning.deducing import Reasoner
 from reductions.puzzles.reasoning.facts import Argument, Case, Place
-from reductions.puzzles.reasoning.rule_instances import Instances
+from reductions.puzzles.reasoning.rule_instances import RuleInstances
 from reductions.support import cache
 from reductions.support.errors import InputError, listed
 from reductions.support.grid import Array, Cell
@@ -213,7 +213,7 @@ class _Reasoned(NamedTuple):
 
 
 def _reasoned(puzzle: Puzzle, stacked: Array, is_open: Array) -> _Reasoned:
-    reasoner = Reasoner(Instances(puzzle, stacked, is_open))
+    reasoner = Reasoner(RuleInstances(puzzle, stacked, is_open))
     places = reasoner.source.places
     cited = [place[1:] for place in places] + [cell for instance in reasoner.instances for cell in instance.cells]
     if not Excerpt.whole(puzzle, stacked, is_open).on_a_page(cited) or len(reasoner.solutions) != 1:

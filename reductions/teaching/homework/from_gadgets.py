@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gadgets.relations import Row
+from gadgets.relations import TruthRow
 from reductions.constructions.registry import design_of
 from reductions.constructions.specimens import Specimen
 from reductions.constructions.tilesets import tile_sets
@@ -42,13 +42,13 @@ class _LetteredGadget(NamedTuple):
     """A gadget whose ports are read as A, B and C. Where a sign is 1, the name stands for the port's negation."""
 
     specimen: Specimen
-    signs: Row
+    signs: TruthRow
 
     @property
     def names(self) -> str:
         return _NAMES[: len(self.signs)]
 
-    def renamed(self, row: Row) -> Row:
+    def renamed(self, row: TruthRow) -> TruthRow:
         return tuple(value ^ sign for value, sign in zip(row, self.signs))
 
     @property
@@ -85,7 +85,7 @@ def _bearing(specimen: Specimen) -> list[tuple[int, int]]:
     ]
 
 
-def _shuffled(cases: list[tuple[Specimen, Row]], rng: Random) -> Iterator[tuple[_LetteredGadget, Row]]:
+def _shuffled(cases: list[tuple[Specimen, TruthRow]], rng: Random) -> Iterator[tuple[_LetteredGadget, TruthRow]]:
     """Each case once, and then again and again with other signs."""
     rng.shuffle(cases)
     width = len(cases[0][0].ports) if cases else 0
@@ -115,11 +115,11 @@ def count_exercises(to: SheetPuzzle, difficulty: Difficulty, own: Formula | None
     return of_equal_work((_counting(*case) for case in cases), quantile=(0.3, 0.5, 0.8)[difficulty.depth])
 
 
-def _forbidden(specimen: Specimen) -> list[Row]:
+def _forbidden(specimen: Specimen) -> list[TruthRow]:
     return [row for row in specimen.painted if row not in specimen.allowed]
 
 
-def _recovering(named: _LetteredGadget, forbidden: Row) -> Exercise:
+def _recovering(named: _LetteredGadget, forbidden: TruthRow) -> Exercise:
     excerpt = named.excerpt({})
     text = (
         f"This gadget is a clause. {how_to_read(excerpt)} For just one choice of the values there is no way to "
@@ -144,7 +144,7 @@ def recover_exercises(to: SheetPuzzle, difficulty: Difficulty, own: Formula | No
     return of_equal_work((_recovering(*case) for case in _shuffled(clauses, rng)), (0.5, 0.3, 0.8)[difficulty.depth])
 
 
-def _clashing(row: Row, allowed: Sequence[Row]) -> tuple[int, ...]:
+def _clashing(row: TruthRow, allowed: Sequence[TruthRow]) -> tuple[int, ...]:
     """The fewest ports on which no allowed row has these values."""
     subsets = (ports for count in range(len(row) + 1) for ports in combinations(range(len(row)), count))
     return next(it for it in subsets if all(any(other[port] != row[port] for port in it) for other in allowed))
@@ -157,7 +157,7 @@ def _worked(explanation: Explanation, excerpt: Excerpt, words: Narrator) -> tupl
     return in_grey(drawing), [*steps, explanation.closing]
 
 
-def _explaining(named: _LetteredGadget, row: Row) -> Exercise:
+def _explaining(named: _LetteredGadget, row: TruthRow) -> Exercise:
     excerpt = named.excerpt(dict(enumerate(row)))
     explanation = _explainer(named.specimen).explain(row)
     values = dict(zip(named.names, named.renamed(row)))

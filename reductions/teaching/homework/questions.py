@@ -8,7 +8,7 @@ from decimal import Decimal
 from itertools import product
 from typing import NamedTuple
 
-from gadgets.relations import Row
+from gadgets.relations import TruthRow
 from reductions.formula.expression import parse_named
 from reductions.formula.grammar import plain
 from reductions.support.errors import InputError, listed, quoted
@@ -52,11 +52,11 @@ def values_in(text: str) -> dict[str, int]:
     return {name: int(value) for name, value in re.findall(r"(.+?)=([01])(?:, |$)", text)}
 
 
-def table_text(names: Sequence[str], rows: Collection[Row]) -> str:
+def table_text(names: Sequence[str], rows: Collection[TruthRow]) -> str:
     return f"{' '.join(names)}: {' '.join(''.join(map(str, row)) for row in sorted(rows))}"
 
 
-def table_in(text: str) -> tuple[list[str], set[Row]]:
+def table_in(text: str) -> tuple[list[str], set[TruthRow]]:
     names, _, rows = text.partition(":")
     return names.split(), {tuple(map(int, row)) for row in rows.split()}
 
@@ -141,7 +141,7 @@ def _number(question: Question, text: str) -> str:
     return "" if number == question.answer else f"there are {question.answer}. {question.because}"
 
 
-def _models(text: str, names: Sequence[str]) -> set[Row]:
+def _models(text: str, names: Sequence[str]) -> set[TruthRow]:
     """The rows that satisfy a typed formula."""
     try:
         formula = parse_named(text, "", known=names)
@@ -151,7 +151,7 @@ def _models(text: str, names: Sequence[str]) -> set[Row]:
     if strange := [name for name in used if name not in names]:
         raise UnreadableError(f"{quoted(strange[0])} is not one of {listed(names)}")
 
-    def holds(row: Row) -> bool:
+    def holds(row: TruthRow) -> bool:
         return not formula.broken(v if row[names.index(name)] else -v for v, name in enumerate(used, 1))
 
     return set(filter(holds, product((0, 1), repeat=len(names))))

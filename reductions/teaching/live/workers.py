@@ -8,13 +8,11 @@ from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from multiprocessing.connection import Connection
-from pathlib import Path
 from typing import Any
 
 from loky.backend.context import get_context
 
-from reductions.puzzles import plugins
-from reductions.puzzles.catalogue import PUZZLES, load_plugin
+from reductions.puzzles.catalogue import PUZZLES, plugin_loader
 from reductions.support import parallel, progress
 from reductions.teaching.live import jobs
 from reductions.teaching.live.jobs import Reply, refusal
@@ -32,14 +30,13 @@ class _StopError(BaseException):
     """No `except` of the library may take it for a failure of its own."""
 
 
-def _work(pipe: Connection, plugin_files: list[Path]) -> None:
+def _work(pipe: Connection, load_plugins: Callable[[], None]) -> None:
     def listen(_: str) -> None:
         if pipe.poll():
             raise _StopError
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    for file in plugin_files:
-        load_plugin(file)
+    load_plugins()
     with suppress(_StopError), progress.listening(listen):
         for name in PUZZLES:  # so that all is imported and parsed before it is needed
             jobs.answer(jobs.board, jobs.PageRequest("a", name))
@@ -64,7 +61,7 @@ class _Worker:
     def __init__(self) -> None:
         context = get_context("loky")
         self.pipe, theirs = context.Pipe()
-        self.process = context.Process(target=_work, args=(theirs, plugins.files), daemon=True)
+        self.process = context.Process(target=_work, args=(theirs, plugin_loader()), daemon=True)
         with parallel.starting_workers():
             self.process.start()
         theirs.close()

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gadgets.pictures import Picture
-from gadgets.relations import Row
+from gadgets.relations import TruthRow
 from gadgets.tiles import Tile, TileSet
 from reductions.puzzles.board.puzzle import Puzzle
 from reductions.puzzles.board.solution import Solution
@@ -22,7 +22,7 @@ MOST_FILLINGS = 200  # a faulty tile may have millions
 
 
 class Filling(NamedTuple):
-    row: Row | None  # the port values; None if some port is in neither of its two states
+    row: TruthRow | None  # the port values; None if some port is in neither of its two states
     picture: Picture
 
 
@@ -42,7 +42,7 @@ class Fault(NamedTuple):
     cause: str
     tile: Tile | None = None
     filling: Picture | None = None
-    row: Row | None = None
+    row: TruthRow | None = None
     exhibit: Exhibit | None = None
 
     def __str__(self) -> str:
@@ -65,7 +65,7 @@ class FillingTable(NamedTuple):
         return cls(tile, setting, list(islice(fillings, MOST_FILLINGS)))
 
     @property
-    def counts(self) -> dict[Row, int]:
+    def counts(self) -> dict[TruthRow, int]:
         found = Counter(filling.row for filling in self.fillings)
         return {row: found[row] for row in product((0, 1), repeat=len(self.tile.rows[0]))}
 
@@ -120,5 +120,5 @@ class Proof:
         return f"the tile set {self.tiles.name} {cause}"
 
 
-def row_text(row: Row) -> str:
+def row_text(row: TruthRow) -> str:
     return "".join(map(str, row))

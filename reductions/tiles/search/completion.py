@@ -7,10 +7,11 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from gadgets.tiles import SIDES, Tile, TileSet
+from reductions.puzzles.catalogue import plugin_loader
 from reductions.support.errors import InputError, listed, plural
-from reductions.support.parallel import Pool
+from reductions.support.parallel import Pool, own_pool
 from reductions.tiles.proof.evidence import Proof
-from reductions.tiles.search import images, one_tile, wishes, workers
+from reductions.tiles.search import images, one_tile, wishes
 from reductions.tiles.search.attempts import Failure
 from reductions.tiles.search.goal import Goal, SearchMethod
 from reductions.tiles.search.search_space import is_beyond_the_search
@@ -50,7 +51,7 @@ class Completion:
         """Raises `InputError` if a drawn tile is faulty."""
         tiles = self._proved_with_ends(drawn)
         tiles = self._with_images(tiles, tiles.listed)
-        with workers.started(jobs) as pool:
+        with own_pool(jobs, plugin_loader()) as pool:
             unsearched = tiles
             if _shows_its_seam(tiles):
                 tiles = self._with_needed_tiles(pool, tiles)

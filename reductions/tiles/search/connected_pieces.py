@@ -22,7 +22,7 @@ from reductions.puzzles.solve.connectivity import cut_apart
 from reductions.support.grid import Array, count_around, label
 from reductions.support.sat import FALSE, TRUE, Values
 from reductions.tiles.search.drafts import Draft
-from reductions.tiles.search.single_gates import Gates
+from reductions.tiles.search.single_gates import SearchGates
 
 _SMALL_PIECES = (1, 1), (1, 2), (2, 1)  # the commonest that lie apart, which are ruled out in advance
 _WAYS_BACK = (
@@ -32,7 +32,7 @@ _WAYS_BACK = (
 
 
 class Pieces:
-    def __init__(self, gates: Gates, draft: Draft, masks: list[Array]) -> None:
+    def __init__(self, gates: SearchGates, draft: Draft, masks: list[Array]) -> None:
         self.gates = gates
         self.is_frame = draft.is_frame
         inside = list(draft.fillings[:, 0]) if draft.template.problem.has_loop else []
@@ -68,13 +68,13 @@ class Pieces:
         for cell in np.argwhere(draft.own):
             ways = [cell + way for way in _WAYS_BACK]
             ways = [way for way in ways if way.max() < end and way[:-1].min(initial=end) >= draft.start]
-            self.gates.require([-int(mask[*cell]), *(self.gates.all(mask[*way.T].tolist()) for way in ways)])
+            self.gates.require([-int(mask[*cell]), *(self.gates.conjunction(mask[*way.T].tolist()) for way in ways)])
 
     def _touch_earlier_tiles(self, draft: Draft, mask: Array) -> None:
         overlap = draft.size - int(draft.own.any(axis=0).sum())
         for turned in mask, mask.T:
             pairs = turned[[draft.start - 1 + overlap, draft.start], draft.picture[1]]
-            self.gates.require(map(self.gates.all, pairs.T.tolist()))
+            self.gates.require(map(self.gates.conjunction, pairs.T.tolist()))
 
     def cut(self, values: Values) -> bool:
         """Add clauses against each piece that lies apart, and say whether there was one."""
@@ -94,7 +94,7 @@ class Pieces:
         rim = (count_around(piece) > 0) & ~piece
         for role, masks in self.masks.items():
             for mask in () if _is_anchored(role, piece) else masks:
-                self.gates.require([-self.gates.any(mask[piece].tolist()), *mask[rim].tolist()])
+                self.gates.require([-self.gates.disjunction(mask[piece].tolist()), *mask[rim].tolist()])
 
 
 def _is_anchored(role: str, piece: Array) -> bool:

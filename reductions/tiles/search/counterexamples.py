@@ -24,7 +24,7 @@ from reductions.tiles.search.drafts import Draft, Drafter, Pattern
 from reductions.tiles.search.filling import SymbolicFilling
 from reductions.tiles.search.seams import Seam
 from reductions.tiles.search.search_space import SearchSpace
-from reductions.tiles.search.single_gates import Gates
+from reductions.tiles.search.single_gates import SearchGates
 from reductions.tiles.search.strays import StrayFinder, saturated
 from reductions.tiles.search.template import Template
 
@@ -42,7 +42,7 @@ class Refiner:
 
     def __init__(self, problem: SearchSpace, seam: Seam, seed: int, solvers: ExitStack) -> None:
         self.problem = problem
-        self.gates = Gates(solvers.enter_context(Sat(light=True)))
+        self.gates = SearchGates(solvers.enter_context(Sat(light=True)))
         self.drafter = Drafter(problem, seam, self.gates)
         self.drafts: list[Draft] = []
         self.rules: dict[str, int] = {}  # a literal for each rule, if it is to be known which are in the way
@@ -76,10 +76,10 @@ class Refiner:
         plain = self.drafter.plain
         for cell in zip(*np.nonzero(draft.own)):
             row, column = ((place - draft.start) % len(blank.symbols) for place in cell)
-            kind = self.gates.any(draft.clues[plain == plain[blank.symbols[row, column]]][:, *cell].tolist())
+            kind = self.gates.disjunction(draft.clues[plain == plain[blank.symbols[row, column]]][:, *cell].tolist())
             paint = draft.fillings[:, :, *cell]
             as_blank = np.where(blank.fillings[:, :, row, column], paint, -paint)
-            if abs(held := self.gates.all([kind, *as_blank.ravel().tolist()])) != TRUE:
+            if abs(held := self.gates.conjunction([kind, *as_blank.ravel().tolist()])) != TRUE:
                 self._held[held] = draft.distance[*cell] + self._rng.random()
 
     def _forbid(self, draft: Draft, fillings: list[SymbolicFilling], changed: Array, stray: Array) -> None:
@@ -92,7 +92,7 @@ class Refiner:
             ways_out = filling.broken_by(changed, paint)
             for cells, paints in draft.inherited:
                 if changed[:, cells].any():
-                    ways_out.append(-gates.any([self._same(paint, legal, cells) for legal in paints]))
+                    ways_out.append(-gates.disjunction([self._same(paint, legal, cells) for legal in paints]))
             gates.require([*ways_out, *(self._same(paint, other, draft.decided) for other in draft.fillings)])
 
     def _same(self, first: Array, second: Array, cells: Array) -> int:
@@ -100,7 +100,7 @@ class Refiner:
         if ((first == -second) & cells).any():
             return FALSE
         lines = (np.where(cells, it, TRUE).swapaxes(0, 1).reshape(len(cells), -1).tolist() for it in (first, second))
-        return self.gates.all(map(self.gates.same, *lines))
+        return self.gates.conjunction(map(self.gates.same, *lines))
 
     def _propose(self, limit: int) -> Values | None:
         """Where that is impossible, the cell of the core that is nearest to a wire is freed."""

@@ -16,7 +16,7 @@ from reductions.support.sat import FALSE, TRUE, Values
 from reductions.tiles.search import rooms
 from reductions.tiles.search.seams import Name, Seam, Shared
 from reductions.tiles.search.search_space import SearchSpace
-from reductions.tiles.search.single_gates import Gates
+from reductions.tiles.search.single_gates import SearchGates
 from reductions.tiles.search.template import Template, plain_symbols, template_for
 
 
@@ -66,7 +66,7 @@ class Draft:
 class Drafter:
     """Makes drafts in one solver. They share the cells of a seam."""
 
-    def __init__(self, problem: SearchSpace, seam: Seam, gates: Gates) -> None:
+    def __init__(self, problem: SearchSpace, seam: Seam, gates: SearchGates) -> None:
         self.problem = problem
         self.seam = seam
         self.gates = gates

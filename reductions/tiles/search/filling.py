@@ -11,14 +11,14 @@ from reductions.support.grid import Array
 from reductions.support.sat import TRUE
 from reductions.tiles.search.drafts import Draft
 from reductions.tiles.search.local_tables import BLOCK, split_rules
-from reductions.tiles.search.single_gates import Gates
+from reductions.tiles.search.single_gates import SearchGates
 from reductions.tiles.search.template import in_copy
 
 
 class SymbolicFilling:
     """`masks` has the literals of the cells that must be connected."""
 
-    def __init__(self, gates: Gates, draft: Draft, paint: Array) -> None:
+    def __init__(self, gates: SearchGates, draft: Draft, paint: Array) -> None:
         self.gates = gates
         self.draft = draft
         self.paint = paint

@@ -15,7 +15,7 @@ from reductions.tiles.search.counterexamples import refining
 from reductions.tiles.search.drafts import Draft, Drafter, Inherited, Pattern
 from reductions.tiles.search.seams import Seam
 from reductions.tiles.search.search_space import SearchSpace
-from reductions.tiles.search.single_gates import Gates
+from reductions.tiles.search.single_gates import SearchGates
 from reductions.tiles.search.template import template_for
 
 _THICKEST = 3
@@ -73,7 +73,7 @@ def _draft(drafter: Drafter, blank: Pattern, origin: int, trusts_tiles: bool) ->
     return Draft(template, clues, paint[None], own, own, inherited, own & unshared, origin, pitch, 0 * own, True)
 
 
-def _join_stripes(gates: Gates, inside: Array, origin: int, pitch: int) -> None:
+def _join_stripes(gates: SearchGates, inside: Array, origin: int, pitch: int) -> None:
     """By the first column. A side's first lines are rims of what lies before it, so that must repeat with the side."""
     gates.clauses += [[literal] for literal in inside[origin : origin + pitch, 0].tolist()]
     for turned in inside, inside.T:

@@ -6,17 +6,17 @@ Gates would count the whole block again for each stray. A table also knows that 
 
 from __future__ import annotations
 
-from functools import cache, lru_cache, reduce
+from functools import cache, lru_cache
 from itertools import product
-from operator import and_
 from typing import NamedTuple
 
 import numpy as np
 
 from reductions.support.grid import Array, Cell
 from reductions.support.sat import FALSE, TRUE
-from reductions.tiles.search.single_gates import Gates
-from reductions.tiles.search.template import Template
+from reductions.support.sat.table_constraints import expand
+from reductions.tiles.search.single_gates import SearchGates
+from reductions.tiles.search.template import Template, flags_of
 
 BLOCK = list(product((-1, 0, 1), repeat=2))
 _PAINTS = np.array(list(product((False, True), repeat=len(BLOCK))))
@@ -54,7 +54,9 @@ class LocalTables:
         """That a rule is sure to be kept at a cell."""
         return _filled_in(_kept(self._may_break[cell][rule]), clues, paint, cell)
 
-    def broken_by(self, gates: Gates, clues: Array, paint: Array, flipped: Array, cell: Cell, is_kept: bool) -> int:
+    def broken_by(
+        self, gates: SearchGates, clues: Array, paint: Array, flipped: Array, cell: Cell, is_kept: bool
+    ) -> int:
         """A literal that implies that a rule is broken at a cell once some paint is flipped.
 
         `is_kept` says that the paint is known to keep the rules there before.
@@ -99,33 +101,17 @@ def _block(plane: Array, cell: Cell, beyond: int) -> list[int]:
     return [plane.item(row, column) if 0 <= row < rows and 0 <= column < columns else beyond for row, column in places]
 
 
-def _truth(template: Template) -> list[int]:
+def _truth(template: Template) -> dict[int, int]:
     """For each literal, a bit for each case. A case has one symbol on all cells, and paint of period 3."""
-
-    def bits(flags: Array) -> int:
-        return int.from_bytes(np.packbits(flags).tobytes())
-
-    symbols = np.repeat(np.arange(len(template.clues)), len(_PAINTS))
-    by_symbol = [bits(symbols == symbol) for symbol in range(len(template.clues))]
-    by_place = [bits(np.tile(column, len(template.clues))) for column in _PAINTS.T]
-    always = bits(symbols >= 0)
-    truth = [0] * (2 * template.recorder.variables + 1)
-    truth[TRUE] = always
-
-    def note(literal: int, value: int) -> None:
-        truth[literal], truth[-literal] = value, always ^ value
-
-    for row, column in np.argwhere(template.known).tolist():
-        note(template.paint.item(0, row, column), by_place[row % 3 * 3 + column % 3])
-        for literal, value in zip(template.clues[:, row, column].tolist(), by_symbol):
-            note(literal, value)
-    for output, inputs in template.gates:
-        note(output, reduce(and_, map(truth.__getitem__, inputs)))
-    return truth
+    symbols = np.eye(len(template.clues), dtype=bool).repeat(len(_PAINTS), axis=1)
+    clues = np.broadcast_to(symbols[:, None, None], (*template.clues.shape, symbols.shape[1]))
+    rows, columns = np.indices(template.known.shape)
+    paint = np.tile(_PAINTS.T, len(template.clues))[rows % 3 * 3 + columns % 3]
+    return template.simulated(clues, np.broadcast_to(paint, (len(template.paint), *paint.shape)))
 
 
 def _seen_from(cell: Cell, cases: int, symbols: int) -> Array:
-    flags = _BlockTable(cases.to_bytes(symbols * len(_PAINTS) // 8)).flags.reshape(symbols, *[2] * len(BLOCK))
+    flags = flags_of([cases], symbols * len(_PAINTS)).reshape(symbols, *[2] * len(BLOCK))
     return flags.transpose(0, *(1 + (cell[0] + down) % 3 * 3 + (cell[1] + right) % 3 for down, right in BLOCK))
 
 
@@ -149,10 +135,7 @@ def _separating(forbidden: Array, allowed: Array) -> list[Clause]:
     clauses = []
     while left.any():
         symbol, paint = divmod(int(left.argmax()), len(_PAINTS))
-        differences = np.flatnonzero(allowed[symbol]) ^ paint
-        read = sum(weights)
-        for weight in weights:
-            read -= weight * bool((differences & read - weight).all())
+        read = expand(paint, np.flatnonzero(allowed[symbol]), weights)
         matching = (paints ^ paint) & read == 0
         excused = allowed[:, matching].any(axis=1)
         left[np.ix_(~excused, matching)] = False

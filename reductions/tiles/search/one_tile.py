@@ -7,9 +7,10 @@ from functools import partial
 from typing import NamedTuple
 
 from gadgets.tiles import Tile, TileSet
-from reductions.puzzles.catalogue import is_plugin
+from reductions.puzzles.catalogue import is_plugin, plugin_loader
 from reductions.support.errors import InputError
-from reductions.tiles.search import wildcards, workers
+from reductions.support.parallel import own_pool
+from reductions.tiles.search import wildcards
 from reductions.tiles.search.attempts import blank_of, tile_for
 from reductions.tiles.search.goal import Goal, SearchMethod
 from reductions.tiles.search.seams import seam_of_set
@@ -66,5 +67,5 @@ def find(
         return f"searching by {method.name}: seed {seed} of {seeds[0]} to {seeds[-1]}"
 
     work = partial(attempt, goal, method, judge, steps=steps)
-    with workers.started(jobs) as pool, pool.results(work, seeds, status) as tiles:
+    with own_pool(jobs, plugin_loader()) as pool, pool.results(work, seeds, status) as tiles:
         return next((FoundTile(tile, seed) for tile, seed in zip(tiles, seeds) if tile), None)

@@ -1,4 +1,4 @@
-"""AND gates on single literals, for circuits that grow a few gates at a time."""
+"""The constraints from which the tile search is put together, on single literals."""
 
 from __future__ import annotations
 
@@ -7,48 +7,23 @@ from itertools import combinations, pairwise
 from math import inf
 
 from reductions.support.sat import FALSE, TRUE, Sat, Values
+from reductions.support.sat.and_gates import AndGates, Gate
 from reductions.tiles.search.search_space import SearchSpace
 
-Gate = tuple[int, Sequence[int]]
-"""An output and its inputs."""
 
-
-class Gates:
-    """Constants fold, and equal gates are made once. The clauses reach the solver when it is asked."""
+class SearchGates(AndGates):
+    """For circuits that grow a few gates at a time. The clauses reach the solver when `solve` is called."""
 
     def __init__(self, sat: Sat) -> None:
-        self.sat = sat
-        self.clauses: list[list[int]] = []
-        self._outputs: dict[frozenset[int], int] = {}
+        super().__init__(sat)
         self._conditions: dict[frozenset[frozenset[int]], int] = {}
         self._equalities: dict[tuple[int, ...], int] = {}
-
-    def all(self, literals: Iterable[int]) -> int:
-        inputs = {*literals}
-        if FALSE in inputs:
-            return FALSE
-        inputs.discard(TRUE)
-        if len(inputs) < 2:
-            return inputs.pop() if inputs else TRUE
-        key = frozenset(inputs)
-        output = self._outputs.get(key)
-        if output is None:
-            negated = [-literal for literal in key]
-            if not key.isdisjoint(negated):
-                return FALSE
-            output = self._outputs[key] = self.sat.fresh()
-            self.clauses.append([output, *negated])
-            self.clauses += [[-output, literal] for literal in key]
-        return output
-
-    def any(self, literals: Iterable[int]) -> int:
-        return -self.all([-literal for literal in literals])
 
     def implying(self, clauses: list[list[int]]) -> int:
         """A literal that can be true just where all these clauses hold."""
         key = frozenset(frozenset(clause) - {FALSE} for clause in clauses)
         if all(len(clause) < 2 for clause in key):
-            return self.all(min(clause, default=FALSE) for clause in key)
+            return self.conjunction(min(clause, default=FALSE) for clause in key)
         if key not in self._conditions:
             self._conditions[key] = condition = self.sat.fresh()
             self.clauses += [[-condition, *clause] for clause in clauses]
@@ -58,12 +33,14 @@ class Gates:
         key = (*first, *second)
         if key not in self._equalities:
             pairs = [(a, b) for a, b in zip(first, second) if a != b]
-            self._equalities[key] = self.all([-self.all(both) for a, b in pairs for both in ((a, -b), (-a, b))])
+            self._equalities[key] = self.conjunction(
+                [-self.conjunction(both) for a, b in pairs for both in ((a, -b), (-a, b))]
+            )
         return self._equalities[key]
 
     def run(self, gates: Iterable[Gate], wires: list[int]) -> None:
         """Copy some gates. `wires` has the literal that stands for each of theirs."""
-        read, conjunction = wires.__getitem__, self.all
+        read, conjunction = wires.__getitem__, self.conjunction
         for output, inputs in gates:
             wires[output] = literal = conjunction(map(read, inputs))
             wires[-output] = -literal
@@ -88,6 +65,5 @@ class Gates:
         return bits
 
     def solve(self, assumed: Iterable[int] = (), conflicts: float = inf) -> Values | None:
-        self.sat.extend(self.clauses)
-        self.clauses.clear()
+        self.flush()
         return self.sat.solve(assumed, conflicts)

@@ -4,19 +4,21 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
-from functools import cache, cached_property, lru_cache, partial
+from functools import cache, cached_property, lru_cache, partial, reduce
+from operator import or_
 
 import numpy as np
 
-from reductions.puzzles.solve.default import Demands
+from reductions.puzzles.solve.default import RuleLiterals
 from reductions.rules.expressions import LEFT, UP
 from reductions.rules.gates import Circuit, Unary, constants
 from reductions.rules.literals import Scene
 from reductions.support.grid import Array, shifted
 from reductions.support.sat import FALSE, TRUE, Sat
+from reductions.support.sat.and_gates import Gate, cone, gates_among, simulate
 from reductions.support.sat.recorder import Recorder
 from reductions.tiles.search.search_space import SearchSpace
-from reductions.tiles.search.single_gates import Gate, Gates
+from reductions.tiles.search.single_gates import SearchGates
 
 Wires = list[int]
 """For each literal of a template, the one that takes its place in a copy. Negative indices count from the end."""
@@ -43,17 +45,17 @@ class Template:
         scene = Scene(
             circuit, planes, self._answer(circuit), everywhere, None if known.all() else known, walls_only=True
         )
-        demands = Demands.of({k: v for k, v in problem.statements.items() if rules is None or k in rules}, scene)
+        demands = RuleLiterals.of({k: v for k, v in problem.statements.items() if rules is None or k in rules}, scene)
         self.rails = {name: (it.surely, it.possibly) for name, it in demands.violations.items()}
         self.may_break = {name: np.where(known, it.possibly, FALSE) for name, it in demands.violations.items()}
         self.breaks = np.where(
             known, circuit.any_of(np.array([-everywhere, *(it.surely for it in demands.violations.values())])), FALSE
         )
         self.connected = [np.where(known, mask.surely, FALSE) for mask in demands.connected.values()]
-        self._inputs = {output: tuple(inputs) for output, inputs in circuit.gates().items()}
+        self._inputs = {output: tuple(inputs) for output, inputs in circuit.netlist().items()}
         self.gates = self._needed_for([self.breaks, *self.may_break.values(), *self.connected])
         self._mask_gates = self._needed_for(self.connected)
-        self._cones: dict[int, frozenset[int]] = {}
+        self._fan_outs: dict[int, set[int]] = {}
 
     def _answer(self, circuit: Circuit) -> dict[str, Unary]:
         answer = self.problem.kind.answer
@@ -65,21 +67,14 @@ class Template:
 
     def _needed_for(self, outputs: Iterable[Array]) -> list[Gate]:
         """Each gate comes after its inputs."""
-        needed = {abs(literal) for literals in outputs for literal in literals.ravel().tolist()}
-        for output in sorted(self._inputs, reverse=True):
-            if output in needed:
-                needed.update(map(abs, self._inputs[output]))
-        return [(output, self._inputs[output]) for output in sorted(needed & self._inputs.keys())]
+        wanted = [literal for literals in outputs for literal in literals.ravel().tolist()]
+        return gates_among(self._inputs, cone(self._inputs, wanted))
 
     def inputs_of(self, literals: Array) -> set[int]:
         """The clues, the paint and the constants on which they depend."""
-        found, waiting = set[int](), {*abs(literals).tolist()}
-        while waiting:
-            found |= waiting
-            waiting = {abs(literal) for gate in waiting for literal in self._inputs.get(gate, ())} - found
-        return found - self._inputs.keys()
+        return {variable for variable in cone(self._inputs, literals.tolist()) if variable not in self._inputs}
 
-    def copy(self, gates: Gates, clues: Array, paint: Array, masks_only: bool = False) -> Wires:
+    def copy(self, gates: SearchGates, clues: Array, paint: Array, masks_only: bool = False) -> Wires:
         wires = [0] * (2 * self.recorder.variables + 1)
         wires[TRUE], wires[FALSE] = TRUE, FALSE
         _connect(wires, self.clues[:, self.known], clues[:, self.known])
@@ -87,13 +82,13 @@ class Template:
         gates.run(self._mask_gates if masks_only else self.gates, wires)
         return wires
 
-    def broken_by(self, gates: Gates, wires: Wires, changed: Array, paint: Array, cells: Array) -> list[int]:
+    def broken_by(self, gates: SearchGates, wires: Wires, changed: Array, paint: Array, cells: Array) -> list[int]:
         """Literals that a copy surely breaks a rule on some cells, once a few bits of its paint are changed."""
         wires = wires.copy()
         _connect(wires, self.paint[changed], paint[changed])
-        cone = set[int]().union(*map(self._cone, self.paint[changed].tolist()))
-        gates.run([(it, self._inputs[it]) for it in sorted(cone) if it in self._inputs], wires)
-        return [wires[literal] for literal in self.breaks[cells].tolist() if abs(literal) in cone]
+        affected = set[int]().union(*map(self._fan_out, self.paint[changed].tolist()))
+        gates.run(gates_among(self._inputs, affected), wires)
+        return [wires[literal] for literal in self.breaks[cells].tolist() if abs(literal) in affected]
 
     @cached_property
     def _readers(self) -> dict[int, list[int]]:
@@ -103,40 +98,41 @@ class Template:
                 readers[abs(literal)].append(output)
         return readers
 
-    def _cone(self, variable: int) -> frozenset[int]:
-        """It, and all that depends on it."""
-        if variable not in self._cones:
-            found, waiting = {variable}, [variable]
-            while waiting:
-                waiting += (new := set(self._readers[waiting.pop()]) - found)
-                found |= new
-            self._cones[variable] = frozenset(found)
-        return self._cones[variable]
+    def _fan_out(self, variable: int) -> set[int]:
+        """A variable, and all that depends on it."""
+        if variable not in self._fan_outs:
+            self._fan_outs[variable] = cone(self._readers, [variable])
+        return self._fan_outs[variable]
 
-    @cached_property
-    def _layers(self) -> list[tuple[Array, Array]]:
-        """The outputs and inputs of gates that have one depth and one width."""
-        depths: dict[int, int] = defaultdict(int)
-        layers = defaultdict(list)
-        for output, inputs in self.gates:
-            depths[output] = 1 + max(depths[abs(literal)] for literal in inputs)
-            layers[depths[output], len(inputs)].append((output, *inputs))
-        return [(table[:, 0], table[:, 1:]) for table in map(np.array, map(layers.get, sorted(layers)))]
+    def simulated(self, clues: Array, paint: Array) -> dict[int, int]:
+        """Run the rules on many cases, which lie along the last axis. The other axes are those of the inputs.
+
+        Returns, for each literal, an integer whose bit n says whether it is true in case n.
+        """
+        variables = np.concatenate([self.clues[:, self.known], self.paint[:, self.known]])
+        cases = np.concatenate([clues[:, self.known], paint[:, self.known]])
+        packed = np.packbits(cases.reshape(variables.size, -1), axis=1, bitorder="little")
+        inputs = {it: int.from_bytes(row.tobytes(), "little") for it, row in zip(variables.ravel().tolist(), packed)}
+        return simulate(self.gates, inputs, cases.shape[-1])
 
     def keeps_the_rules(self, symbols: Array, fillings: Array) -> Array:
         """For each of several grids of symbols, the cells at which no filling can break a rule."""
-        truth = np.zeros((2 * self.recorder.variables + 1, len(symbols), len(fillings)), bool)
-        truth[TRUE] = True
-        chosen = np.equal(symbols[:, self.known].T, np.arange(len(self.clues))[:, None, None])
-        painted = np.moveaxis(fillings[:, :, self.known], 0, -1)
-        for inputs, values in (self.clues, chosen[..., None]), (self.paint, painted[:, :, None]):
-            truth[inputs[:, self.known]] = values
-            truth[-inputs[:, self.known]] = ~values
-        for outputs, inputs in self._layers:
-            truth[outputs] = truth[inputs].all(axis=1)
-            truth[-outputs] = ~truth[outputs]
-        kept: Array = np.moveaxis(~truth[np.array(list(self.may_break.values()))].any(axis=(0, -1)), -1, 0)
-        return kept
+        chosen = np.moveaxis(symbols, 0, -1) == np.arange(len(self.clues))[:, None, None, None]
+        # A case for each grid with each filling.
+        truth = self.simulated(
+            chosen.repeat(len(fillings), axis=-1), np.tile(np.moveaxis(fillings, 0, -1), len(symbols))
+        )
+        by_cell = np.stack(list(self.may_break.values()), axis=-1).reshape(self.known.size, -1).tolist()
+        cases = [reduce(or_, map(truth.__getitem__, literals)) for literals in by_cell]
+        may_break = flags_of(cases, len(symbols) * len(fillings)).reshape(*self.known.shape, len(symbols), -1)
+        return np.moveaxis(~np.asarray(may_break.any(axis=-1)), -1, 0)
+
+
+def flags_of(numbers: Sequence[int], count: int) -> Array:
+    """A row for each integer, with its lowest bits as flags."""
+    size = -(-count // 8)
+    packed = np.frombuffer(b"".join(number.to_bytes(size, "little") for number in numbers), np.uint8)
+    return np.unpackbits(packed.reshape(-1, size), axis=1, count=count, bitorder="little").view(bool)
 
 
 def _connect(wires: Wires, inputs: Array, literals: Array) -> None:
@@ -167,7 +163,7 @@ def plain_symbols(problem: SearchSpace) -> Array:
     template = template_for(problem, np.pad(np.ones((5, 5), bool), 1))
     middle = 3, 3
     with Sat(light=True) as sat:
-        gates = Gates(sat)
+        gates = SearchGates(sat)
         clues = np.apply_along_axis(lambda some: gates.one_of(len(some)), 0, template.clues)
         paint = np.apply_along_axis(lambda _: gates.paint(problem), 0, template.paint)
         kinds = defaultdict(list)

@@ -8,8 +8,9 @@ from functools import partial
 from itertools import product
 
 from gadgets.tiles import Tile, TileSet
-from reductions.support.parallel import Pool
-from reductions.tiles.search import seams, wishes, workers
+from reductions.puzzles.catalogue import plugin_loader
+from reductions.support.parallel import Pool, own_pool
+from reductions.tiles.search import seams, wishes
 from reductions.tiles.search.attempts import Failure, SearchAttempt, Start, tile_for
 from reductions.tiles.search.seams import Outline, Ring
 from reductions.tiles.search.search_space import SearchSpace
@@ -73,7 +74,7 @@ class Discovery:
         self, pitches: Sequence[int], jobs: int | None, tell: Callable[[str], None], optional: bool
     ) -> TileSet | Failure:
         """The set of the first attempt that has one, or else the failure that came nearest. `tell` hears of each."""
-        with workers.started(jobs) as pool:
+        with own_pool(jobs, plugin_loader()) as pool:
             start = self.start(pool, pitches, tell)
             if isinstance(start, Failure):
                 return start

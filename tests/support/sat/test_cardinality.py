@@ -134,7 +134,7 @@ def test_ctrl_c_can_be_pressed_again_and_again(light):
     script = f"""
 import os, signal, subprocess, time
 from itertools import combinations
-from reductions.sat import Sat
+from reductions.support.sat import Sat
 
 signal.signal(signal.SIGINT, signal.default_int_handler)
 def interrupted(job):

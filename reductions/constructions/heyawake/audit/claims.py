@@ -17,7 +17,7 @@ from networkx.utils import UnionFind
 from reductions.constructions.base import Probe
 from reductions.constructions.flaws import require
 from reductions.constructions.heyawake.audit.functions import FIRST_WIRE, Functions
-from reductions.constructions.heyawake.sketch import GridHints, SolderedGate, Windows
+from reductions.constructions.heyawake.hints import GridHints, SolderedGate, Windows
 from reductions.constructions.replay import Replay
 from reductions.constructions.specimens import Zone
 from reductions.formula.model import holds, truths

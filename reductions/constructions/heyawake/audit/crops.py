@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from reductions.constructions.heyawake.audit.functions import Function
-from reductions.puzzles.solve.connectivity import forbid_lone_cells, sealed_off, state_part
-from reductions.puzzles.solve.default import Demands
+from reductions.puzzles.solve.connectivity import forbid_lone_cells, state_part
+from reductions.puzzles.solve.open_window import OpenWindow
 from reductions.rules.expressions import Node
 from reductions.rules.gates import Circuit, constants
 from reductions.rules.literals import Scene, as_choices
@@ -98,22 +98,14 @@ def forced(sat: Sat, crop: Crop, rules: _Rules) -> tuple[Array, Array]:
     for plane in planes.values():  # beyond the crop, a mask may hold even if it holds nowhere within
         plane.setdefault(1, np.full(known.shape, FALSE))
     cells = {"shaded": circuit.mask(np.pad(shaded, 1, constant_values=FALSE))}
-    demands = Demands.of(dict(rules), Scene(circuit, planes, cells, constants(np.pad(crop.on_board, 1)), known))
-    for violations in demands.violations.values():
-        sat.add(-violations.surely[known])
+    window = OpenWindow(dict(rules), Scene(circuit, planes, cells, constants(np.pad(crop.on_board, 1)), known))
     for rooms, equations in crop.rooms:
         _state_equations(sat, equations, rooms[~crop.settled], shaded[~crop.settled], crop.claimed[~crop.settled])
-    connected = [np.where(known, mask.surely, FALSE) for mask in demands.connected.values()]
-    for mask in connected:
+    for mask in window.connected:
         forbid_lone_cells(circuit, mask, known)
 
-    def refine(values: Values) -> bool:
-        cuts = [cut for mask in connected for cut in sealed_off(circuit, mask, known, values)]
-        sat.extend(cuts)
-        return bool(cuts)
-
     differs = circuit.mask(shaded).differs(circuit.mask(crop.claimed)).surely
-    never = _never(sat, np.append(differs, [-demand for demand in crop.demands]).astype(np.int32), refine)
+    never = _never(sat, np.append(differs, [-demand for demand in crop.demands]).astype(np.int32), window.refine)
     return never[: differs.size].reshape(differs.shape), never[differs.size :]
 
 

@@ -20,10 +20,10 @@ from reductions.constructions.flaws import FlawError, require
 from reductions.constructions.heyawake.audit import crops
 from reductions.constructions.heyawake.audit.claims import Claim, claim_of
 from reductions.constructions.heyawake.audit.functions import Function
-from reductions.constructions.heyawake.sketch import GridHints
+from reductions.constructions.heyawake.hints import GridHints
 from reductions.constructions.replay import Replay
 from reductions.puzzles.board.puzzle import Puzzle
-from reductions.puzzles.solve.default import Demands
+from reductions.puzzles.solve.default import RuleLiterals
 from reductions.rules.literals import Scene
 from reductions.rules.splitting import FREE, GroupTotals, SplitRules
 from reductions.support import progress
@@ -101,7 +101,7 @@ class Confirmation:
         scene = Scene.of_board(
             circuit, self.split.planes, {"shaded": circuit.mask(self.claim.cells)}, self.claim.cells.shape
         )
-        demands = Demands.of(self.split.remaining | self.split.connected, scene)
+        demands = RuleLiterals.of(self.split.remaining | self.split.connected, scene)
         self._check_unbroken({rule: violations.surely for rule, violations in demands.violations.items()})
         self._check_forced()
         for rule, mask in demands.connected.items():

@@ -17,11 +17,11 @@ import numpy as np
 
 from reductions.puzzles.board.puzzle import Puzzle
 from reductions.puzzles.solve.connectivity import sealed_off
-from reductions.puzzles.solve.default import Demands, malformed
+from reductions.puzzles.solve.default import RuleLiterals, malformed
 from reductions.support.grid import Array
 from reductions.support.sat import FALSE, Values
 from reductions.tiles.proof.window import joining
-from reductions.tiles.proof.window.drafting import Cone
+from reductions.tiles.proof.window.cone_of_influence import ConeOfInfluence
 from reductions.tiles.proof.window.view import CENTRE, Window
 
 _WELL_FORMED = "that the answer fits the frame and the holes"
@@ -47,8 +47,10 @@ class Queries:
         statements = {name: node for name, node in kind.rulebook.statements().items() if name in rules}
         statements[_WELL_FORMED] = malformed(kind).node
         scene = window.scene()
-        draft = None if with_strays or scene.forest else Cone(scene)  # trees are stated by equations, and not gates
-        demands = Demands.of(statements, draft.scene if draft else scene)
+        draft = (
+            None if with_strays or scene.forest else ConeOfInfluence(scene)
+        )  # trees are stated by equations, and not gates
+        demands = RuleLiterals.of(statements, draft.scene if draft else scene)
         self.violations = {name: mask.surely for name, mask in demands.violations.items()}
         self.connected = {name: np.where(self._known(name), it.surely, FALSE) for name, it in demands.connected.items()}
         if draft:

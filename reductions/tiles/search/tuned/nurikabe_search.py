@@ -12,7 +12,7 @@ from itertools import combinations, product
 import numpy as np
 
 from gadgets.pictures import Picture, cells_with, line
-from gadgets.relations import Row
+from gadgets.relations import TruthRow
 from gadgets.tiles import SIDES, Tile
 from reductions.puzzles.solve.connectivity import cut_apart
 from reductions.support import progress
@@ -82,7 +82,7 @@ class _Proposer:
                     sat.clause([TRUE if cell in self.ports.get((r, c), ()) else -two[r + 2, c + 2], *others])
         self.clue, self.two = clue[2:-2, 2:-2], two[2:-2, 2:-2]
 
-    def _filling(self, row: Row) -> tuple[Array, Array]:
+    def _filling(self, row: TruthRow) -> tuple[Array, Array]:
         """Literals for 'the 2 here points this way', by direction, and for 'this cell is white'."""
         sat, clue, size = self.sat, self.clue, self.size
         points, white = np.full((4, size, size), FALSE), clue.copy()
@@ -128,13 +128,13 @@ class _Proposer:
                         self._forbid(change, self.points[index], self.white[index])
         return wrong
 
-    def _is_stray(self, change: _Change, row: Row) -> bool:
+    def _is_stray(self, change: _Change, row: TruthRow) -> bool:
         """Whether a change, made to the filling of a row, could not be the filling of another."""
         flipped = tuple(value ^ (two in change) for two, value in zip(self.ports, row))
         return flipped == row or flipped not in self.goal.tile.rows
 
     def _changes(
-        self, directions: dict[Cell, list[Cell]], clues: set[Cell], intended: dict[Cell, Cell], row: Row
+        self, directions: dict[Cell, list[Cell]], clues: set[Cell], intended: dict[Cell, Cell], row: TruthRow
     ) -> Iterator[_Change]:
         """Smallest stray changes, no two of which move the same 2 the same way."""
         with Sat() as sat:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import lru_cache
 
 import numpy as np
 
@@ -11,13 +10,14 @@ from reductions.rules.gates import Circuit, Unary, constants
 from reductions.rules.tabulating import NO_TABLE, TruthTables, classes_of
 from reductions.support.grid import Array
 from reductions.support.sat import FALSE, Sat
+from reductions.support.sat.table_constraints import prime_cover
 
 _MOST_ROUNDS = 2000  # a value that travels further is left to the solver
 _CASES_AT_ONCE = 4096
 
 
 class _RuleTables:
-    """A rule's tables on the flat, padded arrays of a `Settling`."""
+    """A rule's tables on the flat, padded arrays of a `ArcConsistency`."""
 
     def __init__(self, tables: TruthTables, planes: Sequence[str], margin: int) -> None:
         self.rows, self.allowed, self.is_count = tables.rows, tables.allowed, tables.is_count
@@ -50,7 +50,7 @@ class _RuleTables:
         return np.stack([np.bitwise_or.reduce(rows * column, axis=1) for column in bits], axis=1)
 
 
-class Settling:
+class ArcConsistency:
     """For each place, `possible` has a bit for each value that it may still take."""
 
     def __init__(self, tables: list[TruthTables], is_open: Array, implied: Mapping[str, Array], highest: int) -> None:
@@ -123,21 +123,7 @@ class Settling:
             place, level = np.divmod(varying, self.highest)
             literals = levels[level, cells[:, None] + rule.steps[place]]
             rows = bits[fits][:, varying] @ (1 << np.arange(len(varying)))
-            for columns, signs in _cover(tuple(rows[allowed].tolist()), tuple(rows[~allowed].tolist()), len(varying)):
+            for columns, signs in prime_cover(
+                tuple(rows[allowed].tolist()), tuple(rows[~allowed].tolist()), len(varying)
+            ):
                 yield literals[:, columns] * signs if len(columns) else np.array([[FALSE]], np.int32)
-
-
-@lru_cache(maxsize=10_000)
-def _cover(allowed: tuple[int, ...], forbidden: tuple[int, ...], width: int) -> list[tuple[Array, Array]]:
-    """Short clauses against the forbidden rows of bits that spare the allowed ones, as columns and their signs."""
-    clauses = []
-    spared, left = np.array(allowed, int), np.array(forbidden)
-    while len(left):
-        row, read = int(left[0]), (1 << width) - 1
-        for column in range(width):
-            if ((spared ^ row) & (read ^ 1 << column)).all():
-                read ^= 1 << column
-        left = left[(left ^ row) & read > 0]
-        columns = np.flatnonzero(read >> np.arange(width) & 1)
-        clauses.append((columns, np.where(row >> columns & 1, -1, 1).astype(np.int32)))
-    return clauses

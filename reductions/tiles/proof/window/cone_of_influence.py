@@ -7,10 +7,11 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from reductions.rules.gates import Circuit, Unary, cone
+from reductions.rules.gates import Circuit, Unary
 from reductions.rules.literals import Scene
 from reductions.support.grid import Array
 from reductions.support.sat import Sat
+from reductions.support.sat.and_gates import cone, gates_among, tseitin_clauses
 
 
 class _NoClauses(Sat):
@@ -19,7 +20,7 @@ class _NoClauses(Sat):
     def extend(self, clauses: list[list[int]]) -> None: ...
 
 
-class Cone:
+class ConeOfInfluence:
     """Evaluate rules on `scene`, and then `state` what is wanted. The solver must get no variable in between."""
 
     def __init__(self, scene: Scene) -> None:
@@ -33,9 +34,6 @@ class Cone:
     def state(self, outputs: list[int]) -> None:
         assert self._sat.variables == self._first
         self._sat.variables = self._circuit.sat.variables
-        gates = self._circuit.gates()
-        clauses = []
-        for output in sorted(cone(gates, outputs) & gates.keys()):
-            clauses.append([output, *[-literal for literal in gates[output]]])
-            clauses += [[-output, literal] for literal in gates[output]]
-        self._sat.extend(clauses)
+        netlist = self._circuit.netlist()
+        needed = gates_among(netlist, cone(netlist, outputs))
+        self._sat.extend([clause for gate in needed for clause in tseitin_clauses(*gate)])

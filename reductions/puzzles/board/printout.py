@@ -1,4 +1,4 @@
-"""A board as it would be printed. Its planes fill a sheet in, and `pictures` draws it."""
+"""A board as it would be printed. Its planes fill a printout in, and `pictures` draws it."""
 
 from __future__ import annotations
 
@@ -34,7 +34,7 @@ class Look:
 
     @property
     def number(self) -> int:
-        """What stands for this look on a sheet: its index in `LOOKS`."""
+        """What stands for this look on a printout: its index in `LOOKS`."""
         if self not in LOOKS:
             LOOKS.append(self)
         return LOOKS.index(self)
@@ -43,7 +43,7 @@ class Look:
 LOOKS: list[Look] = []
 
 
-class Sheet(NamedTuple):
+class Printout(NamedTuple):
     """What each printed cell shows, the header of sums included."""
 
     fill: Array  # SHADED or BLOCK; or MARGIN, where there is no cell, but a vertex and the edges from it
@@ -61,8 +61,8 @@ class Sheet(NamedTuple):
     vertex: Array
 
     @classmethod
-    def empty(cls, height: int, width: int, largest: int) -> Sheet:
-        """A sheet with room for numbers up to `largest`."""
+    def empty(cls, height: int, width: int, largest: int) -> Printout:
+        """A printout with room for numbers up to `largest`."""
         kind = np.int8 if max(largest, 2 * len(LOOKS)) < 128 else np.int32
         return cls(*np.full((len(cls._fields), height, width), NOTHING, kind))
 
@@ -72,8 +72,8 @@ class Sheet(NamedTuple):
         height, width = self.fill.shape
         return height - int((self.fill[-1] == MARGIN).all()), width - int((self.fill[:, -1] == MARGIN).all())
 
-    def cropped(self, top: int, left: int, height: int, width: int) -> Sheet:
-        return Sheet(*(layer[top : top + height, left : left + width] for layer in self))
+    def cropped(self, top: int, left: int, height: int, width: int) -> Printout:
+        return Printout(*(layer[top : top + height, left : left + width] for layer in self))
 
     def wall_off(self, regions: Array) -> None:
         """Draw a thick line between any two neighbours with different numbers."""
