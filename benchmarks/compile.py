@@ -29,7 +29,7 @@ def _compiled(path: Path, board: Path, *options: str, repeat: int = 1) -> tuple[
 
 
 def squares(named: dict[str, Path], scratch: Path, seed: int) -> None:
-    head("Formula", "Squares", "A clause", "Fresh mesh", "Time and memory")
+    head("Formula", "Squares", "For each clause", "Fresh mesh", "Time and memory")
     fresh, options = scratch / "fresh.cnf", ("--to", "nurikabe", "--tiles", "nurikabe18")
     families = {"chain": (shapes.chain, 20_000), "hub": (shapes.hub, 2000), "tree": (shapes.tree, 1000)}
     families |= {"rings": (shapes.rings, 1000), "random": (shapes.random_3sat, 200)}

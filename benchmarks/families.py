@@ -18,7 +18,6 @@ _PUBLIC = (
     "circuits/c432.bench",
     "circuits/c880.bench",
     "formulas/public/ssa0432-003.cnf",
-    "formulas/public/uf20-01.cnf",
 )
 _SIZES = {
     "gate_chain": (30, 300),

@@ -8,7 +8,7 @@ from importlib.resources import files
 from pathlib import Path
 
 import gadgets
-from benchmarks.measure import head, reduce, row
+from benchmarks.measure import ROOT, head, reduce, row
 from reductions.constructions.tilesets import SHIPPED
 from reductions.puzzles.catalogue import PUZZLES
 
@@ -39,6 +39,21 @@ def discoveries(scratch: Path, seeds: range) -> None:
             row([kind.title, ", or ".join(sorted(found)), f"{min(runs).seconds:.0f} to {max(runs).seconds:.0f} s"])
 
 
+def discoveries_with_regions(scratch: Path) -> None:
+    head("`gadgets discover --only-needed`", "Time on both cores")
+    folder = ROOT / "docs/examples/puzzles"
+    jobs: dict[str, tuple[str | Path, ...]] = {
+        "Chocona": ("chocona",),
+        "Regional Akari": ("regionalakari",),
+        "Aqre, `--without connected`": ("aqre", "--without", "connected"),
+        "Chocona, `--from chocona-drawn.txt`": ("chocona", "--from", folder / "chocona-drawn.txt"),
+    }
+    for title, job in jobs.items():
+        plugin = folder / f"{job[0]}.py"
+        run = reduce("gadgets", "discover", *job, "--plugin", plugin, "--only-needed", "-o", scratch / "set.txt")
+        row([title, f"{run.seconds:.0f} s" if run.status == 0 else "failed"])
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--quick", action="store_true", help="only one set")
@@ -48,6 +63,7 @@ def main() -> None:
             return proofs(SHIPPED[-1:], Path(folder))
         proofs(SHIPPED, Path(folder))
         discoveries(Path(folder), range(3))
+        discoveries_with_regions(Path(folder))
 
 
 if __name__ == "__main__":

@@ -35,20 +35,21 @@ def effort(scratch: Path, puzzles: list[str]) -> None:
         run = reduce("--to", "nurikabe", path, "--effort", str(effort), "--format", "stats")
         return json.loads(run.output)["squares"], run
 
-    efforts = 1, 3
-    head("Squares as Nurikabe", *(f"`--effort {it}`" for it in efforts))
+    head("`--effort 3`", "Fewer squares", "Times as long")
     for path in filter(None, [outside("formulas/public/uf20-01.cnf"), MESH / "mesh-1000.cnf"]):
-        row([path.stem, *("{:,} ({})".format(*compiled(path, it)) for it in efforts)])
+        usual_squares, usual_run = compiled(path)
+        fewer_squares, longer_run = compiled(path, effort=3)
+        row([path.stem, f"{1 - fewer_squares / usual_squares:.1%}", f"{longer_run.seconds / usual_run.seconds:.1f}"])
     squares = [compiled(_random(scratch, 87, seed))[0] for seed in range(10)]
-    row(["ten random ones of 20 variables", f"{min(squares):,} to {max(squares):,}, mean {mean(squares):,.0f}", ""])
+    print(f"\nten random formulas: {min(squares):,} to {max(squares):,} squares, mean {mean(squares):,.0f}")
 
 
 def lessons(scratch: Path, puzzles: list[str]) -> None:
-    head("The cube", "Compiling", "Lesson", "again", "`audit`", "again")
+    head("The cube", "Lesson", "again", "`audit`", "again")
     for name in puzzles:
-        compiled = reduce("--to", name, CUBE, "-o", saved := scratch / "cube.json")
+        reduce("--to", name, CUBE, "-o", saved := scratch / "cube.json")
         lesson = _cold_and_warm(scratch, "explain", "--to", name, CUBE)
-        runs = compiled, *lesson, *_cold_and_warm(scratch, "audit", saved)
+        runs = *lesson, *_cold_and_warm(scratch, "audit", saved)
         row([PUZZLES[name].title, *(f"{run.seconds:.1f} s" if run.status == 0 else "failed" for run in runs)])
 
 

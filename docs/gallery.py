@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from pathlib import Path
 
+from loop_picture import draw_loop_proof
+
 import gadgets
 import reductions
 from reductions.checks.probing import probe
@@ -96,6 +98,7 @@ def main() -> None:
     save("paper-nurikabe", rebuilt.drawn("nurikabe-paper", ["not", "or"], colour=True))
     save("paper-kakuro", rebuilt.drawn("kakuro-paper", ["or"], colour=True))
     first_steps()
+    save("loop", draw_loop_proof())
     problems()
     for name, labels in TILES.items():
         tiles = gadgets.load(name)

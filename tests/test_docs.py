@@ -67,3 +67,9 @@ def test_every_option_is_documented():
     commands = [*command_line.commands.values(), *command_line.commands["gadgets"].commands.values()]
     options = [param.opts for command in commands for param in command.params if param.param_type_name == "option"]
     assert [names for names in options if not any(name in text for name in names)] == []
+
+
+def test_the_map_names_only_files_that_exist():
+    paths = re.findall(r"`(\w+/[\w/]+\.py)`", (ROOT / "docs/contributing.md").read_text(encoding="utf-8"))
+    assert len(paths) > 10
+    assert [it for it in paths if not (ROOT / it).exists() and not (ROOT / "reductions" / it).exists()] == []

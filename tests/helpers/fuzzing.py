@@ -1,6 +1,6 @@
 """Two fuzzers of random rules. Each trial takes a seed, and says how it went. A difference fails an assertion.
 
-python tests/fuzzing.py solver 600      runs one of them for ten minutes
+python tests/helpers/fuzzing.py solver 600      runs one of them for ten minutes
 """
 
 import sys
