@@ -15,9 +15,17 @@ from reductions.support.grid import Array, cut_off, line_picture, patches, shift
 def evaluate(
     roots: Sequence[Node], planes: Mapping[str, Array], answer: Mapping[str, Array], shape: tuple[int, int]
 ) -> list[Array]:
-    """The value of each root on each cell.
+    """The value of each root on each cell of a filled board.
 
-    A plane `regions`, numbered from 0, saves working the regions out from their edges.
+    Args:
+        roots: the expressions to evaluate. What they share is worked out once.
+        planes: the given arrays, by name. A plane `regions`, numbered from 0, saves working the regions out from
+            their edges.
+        answer: the arrays of the answer, by name.
+        shape: that of all these arrays.
+
+    Returns:
+        An array for each root. For a `groups` node it has the number of each cell's group.
     """
     values = {REGIONS.node: planes["regions"]} if "regions" in planes else {}
     nodes = in_order(roots)
@@ -35,11 +43,12 @@ def evaluate(
 def apply(
     node: Node, inputs: list[Array], planes: Mapping[str, Array], answer: Mapping[str, Array], shape: tuple[int, int]
 ) -> Array:
+    """The value of one node, given those of its inputs."""
     result: Array
     match node.operation, inputs:
         case "constant", []:
-            is_mask = node.detail < 2
-            result = np.broadcast_to(np.array(node.detail, bool if is_mask else np.min_scalar_type(node.detail)), shape)
+            kind = np.dtype(bool) if node.detail < 2 else np.min_scalar_type(node.detail)
+            result = np.broadcast_to(np.array(node.detail, kind), shape)
         case "given", []:
             result = node.detail.read(planes, shape)
         case "answer", []:
@@ -93,23 +102,27 @@ def cells_at_lines(picture: Array) -> Array:
 
 
 def _off_the_loop(left: Array, top: Array) -> Array:
+    """The cells at lines outside the largest connected part; all cells if there is no line."""
     lines = connected_mask([left, top])
     return cells_at_lines(cut_off(lines) if lines.any() else ~lines)
 
 
 def _labels(right: Array, below: Array) -> Array:
+    """The number of each cell's group, given the inner edges that are joined."""
     if not right.any():  # `patches` is quickest along rows
         return patches(below.T, right.T).T
     return patches(right, below)
 
 
 def _totals(labels: Array, number: Array) -> Array:
+    """The sum of a number over each group."""
     counted = number > 0
     weights = None if number.dtype == bool else number[counted]
     return np.bincount(labels[counted], weights, minlength=int(labels.max()) + 1)
 
 
 def _largest(labels: Array, number: Array) -> Array:
+    """The maximum of a number over each group."""
     largest = np.zeros(int(labels.max()) + 1, number.dtype)
     counted = number > 0
     np.maximum.at(largest, labels[counted], number[counted])

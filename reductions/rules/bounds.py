@@ -1,4 +1,8 @@
-"""How far each number of a rule must be counted, which is what keeps its literals few."""
+"""How far each number of a rule must be counted. Numbers are unary, so this is what keeps their literals few.
+
+One pass goes from the leaves up and finds how large each number can get. Another goes back down and finds how much of
+that matters: for `count != 2`, the count need go only to 3.
+"""
 
 from __future__ import annotations
 
@@ -10,7 +14,13 @@ UNBOUNDED = 10**9
 
 
 def highest_values(nodes: Sequence[Node], of_leaf: Callable[[Node], int], cells: int) -> dict[Node, int]:
-    """What each node can reach on a board of so many cells. The nodes come after their inputs."""
+    """An upper bound on the value of each node.
+
+    Args:
+        nodes: each after its inputs.
+        of_leaf: gives the bound of a `given` or an `answer` node.
+        cells: how many cells a group can have, which may be `UNBOUNDED`.
+    """
     highest: dict[Node, int] = {}
     for node in nodes:
         inputs = [highest[part] for part in node.inputs]

@@ -10,9 +10,12 @@ from reductions.rules.expressions import GLOBAL, Mask, Node, in_order
 from reductions.rules.views import Grid
 
 Statement = Callable[[Any, Grid, Any], Mask]
+"""A rule's method: from the puzzle, its board and its answer to the cells that break the rule."""
 
 
 class Declaration(NamedTuple):
+    """A rule as `rule` leaves it in a class, not yet run. The other fields are that function's arguments."""
+
     name: str
     text: str
     optional: bool
@@ -21,7 +24,7 @@ class Declaration(NamedTuple):
     needs: str = ""
 
     def stated(self, puzzle: object, board: Grid, answer: object) -> Node:
-        """Run the statement once, which records it."""
+        """Run the statement, and return the root of the graph that it records."""
         violations = self.statement(puzzle, board, answer)
         if not isinstance(violations, Mask):
             raise RuleError(self, f"must return a mask of the cells that break it, not {type(violations).__name__}")
@@ -33,7 +36,7 @@ class Declaration(NamedTuple):
 
 
 class RuleError(TypeError):
-    """A rule that ran, but gave something that cannot be used. `code` says where it stands."""
+    """Raised for a rule that ran, but gave something that cannot be used. `code` locates its source."""
 
     def __init__(self, declaration: Declaration, cause: str) -> None:
         super().__init__(f"the rule {declaration.name!r} {cause}")
@@ -45,9 +48,18 @@ def rule(
 ) -> Callable[[Statement], Declaration]:
     """Declare a method `(self, board, answer)` that marks the cells which break a rule.
 
-    `text` says what the rule demands. An optional rule can be dropped with `--without`. In a deduction,
-    `otherwise` says what would go wrong, with `{at}` for the place and `{clue}` for the clue that stands there.
-    A rule that `needs` the `total` is in force only on a board that gives one.
+    Args:
+        name: what commands and messages call the rule, such as `no-2x2`.
+        text: a sentence that says what the rule demands.
+        optional: whether `--without` can drop it.
+        otherwise: what a deduction says would go wrong, with `{at}` for the place and `{clue}` for the clue there.
+        needs: an optional plane, such as `total`. The rule is in force only on a board that has it.
+
+    Returns:
+        The decorator. The method is run when the puzzle's class is made, and not for each board.
+
+    Raises:
+        TypeError: if the name is malformed or is `nothing`, or if `text` or `otherwise` is no string.
     """
     if not isinstance(name, str) or not re.fullmatch(r"[a-z0-9]+(-[a-z0-9]+)*", name) or name == "nothing":
         raise TypeError(f"a rule's name is like 'no-2x2', in small letters, digits and hyphens, unlike {name!r}")

@@ -6,6 +6,7 @@ The graph is then run on booleans, on SAT literals, or in the browser. Its opera
     not, and, or                 on masks. The first input of `and` may be a number, which it keeps or makes 0
     add, less, differ            on numbers. A mask is the number 0 or 1
     shift                        what lies at an offset; 0 beyond the board
+    hop                          a shift between cells, edges and vertices, which `sites.py` makes a plain one
     groups                       the parts into which joined edges divide the board
     size, total, largest         of each cell's group
     together                     whether the cell to the right, or below, is in the same group
@@ -24,30 +25,36 @@ Offset = tuple[int, int]
 """So many rows down, and so many columns to the right."""
 UP, RIGHT, DOWN, LEFT = SIDES = ((-1, 0), (0, 1), (1, 0), (0, -1))
 AROUND = (*SIDES, (-1, -1), (-1, 1), (1, -1), (1, 1))
+"""The steps to all eight neighbours."""
 CORNERS = ((0, 0), (0, 1), (1, 0), (1, 1))
-VERTEX, TOP_EDGE, LEFT_EDGE, CELL = CORNERS  # as sites
+"""The steps from a cell's top left vertex to each of its four vertices."""
+VERTEX, TOP_EDGE, LEFT_EDGE, CELL = CORNERS  # the same pairs, read as half cells, are the sites of `sites.py`
 GLOBAL = ("cut_off", "loop")
 """The operations that look at the whole board. Each must be the last of its rule."""
 
 
 @dataclass(frozen=True, eq=False)
 class Node:
-    """Equal nodes are made once, so two rules that say the same have the same node."""
+    """One operation in the graph of a rule.
+
+    Nodes are hash-consed: `node` makes equal ones only once, so two rules that say the same have the same node.
+    """
 
     operation: str
     inputs: tuple[Node, ...]
-    detail: Any
+    detail: Any  # such as a constant's value, a shift's offset, a given's `Reading` or the name of an answer's array
 
 
 def node(operation: str, *inputs: Node, detail: Hashable = None) -> Node:
-    return _one_node(operation, inputs, detail)
+    """The one node that has this operation, these inputs and this detail."""
+    return _interned_node(operation, inputs, detail)
 
 
-_one_node = cache(Node)
+_interned_node = cache(Node)
 
 
 def in_order(roots: Iterable[Node]) -> list[Node]:
-    """All nodes that the roots depend on, each after its inputs."""
+    """The roots and all nodes that they depend on, in topological order: each after its inputs."""
     done: dict[Node, None] = {}
     waiting = list(roots)[::-1]
     while waiting:
@@ -60,6 +67,7 @@ def in_order(roots: Iterable[Node]) -> list[Node]:
 
 
 def _operand(value: object) -> Node:
+    """The node of an array, or of a constant that a rule mixes with its arrays."""
     if isinstance(value, Number):
         return value.node
     if isinstance(value, int) and value >= 0:
@@ -74,7 +82,11 @@ def _mask_operand(value: object) -> Node:
 
 
 class Number:
-    """A whole number from 0 for each cell. Numbers can be added and compared."""
+    """A whole number from 0 for each cell, or for each vertex.
+
+    `+` gives a `Number`, and a comparison gives a `Mask`. The other operand may be a plain `int` from 0.
+    Any other operand raises `TypeError`, and so do `and`, `or`, `not` and `if`.
+    """
 
     __array_ufunc__ = None  # so that numpy refuses it, and does not wrap it in an array of objects
 
@@ -82,12 +94,26 @@ class Number:
         self.node = node
 
     def at(self, step: Offset) -> Self:
-        """What lies a step away from each cell. Beyond the board that is 0, or false."""
+        """Look at a neighbour.
+
+        Args:
+            step: so many rows down and columns to the right, such as `UP` or `(2, -1)`.
+
+        Returns:
+            For each cell, what lies that step away. Beyond the board that is 0, or false.
+        """
         down, right = step
         return type(self)(node("shift", self.node, detail=(int(down), int(right))))
 
     def around(self, steps: Iterable[Offset] = SIDES) -> Number:
-        """The sum over the cells at these steps; for a mask, how many of them hold."""
+        """Add up over neighbours.
+
+        Args:
+            steps: the steps to them. The default is the four sides; `AROUND` has the diagonals too.
+
+        Returns:
+            For each cell, the sum over those neighbours; for a mask, on how many of them it holds.
+        """
         return sum((self.at(step) for step in steps), Number(_operand(0)))
 
     def around_vertex(self) -> Number:
@@ -130,7 +156,7 @@ class Number:
 
 
 class Mask(Number):
-    """True or false for each cell."""
+    """True or false for each cell, or for each vertex. Masks have `&`, `|`, `^` and `~`, and count as 1 or 0."""
 
     def __invert__(self) -> Mask:
         return Mask(node("not", self.node))
@@ -157,11 +183,11 @@ class Mask(Number):
         return Groups(right=self & self.at(RIGHT))
 
     def down(self) -> Groups:
-        """The same along columns."""
+        """The unbroken stretches of the mask along columns. Each other cell is a group to itself."""
         return Groups(below=self & self.at(DOWN))
 
     def cut_off(self) -> Mask:
-        """The cells of the mask outside its largest connected part. This must be the whole of a rule."""
+        """The cells of the mask outside its largest connected part. This must be the last step of a rule."""
         return Mask(node("cut_off", self.node))
 
 
@@ -175,7 +201,14 @@ EVERYWHERE = Mask(_operand(1))
 
 
 def any_of(masks: Iterable[Mask]) -> Mask:
-    """The cells on which at least one of the masks holds."""
+    """The union of masks.
+
+    Args:
+        masks: any number of them, or none.
+
+    Returns:
+        The cells on which at least one of them holds.
+    """
     union = NOWHERE
     for mask in masks:
         union |= mask
@@ -183,17 +216,26 @@ def any_of(masks: Iterable[Mask]) -> Mask:
 
 
 def in_square(mask: Mask) -> Mask:
-    """The cells of every 2x2 block that lies wholly in the mask."""
+    """Find the 2x2 blocks of a mask, which many puzzles forbid.
+
+    Args:
+        mask: such as the shaded cells.
+
+    Returns:
+        All four cells of every 2x2 block that lies wholly in the mask.
+    """
     pairs = mask & mask.at(RIGHT)
-    corners = pairs & pairs.at(DOWN)
-    tops = corners | corners.at(LEFT)
+    top_lefts = pairs & pairs.at(DOWN)
+    tops = top_lefts | top_lefts.at(LEFT)
     return tops | tops.at(UP)
 
 
 class Groups:
-    """A division of the board. `right` and `below` mark the cells that are joined to that neighbour.
+    """A partition of the board's cells, such as into regions. Each method gives a group's result on all its cells.
 
-    Each method gives a group's result on all of its cells.
+    Args:
+        right: the cells that are joined to their neighbour on the right.
+        below: the cells that are joined to their neighbour below.
     """
 
     def __init__(self, right: Mask = NOWHERE, below: Mask = NOWHERE) -> None:
@@ -201,20 +243,27 @@ class Groups:
 
     @property
     def size(self) -> Number:
+        """How many cells each cell's group has."""
         return Number(node("size", self.node))
 
     def total(self, number: Number) -> Number:
-        """The sum; for a mask, on how many cells it holds."""
+        """The sum of a number over each cell's group; for a mask, on how many of its cells that holds."""
         return Number(node("total", self.node, _operand(number)))
 
     def largest(self, number: Number) -> Number:
+        """The maximum of a number over each cell's group."""
         return Number(node("largest", self.node, _operand(number)))
 
     def any(self, mask: Mask) -> Mask:
+        """Whether a mask holds anywhere in each cell's group."""
         return Mask(node("largest", self.node, _mask_operand(mask)))
 
     def together(self, side: Offset) -> Mask:
-        """Whether the neighbour on one of the four sides is in the same group."""
+        """Whether each cell's neighbour on a side is in the same group.
+
+        Raises:
+            TypeError: if the side is not `UP`, `RIGHT`, `DOWN` or `LEFT`.
+        """
         if side not in SIDES:
             raise TypeError("`together` takes UP, RIGHT, DOWN or LEFT")
         forwards = (abs(side[0]), abs(side[1]))

@@ -1,4 +1,8 @@
-"""Arrays of SAT literals that compute like numpy's, by adding gates to a solver."""
+"""Arrays of SAT literals that compute like numpy's, by adding gates to a solver.
+
+`Circuit` makes the Tseitin encoding of AND and OR for all cells at once. `Unary` builds numbers on it, in the order
+encoding: a literal for "more than 0", one for "more than 1", and so on.
+"""
 
 from __future__ import annotations
 
@@ -12,38 +16,42 @@ from reductions.support.grid import Array
 from reductions.support.sat import FALSE, TRUE, Sat
 from reductions.support.sat.and_gates import AndGates, tseitin_clauses
 
-_NO_LITERAL = 2**31 - 1
-_FEW = 40  # gates at once
+_NO_LITERAL = 2**31 - 1  # above every literal
+_FEW_GATES = 40  # up to so many at once are made without numpy
 
 
 class Circuit(AndGates):
     """AND gates on whole arrays of literals. Their clauses reach the solver at once.
 
     What is unknown, as beyond the edge of a window, is a free literal: a model may give it any value. In a
-    `cautious` circuit it is a third truth value, so that what comes out as sure holds for all of those values.
+    `cautious` circuit it is Kleene's third truth value, in a dual-rail encoding (see `Unary`), so that what comes out
+    as sure holds for all of those values.
     """
 
     def __init__(self, sat: Sat, cautious: bool = False) -> None:
         super().__init__(sat)
         self.cautious = cautious
-        self._pairs: dict[Any, int] = {}  # the gates with two inputs, by one number for both, which numpy can make
+        self._pairs: dict[Any, int] = {}  # the gates with two inputs, by `_pair_key`, which numpy can work out in bulk
 
     def all_of(self, stack: Array) -> Array:
         """The AND along the first axis of an array of literals."""
         if len(stack) == 2:
             return self._both(*stack)
-        idle = stack == TRUE
-        lowest = np.where(idle, _NO_LITERAL, stack).min(axis=0, initial=_NO_LITERAL)
-        highest = np.where(idle, -_NO_LITERAL, stack).max(axis=0, initial=-_NO_LITERAL)
+        # The lowest and the highest input that is not TRUE tell whether there is none, just one, or several.
+        is_true = stack == TRUE
+        lowest = np.where(is_true, _NO_LITERAL, stack).min(axis=0, initial=_NO_LITERAL)
+        highest = np.where(is_true, -_NO_LITERAL, stack).max(axis=0, initial=-_NO_LITERAL)
         outputs = np.where(lowest > highest, TRUE, lowest)
-        false = (stack == FALSE).any(axis=0) | (lowest == -highest) & (lowest < highest)
-        outputs[false] = FALSE
-        needs_gate = ~false & (lowest < highest)
+        has_several = lowest < highest
+        is_false = (stack == FALSE).any(axis=0) | (has_several & (lowest == -highest))
+        outputs[is_false] = FALSE
+        needs_gate = ~is_false & has_several
         if needs_gate.any():
             outputs[needs_gate] = self._wide_outputs(stack[:, needs_gate].T.tolist())
         return outputs
 
     def _both(self, first: Array, second: Array) -> Array:
+        """The AND of two arrays. Constants, and a variable that meets itself, need no gate."""
         outputs = np.where(first == TRUE, second, first)
         outputs[(second == FALSE) | (first == -second)] = FALSE
         needs_gate = (np.abs(first) != TRUE) & (np.abs(second) != TRUE) & (np.abs(first) != np.abs(second))
@@ -52,9 +60,10 @@ class Circuit(AndGates):
         return outputs
 
     def _pair_outputs(self, first: Array, second: Array) -> ArrayLike:
-        """Most gates have two inputs, so these are made in bulk."""
-        if len(first) <= _FEW:
-            return self._few_pair_outputs(list(map(sorted, zip(first.tolist(), second.tolist()))))
+        """The output of a gate for each pair of inputs. Most gates have two, so these are made in bulk."""
+        if len(first) <= _FEW_GATES:
+            pairs = zip(first.tolist(), second.tolist())
+            return self._few_pair_outputs(list(map(sorted, pairs)))
         keys = _pair_key(np.minimum(first, second).astype(np.int64), np.maximum(first, second)).tolist()
         if new := [key for key in dict.fromkeys(keys) if key not in self._pairs]:
             outputs = self.sat.new(len(new))
@@ -65,7 +74,7 @@ class Circuit(AndGates):
         return list(map(self._pairs.__getitem__, keys))
 
     def _few_pair_outputs(self, pairs: list[list[int]]) -> list[int]:
-        """The same without numpy, whose calls would cost more than the work."""
+        """`_pair_outputs` for a few sorted pairs, where numpy's calls would cost more than the work."""
         outputs, new = [], []
         for low, high in pairs:
             if (key := _pair_key(low, high)) not in self._pairs:
@@ -73,11 +82,14 @@ class Circuit(AndGates):
                 new.append((self._pairs[key], low, high))
             outputs.append(self._pairs[key])
         if new:
-            implied = [[-gate[0], gate[side]] for side in (1, 2) for gate in new]
-            self.sat.extend([[output, -low, -high] for output, low, high in new] + implied)
+            clauses = [[output, -low, -high] for output, low, high in new]
+            clauses += [[-output, low] for output, low, _ in new]
+            clauses += [[-output, high] for output, _, high in new]
+            self.sat.extend(clauses)
         return outputs
 
     def any_of(self, stack: Array) -> Array:
+        """The OR along the first axis of an array of literals."""
         return -self.all_of(-stack)
 
     def some(self, literals: Array) -> int:
@@ -94,6 +106,7 @@ class Circuit(AndGates):
         return outputs
 
     def _pair(self, inputs: frozenset[int]) -> int:
+        """The output of one gate with two inputs. Its clauses wait for `flush`."""
         key = _pair_key(*sorted(inputs))
         if key not in self._pairs:
             self._pairs[key] = self.sat.fresh()
@@ -113,6 +126,7 @@ class Circuit(AndGates):
         return Unary(self, literals[None])
 
     def mask(self, literals: Array) -> Unary:
+        """The mask that has one literal for each cell."""
         return self.unary(literals[None])
 
     def unknown(self, where: Array, most: int = 1) -> Unary:
@@ -124,23 +138,26 @@ class Circuit(AndGates):
 
 
 def _pair_key(low: Any, high: Any) -> Any:
+    """Two 32-bit literals packed into one integer. They may be arrays, if `low` has 64 bits."""
     return (low << 32) + high
 
 
 def _pair_of(keys: Array) -> tuple[Array, Array]:
+    """The inverse of `_pair_key`."""
     high = keys.astype(np.int32)
     return ((keys - high) >> 32).astype(np.int32), high
 
 
 def constants(mask: Array) -> Array:
+    """A known mask as literals: `TRUE` where it holds, and `FALSE` elsewhere."""
     return np.where(mask, np.int32(TRUE), np.int32(FALSE))
 
 
 class Unary:
-    """A number for each cell: level k says that it is more than k. A mask has one level.
+    """A number for each cell, in the order encoding: level k says that it is more than k. A mask has one level.
 
     `literals` has the axes rail, level, and those of the cells. With two rails, the first says what holds surely
-    and the second what holds possibly; with one, those are the same.
+    and the second what holds possibly; with one, those are the same. `len` counts the levels.
     """
 
     def __init__(self, circuit: Circuit, literals: Array) -> None:
@@ -152,12 +169,13 @@ class Unary:
 
     @property
     def surely(self) -> Array:
-        """The literals for 'more than 0'."""
+        """The literals for 'surely more than 0'."""
         literals: Array = self.literals[0, 0]
         return literals
 
     @property
     def possibly(self) -> Array:
+        """The literals for 'possibly more than 0'."""
         literals: Array = self.literals[-1, 0]
         return literals
 
@@ -169,13 +187,13 @@ class Unary:
         return Unary(self.circuit, self.literals[..., *cells])
 
     def levels(self, count: int) -> Unary:
-        """Just so many levels, which caps a larger number."""
+        """The number with just so many levels. Fewer than it has cap it, and further ones are false."""
         if count <= len(self):
             return Unary(self.circuit, self.literals[:, :count])
         return self._raised([], [FALSE] * (count - len(self)))
 
     def _raised(self, below: Sequence[int], above: Sequence[int]) -> Unary:
-        """With levels of constants put before and after its own."""
+        """The number with levels of constants put before and after its own."""
         rails, count, *cells = self.literals.shape
         literals = np.empty((rails, len(below) + count + len(above), *cells), np.int32)
         np.moveaxis(literals, 1, -1)[...] = [*below, *[FALSE] * count, *above]
@@ -183,16 +201,18 @@ class Unary:
         return Unary(self.circuit, literals)
 
     def level(self, index: int) -> Unary:
+        """The mask that says: the number is more than `index`."""
         return Unary(self.circuit, self.literals[:, index : index + 1])
 
     def trimmed(self) -> Unary:
-        """Without the top levels that no cell can reach."""
+        """The number without the top levels that no cell can reach."""
         count = len(self)
         while count > 1 and (self.literals[:, count - 1] == FALSE).all():
             count -= 1
         return self.levels(count)
 
     def __invert__(self) -> Unary:
+        """Each level negated. The rails swap: what is not possibly so is surely not so."""
         return Unary(self.circuit, -self.literals[::-1])
 
     def __and__(self, mask: Unary) -> Unary:
@@ -203,7 +223,7 @@ class Unary:
         return largest([self, other])
 
     def plus(self, other: Unary, cap: int) -> Unary:
-        """The sum, of which no more than `cap` is told apart."""
+        """The sum, capped at `cap`. It is a unary adder, as in a node of a totalizer."""
         short, long = sorted([self.trimmed(), other.trimmed()], key=len)
         count = min(len(short) + len(long), cap)
         ways = [long.levels(count)]
@@ -214,8 +234,10 @@ class Unary:
         return largest(ways).trimmed()
 
     def less(self, other: Unary) -> Unary:
+        """The mask that says: this number is less than the other, which is to lack one of its levels."""
         lacks = ~self.levels(len(other)) & other
-        return Unary(self.circuit, self.circuit.any_of(lacks.literals.swapaxes(0, 1))[:, None])
+        levels_first = lacks.literals.swapaxes(0, 1)
+        return Unary(self.circuit, self.circuit.any_of(levels_first)[:, None])
 
     def differs(self, other: Unary) -> Unary:
         return self.less(other) | other.less(self)

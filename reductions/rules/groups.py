@@ -18,7 +18,15 @@ Combine = Callable[[Unary, Unary], Unary]
 
 
 class Division:
-    """Groups, given by the masks of the cells that are joined to the right and below."""
+    """How a `groups` node is stated on literals. Each subclass has a way to combine a number over the groups.
+
+    This class itself knows only the joins, which is enough for rules that read no more than walls.
+
+    Args:
+        right: the cells that are joined to their neighbour on the right.
+        below: the cells that are joined to their neighbour below.
+        unknown_cells: true beyond the known part of a window; all false on a whole board.
+    """
 
     def __init__(self, right: Unary, below: Unary, unknown_cells: Array) -> None:
         self.circuit = right.circuit
@@ -27,13 +35,15 @@ class Division:
         self.unknown_cells = unknown_cells
 
     def gathered(self, number: Unary, combine: Combine, cap: int) -> Unary:
-        """For each cell, the number combined over its group. The joins alone do not tell."""
+        """For each cell, the number combined over its group, and counted up to `cap`."""
         raise NotImplementedError
 
     def size(self, ones: Unary, cap: int) -> Unary:
+        """The size of each cell's group, counted up to `cap`. `ones` is 1 on every cell."""
         return self.gathered(ones, lambda first, second: first.plus(second, cap), cap)
 
     def joined(self, step: Offset) -> Unary:
+        """Whether the edge to the right, or below, is joined."""
         return self.right if step == RIGHT else self.below
 
     def together(self, step: Offset) -> Unary:
@@ -46,19 +56,20 @@ class FixedGroups(Division):
 
     @cached_property
     def labels(self) -> Array:
+        """The number of each cell's group."""
         return patches(self.right.surely[:, :-1] == TRUE, self.below.surely[:-1] == TRUE)
 
     def together(self, step: Offset) -> Unary:
         return self.circuit.mask(constants(shifted(self.labels, step, -1) == self.labels))
 
     def gathered(self, number: Unary, combine: Combine, cap: int) -> Unary:
-        """Combines the members of all groups in pairs, round by round."""
+        """Combine the members of all groups in pairs, round by round, which makes a balanced tree for each."""
         rows, columns = np.nonzero((number.literals != FALSE).any(axis=(0, 1)))
         order = np.argsort(self.labels[rows, columns], kind="stable")
         groups = self.labels[rows[order], columns[order]]
         parts = number[rows[order], columns[order]]
         while (groups[1:] == groups[:-1]).any():
-            rank = np.arange(len(groups)) - np.searchsorted(groups, groups)
+            rank = np.arange(len(groups)) - np.searchsorted(groups, groups)  # of each part within its group
             firsts = np.flatnonzero(rank % 2 == 0)
             has_second = np.pad(groups, (0, 1), constant_values=-1)[firsts + 1] == groups[firsts]
             seconds = parts[(firsts + has_second,)] & self.circuit.mask(constants(has_second))
@@ -75,7 +86,7 @@ class OpenRegions(FixedGroups):
     def __init__(self, right: Unary, below: Unary, unknown_cells: Array, labels: Array) -> None:
         super().__init__(right, below, unknown_cells)
         self.labels = labels
-        self.rim = unknown_cells | np.any([shifted(unknown_cells, step) for step in SIDES], axis=0)
+        self.rim = unknown_cells | _beside(unknown_cells)
 
     def together(self, step: Offset) -> Unary:
         goes_on = np.isin(self.labels, self.labels[self.rim])
@@ -94,6 +105,7 @@ class LineGroups(Division):
         self.links = below if upright else right
 
     def _slices(self, number: Unary) -> list[Unary]:
+        """The number column by column, or row by row if the groups are upright."""
         return [Unary(self.circuit, literals) for literals in np.moveaxis(number.literals, self.axis, 0)]
 
     def gathered(self, number: Unary, combine: Combine, cap: int) -> Unary:
@@ -128,23 +140,25 @@ class TreeGroups(Division):
     def together(self, step: Offset) -> Unary:
         spills = self.circuit.mask(self.forest.spills) | self.circuit.unknown(self.unknown_cells)
         either_way = self.circuit.unknown(np.ones_like(self.unknown_cells))
-        return self.joined(step) | spills & _at(spills, step) & either_way
+        return self.joined(step) | (spills & _at(spills, step) & either_way)
 
     def gathered(self, number: Unary, combine: Combine, cap: int) -> Unary:
         known = ~self.unknown_cells
-        rim = known & np.any([shifted(self.unknown_cells, step) for step in SIDES], axis=0)
+        rim = known & _beside(self.unknown_cells)
         own = combine(number, self.circuit.unknown(rim, cap))  # a region that reaches the rim may hold more
-        arrows = {step: self.circuit.mask(literals) for step, literals in self.forest.parents.items()}
+        to_parents = {step: self.circuit.mask(literals) for step, literals in self.forest.parents.items()}
 
         subtree = self.circuit.unknown(known, cap)
-        children = [_at(subtree & arrow, (-down, -right)) for (down, right), arrow in arrows.items()]
+        children = [_at(subtree & to_parent, (-down, -right)) for (down, right), to_parent in to_parents.items()]
         self._equate(subtree, reduce(combine, children, own))
 
         whole = self.circuit.unknown(known, cap)
-        self._equate(whole, largest([subtree, *(_at(whole, step) & arrow for step, arrow in arrows.items())]))
+        from_parents = [_at(whole, step) & to_parent for step, to_parent in to_parents.items()]
+        self._equate(whole, largest([subtree, *from_parents]))
         return whole | self.circuit.unknown(self.unknown_cells, cap)
 
     def _equate(self, guess: Unary, value: Unary) -> None:
+        """Add the clauses that make a number of free literals equal a value, on the known cells."""
         known = ~self.unknown_cells
         guessed = guess.literals[..., known]
         found = value.levels(len(guess)).literals[..., known]
@@ -153,4 +167,11 @@ class TreeGroups(Division):
 
 
 def _at(number: Unary, step: Offset) -> Unary:
+    """What lies a step away from each cell; 0 beyond the array."""
     return number.changed(lambda literals: shifted(literals, step, FALSE))
+
+
+def _beside(mask: Array) -> Array:
+    """The cells that have a neighbour in a mask."""
+    beside: Array = np.any([shifted(mask, step) for step in SIDES], axis=0)
+    return beside

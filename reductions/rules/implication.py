@@ -12,7 +12,10 @@ _MOST_ATOMS = 10
 
 
 def implies_one_of(premise: Node, conclusions: Iterable[Node]) -> bool:
-    """True only if each cell of `premise` is in one of the `conclusions`. False may also mean that it cannot tell."""
+    """Whether each cell of `premise` is sure to be in one of the `conclusions`. False may mean: cannot tell.
+
+    It goes through the truth table of the premise's atoms.
+    """
     roots = list(conclusions)
     atoms = list(_atoms(premise))
     if len(atoms) > _MOST_ATOMS:
@@ -25,24 +28,29 @@ def implies_one_of(premise: Node, conclusions: Iterable[Node]) -> bool:
 
 
 def _atoms(mask: Node) -> set[Node]:
+    """The nodes that a mask joins by connectives, but for constants."""
     if mask.operation in _CONNECTIVES:
         return set().union(*map(_atoms, mask.inputs))
     return set() if mask.operation == "constant" else {mask}
 
 
 def _three_valued(roots: list[Node], atoms: Mapping[Node, bool]) -> dict[Node, bool | None]:
-    """Kleene's logic: None stands for a value that the atoms do not settle."""
+    """The value of each node in Kleene's logic: None stands for one that the atoms do not settle."""
     truth: dict[Node, bool | None] = {}
-    for part in in_order(roots):
-        inputs = [truth[it] for it in part.inputs]
-        if part.operation == "constant":
-            truth[part] = bool(part.detail)
-        elif part.operation not in _CONNECTIVES:
-            truth[part] = atoms.get(part)
-        elif part.operation == "not":
-            truth[part] = None if inputs[0] is None else not inputs[0]
-        elif (decisive := part.operation == "or") in inputs:
-            truth[part] = decisive
+    for node in in_order(roots):
+        inputs = [truth[part] for part in node.inputs]
+        if node.operation == "constant":
+            truth[node] = bool(node.detail)
+        elif node.operation not in _CONNECTIVES:
+            truth[node] = atoms.get(node)
+        elif node.operation == "or" and True in inputs:
+            truth[node] = True
+        elif node.operation == "and" and False in inputs:
+            truth[node] = False
+        elif None in inputs:
+            truth[node] = None
+        elif node.operation == "not":
+            truth[node] = not inputs[0]
         else:
-            truth[part] = None if None in inputs else not decisive
+            truth[node] = all(inputs)
     return truth

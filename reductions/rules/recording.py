@@ -18,17 +18,24 @@ _SOME_VALUES = np.arange(-2, 200)  # all symbols, and enough numbers to tell two
 def program(
     roots: Sequence[Node], planes: Mapping[str, Array], answer: Mapping[str, Any]
 ) -> tuple[list[list[Any]], list[int]]:
-    """A line for each node, and the line of each root.
+    """Write a graph down as a straight-line program, for one board.
 
-    A line is the operation, the lines of its inputs, and its detail. For `given`, that is its value on each cell.
-    For `answer`, it is whatever the caller says of that plane.
+    Args:
+        roots: the expressions that the program works out.
+        planes: the board's given arrays.
+        answer: for each array of the answer, the detail that its line shall have.
+
+    Returns:
+        A line for each node, and the index of each root's line. A line is the operation, the indices of its inputs,
+        and its detail. For `given`, that is its value on each cell.
     """
     numbers = {node: number for number, node in enumerate(in_order(roots))}
     lines = []
     for node in numbers:
         detail = node.detail
         if node.operation == "given":
-            detail = detail.read(planes, next(iter(planes.values())).shape).astype(int).ravel().tolist()
+            shape = next(iter(planes.values())).shape
+            detail = detail.read(planes, shape).astype(int).ravel().tolist()
         elif node.operation == "answer":
             detail = answer[detail]
         lines.append([node.operation, [numbers[part] for part in node.inputs], detail])
@@ -36,7 +43,7 @@ def program(
 
 
 def digest(root: Node) -> str:
-    """A short word that changes with anything that a rule says."""
+    """A short hash of a rule's graph, by which a change to the rule is noticed."""
     numbers = {node: number for number, node in enumerate(in_order([root]))}
     lines = []
     for node in numbers:

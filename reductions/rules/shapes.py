@@ -21,7 +21,14 @@ LARGEST_AREA = 5  # there are 91 polyominoes of up to five cells, and each cell 
 
 
 class Areas(Division):
-    """A polyomino is placed by its first cell. That may lie outside the scene by up to `margin` cells."""
+    """Groups that the answer marks out, stated by trying every small polyomino in every place.
+
+    A polyomino is placed by its first cell. That may lie outside the scene by up to `margin` cells.
+
+    Attributes:
+        sealed: for each polyomino, whether it is sealed in each placement.
+        larger_than: entry k says for each cell that its area has more than k + 1 cells.
+    """
 
     def __init__(self, right: Unary, below: Unary, unknown_cells: Array, largest_area: int) -> None:
         super().__init__(right, below, unknown_cells)
@@ -39,13 +46,18 @@ class Areas(Division):
             self.larger_than[index] &= self.larger_than[index - 1]
 
     def _padded(self, number: Unary, most: int) -> Unary:
-        """With room for every placement and its rim. Beyond a board lies nothing, and beyond a window anything."""
-        widths = [(2 * self.margin + 1,) * 2] * 2
+        """A number with room for every placement and its rim.
+
+        Beyond a board lies nothing, and beyond a window anything up to `most`.
+        """
+        room = 2 * self.margin + 1
 
         def pad(array: Array, fill: int) -> Array:
-            return np.pad(array, [(0, 0)] * (array.ndim - 2) + widths, constant_values=fill)
+            other_axes = [(0, 0)] * (array.ndim - 2)
+            return np.pad(array, [*other_axes, (room, room), (room, room)], constant_values=fill)
 
-        beyond = pad(np.zeros_like(self.unknown_cells), bool(self.unknown_cells.any()))
+        is_window = bool(self.unknown_cells.any())
+        beyond = pad(np.zeros_like(self.unknown_cells), is_window)
         return number.changed(lambda literals: pad(literals, FALSE)) | self.circuit.unknown(beyond, most)
 
     def _placed(self, padded: Unary, cell: Cell) -> Unary:
@@ -59,10 +71,11 @@ class Areas(Division):
         return placements[top : top + self.height, left : left + self.width]
 
     def _covered(self, size: int) -> Unary:
+        """The cells that lie in a sealed polyomino of this size."""
         return largest(self._under(self.sealed[shape], cell) for shape in polyominoes(size) for cell in shape)
 
     def _if_large(self, most: int = 1) -> Unary:
-        """Anything where the area is larger than the polyominoes."""
+        """Any number up to `most` where the area is larger than the polyominoes, and 0 elsewhere."""
         return self.circuit.unknown(np.ones_like(self.unknown_cells), most) & self.larger_than[-1]
 
     def size(self, ones: Unary, cap: int) -> Unary:
@@ -71,9 +84,10 @@ class Areas(Division):
         return size if cap <= len(size) else size | self._if_large(cap)
 
     def gathered(self, number: Unary, combine: Combine, cap: int) -> Unary:
-        """The least result of any sealed polyomino over the cell."""
+        """The number combined over each cell's area, which is the least result of any sealed polyomino over it."""
         padded = self._padded(number, cap)
         at_least = (number | self._if_large(cap)).levels(cap)
+        # A minimum is an AND, level by level. `~(~x & mask)` is x on the mask, and no limit elsewhere.
         limits = [~(~at_least & self.larger_than[-1])]
         for shape, sealed in self.sealed.items():
             inside = reduce(combine, (self._placed(padded, cell) for cell in shape)).levels(cap)
@@ -88,7 +102,8 @@ class Areas(Division):
             for cell in shape
             if (cell[0] + step[0], cell[1] + step[1]) not in shape
         )
-        return self.joined(step) | ~parted & (~self.larger_than[-1] | self._if_large())
+        small_or_unknown = ~self.larger_than[-1] | self._if_large()
+        return self.joined(step) | (~parted & small_or_unknown)
 
 
 def _rim(shape: Shape) -> Iterator[tuple[Cell, Offset]]:

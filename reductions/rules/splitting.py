@@ -18,47 +18,66 @@ from reductions.support.grid import Array, shifted
 
 SHADED = answer_plane("shaded")
 FREE = -1
+"""The total of a group that may have any number of shaded cells."""
 
 
 class GroupTotals(NamedTuple):
-    """Each group has so many shaded cells, unless its total is FREE."""
+    """A demand that each group has so many shaded cells, unless its total is `FREE`."""
 
     rule: str
-    groups: Array  # of each cell
-    totals: Array  # of each group
+    groups: Array  # the number of each cell's group
+    totals: Array  # by a group's number
 
 
 class LocalCount(NamedTuple):
-    """On some cells, so many of a few masks hold."""
+    """A demand that on some cells, so many of a few masks hold."""
 
     masks: list[Node]
-    wanted: Node
-    totals: Array  # its value on each cell
-    where: Array
+    wanted: Node  # how many; it does not depend on the answer
+    totals: Array  # the value of `wanted` on each cell
+    where: Array  # the cells on which the demand is made
 
 
 def _masks_added(count: Node, answer_is_mask: bool) -> list[Node] | None:
+    """The masks whose sum a number is, or None if it is no such sum."""
     if count.operation != "add":
         return [count] if _is_mask(count, answer_is_mask) else None
     first, second = (_masks_added(part, answer_is_mask) for part in count.inputs)
-    return first and second and first + second
+    return first + second if first and second else None
 
 
 def _is_mask(part: Node, answer_is_mask: bool) -> bool:
+    """Whether a node is plainly never more than 1."""
     if part.operation in ("shift", "and"):
         return _is_mask(part.inputs[0], answer_is_mask)
     if part.operation == "constant":
         return bool(part.detail <= 1)
-    return answer_is_mask if part.operation == "answer" else part.operation in ("not", "or", "less", "differ")
+    if part.operation == "answer":
+        return answer_is_mask
+    return part.operation in ("not", "or", "less", "differ")
 
 
 @cache
 def _is_fixed(part: Node) -> bool:
+    """Whether the board alone gives a node's value, whatever the answer."""
     return part.operation != "answer" and all(map(_is_fixed, part.inputs))
 
 
 class SplitRules:
-    """`remaining` and `connected` read the answer and `planes`, which hold all that does not depend on the answer."""
+    """The rules of one board, sorted by their form. What does not depend on the answer is worked out at once.
+
+    Args:
+        statements: by a rule's name, the mask of the cells that break it.
+        planes: the board's given arrays.
+        shape: that of those arrays.
+
+    Attributes:
+        sums: the totals of shaded cells that fixed groups must have.
+        alike: partitions in which each group is all shaded or all white, each as the number of each cell's group.
+        connected: by rule, its `cut_off` or `loop` node.
+        remaining: by rule, the mask of all its other violations.
+        planes: the arrays that were worked out. `connected` and `remaining` read only these and the answer.
+    """
 
     def __init__(self, statements: Mapping[str, Node], planes: Mapping[str, Array], shape: tuple[int, int]) -> None:
         self._board = planes
@@ -66,7 +85,7 @@ class SplitRules:
         self._rewritten: dict[Node, Node] = {}
         self.planes: dict[str, Array] = {}
         self.sums: list[GroupTotals] = []
-        self.alike: list[Array] = []  # groups whose cells are all shaded or all not
+        self.alike: list[Array] = []
         self.remaining: dict[str, Node] = {}
         self.connected: dict[str, Node] = {}
         for rule, violations in statements.items():
@@ -79,37 +98,45 @@ class SplitRules:
         return booleans.evaluate([fixed], self._board, {}, self._shape)[0]
 
     def _forbid(self, rule: str, violations: Node, where: Array) -> None:
-        """Note that a mask must not hold on these cells."""
-        fixed = [part for part in violations.inputs if _is_fixed(part)]
-        others = [part for part in violations.inputs if not _is_fixed(part)]
-        if not where.any() or (_is_fixed(violations) and not self._value(violations)[where].any()):
+        """Note that a mask must not hold on these cells, in the most special form that fits."""
+        if not where.any():
+            return
+        if _is_fixed(violations) and not self._value(violations)[where].any():
             return
         if violations.operation == "or":
             for part in violations.inputs:
                 self._forbid(rule, part, where)
-        elif violations.operation == "and" and len(fixed) == 1:
+            return
+        fixed = [part for part in violations.inputs if _is_fixed(part)]
+        others = [part for part in violations.inputs if not _is_fixed(part)]
+        if violations.operation == "and" and len(fixed) == 1:
             self._forbid(rule, others[0], where & self._value(fixed[0]))
-        elif (
-            violations.operation == "differ"
-            and len(fixed) == 1
-            and (sums := self._sums(rule, others[0], fixed[0], where))
-        ):
-            self.sums.append(sums)
-        elif (groups := _mixed_groups(violations)) and where.all():
+            return
+        if violations.operation == "differ" and len(fixed) == 1:
+            sums = self._sums(rule, others[0], fixed[0], where)
+            if sums:
+                self.sums.append(sums)
+                return
+        groups = _mixed_groups(violations)
+        if groups and where.all():
             self.alike.append(self._value(groups))
-        elif not self._took(rule, violations, where):
-            violations = self._rewrite(violations)
-            if not where.all():
-                violations = node("and", violations, self._new_plane(where))
-            self.remaining[rule] = (
-                node("or", self.remaining[rule], violations) if rule in self.remaining else violations
-            )
+        elif not self._take_apart(rule, violations, where):
+            self._add_remaining(rule, violations, where)
 
-    def _took(self, rule: str, violations: Node, where: Array) -> bool:
-        """Whether the mask has been dealt with. Only a solver wants counts and tables apart."""
+    def _add_remaining(self, rule: str, violations: Node, where: Array) -> None:
+        violations = self._rewrite(violations)
+        if not where.all():
+            violations = node("and", violations, self._new_plane(where))
+        if rule in self.remaining:
+            violations = node("or", self.remaining[rule], violations)
+        self.remaining[rule] = violations
+
+    def _take_apart(self, rule: str, violations: Node, where: Array) -> bool:
+        """Let a subclass take a mask in a form of its own, and say whether it did."""
         return False
 
     def _sums(self, rule: str, count: Node, wanted: Node, where: Array) -> GroupTotals | None:
+        """`count == wanted` as totals, if it counts the shaded cells of fixed groups, with one total for each."""
         if count.operation != "total" or count.inputs[1] is not SHADED or not _is_fixed(count.inputs[0]):
             return None
         groups = self._value(count.inputs[0])
@@ -119,6 +146,10 @@ class SplitRules:
         return GroupTotals(rule, groups, totals) if (totals[groups[where]] == numbers).all() else None
 
     def _rewrite(self, part: Node) -> Node:
+        """The expression with each largest part that does not depend on the answer made a plane.
+
+        Constants and `groups` nodes stay nodes.
+        """
         if part not in self._rewritten:
             if _is_fixed(part) and part.operation not in ("groups", "constant"):
                 self._rewritten[part] = self._new_plane(self._value(part))
@@ -127,13 +158,17 @@ class SplitRules:
         return self._rewritten[part]
 
     def _new_plane(self, values: Array) -> Node:
+        """Store an array in `planes`, and return the node that reads it."""
         name = f"fixed {len(self.planes)}"
         self.planes[name] = values
         return plane_as_number(name)
 
 
 class SplitWithCounts(SplitRules):
-    """A number that counts the cells round it is taken apart too. Where a cell has no number, nothing is counted."""
+    """A split that also collects `counts`: the clues that count a few masks, such as the cells round them.
+
+    Where a cell has no clue, nothing is counted. `answer_is_mask` says that the answer is only ever 0 or 1.
+    """
 
     def __init__(
         self, statements: Mapping[str, Node], planes: Mapping[str, Array], shape: tuple[int, int], answer_is_mask: bool
@@ -142,7 +177,7 @@ class SplitWithCounts(SplitRules):
         self._answer_is_mask = answer_is_mask
         super().__init__(statements, planes, shape)
 
-    def _took(self, rule: str, violations: Node, where: Array) -> bool:
+    def _take_apart(self, rule: str, violations: Node, where: Array) -> bool:
         if violations.operation == "shift":
             down, right = violations.detail
             self._forbid(rule, violations.inputs[0], shifted(where, (-down, -right)))
@@ -150,10 +185,13 @@ class SplitWithCounts(SplitRules):
         if violations.operation != "differ":
             return False
         count, wanted = sorted(violations.inputs, key=_is_fixed)
-        if not _is_fixed(wanted) or not (masks := _masks_added(count, self._answer_is_mask)):
+        if not _is_fixed(wanted):
+            return False
+        masks = _masks_added(count, self._answer_is_mask)
+        if not masks:
             return False
         masks = list(map(self._rewrite, masks))
-        same = next((it for it in self.counts if it.masks == masks and it.wanted is wanted), None)
+        same = next((other for other in self.counts if other.masks == masks and other.wanted is wanted), None)
         if same:
             same.where[where] = True
         else:
