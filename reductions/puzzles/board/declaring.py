@@ -16,10 +16,11 @@ from reductions.puzzles.board.story import Story
 from reductions.rules.decorator import Declaration, RuleError
 from reductions.rules.expressions import EVERYWHERE, Mask, Number
 from reductions.rules.implication import implies_one_of
-from reductions.rules.sites import NEED_A_MARGIN, confined
+from reductions.rules.sites import NEED_A_MARGIN, Site, confined
 from reductions.rules.views import REGIONS, Grid
 
-MARK = "@"  # where a `#` could be a symbol
+MARK = "@"
+"""The sign of a marked cell on a board of symbols, where `#` could be one of those."""
 CLOSED_CELLS = "takes-answer"
 """The name of the rule that `takes_answer` implies."""
 _USUAL_PLANES: dict[str, Callable[[], Plane]] = {
@@ -35,12 +36,17 @@ _ANSWERS: dict[object, Answer] = {
 }
 
 
-def _on_closed_cells(puzzle: Declared, board: Grid, answer: Number) -> Mask:
-    return (answer if isinstance(answer, Mask) else answer > 0) & ~puzzle.takes_answer(board)
+def on_closed_cells(puzzle: Declared, board: Grid, answer: Number) -> Mask:
+    """The statement of the rule `CLOSED_CELLS`: the cells that are filled in though they take no answer."""
+    filled = answer if isinstance(answer, Mask) else answer > 0
+    return filled & ~puzzle.takes_answer(board)
 
 
 class Declared:
-    """The class of a puzzle. docs/adding-a-puzzle.md explains each member that it may set."""
+    """The part of `Puzzle` that concerns its class: defining a subclass lays out its planes and records its rules.
+
+    docs/adding-a-puzzle.md explains the members that a subclass may set.
+    """
 
     name: ClassVar[str]
     title: ClassVar[str]
@@ -48,21 +54,21 @@ class Declared:
     layer_names: ClassVar[tuple[str, ...]] = ()
     answer_kind: ClassVar[Literal["shading", "digits", "walls", "lines"] | Choice] = "shading"
     mark: ClassVar[Look | None] = None
-    shaded_word: ClassVar[str] = "shaded"
+    shaded_word: ClassVar[str] = "shaded"  # what prose calls a shaded cell
     story: ClassVar[Story]
     tile_file: ClassVar[str | None] = None
     clue_rules: ClassVar[tuple[str, ...]] = ()
 
     # These are worked out.
-    given: ClassVar[dict[str, Plane]]
+    given: ClassVar[dict[str, Plane]]  # the planes by name, optional ones too
     answer: ClassVar[Answer]
     header: ClassVar[int]  # rows, and columns, that are printed in front of the board
     margin: ClassVar[int]  # rows, and columns, that its arrays have after the last cell
     rulebook: ClassVar[Rulebook]
-    open_mask: ClassVar[Mask]
-    glow_mask: ClassVar[Mask | None]
-    grid: ClassVar[Grid]
-    _members: ClassVar[dict[str, Any]]  # as they were written, which may be under the names above
+    open_mask: ClassVar[Mask]  # what `takes_answer` gave
+    glow_mask: ClassVar[Mask | None]  # what `glow` gave
+    grid: ClassVar[Grid]  # the `board` that its rules get
+    _members: ClassVar[dict[str, Any]]  # the class's body as written, before the names above overwrote any of it
 
     def takes_answer(self, board: Grid) -> Mask:
         """The cells that a solver may fill in. If no rule keeps the others empty, one is added."""
@@ -74,7 +80,9 @@ class Declared:
 
     def __init_subclass__(cls) -> None:
         cls._members = dict(vars(cls))
-        members = {k: v for it in reversed(cls.__mro__) for k, v in vars(it).get("_members", vars(it)).items()}
+        members: dict[str, Any] = {}
+        for ancestor in reversed(cls.__mro__):
+            members.update(vars(ancestor).get("_members", vars(ancestor)))
         if "name" in vars(cls):
             cls._take_name()
         if hasattr(cls, "name"):
@@ -83,7 +91,10 @@ class Declared:
 
     @classmethod
     def _take_name(cls) -> None:
-        """A variant keeps its parent's rules. It does not keep what is true of the parent alone."""
+        """Check the name of a new puzzle, and what goes with it.
+
+        A variant keeps its parent's rules, but not what is true of the parent alone: title, aliases, story and tiles.
+        """
         if not isinstance(cls.name, str) or not re.fullmatch("[a-z][a-z0-9]*", cls.name):
             raise TypeError(f"a puzzle's name is one word of small letters and digits, unlike {cls.name!r}")
         title = vars(cls).get("title", cls.name.title())
@@ -97,11 +108,13 @@ class Declared:
 
     @classmethod
     def _lay_planes(cls, members: Mapping[str, Any]) -> None:
+        """Set `given`, `layer_names`, `header` and `answer`, and make each plane an attribute."""
         own = {name: member for name, member in members.items() if isinstance(member, Plane)}
-        if not (members["layer_names"] or own) or not set(members["layer_names"]) <= _USUAL_PLANES.keys():
+        named = members["layer_names"]
+        if not (named or own) or not set(named) <= _USUAL_PLANES.keys():
             usual = f"a tuple of some of {', '.join(_USUAL_PLANES)}"
             raise TypeError(f"{cls.__name__} needs `layer_names`: {usual}; or a plane such as `clues = Numbers()`")
-        cls.given = {name: _USUAL_PLANES[name]() for name in members["layer_names"]} | own
+        cls.given = {name: _USUAL_PLANES[name]() for name in named} | own
         if "regions" in cls.given:
             cls.given["inner_walls"] = InnerWalls()
         for name, plane in cls.given.items():
@@ -112,9 +125,8 @@ class Declared:
         if isinstance(cls.answer_kind, Choice):
             cls.answer = cls.answer_kind
         elif cls.answer_kind == "shading":
-            cls.answer = ShadingAnswer(
-                cls.mark, MARK if any(isinstance(it, Symbols) for it in cls.given.values()) else "#"
-            )
+            has_symbols = any(isinstance(plane, Symbols) for plane in cls.given.values())
+            cls.answer = ShadingAnswer(cls.mark, MARK if has_symbols else "#")
         elif isinstance(cls.answer_kind, str) and cls.answer_kind in _ANSWERS:
             cls.answer = _ANSWERS[cls.answer_kind]
         else:
@@ -122,35 +134,39 @@ class Declared:
 
     @classmethod
     def _record_rules(cls, members: Mapping[str, Any]) -> None:
-        """A rule with the name of an earlier one replaces it."""
-        domains = [*cls.given.values(), cls.answer]
-        in_margin = {name: site for it in domains for name, site in it.sites.items() if site in NEED_A_MARGIN}
+        """Run each rule once, and keep the graphs in `rulebook`. A rule replaces an earlier one of its name."""
+        in_margin: dict[str, Site] = {}
+        for domain in *cls.given.values(), cls.answer:
+            in_margin |= {name: site for name, site in domain.sites.items() if site in NEED_A_MARGIN}
         on_board = partial(confined, sites=in_margin, fixed=REGIONS.node)
-        planes = sorted(cls.given.values(), key=lambda plane: isinstance(plane, Symbols))  # their digits are the clues
+        # Symbols come last, so that `board.clues` means their digits.
+        planes = sorted(cls.given.values(), key=lambda plane: isinstance(plane, Symbols))
         board = Grid({name: view for plane in planes for name, view in plane.views().items()})
-        speaker = object.__new__(cls)  # the `self` of a rule has the class's members, and no board
+        boardless = object.__new__(cls)  # the `self` of a rule has the class's members, and no board
 
         def recorded(rule: Declaration) -> Rule:
-            violations = rule.stated(speaker, board, cls.answer.view())
+            violations = rule.stated(boardless, board, cls.answer.view())
             try:
-                nodes = on_board(violations), on_board(violations, spread=False)
+                spread = on_board(violations)
+                unspread = on_board(violations, spread=False)
             except TypeError as error:
                 raise RuleError(rule, f"cannot be used: {error}") from None
             if rule.needs and rule.needs not in cls.given:
                 raise RuleError(rule, f"needs {rule.needs!r}, which is not among the planes {', '.join(cls.given)}")
             needs = "" if rule.needs in cls.layer_names else rule.needs  # every board has those
-            return Rule(rule.name, rule.text, *nodes, rule.optional, rule.otherwise, needs)
+            return Rule(rule.name, rule.text, spread, unspread, rule.optional, rule.otherwise, needs)
 
-        declared = {it.name: it for it in members.values() if isinstance(it, Declaration)}
+        declared = {member.name: member for member in members.values() if isinstance(member, Declaration)}
         rules = list(map(recorded, declared.values()))
         if cls.answer.on_cells:
-            closing = Declaration(CLOSED_CELLS, "A cell that takes no answer stays empty.", False, _on_closed_cells)
-            always = [declared[it.name] for it in rules if not it.optional and not it.needs]
-            violations, *others = (it.stated(speaker, board, cls.answer.view()) for it in (closing, *always))
-            if not implies_one_of(violations, others):
+            closing = Declaration(CLOSED_CELLS, "A cell that takes no answer stays empty.", False, on_closed_cells)
+            wrongly_filled = closing.stated(boardless, board, cls.answer.view())
+            always = [declared[rule.name] for rule in rules if not rule.optional and not rule.needs]
+            forbidden = [rule.stated(boardless, board, cls.answer.view()) for rule in always]
+            if not implies_one_of(wrongly_filled, forbidden):
                 rules.append(recorded(closing))
-        glow = speaker.glow(board, cls.answer.view())
-        cls.open_mask = Mask(on_board(speaker.takes_answer(board).node))
+        glow = boardless.glow(board, cls.answer.view())
+        cls.open_mask = Mask(on_board(boardless.takes_answer(board).node))
         cls.glow_mask = None if glow is None else Mask(on_board(glow.node))
         cls.rulebook = Rulebook(cls.title, tuple(rules))
         cls.grid = board

@@ -26,12 +26,15 @@ Planes = dict[str, Array]
 
 EMPTY = "."
 LINE_SIGNS = {EMPTY: 0, "|": 1, "-": 1}
+_JOINT_SIGNS = ".-|+"  # in the order of `joint_kinds`
 
 
 class Domain:
-    sites: Mapping[str, Site]  # of each of the arrays that the rules read
-    signs: Mapping[str, int]
-    other_words: ClassVar[int | None] = None  # their value, if they are allowed
+    """The base of given planes and of answers: where their values lie, and the words for them in a picture."""
+
+    sites: Mapping[str, Site]  # by the name of each array that the rules read, where its values lie
+    signs: Mapping[str, int]  # the value that each word stands for
+    other_words: ClassVar[int | None] = None  # the value of any other word; None refuses them
 
     @property
     def on_edges(self) -> bool:
@@ -42,33 +45,40 @@ class Domain:
         return set(self.sites.values()) == {CELL}
 
     def value(self, word: str) -> int | None:
+        """The value that a word stands for, or None if it has no meaning here."""
         return self.signs.get(word, self.other_words)
 
     def word(self, value: int) -> str:
+        """The first sign for a value, or else its digits."""
         return next((sign for sign, meaning in self.signs.items() if meaning == value), str(value))
 
     def read(self, words: Array, doubled: bool) -> Planes:
         """The arrays that a picture shows."""
         planes = {}
         for name, site in self.sites.items():
-            found, index = np.unique(shown := _at(site, words, doubled), return_inverse=True)
+            shown = _at(site, words, doubled)
+            found, index = np.unique(shown, return_inverse=True)
             values = list(map(self.value, found.tolist()))
             if None in values:
-                raise InputError(f"{quoted(found.tolist()[values.index(None)])} has no meaning there")
+                meaningless = found.tolist()[values.index(None)]
+                raise InputError(f"{quoted(meaningless)} has no meaning there")
             table = np.array(values)
-            planes[name] = table.astype(np.int8 if table.max() < 128 else np.int32)[index].reshape(shown.shape)
+            table = table.astype(np.int8 if table.max() < 128 else np.int32)
+            planes[name] = table[index].reshape(shown.shape)
         return planes
 
     def write(self, planes: Mapping[str, Array], words: Array, doubled: bool) -> None:
         """Put some arrays into a picture, which keeps what it has where they are empty."""
         for name, site in self.sites.items():
             shown = _at(site, words, doubled)
+            is_level = site[1] % 2 == 1
             for place, value in np.ndenumerate(planes[name][: shown.shape[0], : shown.shape[1]]):
                 if (word := self.word(int(value))) != EMPTY:
-                    shown[place] = "-" if word == "|" and site[1] % 2 else word
+                    shown[place] = "-" if word == "|" and is_level else word
         if self.on_edges:
             is_wall = np.isin(words, ["|", "-"])
-            joints = np.array(list(".-|+"))[joint_kinds(is_wall[1::2, ::2], is_wall[::2, 1::2])]
+            kinds = joint_kinds(upright=is_wall[1::2, ::2], level=is_wall[::2, 1::2])
+            joints = np.array(list(_JOINT_SIGNS))[kinds]
             words[::2, ::2] = np.where(words[::2, ::2] == EMPTY, joints, words[::2, ::2])
 
 
@@ -86,4 +96,5 @@ def joint_kinds(upright: Array, level: Array) -> Array:
 
 
 def _at(site: Site, words: Array, doubled: bool) -> Array:
+    """The words of a picture that lie on a site, as a view that can be written to."""
     return words[site[0] :: 2, site[1] :: 2] if doubled else words

@@ -21,17 +21,23 @@ from reductions.support.errors import InputError, quoted
 from reductions.support.grid import Array, integer_grid, natural
 
 Layers = dict[str, Array]
+"""A board's layers, by the names of their planes."""
 BLACK = Look(fill="#111111", ink="#ffffff")
+SIGNS = "".join(chr(code) for code in range(ord("!"), ord("~") + 1) if chr(code) not in "@;|")
+"""The characters that can be symbols."""
 
 
 class Plane(Domain):
-    """It is declared as an attribute of a puzzle's class. On a board, that attribute is the layer."""
+    """One kind of given thing on a board, such as its numbers or its regions.
+
+    It is a descriptor: declared as an attribute of a puzzle's class, it gives the layer when it is read on a board.
+    """
 
     name: str
     site = CELL
-    empty = 0
+    empty = 0  # what its arrays hold on a board with nothing on it
     header: ClassVar[int] = 0  # rows and columns that its layer has in front of the board
-    is_optional: ClassVar[bool] = False
+    is_optional: ClassVar[bool] = False  # whether a board may leave it out
 
     def __init__(self, on: Literal["cells", "vertices"] = "cells") -> None:
         if on not in ("cells", "vertices"):
@@ -59,6 +65,7 @@ class Plane(Domain):
         """Bring the layer into its one normal form, now that all of them are there and fit."""
 
     def planes(self, layer: Array) -> Planes:
+        """The arrays that the rules read, from the layer."""
         return {self.name: layer}
 
     def layer(self, planes: Mapping[str, Array]) -> Array:
@@ -74,7 +81,7 @@ class Plane(Domain):
         return dict.fromkeys(self.signs.values())
 
     def draw(self, layer: Array, printout: Printout, header: int) -> None:
-        pass
+        """Put the layer on a printout, which has `header` rows and columns in front of the board."""
 
     def _printed(self, layer: Array, on_printout: Array, header: int) -> Array:
         """The part of one of a printout's arrays on which the layer lies."""
@@ -82,7 +89,16 @@ class Plane(Domain):
 
 
 class Numbers(Plane):
-    """A whole number on some cells, or on some vertices. -1 is none, and -2 a question mark."""
+    """A plane with a whole number on some cells, or on some vertices. -1 is none, and -2 a question mark.
+
+    A rule reads its `given`, `value` and `differ_from(count)`.
+
+    Args:
+        on: where the numbers stand, `"cells"` or `"vertices"`.
+
+    Raises:
+        TypeError: if `on` is neither.
+    """
 
     signs: Mapping[str, int] = {EMPTY: NO_CLUE, "?": QUESTION_MARK}
     empty = NO_CLUE
@@ -93,19 +109,21 @@ class Numbers(Plane):
         return self.signs.get(word, natural(word))
 
     def in_a_grid(self, word: str) -> int | None:
-        """The number that a cell of a plain grid holds."""
+        """The number that a word of a plain grid stands for, or None if it is none."""
         return natural(word)
 
     def values(self, most: int) -> Iterable[int]:
         return range(min(self.signs.values()), most + 1)
 
     def views(self) -> dict[str, object]:
-        marks = {"question_marks": views.among(self.name, [QUESTION_MARK])} if self.name == "clues" else {}
-        return {self.name: views.numbers(self.name), **marks}
+        attributes: dict[str, object] = {self.name: views.numbers(self.name)}
+        if self.name == "clues":
+            attributes["question_marks"] = views.among(self.name, [QUESTION_MARK])
+        return attributes
 
     def draw(self, layer: Array, printout: Printout, header: int) -> None:
         if self.site == CELL:
-            np.copyto(self._printed(layer, printout.clue, header), layer, "unsafe", layer != NO_CLUE)
+            np.copyto(self._printed(layer, printout.clue, header), layer, casting="unsafe", where=layer != NO_CLUE)
             return
         for number in np.unique(layer[layer != NO_CLUE]).tolist():
             self._printed(layer, printout.vertex, header)[layer == number] = Look(text=self.word(number)).number
@@ -119,6 +137,7 @@ class Sums(Numbers):
 
     @property
     def _before_each_cell(self) -> tuple[slice, slice]:
+        """The part of the layer that lies one step left of the board's cells, or one step above them."""
         return np.s_[1:, :-1] if self.name == "across" else np.s_[:-1, 1:]
 
     def planes(self, layer: Array) -> Planes:
@@ -136,7 +155,10 @@ class Sums(Numbers):
 
 
 class Blocks(Plane):
-    """True on cells that take no answer: black cells, clue blocks, holes."""
+    """A plane that is true on black cells, clue blocks or holes. A rule reads it as a mask.
+
+    To keep the answer off them, the puzzle says so in `takes_answer` or in a rule.
+    """
 
     signs: Mapping[str, int] = {EMPTY: 0, "#": 1}
 
@@ -151,9 +173,16 @@ class Blocks(Plane):
 
 
 class Symbols(Plane):
-    """A character on each cell, or on each vertex. `looks` says how they are drawn.
+    """A plane with a character on each cell, or on each vertex. A rule reads it as in `board.signs["xo"]`.
 
-    Without an entry there, `.` is nothing, `#` is black, and any other is printed. A digit is always printed.
+    Args:
+        alphabet: the characters. An empty board has the first everywhere.
+        looks: how they are drawn; a key may hold several. Without an entry, `.` is nothing, `#` is black, and any other
+            is printed. A digit is always printed.
+        on: where they stand, `"cells"` or `"vertices"`.
+
+    Raises:
+        TypeError: if `on` is neither, or the alphabet is empty, has a symbol twice, or has one that is not in `SIGNS`.
     """
 
     def __init__(
@@ -171,7 +200,7 @@ class Symbols(Plane):
         self._looks |= {symbol: look for symbols, look in (looks or {}).items() for symbol in symbols}
 
     def checked(self, values: ArrayLike) -> Array:
-        """It may be given as one string for each row."""
+        """The layer, from an array of characters or from one string for each row."""
         if isinstance(values, list | tuple) and values and all(isinstance(row, str) for row in values):
             if len(set(map(len, values))) > 1:
                 raise InputError(f"the rows of the board's {self.name} differ in length")
@@ -180,7 +209,9 @@ class Symbols(Plane):
         if array.ndim != 2 or not array.size or array.astype(str).dtype != "U1":
             raise InputError(f"the board's {self.name} must be one string for each row")
         array = np.ascontiguousarray(array, "U1")
-        for row, column in np.argwhere(~np.isin(array, list(self.alphabet)))[:1].tolist():
+        unknown = np.argwhere(~np.isin(array, list(self.alphabet)))
+        if len(unknown):
+            row, column = unknown[0].tolist()
             found = quoted(str(array[row, column]))
             raise InputError(f"cell ({row}, {column}) holds {found}, and the puzzle has only {' '.join(self.alphabet)}")
         return array
@@ -193,13 +224,17 @@ class Symbols(Plane):
 
     def views(self) -> dict[str, object]:
         view = views.Alphabet(self.name, self.alphabet)
-        return {self.name: view, **({"clues": view.digits} if self.name == "symbols" else {})}
+        attributes: dict[str, object] = {self.name: view}
+        if self.name == "symbols":
+            attributes["clues"] = view.digits
+        return attributes
 
     def draw(self, layer: Array, printout: Printout, header: int) -> None:
         printed = self._printed(layer, printout.symbol if self.site == CELL else printout.vertex, header)
         for symbol in self.alphabet:
             look = self._looks.get(symbol, Look(text=symbol))
-            look = replace(look, text=symbol) if symbol.isdigit() else look
+            if symbol.isdigit():
+                look = replace(look, text=symbol)
             if look != Look():
                 printed[layer == symbol] = look.number
 
@@ -218,6 +253,3 @@ class Total(Plane):
 
     def views(self) -> dict[str, object]:
         return {self.name: views.numbers(self.name)}
-
-
-SIGNS = "".join(sorted(set(map(chr, range(ord("!"), ord("~") + 1))) - set("@;|")))

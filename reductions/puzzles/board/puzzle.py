@@ -16,22 +16,25 @@ from reductions.puzzles.board.planes import Layers, Numbers
 from reductions.puzzles.board.printout import MARGIN, Printout
 from reductions.puzzles.board.rulebook import Rule
 from reductions.rules import booleans
-from reductions.rules.expressions import Node
+from reductions.rules.expressions import CELL, Node
 from reductions.support.drawable import Drawable
 from reductions.support.errors import InputError, plural
 from reductions.support.grid import Array, Cell, padded
 
-_CELLS_NAMED = 8
+_CELLS_NAMED = 8  # in the message of a violation
 
 
 @dataclass(frozen=True, eq=False)
 class Violation:
-    rule: str
-    text: str
-    mask: Array
+    """A rule that a filled board breaks, and where."""
+
+    rule: str  # its name
+    text: str  # what it demands
+    mask: Array  # true on the cells that break it
 
     @property
     def cells(self) -> list[Cell]:
+        """The row and column, from 0, of each cell that breaks the rule."""
         return [(r, c) for r, c in np.argwhere(self.mask).tolist()]
 
     def __str__(self) -> str:
@@ -45,7 +48,19 @@ class Violation:
 class Puzzle(Declared, Drawable):
     """A board. Its class is the puzzle: a subclass declares planes, and rules with `@rule`.
 
-    `shape` counts its cells. `extent` is the shape of the arrays that the rules read, and of a solution's.
+    Args:
+        without: the names of optional rules to drop.
+        layers: an array for each of the puzzle's planes, as docs/formats.md describes them.
+
+    Attributes:
+        layers: those arrays, checked and in their normal form.
+        without: the names of the dropped rules.
+        shape: the rows and columns of cells.
+        extent: the shape of the arrays that the rules read, and of a solution's. It has a row and a column more than
+            `shape` if a plane lies on vertices, or the answer is of lines.
+
+    Raises:
+        InputError: if a layer is missing, unknown or malformed, if their sizes differ, or if a rule cannot be dropped.
     """
 
     def __init__(self, *, without: Iterable[str] = (), **layers: ArrayLike) -> None:
@@ -53,7 +68,8 @@ class Puzzle(Declared, Drawable):
         if not set(self.layer_names) <= layers.keys() <= self.given.keys():
             raise InputError(f"a {self.title} board consists of {' and '.join(self.layer_names)}")
         self.layers = {name: plane.checked(layers[name]) for name, plane in self.given.items() if name in layers}
-        shapes = {name: np.subtract(it.shape, self.given[name].surplus) for name, it in self.layers.items() if it.ndim}
+        grids = {name: layer for name, layer in self.layers.items() if layer.ndim}  # a total has no shape
+        shapes = {name: np.subtract(layer.shape, self.given[name].surplus) for name, layer in grids.items()}
         height, width = shapes[self.layer_names[0]].tolist()
         self.shape = height, width
         self.extent = height + self.margin, width + self.margin
@@ -64,42 +80,46 @@ class Puzzle(Declared, Drawable):
 
     @classmethod
     def empty_planes(cls, extent: tuple[int, int]) -> Planes:
-        """Those of a board with nothing on it."""
-        planes = map(cls.given.__getitem__, cls.layer_names)
+        """The `planes` of a board with nothing on it."""
+        planes = [cls.given[name] for name in cls.layer_names]
         return {name: np.full(extent, plane.empty, np.int8) for plane in planes for name in plane.sites}
 
     @classmethod
     def layers_from(cls, planes: Mapping[str, Array]) -> Layers:
-        """The inverse of `planes`."""
+        """A board's layers, from the arrays that the rules read: the inverse of `planes`."""
         layers = {}
-        for plane in map(cls.given.__getitem__, cls.layer_names):
-            end = -cls.margin if cls.margin and min(plane.site) else None
+        for layer_name in cls.layer_names:
+            plane = cls.given[layer_name]
+            end = -cls.margin if cls.margin and plane.site == CELL else None  # only vertices lie in the margin
             layers[plane.name] = plane.layer({name: planes[name][:end, :end] for name in plane.sites})
         return layers
 
     @property
     def planes(self) -> Planes:
         """The board as the rules read it."""
-        planes = {
-            name: padded(array, self.extent) if array.ndim else np.broadcast_to(array, self.extent)
-            for plane in map(self.given.__getitem__, self.layers)
-            for name, array in plane.planes(self.layers[plane.name]).items()
-        }
+        planes = {}
+        for layer_name, layer in self.layers.items():
+            for name, array in self.given[layer_name].planes(layer).items():
+                planes[name] = padded(array, self.extent) if array.ndim else np.broadcast_to(array, self.extent)
         if self.margin:  # the numbers of the regions only save work, and the margin has none
             planes.pop("regions", None)
         return planes
 
     @property
     def rules(self) -> list[Rule]:
+        """The rules that are in force on this board."""
         return self.rulebook.in_force(self.without, self.layers)
 
     @property
     def statements(self) -> dict[str, Node]:
+        """By the name of each rule in force, the graph that marks the cells which break it."""
         return self.rulebook.statements(self.without, self.layers)
 
     @property
     def largest_number(self) -> int:
-        return max([0, *(int(it.max()) for name, it in self.layers.items() if isinstance(self.given[name], Numbers))])
+        """The largest number in any plane of `Numbers`, and at least 0."""
+        numbers = [layer for name, layer in self.layers.items() if isinstance(self.given[name], Numbers)]
+        return max([0, *(int(layer.max()) for layer in numbers)])
 
     @cached_property
     def open_places(self) -> Array:
@@ -120,6 +140,7 @@ class Puzzle(Declared, Drawable):
         return booleans.evaluate(nodes, self.planes, self.completed(cells), self.extent)
 
     def violations(self, cells: Array) -> list[Violation]:
+        """The rules that an answer breaks. `cells` is as a `Solution` holds it."""
         masks = self.evaluate(list(self.statements.values()), cells)  # together, as they share their parts
         return [Violation(rule.name, rule.text, mask) for rule, mask in zip(self.rules, masks) if mask.any()]
 
@@ -143,7 +164,10 @@ class Puzzle(Declared, Drawable):
         return self
 
     def tuned_solver(self, sat: Any) -> Iterator[Array] | None:
-        """Every answer that keeps the rules, once each; or None, which leaves the board to the default solver."""
+        """Let a puzzle use a solver of its own, which gives every answer that keeps the rules, once each.
+
+        None leaves the board to the default solver.
+        """
         return None
 
     def answer_from(self, other: Puzzle, cells: Array) -> Array | None:
@@ -151,6 +175,7 @@ class Puzzle(Declared, Drawable):
         return cells if other.same_board(self) else None
 
     def same_board(self, other: Puzzle) -> bool:
+        """Whether two boards have the same puzzle and the same layers, whichever rules they drop."""
         if type(self) is not type(other) or self.layers.keys() != other.layers.keys():
             return False
         return all(np.array_equal(layer, other.layers[name]) for name, layer in self.layers.items())

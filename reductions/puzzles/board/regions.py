@@ -18,7 +18,11 @@ from reductions.support.grid import Array, first_cells, patches
 
 
 class Regions(Plane):
-    """Its layer has a number for each cell, and each connected patch of one number is a region. Rules read edges."""
+    """A plane that divides the board into regions. It must be declared under the name `regions`.
+
+    Its layer has a number for each cell, and each connected patch of one number is a region. The rules read which
+    edges are joined, and see the regions as `Groups`.
+    """
 
     signs: Mapping[str, int] = {sign: 1 - wall for sign, wall in LINE_SIGNS.items()}
     empty = 1
@@ -59,11 +63,13 @@ class InnerWalls(Plane):
         self.sites = {"wall_right": RIGHT_EDGE, "wall_below": BOTTOM_EDGE}
 
     def settle(self, layers: Layers) -> None:
+        """Keep only the walls that lie inside a region, and drop the layer if there is none."""
         walls = layers.pop(self.name)
-        if walls.min() < 0 or walls.max() > WALL_RIGHT | WALL_BELOW:
+        if walls.min() < 0 or walls.max() > (WALL_RIGHT | WALL_BELOW):
             raise InputError("the board's inner_walls must have a number from 0 to 3 for each cell")
         right, below = walls_of(layers)
-        if (inner := walls.astype(np.uint8) & _as_cells(~right, ~below)).any():
+        inner = walls.astype(np.uint8) & _as_cells(~right, ~below)
+        if inner.any():
             layers[self.name] = inner
             if layers_within(*walls_of(layers))["regions"].max() > layers["regions"].max():
                 raise InputError("the board's inner_walls cut a region in two")
@@ -84,7 +90,9 @@ class RoomNumbers(Numbers):
         given = clues != NO_CLUE
         numbers = np.full(regions.max() + 1, NO_CLUE, np.int32)
         numbers[regions[given]] = clues[given]
-        for row, column in np.argwhere(given & (numbers[regions] != clues))[:1].tolist():
+        clashes = np.argwhere(given & (numbers[regions] != clues))
+        if len(clashes):
+            row, column = clashes[0].tolist()
             raise InputError(f"the room of cell ({row}, {column}) has two different numbers")
         layers[self.name] = np.full(regions.shape, NO_CLUE, np.int32)
         layers[self.name].flat[first_cells(regions)] = numbers
@@ -99,17 +107,18 @@ def layers_within(right: Array, below: Array) -> Layers:
 
 
 def walls_of(layers: Mapping[str, Array]) -> tuple[Array, Array]:
-    """The inverse of `layers_within`."""
+    """The inner edges that have a wall, on the right and below: the inverse of `layers_within`."""
     regions = layers["regions"]
     right = regions[:, 1:] != regions[:, :-1]
     below = regions[1:] != regions[:-1]
     if "inner_walls" in layers:
-        right |= layers["inner_walls"][:, :-1] & WALL_RIGHT > 0
-        below |= layers["inner_walls"][:-1] & WALL_BELOW > 0
+        right |= (layers["inner_walls"][:, :-1] & WALL_RIGHT) > 0
+        below |= (layers["inner_walls"][:-1] & WALL_BELOW) > 0
     return right, below
 
 
 def _as_cells(right: Array, below: Array) -> Array:
+    """Two masks of inner edges as one number for each cell, with the bits `WALL_RIGHT` and `WALL_BELOW`."""
     cells = np.zeros((len(right), below.shape[1]), np.uint8)
     cells[:, :-1] |= right * np.uint8(WALL_RIGHT)
     cells[:-1] |= below * np.uint8(WALL_BELOW)

@@ -13,12 +13,22 @@ from reductions.support.drawable import Drawable
 from reductions.support.errors import InputError, require_type
 from reductions.support.grid import Array, integer_grid, padded
 
-_LARGEST_ANSWER = 255
+_LARGEST_ANSWER = 255  # a cell is one byte
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Solution(Drawable):
-    """A filled board, right or wrong. docs/formats.md says what `cells` holds for each kind of answer."""
+    """A filled board, right or wrong.
+
+    Args:
+        puzzle: the board.
+        cells: a whole number for each cell, with 0 for nothing. It is 1 for shading or a mark; the digit; or the number
+            of a `Choice`'s mark. For walls it is 1 for one on the right plus 2 for one below. For lines it is 1 for
+            one on the left plus 2 for one on top, with a further row and column for the border.
+
+    Raises:
+        InputError: if `puzzle` is no board, or `cells` does not fit it or has a value that no cell can hold.
+    """
 
     puzzle: Puzzle
     cells: Array
@@ -27,8 +37,9 @@ class Solution(Drawable):
         require_type(self.puzzle, Puzzle, "the board of a Solution")
         puzzle, answer = self.puzzle, self.puzzle.answer
         cells = integer_grid(self.cells, "answers")
-        largest = answer.highest if answer.looks[1:] else _LARGEST_ANSWER  # a wrong digit is for a rule to find
-        if not 0 <= cells.min() <= cells.max() <= largest:
+        is_choice = len(answer.looks) > 1
+        largest = answer.highest if is_choice else _LARGEST_ANSWER  # a wrong digit is for a rule to find
+        if cells.min() < 0 or cells.max() > largest:
             row, column = np.argwhere((cells < 0) | (cells > largest))[0]
             raise InputError(f"cell ({row}, {column}) of the answer holds {cells[row, column]}, which no cell can")
         if cells.shape not in (puzzle.shape, puzzle.extent):
@@ -39,6 +50,11 @@ class Solution(Drawable):
         object.__setattr__(self, "cells", cells)
 
     def violations(self) -> list[Violation]:
+        """Check the answer against the rules in force.
+
+        Returns:
+            A `Violation` for each rule that it breaks, with its `rule`, `text` and `cells`. A right answer has none.
+        """
         return self.puzzle.violations(self.cells)
 
     def __eq__(self, other: object) -> bool:
@@ -52,10 +68,10 @@ class Solution(Drawable):
 
 
 class Board(NamedTuple):
-    """A puzzle and whatever has been filled in."""
+    """A board that may or may not be filled in, as readers give it and writers take it."""
 
     puzzle: Puzzle
-    cells: Array | None = None
+    cells: Array | None = None  # as a `Solution` holds them; None if nothing is filled in
 
     @classmethod
     def of(cls, thing: Puzzle | Solution) -> Board:
@@ -63,7 +79,10 @@ class Board(NamedTuple):
 
     @classmethod
     def read(cls, kind: type[Puzzle], found: Mapping[str, Array], source: str, without: Iterable[str] = ()) -> Board:
-        """From the layers that a reader found, and its `answer` among them. One with nothing in it is none."""
+        """Make a board from the layers that a reader found, with its `answer` among them.
+
+        An answer with nothing in it counts as none. An `InputError` names `source` as its place.
+        """
         try:
             puzzle = kind(without=without, **{name: found[name] for name in kind.given if name in found})
             cells = Solution(puzzle, found["answer"]).cells if np.any(found.get("answer")) else np.zeros(0)
@@ -73,9 +92,10 @@ class Board(NamedTuple):
 
     @property
     def answer(self) -> Array:
+        """The cells, which are all 0 if nothing is filled in."""
         return np.zeros(self.puzzle.extent, np.uint8) if self.cells is None else self.cells
 
     @property
     def layers(self) -> dict[str, Array]:
-        """As a writer takes them."""
+        """The puzzle's layers and the `answer`, as a writer takes them."""
         return {**self.puzzle.layers, "answer": self.answer}

@@ -1,4 +1,4 @@
-"""What a class is told about a puzzle."""
+"""The few sentences with which lessons, homework and papers introduce a puzzle."""
 
 from __future__ import annotations
 
@@ -6,7 +6,14 @@ from typing import NamedTuple
 
 
 class Story(NamedTuple):
-    """Whose theorem it is, what the solver has to do, and how our boards carry a truth value."""
+    """A puzzle's introduction in a lesson.
+
+    Args:
+        source: whose theorem it is, and where it was published.
+        theorem: what is proved, such as "Akari is NP-complete."
+        task: what whoever solves a board has to do.
+        signal: how our boards carry a truth value.
+    """
 
     source: str
     theorem: str
@@ -15,7 +22,7 @@ class Story(NamedTuple):
 
     @classmethod
     def plain(cls, title: str) -> Story:
-        """For a puzzle that has no story of its own."""
+        """The story of a puzzle that has none of its own."""
         return cls(
             source="By the tiles on this page, which are proved from the rules",
             theorem=f"{title} is NP-complete.",

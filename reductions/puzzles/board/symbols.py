@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any, ClassVar
 
+from reductions.puzzles.board.declaring import on_closed_cells
 from reductions.puzzles.board.planes import Symbols
 from reductions.puzzles.board.printout import Look
 from reductions.puzzles.board.puzzle import Puzzle
@@ -13,13 +14,25 @@ from reductions.support.grid import Array
 
 
 class SymbolPuzzle(Puzzle):
-    """A subclass has a `name`, an `alphabet`, its `open` symbols, and rules. An open symbol is a white cell."""
+    """The base of a puzzle whose board is one plane of characters. A subclass sets a `name` and these, and has rules.
+
+    Attributes:
+        alphabet: the board's symbols. Digits are clues.
+        open: those that can take a mark. They are drawn as white cells, unless `looks` says otherwise.
+        looks: how symbols are drawn; a key may hold several.
+        not_in_tiles: further symbols, which only published boards have.
+        in_plain_grids: other signs that people write, each with the symbol that it stands for.
+
+    Raises:
+        TypeError: when a subclass is defined whose `alphabet`, `open` or `looks` is malformed, or whose answer does not
+            lie on cells.
+    """
 
     layer_names: ClassVar[tuple[str, ...]] = ("symbols",)
     alphabet: ClassVar[str]
     open: ClassVar[str]
-    not_in_tiles: ClassVar[str] = ""  # further symbols, which only published boards have
-    in_plain_grids: ClassVar[Mapping[str, str]] = {}  # other signs that people write for its symbols
+    not_in_tiles: ClassVar[str] = ""
+    in_plain_grids: ClassVar[Mapping[str, str]] = {}
     looks: ClassVar[Mapping[str, Look]] = {}
     symbols: Array
 
@@ -42,4 +55,4 @@ class SymbolPuzzle(Puzzle):
 
     @rule("open-cells", "Only an open cell can be marked.")
     def _open_cells(self, board: Grid, marked: Mask) -> Mask:
-        return (marked if isinstance(marked, Mask) else marked > 0) & ~self.takes_answer(board)
+        return on_closed_cells(self, board, marked)
