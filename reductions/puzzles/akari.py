@@ -16,7 +16,7 @@ _KEYS = cell_keys.SymbolKeys(largest=4, no_number="#", empty=".")
 
 
 class Akari(SymbolPuzzle):
-    """`.` is white, `#` is black, and a digit is black with a number."""
+    """An Akari board. `.` is white, `#` is black, and a digit is black with a number."""
 
     name = "akari"
     aliases = ("lightup", "bijutsukan")
@@ -29,7 +29,7 @@ class Akari(SymbolPuzzle):
         link=[links.SmallNumbers(_KEYS)],
         file=[pzprv3.FileClues(".#+-", _KEYS)],
         link_name="akari",
-        pencilbox=pencilbox.Lamps(),
+        pencilbox=pencilbox.BoxLamps(),
     )
     story = Story(
         source="McPhail, Light Up is NP-complete",
@@ -39,6 +39,7 @@ class Akari(SymbolPuzzle):
     )
 
     def glow(self, board: Grid, bulb: Mask) -> Mask:
+        """The cells that are lit."""
         return board["."].across().any(bulb) | board["."].down().any(bulb)
 
     @rule("open-cells", "Bulbs stand on white cells.")
@@ -51,7 +52,9 @@ class Akari(SymbolPuzzle):
 
     @rule("no-clash", "No bulb shines on another.", otherwise="the bulb at {at} would shine on another")
     def _no_clash(self, board: Grid, bulb: Mask) -> Mask:
-        return bulb & ((board["."].across().total(bulb) > 1) | (board["."].down().total(bulb) > 1))
+        in_row = board["."].across().total(bulb)
+        in_column = board["."].down().total(bulb)
+        return bulb & ((in_row > 1) | (in_column > 1))
 
     @rule("number", "A number counts the bulbs on the four cells beside it.", otherwise="{clue} would count wrong")
     def _number(self, board: Grid, bulb: Mask) -> Mask:

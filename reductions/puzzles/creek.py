@@ -19,16 +19,19 @@ _KEYS = cell_keys.VertexKeys()
 
 
 class _LinkVertexNumbers(links.SmallNumbers):
-    """The oldest links, with the flag `d`, have a sign for each vertex."""
+    """The numbers in a link. The oldest links, with the flag `d`, have a sign for each vertex."""
 
     def read(self, link: links.LinkReader, earlier: Layers) -> Layers:
         if "d" not in link.flags:
             return super().read(link, earlier)
         shape = np.add(link.shape, 1)
-        return {"clues": np.reshape(["01234".find(sign) for sign in link.take(shape.prod())], shape)}
+        clues = ["01234".find(sign) for sign in link.take(shape.prod())]  # any other sign gives -1, for no clue
+        return {"clues": np.reshape(clues, shape)}
 
 
 class Creek(Puzzle):
+    """A Creek board. Its `clues` lie on the vertices, so they have a row and a column more than it has of cells."""
+
     name = "creek"
     clues = Numbers(on="vertices")
     clue_rules = ("number",)

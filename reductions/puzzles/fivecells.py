@@ -21,14 +21,18 @@ from reductions.support.sat import Sat
 
 class _FiveCellsCodec(Codec):
     def blank(self, kind: type[Puzzle], shape: tuple[int, int]) -> Layers:
-        """pzprjs starts with a hole in as many corners as make the number of cells a multiple of five."""
+        """The board of a link without data, which has a hole in as many corners as leave a multiple of five cells."""
         layers = super().blank(kind, shape)
-        for corner in [(0, 0), (0, -1), (-1, 0), (-1, -1)][: shape[0] * shape[1] % 5]:
+        corners = [(0, 0), (0, -1), (-1, 0), (-1, -1)]  # in the order in which pzprjs takes them
+        spare_cells = (shape[0] * shape[1]) % 5
+        for corner in corners[:spare_cells]:
             layers["blocks"][corner] = True
         return layers
 
 
 class FiveCells(Puzzle):
+    """A Five Cells board. The plane `blocks` has its holes, and not the blocks of five that the answer walls off."""
+
     name = "fivecells"
     title = "Five Cells"
     clues = Numbers()
@@ -38,7 +42,7 @@ class FiveCells(Puzzle):
     codec = _FiveCellsCodec(
         "fivecells",
         link=[links.LinkNumbers(cell_keys.KeysAndHoles(hole=7, largest=4), one_gap="a")],
-        file=[pzprv3.FileClues(".-*", cell_keys.KeysAndHoles(pzprv3.HOLE)), pzprv3.DrawnWalls()],
+        file=[pzprv3.FileClues(".-*", cell_keys.KeysAndHoles(pzprv3.HOLE)), pzprv3.FileWalls()],
     )
     story = Story(
         source="Iwamoto and Ide, Five Cells and Tilepaint are NP-Complete, Theorem 1",

@@ -20,6 +20,8 @@ from reductions.support.sat import Sat
 
 
 class Heyawake(Puzzle):
+    """A Heyawake board. Its `regions` are the rooms, and `clues` has a room's number in its first cell."""
+
     name = "heyawake"
     aliases = ("heyawacky",)
     regions = Regions()
@@ -67,7 +69,7 @@ class Heyawake(Puzzle):
         otherwise="a white line through {at} would cross two borders",
     )
     def _one_border(self, board: Grid, shaded: Mask) -> Mask:
-        """It marks a white stretch through a whole room, with the cell before it and the cell after it."""
+        """Mark each white stretch through a whole room, with the cell before it and the cell after it."""
         white = ~shaded
         too_long = []
         for back, forth in (LEFT, RIGHT), (UP, DOWN):
@@ -75,7 +77,9 @@ class Heyawake(Puzzle):
             leaves = white & white.at(forth) & ~stays
             stretches = Groups(right=stays) if forth == RIGHT else Groups(below=stays)
             through = stretches.any(leaves) & stretches.any(leaves.at(back))
-            too_long.append(through | leaves & through.at(forth) | (leaves & through).at(back))
+            before = leaves & through.at(forth)
+            after = (leaves & through).at(back)
+            too_long.append(through | before | after)
         return too_long[0] | too_long[1]
 
     def refitted(self, cells: Array) -> Self:
@@ -83,5 +87,7 @@ class Heyawake(Puzzle):
         return self.changed(clues=np.where(self.clues == NO_CLUE, NO_CLUE, counts[self.regions]))
 
     def tuned_solver(self, sat: Sat) -> Iterator[Array] | None:
+        if "inner_walls" in self.layers:
+            return None
         numbers = self.clues.flat[first_cells(self.regions)]
-        return None if "inner_walls" in self.layers else solver.solve(self.regions, numbers, self.without, sat)
+        return solver.solve(self.regions, numbers, self.without, sat)

@@ -16,6 +16,8 @@ from reductions.support.sat import Sat
 
 
 class Kakuro(Puzzle):
+    """A Kakuro board. `blocks` are the black cells, and `across` and `down` the sums on them and on the header."""
+
     name = "kakuro"
     blocks = Blocks()
     across = Sums()
@@ -40,7 +42,9 @@ class Kakuro(Puzzle):
 
     @rule("digits", "Every white cell holds a digit from 1 to 9.", otherwise="{at} would stay empty")
     def _digits(self, board: Grid, digit: Number) -> Mask:
-        return board.blocks & (digit > 0) | ~board.blocks & ((digit < 1) | (digit > 9))
+        on_a_block = board.blocks & (digit > 0)
+        no_digit = ~board.blocks & ((digit < 1) | (digit > 9))
+        return on_a_block | no_digit
 
     @rule("distinct", "No digit occurs twice in a run.", otherwise="a digit in {at} would occur twice in its run")
     def _distinct(self, board: Grid, digit: Number) -> Mask:

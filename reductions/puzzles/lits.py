@@ -21,12 +21,19 @@ def _letters(board: Grid, shaded: Mask) -> list[Mask]:
     linked = {side: shaded & shaded.at(side) & board.joined(side) for side in SIDES}
     # Four cells with three links between them are one piece, and are not the square.
     tetromino = (regions.total(shaded) == 4) & (regions.total(linked[RIGHT] + linked[DOWN]) == 3)
-    forked = regions.any(linked[UP] + linked[RIGHT] + linked[DOWN] + linked[LEFT] == 3)
-    straights = regions.total(linked[LEFT] & linked[RIGHT] | linked[UP] & linked[DOWN])
-    return [tetromino & shape for shape in ((straights == 1) & ~forked, straights == 2, forked, straights == 0)]
+    links_at_cell = linked[UP] + linked[RIGHT] + linked[DOWN] + linked[LEFT]
+    is_t = regions.any(links_at_cell == 3)
+    # The other three differ in how many cells have links on two opposite sides.
+    straights = regions.total((linked[LEFT] & linked[RIGHT]) | (linked[UP] & linked[DOWN]))
+    is_l = (straights == 1) & ~is_t
+    is_i = straights == 2
+    is_s = straights == 0
+    return [tetromino & shape for shape in (is_l, is_i, is_t, is_s)]
 
 
 class Lits(Puzzle):
+    """A LITS board, which consists of its regions alone. Turned and mirrored tetrominoes count as the same shape."""
+
     name = "lits"
     title = "LITS"
     regions = Regions()

@@ -19,11 +19,16 @@ _KEYS = cell_keys.SymbolKeys(largest=8, no_number="+", empty="?")
 
 class _MinesweeperCodec(Codec):
     def lost(self, puzzle: Puzzle) -> str:
-        return "a total" if "total" in puzzle.layers else "a known mine" if "*" in puzzle.layers["symbols"] else ""
+        if "total" in puzzle.layers:
+            return "a total"
+        return "a known mine" if "*" in puzzle.layers["symbols"] else ""
 
 
 class Minesweeper(SymbolPuzzle):
-    """`?` is covered, `*` is a known mine, and a digit is a cell that has been opened. So is `+`, with no number."""
+    """A Minesweeper board, which may give the `total` of its mines.
+
+    `?` is covered, `*` is a known mine, and a digit is a cell that has been opened. So is `+`, with no number.
+    """
 
     name = "minesweeper"
     aliases = ("mines",)
@@ -39,7 +44,9 @@ class Minesweeper(SymbolPuzzle):
     mark = Look(icon="flag", ink="#e00000")
     total = Total()
     codec = _MinesweeperCodec(
-        "mines", link=[links.LinkNumbers(_KEYS)], file=[pzprv3.FileClues(".-", _KEYS), pzprv3.FileShading()]
+        "mines",
+        link=[links.LinkNumbers(_KEYS)],
+        file=[pzprv3.FileClues(".-", _KEYS), pzprv3.FileShading()],
     )
     story = Story(
         source="Kaye, Minesweeper is NP-complete",

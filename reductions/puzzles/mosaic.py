@@ -9,7 +9,7 @@ from reductions.rules.expressions import EVERYWHERE
 
 
 class Mosaic(SymbolPuzzle):
-    """`.` has no number. Any cell can be shaded, with a number or without."""
+    """A Mosaic board. `.` has no number. Any cell can be shaded, with a number or without."""
 
     name = "mosaic"
     aliases = ("fillapix",)
@@ -20,6 +20,7 @@ class Mosaic(SymbolPuzzle):
         task="Shade some cells. Those with a number can be shaded too.",
         signal="A number that lacks one shaded cell, and has two open ones in its block, passes a value between them.",
     )
+    # Every cell is open, so this takes the inherited rule `open-cells` away.
     _open_cells = None  # type: ignore[assignment]
 
     def takes_answer(self, board: Grid) -> Mask:

@@ -16,6 +16,8 @@ from reductions.support.sat import Sat
 
 
 class Norinori(Puzzle):
+    """A Norinori board, which consists of its regions alone. A domino may cross a region's border."""
+
     name = "norinori"
     regions = Regions()
     codec = Codec(

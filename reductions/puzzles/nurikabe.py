@@ -20,15 +20,22 @@ from reductions.support.sat import Sat
 
 
 class _Sizes(Numbers):
+    """The sizes of islands. None is 0, so a plain grid may write an empty cell as that."""
+
     has_zeros = False
 
 
 class Nurikabe(Puzzle):
+    """A Nurikabe board. Its `clues` are the sizes of the islands; a question mark is an island of any size."""
+
     name = "nurikabe"
     clues = _Sizes()
     clue_rules = ("one-clue", "island-size")
     codec = Codec(
-        "nurikabe", link=[links.LinkNumbers()], file=[pzprv3.FileClues(".#+-")], pencilbox=pencilbox.BoxIslands()
+        "nurikabe",
+        link=[links.LinkNumbers()],
+        file=[pzprv3.FileClues(".#+-")],
+        pencilbox=pencilbox.BoxIslands(),
     )
     story = Story(
         source="Holzer, Klein and Kutrib, On the NP-Completeness of the Nurikabe Pencil Puzzle and Variants Thereof, "
@@ -48,7 +55,8 @@ class Nurikabe(Puzzle):
     )
     def _one_clue(self, board: Grid, sea: Mask) -> Mask:
         clued = ~self.takes_answer(board)
-        return sea & clued | ~sea & ((~sea).areas().total(clued) != 1)
+        clues_on_island = (~sea).areas().total(clued)
+        return (sea & clued) | (~sea & (clues_on_island != 1))
 
     @rule(
         "island-size",
@@ -68,7 +76,10 @@ class Nurikabe(Puzzle):
         return sea.cut_off()
 
     @rule(
-        "no-2x2", "No 2x2 block is wholly shaded.", optional=True, otherwise="a 2x2 block in {at} would be all shaded"
+        "no-2x2",
+        "No 2x2 block is wholly shaded.",
+        optional=True,
+        otherwise="a 2x2 block in {at} would be all shaded",
     )
     def _no_pools(self, board: Grid, sea: Mask) -> Mask:
         return in_square(sea)
@@ -76,10 +87,12 @@ class Nurikabe(Puzzle):
     def refitted(self, cells: Array) -> Self:
         islands, count = label(cells == 0)
         # Each island's size goes where it had a clue, or else on its first cell.
-        order = np.argsort(self.clues.ravel() == NO_CLUE, kind="stable")
-        numbers, firsts = np.unique(islands.ravel()[order], return_index=True)
+        clued_first = np.argsort(self.clues.ravel() == NO_CLUE, kind="stable")
+        numbers, firsts = np.unique(islands.ravel()[clued_first], return_index=True)
+        places = clued_first[firsts[numbers > 0]]  # the sea has the number 0
+        sizes = np.bincount(islands.ravel(), minlength=count + 1)[1:]
         clues = np.full(self.shape, NO_CLUE)
-        clues.flat[order[firsts[numbers > 0]]] = np.bincount(islands.ravel(), minlength=count + 1)[1:]
+        clues.flat[places] = sizes
         return self.changed(clues=clues)
 
     def tuned_solver(self, sat: Sat) -> Iterator[Array]:

@@ -23,10 +23,14 @@ Register = Callable[[type[Puzzle]], type[Puzzle]]
 loaded: dict[Path, str] = {}
 """The source file of each plug-in, with the name by which the user knows it."""
 files: list[Path] = []
-"""Those that were named as files, which a worker process has to load again."""
+"""The plug-ins that were named as files, which a worker process has to load again."""
 
 
 def from_file(path: FilePath, register: Register) -> list[type[Puzzle]]:
+    """Run a plug-in's file, and `register` and return its puzzles.
+
+    The module is named by a hash of its path and its text, so an unchanged file runs only once.
+    """
     file = Path(path).resolve()
     try:
         source = file.read_bytes()
@@ -44,6 +48,7 @@ def from_file(path: FilePath, register: Register) -> list[type[Puzzle]]:
 
 
 def _run(name: str, file: Path, source: bytes) -> ModuleType:
+    """Run a file's source as a new module. If it fails, no module is left behind."""
     module = sys.modules[name] = module_from_spec(ModuleSpec(name, SourceFileLoader(name, str(file))))
     module.__file__ = str(file)
     try:
@@ -55,19 +60,24 @@ def _run(name: str, file: Path, source: bytes) -> ModuleType:
 
 
 def _puzzles_in(module: ModuleType) -> list[type[Puzzle]]:
-    classes = [it for it in vars(module).values() if isinstance(it, type) and it.__module__ == module.__name__]
-    return [kind for kind in classes if issubclass(kind, Puzzle) and "name" in vars(kind)]
+    """The puzzles with a name of their own that a module defines, and does not merely import."""
+    classes = [member for member in vars(module).values() if isinstance(member, type)]
+    own = [kind for kind in classes if kind.__module__ == module.__name__]
+    return [kind for kind in own if issubclass(kind, Puzzle) and "name" in vars(kind)]
 
 
 def from_entry_points(register: Register) -> None:
-    """Each entry point names a puzzle's class, or a module of them."""
+    """Register the puzzles of installed packages. Each entry point names a puzzle's class, or a module of them."""
     from importlib.metadata import entry_points
 
     for entry in entry_points(group=ENTRY_POINTS):
         with explaining(f"the plug-in {entry.name} ({entry.value})"):
             found = entry.load()
-            for kind in _puzzles_in(found) if isinstance(found, ModuleType) else [found]:
-                loaded[source_of(register(kind))] = str(source_of(kind))
+            kinds = _puzzles_in(found) if isinstance(found, ModuleType) else [found]
+            for kind in kinds:
+                register(kind)
+                file = source_of(kind)
+                loaded[file] = str(file)
 
 
 def source_of(kind: type[Puzzle]) -> Path:
@@ -77,7 +87,10 @@ def source_of(kind: type[Puzzle]) -> Path:
 
 @contextmanager
 def explaining(plugin: str = "") -> Iterator[None]:
-    """Turn an error into a message with the plug-in's line. Without a name, only errors in known plug-ins count."""
+    """Turn an error into an `InputError` that has the plug-in's file and line.
+
+    `plugin` names the one that is being loaded. Without it, only errors that passed through a known plug-in count.
+    """
     try:
         yield
     except (Exception, SystemExit) as error:
@@ -92,7 +105,10 @@ def explaining(plugin: str = "") -> Iterator[None]:
 
 
 def _place(error: BaseException, any_file: bool) -> tuple[str, int]:
-    """The last line of a plug-in through which an error passed."""
+    """The file and line of the last plug-in through which an error passed, or `("", 0)`.
+
+    If no known plug-in is among its frames, `any_file` accepts the last that is neither ours nor the import system's.
+    """
     frames = [(frame.filename, frame.lineno) for frame in traceback.extract_tb(error.__traceback__)]
     if isinstance(error, RuleError):
         frames.append((error.code.co_filename, error.code.co_firstlineno))
@@ -101,6 +117,8 @@ def _place(error: BaseException, any_file: bool) -> tuple[str, int]:
     for filename, line in reversed(frames):
         if name := loaded.get(Path(filename).resolve()):
             return name, line or 0
+    if not any_file:
+        return "", 0
     ours = (str(Path(__file__).parents[1]), str(Path(traceback.__file__).parent / "importlib"), "<")
-    theirs = [(filename, line or 0) for filename, line in frames if any_file and not filename.startswith(ours)]
+    theirs = [(filename, line or 0) for filename, line in frames if not filename.startswith(ours)]
     return theirs[-1] if theirs else ("", 0)

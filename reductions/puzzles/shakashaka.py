@@ -16,11 +16,13 @@ from reductions.puzzles.codecs.tokens import WordDecoder, grid_lines
 from reductions.rules import Grid, Mask, Number, any_of, rule
 
 _KEYS = cell_keys.SymbolKeys(largest=4, no_number="#", empty=".")
-_IN_A_FILE = ".5432"  # no triangle, and then each of ours
+_IN_A_FILE = ".5432"  # pzprjs's sign for no triangle, and then for each of `TRIANGLES`
 _CLOCKWISE = ((0, 0), (0, 1), (1, 1), (1, 0))  # the cells round a vertex, and also the corners of a cell
 
 
 class _FileTriangles:
+    """The answer in a pzprv3 file, as a grid of its own."""
+
     def write(self, layers: Layers) -> Iterator[bytes]:
         return grid_lines(layers["answer"], _IN_A_FILE.__getitem__)
 
@@ -30,18 +32,28 @@ class _FileTriangles:
 
 
 def _white_wedges(white: Mask, triangle: Number, own: int) -> list[Mask]:
-    """The eight wedges of 45 degrees round a vertex, clockwise. The first two are those of the cell `own`."""
+    """Whether each of the eight wedges of 45 degrees round a vertex is white, clockwise.
+
+    The masks lie on the cell that is number `own` of `_CLOCKWISE` round the vertex. The first two wedges are its own.
+    """
+    own_row, own_column = _CLOCKWISE[own]
     wedges = []
-    for turn in ((own + step) % 4 for step in range(4)):
-        step = _CLOCKWISE[turn][0] - _CLOCKWISE[own][0], _CLOCKWISE[turn][1] - _CLOCKWISE[own][1]
-        far, after, _, before = (triangle == 1 + (turn + corner) % 4 for corner in range(4))
+    for quarter in range(4):
+        cell = (own + quarter) % 4
+        row, column = _CLOCKWISE[cell]
+        step = row - own_row, column - own_column
+        # Where the cell's triangle has its right angle, clockwise from the corner that is furthest from the vertex.
+        far, after, _, before = (triangle == 1 + (cell + corner) % 4 for corner in range(4))
         clear = (triangle == 0) | far
         wedges += [(white & (clear | after)).at(step), (white & (clear | before)).at(step)]
     return wedges
 
 
 class Shakashaka(SymbolPuzzle):
-    """`.` is white, `#` is black, and a digit is black with a number. A triangle is named after its right angle."""
+    """A Shakashaka board. `.` is white, `#` is black, and a digit is black with a number.
+
+    A triangle is named after the corner that has its right angle.
+    """
 
     name = "shakashaka"
     alphabet = "#.01234"
@@ -69,14 +81,15 @@ class Shakashaka(SymbolPuzzle):
         otherwise="the white area at {at} would be no rectangle",
     )
     def _rectangles(self, board: Grid, triangle: Number) -> Mask:
-        """That is so just if each white angle at each vertex is 90, 180 or 360 degrees."""
+        """Mark each white angle at a vertex that is not 90, 180 or 360 degrees. Just rectangles have none."""
         wrong = []
         for own in range(4):
             wedges = _white_wedges(board["."], triangle, own)
             for start in 0, 1:
                 first, second, third, fourth, fifth = wedges[start : start + 5]
-                ends_well = second & (~third | fourth & ~fifth)
-                wrong.append(first & ~wedges[start - 1] & ~ends_well)
+                begins = first & ~wedges[start - 1]
+                ends_well = second & (~third | (fourth & ~fifth))  # after two wedges, or after four
+                wrong.append(begins & ~ends_well)
         return any_of(wrong)
 
     @rule("number", "A number counts the triangles on the four cells beside it.", otherwise="{clue} would count wrong")

@@ -20,7 +20,10 @@ from reductions.support.grid import Array, natural
 
 
 class _FileLoop:
-    """In a pzprv3 file. Version 3.1 has the solver's colours for the cells first, and -1 is the solver's cross."""
+    """The answer in a pzprv3 file: the upright edges, and then the level ones.
+
+    Version 3.1 has the solver's colours for the cells first, and -1 is the solver's cross.
+    """
 
     def write(self, layers: Layers) -> Iterator[bytes]:
         left, top = answers.LineAnswer().stacked(layers["answer"])
@@ -36,6 +39,8 @@ class _FileLoop:
 
 
 class Slitherlink(Puzzle):
+    """A Slitherlink board. Its `clues` lie on the cells, and the loop may run along the border."""
+
     name = "slitherlink"
     aliases = ("slither",)
     clues = Numbers()

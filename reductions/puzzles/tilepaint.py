@@ -23,10 +23,14 @@ from reductions.support.sat import Sat
 def with_clue_row(puzzle: Puzzle) -> Puzzle:
     """The same puzzle, with the column clues in a top row of clue blocks and not in the header."""
     above = ((1, 0), (0, 0))
-    return puzzle.changed((), **{name: np.pad(it, above, constant_values=-1) for name, it in puzzle.layers.items()})
+    # In the new row, -1 is true in `blocks`, no sum in `across` and `down`, and no old region's number.
+    layers = {name: np.pad(layer, above, constant_values=-1) for name, layer in puzzle.layers.items()}
+    return puzzle.changed((), **layers)
 
 
 class _TilepaintCodec(Codec):
+    """Moves large column clues into a row of their own in a link, and back into the header when it is read."""
+
     def write_link(self, puzzle: Puzzle) -> str:
         if puzzle.layers["down"][0].max() < 16:
             return super().write_link(puzzle)
@@ -36,7 +40,8 @@ class _TilepaintCodec(Codec):
     def read_link(self, link: links.LinkReader) -> Layers:
         layers = super().read_link(link)
         keys = sums.sum_keys(layers)
-        if link.shape[0] > 1 and not keys[0].any() and layers["blocks"][0].all():
+        has_clue_row = link.shape[0] > 1 and not keys[0].any() and layers["blocks"][0].all()
+        if has_clue_row:
             return {"regions": layers["regions"][1:], **sums.sum_layers(keys[1:], least=0)}
         return layers
 
@@ -47,6 +52,11 @@ class _TilepaintCodec(Codec):
 
 
 class Tilepaint(Puzzle):
+    """A Tilepaint board. Its `regions` are what the puzzle calls tiles, which are not the tiles of a tile set.
+
+    `across` and `down` have the numbers, on the header and on the clue `blocks`.
+    """
+
     name = "tilepaint"
     regions = Regions()
     blocks = Blocks()
@@ -66,7 +76,7 @@ class Tilepaint(Puzzle):
     )
 
     def __init__(self, *, without: Iterable[str] = (), **layers: ArrayLike) -> None:
-        """Each block is a tile to itself."""
+        """Make the board, with each block as a region to itself."""
         super().__init__(without=without, **layers)
         if self.blocks.any():
             apart = -1 - np.arange(self.blocks.size).reshape(self.shape)
@@ -77,10 +87,13 @@ class Tilepaint(Puzzle):
         return ~board.blocks
 
     @rule(
-        "whole-tiles", "A tile is painted wholly or not at all.", otherwise="the tile in {at} would be partly painted"
+        "whole-tiles",
+        "A tile is painted wholly or not at all.",
+        otherwise="the tile in {at} would be partly painted",
     )
     def _whole_tiles(self, board: Grid, painted: Mask) -> Mask:
-        return board.regions.any(painted) & board.regions.any(~painted) | painted & board.blocks
+        partly_painted = board.regions.any(painted) & board.regions.any(~painted)
+        return partly_painted | (painted & board.blocks)
 
     @rule(
         "line-count",
@@ -94,4 +107,5 @@ class Tilepaint(Puzzle):
         return solver.solve(self.regions, self.blocks, self.across, self.down, sat)
 
     def answer_from(self, other: Puzzle, cells: Array) -> Array | None:
+        """An answer of another board as one of this, even if that board is this one `with_clue_row`."""
         return cells[1:] if other.same_board(with_clue_row(self)) else super().answer_from(other, cells)

@@ -1,4 +1,7 @@
-"""Two-way maps between a board's layers and the one number that pzprjs keeps for each cell: -1 for none, -2 for `?`."""
+"""Two-way maps between a board's layers and its *keys*: the one number that pzprjs keeps for each cell.
+
+A key is -1 for nothing, and -2 for `?`.
+"""
 
 from __future__ import annotations
 
@@ -12,24 +15,30 @@ from reductions.support.grid import Array
 
 
 class Keys:
-    """The plane `clues`, as it is."""
+    """The simplest map, and the base of the others: the keys are the layer `clues`, as it is."""
 
-    largest: int | None = None
-    hole: int | None = None
-    surplus = 0  # of rows and columns over the board's
+    largest: int | None = None  # the largest clue, if there is a limit
+    hole: int | None = None  # the key of a hole, if the board can have them
+    surplus = 0  # how many more rows and columns the keys have than the board
 
     def of(self, layers: Mapping[str, Array]) -> Array:
+        """The keys of a board."""
         return layers["clues"]
 
     def layers(self, keys: Array) -> Layers:
+        """The inverse of `of`."""
         return {"clues": keys}
 
 
 class VertexKeys(Keys):
+    """Keys for clues that stand on vertices."""
+
     surplus = 1
 
 
 class KeysAndHoles(Keys):
+    """Keys for the layers `clues` and `blocks`, where a block has the key `hole`."""
+
     def __init__(self, hole: int, largest: int | None = None) -> None:
         self.hole = hole
         self.largest = largest
@@ -42,10 +51,11 @@ class KeysAndHoles(Keys):
 
 
 class SymbolKeys(Keys):
-    """The digits up to `largest` stand for themselves."""
+    """Keys for the layer `symbols`. The digits up to `largest` are their own keys, `no_number` is -2 and `empty` -1."""
 
     def __init__(self, largest: int, no_number: str, empty: str) -> None:
         self.largest = largest
+        # A key is an index into this, and so the negative ones count from its end.
         self._symbols = np.array([*map(str, range(largest + 1)), no_number, empty])
 
     def of(self, layers: Mapping[str, Array]) -> Array:

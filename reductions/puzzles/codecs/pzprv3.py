@@ -17,7 +17,9 @@ from reductions.rules.views import NO_CLUE, QUESTION_MARK
 from reductions.support.grid import Array, natural
 
 MARKED = -3
+"""The key of a shaded or marked cell, in a grid that has the answer among the clues."""
 HOLE = -4
+_BANDS = 64  # the clues are written in so many, which keeps the temporary arrays small
 _SIGNS = {NO_CLUE: ".", QUESTION_MARK: "-", MARKED: "#", HOLE: "*"}
 _KEYS = {sign: key for key, sign in _SIGNS.items()} | {"+": NO_CLUE}  # a plus is the solver's own note of 'no mark'
 
@@ -35,15 +37,16 @@ class FileReader(NamedTuple):
     width: int
 
     def cells(self, words: WordDecoder, what: str) -> Array:
+        """The next grid, with a word for each cell. `what` names it in a message."""
         return self.lines.grid(self.height, self.width, words, what)
 
     def edges(self, words: WordDecoder, what: str, frame: int = 0) -> tuple[Array, Array]:
-        """The upright ones, and then the level ones. `frame` is 1 if the file has the border's too."""
+        """The next two grids: the upright edges, and the level ones. `frame` is 1 if they have the border too."""
         upright = self.lines.grid(self.height, self.width - 1 + 2 * frame, words, what)
         return upright, self.lines.grid(self.height - 1 + 2 * frame, self.width, words, what)
 
     def skip_helper_marks(self) -> None:
-        """After the answer, pzprjs may save crosses on edges, or dashes on cells. They are the solver's own notes."""
+        """Pass over the solver's own notes, which may follow the answer: crosses on edges, or dashes on cells."""
         words = self.lines.peek().split()
         if words and set(words) <= {"0", "-1"}:
             self.edges(WordDecoder("0, or -1 for a cross", {"0": 0, "-1": 0}), "the crosses")
@@ -52,9 +55,13 @@ class FileReader(NamedTuple):
 
 
 class FilePart(Protocol):
-    def write(self, layers: Layers) -> Iterator[bytes]: ...
+    """Some lines of a pzprv3 file, which spell some of the layers."""
 
-    def read(self, file: FileReader) -> Layers: ...
+    def write(self, layers: Layers) -> Iterator[bytes]:
+        """This part's lines for a board, in chunks."""
+
+    def read(self, file: FileReader) -> Layers:
+        """Read this part's layers."""
 
 
 class FileClues(NamedTuple):
@@ -62,12 +69,17 @@ class FileClues(NamedTuple):
 
     signs: str = ".-"
     keys: Keys = CLUES
-    unnumbered: str = "-"  # if the file has another sign for that
+    unnumbered: str = "-"  # the file's sign for a clue without a number
 
     def write(self, layers: Layers) -> Iterator[bytes]:
-        for keys, answer in zip(*(np.array_split(it, 64) for it in (self.keys.of(layers), layers["answer"]))):
+        def word(key: int) -> str:
+            return self.unnumbered if key == QUESTION_MARK else _word(key)
+
+        key_bands = np.array_split(self.keys.of(layers), _BANDS)
+        answer_bands = np.array_split(layers["answer"], _BANDS)
+        for keys, answer in zip(key_bands, answer_bands):
             shown = np.where((answer > 0) & (keys == NO_CLUE), MARKED, keys) if "#" in self.signs else keys
-            yield from grid_lines(shown, lambda key: self.unnumbered if key == QUESTION_MARK else _word(key))
+            yield from grid_lines(shown, word)
 
     def read(self, file: FileReader) -> Layers:
         known = {sign.replace("-", self.unnumbered): _KEYS[sign] for sign in self.signs}
@@ -82,18 +94,24 @@ class FileClues(NamedTuple):
 
 
 class FileRegions:
-    """Their count, and each cell's region; a block is in none. Version 3.1 has their walls, and so inner ones too."""
+    """The regions: their count, and then each cell's region. A block is in none.
+
+    Version 3.1 has their walls instead, and so can hold inner ones too.
+    """
 
     def write(self, layers: Layers) -> Iterator[bytes]:
         if "inner_walls" in layers:
-            yield from (line for walls in walls_of(layers) for line in grid_lines(walls.astype(np.uint8), str))
+            for walls in walls_of(layers):
+                yield from grid_lines(walls.astype(np.uint8), str)
             return
         regions = layers["regions"]
-        if np.any(blocks := layers.get("blocks", np.False_)):
+        has_blocks = "blocks" in layers and layers["blocks"].any()
+        if has_blocks:
+            blocks = layers["blocks"]
             regions = np.full(regions.shape, NO_CLUE)
             regions[~blocks] = np.unique(layers["regions"][~blocks], return_inverse=True)[1]
         yield f"{regions.max() + 1}\n".encode()
-        yield from grid_lines(regions, _word if np.any(blocks) else str)
+        yield from grid_lines(regions, _word if has_blocks else str)
 
     def read(self, file: FileReader) -> Layers:
         if file.version == "pzprv3.1":
@@ -104,6 +122,8 @@ class FileRegions:
 
 
 class FileShading:
+    """An answer of shading, as a grid of its own with `#` for a shaded cell."""
+
     def write(self, layers: Layers) -> Iterator[bytes]:
         return grid_lines(layers["answer"], lambda shaded: "#" if shaded else ".")
 
@@ -112,6 +132,8 @@ class FileShading:
 
 
 class FileDigits:
+    """An answer of digits, as a grid of its own with a dot for none."""
+
     def write(self, layers: Layers) -> Iterator[bytes]:
         return grid_lines(layers["answer"], lambda digit: str(digit or "."))
 
@@ -119,13 +141,13 @@ class FileDigits:
         def digit(word: str) -> int | None:
             bare = re.sub(r"\[.*\]$", "", word)  # pencil marks stand in brackets, and other notes are signs
             number = 0 if bare in ("", *".+-=%") else natural(bare)
-            return number and min(number, 255)
+            return None if number is None else min(number, 255)  # a cell is one byte
 
         return {"answer": file.cells(WordDecoder("a digit or a dot", {}, digit), "the answer")}
 
 
-class DrawnWalls:
-    """The file has the frame's edges too."""
+class FileWalls:
+    """An answer of walls: the upright edges, and then the level ones. The file has the frame's edges too."""
 
     def write(self, layers: Layers) -> Iterator[bytes]:
         right, below = WallAnswer().stacked(layers["answer"])
