@@ -24,19 +24,23 @@ from reductions.teaching.why_figures import draw_overview, draw_step_slides, dra
 
 @dataclass(frozen=True, repr=False)
 class Argument:
-    """The deductions from a gadget's ports. In print it is a small board, and the numbered steps."""
+    """The deductions from a gadget's ports, as `why` returns them.
+
+    `str` gives the title, a small board and the numbered steps.
+    """
 
     title: str
     explanation: Explanation
 
     @property
     def refuted(self) -> bool:
-        """Whether they end in a contradiction."""
+        """Whether the deductions end in a contradiction, so that the given values have no filling."""
         return self.explanation.refuted
 
     @property
     def steps(self) -> list[str]:
-        return list(map(self.explanation.explainer.words.step, self.explanation.steps))
+        """Each step in words, without its number."""
+        return self.explanation.step_texts()
 
     def __str__(self) -> str:
         return "\n".join([self.title, *self.explanation.explainer.board_lines(), "", *self.explanation.lines()])
@@ -45,13 +49,33 @@ class Argument:
         return f"<Argument on {self.title}: {self.explanation.closing}>"
 
     def to_json(self) -> dict[str, Any]:
+        """The argument as data, as `reduce gadgets why --json` prints it.
+
+        Returns:
+            The name of the `gadget`, the values of its `ports`, the facts that are `given` by those, the `steps`, and
+            the number of `fillings` that are left.
+        """
         return {"gadget": self.title, **self.explanation.to_json()}
 
     def write(self, *paths: FilePath, overview: bool = False, colour: bool = True, key: bool = True) -> None:
-        """Draw a board for each step, or with `overview` one board with the steps' numbers."""
-        style = self.explanation, self.title, colour, key
-        drawing, slides = (draw_overview(*style), []) if overview else (draw_steps(*style), draw_step_slides(*style))
-        write_files({Path(it): [output.picture(drawing, output.picture_format(it), slides)] for it in paths})
+        """Draw the argument, with a board for each step.
+
+        Args:
+            *paths: the files to write, each a .svg, .tex, .png or .pdf.
+            overview: draw one board with the steps' numbers instead.
+            colour: false for shades of grey.
+            key: whether to say what the marks mean.
+
+        Raises:
+            InputError: if a path has another suffix.
+        """
+        if overview:
+            drawing = draw_overview(self.explanation, self.title, colour, key)
+            slides = []
+        else:
+            drawing = draw_steps(self.explanation, self.title, colour, key)
+            slides = draw_step_slides(self.explanation, self.title, colour, key)
+        write_files({Path(path): [output.picture(drawing, output.picture_format(path), slides)] for path in paths})
 
 
 def why(
@@ -59,8 +83,19 @@ def why(
 ) -> Argument:
     """Deduce a gadget's filling from the values on its ports, or a contradiction.
 
-    `what` is a puzzle, a set or a tile file. `given` has a 0, 1 or - (None) for each port, and is by default the
-    first forbidden row. Raises `InputError` or `gadgets.TileError` if there is no such gadget or row.
+    Args:
+        what: a puzzle, a tile set or a paper by its name; or a tile file; or a `TileSet`.
+        tile: the gadget, by its role or its label, such as "clause" or "or2:EW".
+        given: a 0, 1 or - (None) for each port, where - leaves the port open. By default it is the first truth row
+            that the gadget forbids, or all 0 if it forbids none.
+        without: the names of rules to drop.
+
+    Returns:
+        The deductions, to print or to draw.
+
+    Raises:
+        InputError: if `given` does not fit the ports, or the set is not exact under these rules. This or
+            `gadgets.TileError` is also raised if there is no such set or gadget.
 
     >>> why("akari", "clause", "000").refuted
     True
@@ -71,25 +106,37 @@ def why(
     explainer = Explainer(specimen)
     if given is None:
         given = min(specimen.painted, key=lambda row: (row in specimen.allowed, row))
-    spelt = given if isinstance(given, str) else "".join("-" if it is None else str(int(it)) for it in given)
-    return Argument(f"{source} {label}", explainer.explain(explainer.read_given(spelt)))
+    if not isinstance(given, str):
+        given = "".join("-" if value is None else str(int(value)) for value in given)
+    return Argument(f"{source} {label}", explainer.explain(explainer.read_given(given)))
 
 
 def rebuilt(paper: str, name: str, without: Iterable[str] = ()) -> Rebuilt:
+    """One of a paper's own gadgets, by its name, on a board without these rules."""
     return Rebuilt(figure(paper, name), puzzle_type(PAPERS[paper]).rulebook.dropped(without))
 
 
 def specimens_in(
     what: FilePath | TileSet, without: Iterable[str] = ()
 ) -> tuple[str, Callable[[str], tuple[str, Specimen]]]:
-    """The name of a set, and its gadgets by word. Only in a proved set are a tile's fillings all that it has."""
+    """Open a source of gadgets. `what` and `without` are as for `why`.
+
+    Returns:
+        The source's name, and a function from a gadget's role or label to its full label and its specimen.
+
+    Raises:
+        InputError: if the puzzle has no tiles, or the set is not exact under these rules.
+    """
     if isinstance(what, str) and (paper := what.lower()) in PAPERS:
         return paper, lambda word: (word, rebuilt(paper, word, without).specimen())
-    sets = [it if is_shipped(it) else with_fillings(it, must_hold=True) for it in sets_called(what)[:1]]
+    # A set that is not shipped is proved first: only then are a tile's stored fillings all that it has.
+    sets = [tiles if is_shipped(tiles) else with_fillings(tiles, must_hold=True) for tiles in sets_called(what)[:1]]
     design = design_of(sets[0] if sets else puzzle_type(str(what)))
     dropped = design.kind.rulebook.dropped(without)
     if sets:
-        require_exact(sets[0], dropped := dropped or sets[0].variants[0])
+        dropped = dropped or sets[0].variants[0]
+        require_exact(sets[0], dropped)
     elif design.needs_tiles:
         raise no_tiles_error(design.kind)
-    return sets[0].name if sets else design.kind.name, lambda word: design.specimen(sets, word, dropped)
+    name = sets[0].name if sets else design.kind.name
+    return name, lambda word: design.specimen(sets, word, dropped)

@@ -24,11 +24,15 @@ from reductions.support.grid import Cell
 
 Given = Sequence[int | None]
 """A value for each port, or None for one that is left open."""
-_LINE = 110
+_LINE_WIDTH = 110
 
 
 class Explainer:
-    """The deductions see the specimen's board and its fixed cells. They do not see which rows are allowed."""
+    """Argues about one gadget, and knows which part of its board to show and what to call the cells.
+
+    The deductions see the specimen's board and its fixed cells. They do not see which truth rows are allowed. Their
+    results are cached on disk, and the reasoner is built only when the cache lacks one.
+    """
 
     def __init__(self, specimen: Specimen, ports: Sequence[str] = ()) -> None:
         self.specimen = specimen
@@ -41,25 +45,26 @@ class Explainer:
         return Reasoner(RuleInstances(self.specimen.puzzle, self.specimen.stacked[0], self.specimen.moving))
 
     @cached_property
-    def _key(self) -> str:
-        specimen, puzzle = self.specimen, self.specimen.puzzle
+    def _cache_key(self) -> str:
+        specimen = self.specimen
+        puzzle = specimen.puzzle
         arrays = *puzzle.layers.values(), specimen.stacked, specimen.inside
-        shapes = repr(
-            [sorted(puzzle.without), list(specimen.painted), specimen.port_cells, *(it.shape for it in arrays)]
-        )
-        return cache.digest("why", rules_key(type(puzzle)), shapes, *(it.tobytes() for it in arrays))
+        shapes = [array.shape for array in arrays]
+        outline = repr([sorted(puzzle.without), list(specimen.painted), specimen.port_cells, *shapes])
+        return cache.digest("why", rules_key(type(puzzle)), outline, *(array.tobytes() for array in arrays))
 
     @cached_property
     def ruled_cells(self) -> list[Cell]:
-        """Those at which a rule bears on what moves."""
+        """The cells at which a rule bears on a moving place."""
 
         def cells() -> list[Cell]:
             return [cell for instance in self.reasoner.instances for cell in instance.cells]
 
-        return cache.remembered(self._key, list[Cell], cells)
+        return cache.remembered(self._cache_key, list[Cell], cells)
 
     @cached_property
     def places(self) -> list[Place]:
+        """The moving places: those whose value is not the same in all truth rows."""
         return [(plane, row, column) for plane, row, column in np.argwhere(self.specimen.moving).tolist()]
 
     @cached_property
@@ -79,23 +84,28 @@ class Explainer:
 
     @cached_property
     def words(self) -> Narrator:
-        shift = self.unnamed - self.specimen.puzzle.header
+        """Puts facts and steps into words, with cells named as in the window."""
+        shift = self.unnamed_lines - self.specimen.puzzle.header
         return Narrator(self.specimen.puzzle, (self.window[0] + shift, self.window[1] + shift))
 
     @property
-    def unnamed(self) -> int:
-        """The rows and columns of the window that lie before a1."""
+    def unnamed_lines(self) -> int:
+        """How many rows and columns of the window lie before a1. A paper does not count a board's header."""
         return self.specimen.puzzle.header if self.specimen.port_cells else 0
 
     def board_lines(self) -> list[str]:
         """The shown part as text, with all that is fixed filled in."""
         top, left, height, width = self.window
-        puzzle, moving = self.specimen.puzzle, self.specimen.moving
-        printout = puzzle.printout(puzzle.answer.unstacked(self.specimen.stacked[0] * ~moving)).cropped(*self.window)
-        is_open = np.pad(moving, [(0, 0), *[(puzzle.header, 0)] * 2])[:, top : top + height, left : left + width]
-        return sketch(printout, is_open, puzzle.answer, self.unnamed)
+        puzzle = self.specimen.puzzle
+        moving = self.specimen.moving
+        fixed = puzzle.answer.unstacked(self.specimen.stacked[0] * ~moving)
+        printout = puzzle.printout(fixed).cropped(*self.window)
+        with_header = np.pad(moving, [(0, 0), (puzzle.header, 0), (puzzle.header, 0)])
+        is_open = with_header[:, top : top + height, left : left + width]
+        return sketch(printout, is_open, puzzle.answer, self.unnamed_lines)
 
     def read_given(self, text: str) -> Given:
+        """Read port values such as "01-" or "0, 1, -". Raises `InputError` unless there is one for each port."""
         signs = "".join(text.replace(",", " ").split())
         if len(signs) != len(self.ports) or set(signs) - set("01-"):
             wanted = f"a 0, 1 or - for each of the ports {listed(self.ports)}" if self.ports else "empty"
@@ -103,36 +113,47 @@ class Explainer:
         return [None if sign == "-" else int(sign) for sign in signs]
 
     def facts_of(self, port: int, value: int) -> list[Fact]:
+        """What the board shows where a port, given by its index, has a value."""
         specimen = self.specimen
         answer = next(answer for row, answer in zip(specimen.painted, specimen.stacked) if row[port] == value)
         places = np.argwhere(specimen.shows(port)).tolist()
         return [Fact((plane, row, column), (int(answer[plane, row, column]),)) for plane, row, column in places]
 
     def explain(self, given: Given) -> Explanation:
-        """An argument may depend on what the reasoner was asked before, so the cache goes by that too."""
+        """Deduce all that follows from the values on some or all of the ports.
+
+        An argument may depend on what the reasoner was asked before, so the cache goes by that too.
+        """
         self._asked.append(tuple(given))
-        key = f"{self._key} {self._asked}"
+        key = f"{self._cache_key} {self._asked}"
         steps, rows = cache.remembered(key, tuple[list[Inference], list[TruthRow]], self._catch_up)
         return Explanation(self, tuple(given), self._facts(given), steps, rows)
 
     def has_explained(self, rows: Sequence[Given]) -> bool:
-        """Whether the cache has these, asked in this order."""
-        return cache.has(f"{self._key} {list(map(tuple, rows))}")
+        """Whether the cache has the explanations of these truth rows, asked in this order."""
+        return cache.has(f"{self._cache_key} {list(map(tuple, rows))}")
 
     def _facts(self, given: Given) -> list[Fact]:
         return [fact for port, value in enumerate(given) if value is not None for fact in self.facts_of(port, value)]
 
     def _catch_up(self) -> tuple[list[Inference], list[TruthRow]]:
+        """The steps, and the truth rows that are left, for the latest question.
+
+        The reasoner first argues the earlier questions that the cache answered, so the result is as without a cache.
+        """
         for given in self._asked[self._argued :]:
             wanted = [place for place in self.places if None in given or self.specimen.inside[place[1:]]]
             argument = self.reasoner.argue(self._facts(given), wanted)
         self._argued = len(self._asked)
-        ones = [self.facts_of(port, 1)[0] for port in range(len(given))]
-        left = self.reasoner.solutions_with(self._facts(given))
-        return steps_of(argument), sorted(tuple(int(it[fact.place] in fact.values) for fact in ones) for it in left)
+        port_is_one = [self.facts_of(port, 1)[0] for port in range(len(given))]
+        solutions = self.reasoner.solutions_with(self._facts(given))
+        rows = [tuple(int(solution[fact.place] in fact.values) for fact in port_is_one) for solution in solutions]
+        return steps_of(argument), sorted(rows)
 
 
 class Explanation(NamedTuple):
+    """The steps that follow from one set of port values, and their wording."""
+
     explainer: Explainer
     given: tuple[int | None, ...]
     facts: list[Fact]  # that show the given values
@@ -141,6 +162,7 @@ class Explanation(NamedTuple):
 
     @property
     def refuted(self) -> bool:
+        """Whether the steps end in a contradiction."""
         return bool(self.steps) and self.steps[-1].kind == "contradiction"
 
     @property
@@ -154,11 +176,13 @@ class Explanation(NamedTuple):
                 sentences.append(f"Port {name} is left open.")
                 continue
             shown = explainer.words.facts(fact for fact in explainer.facts_of(port, value) if fact in cited)
-            sentences.append(f"Port {name} is {value}{', so ' * bool(shown)}{shown}.")
+            consequence = f", so {shown}" if shown else ""
+            sentences.append(f"Port {name} is {value}{consequence}.")
         return " ".join(sentences)
 
     @property
     def closing(self) -> str:
+        """The conclusion: which open ports are forced, and how many fillings there are."""
         if self.refuted:
             return "That is a contradiction, so there is no filling."
         rows = self.rows
@@ -168,19 +192,30 @@ class Explanation(NamedTuple):
             if self.given[port] is None and len({row[port] for row in rows}) == 1
         ]
         if len(rows) == 1:
-            return " ".join(
-                [*forced, "Every cell of the gadget is settled, and no rule is broken: it has one filling."]
-            )
-        return " ".join([*forced, f"Nothing more follows: {plural(len(rows), 'filling')} are left."])
+            verdict = "Every cell of the gadget is settled, and no rule is broken: it has one filling."
+        else:
+            verdict = f"Nothing more follows: {plural(len(rows), 'filling')} are left."
+        return " ".join([*forced, verdict])
+
+    def step_texts(self) -> list[str]:
+        """Each step in words."""
+        return list(map(self.explainer.words.step, self.steps))
+
+    def captions(self, step_texts: Sequence[str]) -> list[str]:
+        """A caption for the start and for each step. The last one ends with the conclusion."""
+        texts = [self.opening, *step_texts]
+        texts[-1] += f" {self.closing}"
+        return texts
 
     def cells(self, step: Inference) -> list[Cell]:
-        """All that a step cites."""
+        """The cells that a step cites, in its facts or its rules, each once."""
         puzzle = self.explainer.specimen.puzzle
         cited = [cell for fact in (*step.conclusions, *step.premises) for cell in puzzle.answer.cells_at(fact.place)]
         return list(dict.fromkeys([*cited, *(cell for instance in step.instances for cell in instance.cells)]))
 
     def known(self) -> Iterator[dict[Place, Fact]]:
         """What is known at the start, and after each step."""
+        # One level for each supposition in force. What followed from one is forgotten when its case ends.
         stack = [{fact.place: fact for fact in self.facts}]
         yield dict(stack[0])
         for step in self.steps:
@@ -189,14 +224,17 @@ class Explanation(NamedTuple):
             yield dict(stack[-1])
 
     def lines(self) -> list[str]:
-        lines = textwrap.wrap(self.opening, _LINE)
+        """The whole argument as wrapped text. A bar in the margin marks each supposition in force."""
+        lines = textwrap.wrap(self.opening, _LINE_WIDTH)
         for number, step in enumerate(self.steps, 1):
-            start = f"{number:>3}. " + "| " * step.depth
+            bars = "| " * step.depth
             text = self.explainer.words.step(step)
-            lines += textwrap.wrap(text, _LINE, initial_indent=start, subsequent_indent="     " + "| " * step.depth)
+            first_indent = f"{number:>3}. {bars}"
+            lines += textwrap.wrap(text, _LINE_WIDTH, initial_indent=first_indent, subsequent_indent=f"     {bars}")
         return [*lines, self.closing]
 
     def to_json(self) -> dict[str, Any]:
+        """The argument as data, with the premises, rules and conclusions of each step."""
         words = self.explainer.words
 
         def facts(found: Sequence[Fact]) -> list[dict[str, Any]]:

@@ -1,4 +1,8 @@
-"""The interactive lesson: one HTML file with the pictures, the stored fillings, and the script that shows them."""
+"""The interactive lesson: one HTML file with the pictures, the stored fillings, and the script that shows them.
+
+The page has no solver. Each setting of its dials (see `dials.py`) is painted and checked here, in advance, which is why
+only small formulas have a lesson.
+"""
 
 from __future__ import annotations
 
@@ -39,30 +43,47 @@ MOST_CLAUSES = 30
 MOST_SETTINGS = 4096
 MOST_CELLS = 200_000
 _MOST_PAINTED = 150_000_000  # cells, over all settings
-_INSTEAD = ". For a picture of a larger one, use reduce --tint -o board.svg"
+_ADVICE = ". For a picture of a larger one, use reduce --tint -o board.svg"
 _Json = dict[str, Any]
 
 
 def require_small(formula: Formula) -> None:
+    """Refuse a formula that is too large for a lesson, before any time goes into compiling it.
+
+    Raises:
+        TooLargeError: if it has too many variables or clauses, or its problem has too many answers or cannot be drawn.
+    """
     if isinstance(formula, ProblemFormula):
         return _require_small_problem(formula)
     if formula.variables > MOST_VARIABLES or len(formula.clauses) > MOST_CLAUSES:
         size = f"{plural(formula.variables, 'variable')} and {plural(len(formula.clauses), 'clause')}"
         limit = f"{MOST_VARIABLES} and {MOST_CLAUSES}"
-        raise TooLargeError(f"a formula of {size} is too large for a lesson, whose limits are {limit}", advice=_INSTEAD)
+        raise TooLargeError(f"a formula of {size} is too large for a lesson, whose limits are {limit}", advice=_ADVICE)
 
 
 def _require_small_problem(formula: ProblemFormula) -> None:
-    settings = math.prod(len(own) or 1 for own in formula.literals)
+    settings = math.prod(len(options) or 1 for options in formula.literals)
     if settings > MOST_SETTINGS or not can_be_drawn(formula):
         limits = f"{MOST_SETTINGS:,} ways to answer and {MOST_VERTICES} vertices"
         ways = plural(settings, "way") if settings < 10**9 else "over a billion ways"
         cause = f"this has {ways} to answer, and a lesson takes at most {limits}; fix part of the answer"
-        raise TooLargeError(cause, advice=f" with --given{_INSTEAD}")
+        raise TooLargeError(cause, advice=f" with --given{_ADVICE}")
 
 
 def lesson_page(reduction: Reduction, title: str | None = None, expression: str | None = None) -> str:
-    """`expression` is the text that the formula was read from, if it was."""
+    """The lesson on a reduction, as HTML.
+
+    Args:
+        reduction: the formula and its board.
+        title: the heading. By default it is "Why ... is NP-complete".
+        expression: the text that the formula was read from, if the page is to quote it.
+
+    Returns:
+        A page that works offline.
+
+    Raises:
+        TooLargeError: if the formula or the board is too large for a lesson.
+    """
     require_small(reduction.formula)
     formula = reduction.formula
     dials = dials_of(formula)
@@ -70,7 +91,7 @@ def lesson_page(reduction: Reduction, title: str | None = None, expression: str 
     most_cells = min(MOST_CELLS, _MOST_PAINTED // len(assignments))
     if (cells := reduction.stats["cells"]) > most_cells:
         cause = f"a board of {cells:,} cells is too large for this lesson, whose limit is {most_cells:,}"
-        raise TooLargeError(cause, advice=_INSTEAD)
+        raise TooLargeError(cause, advice=_ADVICE)
     overlay = Overlay(reduction)
     progress.report("painting every assignment")
     painted = np.array([reduction.paint(assignment).cells for assignment in assignments])
@@ -103,44 +124,57 @@ def lesson_page(reduction: Reduction, title: str | None = None, expression: str 
 
 
 def _notes_markup(formula: Formula, expression: str | None) -> str:
-    """A line break parts two clauses, so the expression keeps its lines."""
+    """The formula as it was typed, and notes on how to read it.
+
+    A line break parts two clauses, so the expression keeps its lines.
+    """
     expression = None if isinstance(formula, ProblemFormula) else expression
     given = f"<p>The formula was given as:</p><pre>{escape(printable(expression.strip()))}</pre>" if expression else ""
     return given + "".join(f"<p>{escape(note)}</p>" for note in reading_notes(formula, bool(expression)))
 
 
 def _instance_markup(formula: ProblemFormula) -> str:
-    """With every choice and every fault, of which the page shows some."""
-    choices = [(item, value) for item, own in enumerate(formula.literals) for value in own]
-    return svg(draw_instance(formula.problem, choices, range(len(formula.literals))), "i")
+    """The picture of a problem's instance, with every choice and every fault. The page shows some of them at a time."""
+    choices = [(item, value) for item, options in enumerate(formula.literals) for value in options]
+    every_item = range(len(formula.literals))
+    return svg(draw_instance(formula.problem, choices, every_item), "i")
 
 
 def _problem_data(formula: ProblemFormula, assignments: list[list[int]]) -> _Json:
-    """`verdicts` has, for each setting, what is wrong with its answer and the items at fault."""
+    """What the page needs to show a problem's answers.
+
+    `verdicts` has, for each setting, what is wrong with its answer and the items at fault. `constants` has the value of
+    each item that has no choice.
+    """
     problem = formula.problem
     answers = list(map(formula.answer_of, assignments))
     verdicts = [(formula.complaints(answer)[:1], items_at_fault(problem, answer)) for answer in answers]
-    constants = {item: min(own) for item, own in enumerate(formula.literals) if len(own) == 1}
+    constants = {item: min(options) for item, options in enumerate(formula.literals) if len(options) == 1}
     return {"noun": problem.noun, "given": problem.given, "constants": constants, "verdicts": verdicts}
 
 
 def _signal_picture(overlay: Overlay, board: SignalBoard, assignment: list[int]) -> Drawing:
-    """Without its moving places, which the page fills in. The names keep clear of those all the same."""
+    """The labelled board without its moving places, which the page fills in. The labels leave room for those."""
     period = overlay.reduction.stats.get("pitch", 0)
     picture = overlay.outlined(board.draw([], period=period))
     return overlay.labelled(picture, list(overlay.variable_labels(board, assignment)), reserved=board.room())
 
 
 def _formula_data(owners: Owners, assignments: list[list[int]], painted: Array) -> _Json:
-    """For each assignment, `broken` has the failing clauses, each with the rules that it breaks and their boxes."""
+    """What the page needs to show the formula.
+
+    For each assignment, `broken` has the failing clauses, each with the rules that it breaks and their boxes.
+    """
     formula, puzzle = owners.reduction.formula, owners.reduction.puzzle
     progress.report("checking every assignment")
     blamed = [
-        rules_by_clause(owners, formula.broken(it), puzzle.violations(cells)) for it, cells in zip(assignments, painted)
+        rules_by_clause(owners, formula.broken(assignment), puzzle.violations(cells))
+        for assignment, cells in zip(assignments, painted)
     ]
     return {
         "variables": [
-            {"name": formula.name(v), "colour": owners.variables[v].colour()} for v in range(1, formula.variables + 1)
+            {"name": formula.name(variable), "colour": owners.variables[variable].colour()}
+            for variable in range(1, formula.variables + 1)
         ],
         "clauses": [formula.clause_pieces(index, IN_FULL) for index in range(len(formula.clauses))],
         "broken": blamed,
@@ -148,15 +182,16 @@ def _formula_data(owners: Owners, assignments: list[list[int]], painted: Array) 
 
 
 def _gadget_data(owners: Owners, dials: list[Dial], assignments: list[list[int]], looks: Looks) -> _Json:
+    """Where each gadget stands, a panel for each kind of gadget, and the value of each wire at each setting."""
     reduction = owners.reduction
     diagram = reduction.plan and diagram_of(owners)
-    numbers: dict[Hashable, int] = {}
+    panel_numbers: dict[Hashable, int] = {}
     examples: list[Spot] = []
     spots = []
     for spot in spots_of(owners):
-        zone, _, literals, key, _, square = spot.gadget
-        if key not in numbers:
-            numbers[key] = len(examples)
+        zone, key, square = spot.gadget.zone, spot.gadget.key, spot.gadget.square
+        if key not in panel_numbers:
+            panel_numbers[key] = len(examples)
             examples.append(spot)
         spots.append(
             {
@@ -165,8 +200,8 @@ def _gadget_data(owners: Owners, dials: list[Dial], assignments: list[list[int]]
                 "title": spot.title,
                 "demand": spot.demand,
                 "tags": spot.tags.split(),
-                "ports": [port_data(literal, owners) for literal in literals],
-                "panel": numbers[key],
+                "ports": [port_data(literal, owners) for literal in spot.gadget.literals],
+                "panel": panel_numbers[key],
             }
         )
     panels = panels_data(examples, reduction.without, looks)

@@ -19,12 +19,13 @@ _SETS = "XYZ"
 
 
 def sentences(owners: Owners) -> dict[str, str]:
+    """The text for each placeholder in the lesson's template, apart from the title."""
     reduction = owners.reduction
     height, width = reduction.construction.shape
     return {
         "puzzle": puzzle_name(reduction),
         "start": "problem" if isinstance(reduction.formula, ProblemFormula) else "formula",
-        "problem": _problem(reduction.formula),
+        "problem": _source_problem(reduction.formula),
         "planarity": _planarity(reduction),
         "wiring": " ".join(_wiring(owners)),
         "size": f"{height} by {width}",
@@ -36,17 +37,20 @@ def sentences(owners: Owners) -> dict[str, str]:
 
 
 def puzzle_name(reduction: Reduction) -> str:
+    """The puzzle's title, followed by any rules that are dropped."""
     rules = listed([f"“{name}”" for name in sorted(reduction.without)])
     return reduction.kind.title + (f" without {rules}" if rules else "")
 
 
 def _dropped(reduction: Reduction) -> Iterator[str]:
+    """A sentence for each rule that is dropped."""
     for rule in reduction.kind.rulebook.rules:
         if rule.name in reduction.without:
             yield f"This rule is dropped here: “{rule.text}”"
 
 
-def _problem(formula: Formula) -> str:
+def _source_problem(formula: Formula) -> str:
+    """The question that the reduction starts from."""
     if isinstance(formula, ProblemFormula):
         return f"{formula.problem.question} The formula here says the same."
     if formula.matching:
@@ -64,7 +68,10 @@ def reading_notes(formula: Formula, was_expression: bool) -> Iterator[str]:
     if isinstance(formula, ProblemFormula):
         yield from _encoding_notes(formula)
     if matching := formula.matching:
-        triples = [f"{formula.name(n)} = ({', '.join(map(str, it))})" for n, it in enumerate(matching.triples, 1)]
+        triples = [
+            f"{formula.name(number)} = ({', '.join(map(str, triple))})"
+            for number, triple in enumerate(matching.triples, 1)
+        ]
         yield f"A triple takes one of the elements 1 to {matching.size} from each of the sets {listed(_SETS)}."
         yield f"Each triple is a variable, which is 1 if it is chosen: {', '.join(triples) or 'there is none'}."
         yield "Each element is a clause, which lists the triples that hold it: first those of X, then Y, then Z."
@@ -90,10 +97,9 @@ def _encoding_notes(formula: ProblemFormula) -> Iterator[str]:
     problem = formula.problem
     yield problem.encoding
     yield "What is given or follows at once needs no variable, and a clause that follows from others is left out."
-    pairs = [
-        (item, *own) for item, own in enumerate(formula.literals) if len(own) == 2 and problem.values != MEMBERSHIP
-    ]
-    for item, named, other in pairs[:1]:
+    two_valued = [(item, *options) for item, options in enumerate(formula.literals) if len(options) == 2]
+    if two_valued and problem.values != MEMBERSHIP:
+        item, named, other = two_valued[0]
         name = problem.variable_name((item, named))
         otherwise = f"{problem.items[item]} is {problem.values[other]}"
         yield f"Where two values are left, one variable will do: if {name} is 0, {otherwise}."
@@ -111,12 +117,13 @@ def _planarity(reduction: Reduction) -> str:
 
 
 def _wiring(owners: Owners) -> Iterator[str]:
+    """Sentences on the plan: one for each kind of wire or gadget in it that needs a word."""
     reduction = owners.reduction
     relations = reduction.network.relations
     yield reduction.construction.wiring
     placed = {number: owners.relations[number] for number, relation in relations.items() if relation.kind != "free"}
-    parts = Counter(placed.values())
-    if any(count > 1 for owner, count in parts.items() if owner.clause >= 0):
+    part_counts = Counter(placed.values())
+    if any(count > 1 for owner, count in part_counts.items() if owner.clause >= 0):
         yield "A clause with no gadget of its own is made of several."
     wires = {owners.variables[abs(literal)] for number in placed for literal in relations[number].literals}
     if any(owner.clause >= 0 for owner in wires):
@@ -127,8 +134,8 @@ def _wiring(owners: Owners) -> Iterator[str]:
         yield f"The wire {negated} carries the opposite of {variable}. Step 4 shows the value of {variable} itself."
     for name in sorted({part.name for part in map(owners.part, placed) if part.is_gate}):
         yield f"Each {name} puts out, on its thick side, the {name.split()[0]} of its inputs."
-    if composed := [number for number, owner in placed.items() if owner.crossing >= 0 and parts[owner] > 1]:
-        size = parts[placed[composed[0]]]
+    if composed := [number for number, owner in placed.items() if owner.crossing >= 0 and part_counts[owner] > 1]:
+        size = part_counts[placed[composed[0]]]
         yield f"No tile here is a crossing, so {size} boxes marked “cross” make one."
         yield "Each value comes out as it went in."
     elif reduction.stats["crossings"]:

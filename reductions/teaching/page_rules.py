@@ -17,12 +17,14 @@ from reductions.teaching.pages import with_id
 
 
 def puzzle_data(puzzle: Puzzle) -> dict[str, Any]:
+    """A board's rules as a straight-line program, which `page/checker.js` runs on the reader's answer."""
     answers = puzzle.answer
     implied = puzzle.completed()
-    planes = {
-        name: {"index": index, "implied": np.trim_zeros(implied[name].ravel() * 1, "b").tolist()}
-        for index, name in enumerate(answers.sites)
-    }
+    planes = {}
+    for index, name in enumerate(answers.sites):
+        as_numbers = implied[name].ravel() * 1
+        # The script takes a missing entry for 0, so the zeros at the end are left out.
+        planes[name] = {"index": index, "implied": np.trim_zeros(as_numbers, "b").tolist()}
     roots = list(puzzle.statements.values())
     glow = puzzle.glow_mask
     lines, results = program(roots if glow is None else [*roots, glow.node], puzzle.planes, planes)
@@ -40,14 +42,14 @@ def puzzle_data(puzzle: Puzzle) -> dict[str, Any]:
 
 
 def _alike(board: SignalBoard) -> Array:
-    """A number for each open place. A rule says that those with the same number are filled in together."""
+    """A group number for each open place. Where a rule makes places equal, the page fills them in together."""
     puzzle = board.puzzle
     groups = SplitRules(puzzle.statements, puzzle.planes, puzzle.extent).alike
     return groups[0][board.moving[0]] if groups else np.arange(len(board.places))
 
 
 def play_data(board: SignalBoard, looks: Looks) -> dict[str, Any]:
-    """For a board whose moving places are the open ones. It says nothing of their values."""
+    """What a page needs to let a reader fill in a board's moving places. It says nothing of their values."""
     puzzle = board.puzzle
     rules = puzzle_data(puzzle)
     words = Narrator(puzzle, (0, 0))

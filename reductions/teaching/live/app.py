@@ -45,6 +45,8 @@ def _is_foreign(request: Request) -> bool:
 
 
 def _route(path: str, method: str, handle: Callable[[Request], Awaitable[Reply]]) -> Route:
+    """A route whose handler sees no request of another site, and whose malformed requests get status 400."""
+
     async def endpoint(request: Request) -> Response:
         try:
             reply = _FOREIGN if _is_foreign(request) else await handle(request)
@@ -58,15 +60,17 @@ def _route(path: str, method: str, handle: Callable[[Request], Awaitable[Reply]]
 
 
 async def _body(request: Request) -> bytes | None:
-    """None if it is too large."""
+    """Read a request's body, or return None as soon as it is over the limit."""
     body = b""
     async for chunk in request.stream():
-        if len(body := body + chunk) > _MOST_BYTES:
+        body += chunk
+        if len(body) > _MOST_BYTES:
             return None
     return body
 
 
 async def _disconnected(request: Request) -> None:
+    """Wait until the browser drops the request."""
     while (await request.receive())["type"] != "http.disconnect":
         pass
 
@@ -76,7 +80,8 @@ async def _run(request: Request, job: Job, argument: object) -> Reply:
     return await workers.run(job, argument, partial(_disconnected, request))
 
 
-async def _order(job: Job, request: Request) -> Reply:
+async def _json_job(job: Job, request: Request) -> Reply:
+    """Run a job on the `PageRequest` that is a request's body."""
     body = await _body(request)
     return _TOO_LARGE if body is None else await _run(request, job, msgspec.json.decode(body, type=PageRequest))
 
@@ -87,8 +92,9 @@ async def _text(request: Request) -> Reply:
 
 
 async def _lesson(request: Request) -> Reply:
-    """It has an address of its own, and so a refusal is a page too."""
-    reply = await _run(request, jobs.lesson, msgspec.convert(dict(request.query_params), PageRequest, strict=False))
+    """Make the lesson for the query's fields. It has an address of its own, and so a refusal is a page too."""
+    page_request = msgspec.convert(dict(request.query_params), PageRequest, strict=False)
+    reply = await _run(request, jobs.lesson, page_request)
     if reply.media_type == "text/html":
         return reply
     cause = escape(msgspec.json.decode(reply.body)["error"])
@@ -96,7 +102,14 @@ async def _lesson(request: Request) -> Reply:
 
 
 def application(seconds: float) -> Starlette:
-    """A job may take so many seconds."""
+    """The server of the live page.
+
+    Args:
+        seconds: how long one job may take.
+
+    Returns:
+        An ASGI application, whose worker processes start and end with its lifespan.
+    """
     page = filled_page("live", {}, {}, {**menu(), "unit": UNIT}, _SCRIPTS).encode()
 
     async def front(_: Request) -> Reply:
@@ -109,8 +122,7 @@ def application(seconds: float) -> Starlette:
         app.state.workers.close()
 
     routes = [_route("/", "GET", front), _route("/lesson", "GET", _lesson), _route("/text", "POST", _text)]
-    routes += [
-        _route(f"/{job.__name__}", "POST", partial(_order, job)) for job in (jobs.board, jobs.verify, jobs.download)
-    ]
+    for job in jobs.board, jobs.verify, jobs.download:
+        routes.append(_route(f"/{job.__name__}", "POST", partial(_json_job, job)))
     hosts = Middleware(TrustedHostMiddleware, allowed_hosts=_HOSTS, www_redirect=False)
     return Starlette(routes=routes, middleware=[hosts], lifespan=lifespan)

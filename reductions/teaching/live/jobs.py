@@ -54,7 +54,7 @@ _SOURCE = "the formula"
 
 
 class _FormulaSource(NamedTuple):
-    """All that makes the formula."""
+    """The fields of a request that determine its formula. The caches go by these."""
 
     text: str
     one_in_three: bool
@@ -64,17 +64,19 @@ class _FormulaSource(NamedTuple):
 
 
 class PageRequest(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    formula: str
-    to: str
-    variant: str = ""
+    """The state of the page's controls, which it sends with each request for a board."""
+
+    formula: str  # as typed, or else the instance of `problem`
+    to: str  # the puzzle
+    variant: str = ""  # a key of `menu.variants_of`
     one_in_three: bool = False
-    problem: str = ""
-    k: str = ""
-    given: str = ""
+    problem: str = ""  # empty for a plain formula
+    k: str = ""  # the problem's number, such as how many colours
+    given: str = ""  # the part of the problem's answer that is fixed
     values: dict[str, str] = {}  # the label of each dial, by name. Without any, a model is shown
     view: Literal["signal", "print", "empty", "small"] = "signal"
     suffix: str = ""  # of a download
-    filled: bool = False
+    filled: bool = False  # whether a download has the answer filled in
 
     @property
     def source(self) -> _FormulaSource:
@@ -82,29 +84,33 @@ class PageRequest(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Reply(NamedTuple):
+    """An HTTP response, in a form that a worker can send through its pipe."""
+
     body: bytes
     media_type: str = "application/json"
     status: int = 200
 
 
 def refusal(message: str, status: int, **details: object) -> Reply:
+    """A reply that reports an error, as JSON with the message under `error`."""
     return Reply(msgspec.json.encode({"error": message, **details}), status=status)
 
 
 def _refused(error: ReductionsError, is_of_formula: bool = False) -> Reply:
-    """Without the advice on options, which the page does not have."""
+    """The reply to one of the library's errors. Its advice on options is left out, as the page has none."""
     if not isinstance(error, InputError):
         return refusal(str(error), 422)
     return refusal(error.without_advice, 422, line=error.line, column=error.column, is_of_formula=is_of_formula)
 
 
-class _Read(NamedTuple):
+class _ParsedFormula(NamedTuple):
     formula: Formula
     warnings: list[str]
 
 
 @lru_cache(maxsize=4)
-def _read(source: _FormulaSource) -> _Read:
+def _read(source: _FormulaSource) -> _ParsedFormula:
+    """Parse the formula or pose the problem, within the page's limits, and collect the warnings."""
     text = source.text
     if len(text) > MOST_BYTES:
         raise TooLargeError(f"the text is over the size limit of {MOST_BYTES // 1024} KiB")
@@ -115,7 +121,7 @@ def _read(source: _FormulaSource) -> _Read:
     if formula.variables > _MOST_VARIABLES:
         raise TooLargeError(f"this page takes at most {_MOST_VARIABLES:,} variables; the command line takes more")
     remarks = [formula.remark] if isinstance(formula, ProblemFormula) and formula.remark else []
-    return _Read(formula, [*(str(it.message) for it in caught or ()), *remarks])
+    return _ParsedFormula(formula, [*(str(warning.message) for warning in caught or ()), *remarks])
 
 
 def _posed(source: _FormulaSource) -> Formula:
@@ -137,13 +143,13 @@ def _compiled(source: _FormulaSource, to: str, variant: str) -> Reduction:
         raise TooLargeError(f"{cause}; the command line takes more") from None
 
 
-def _reduction(order: PageRequest) -> Reduction:
-    return _compiled(order.source, order.to, order.variant)
+def _reduction(request: PageRequest) -> Reduction:
+    return _compiled(request.source, request.to, request.variant)
 
 
 @lru_cache(maxsize=4)
 def _some_models(source: _FormulaSource) -> tuple[list[list[int]], str]:
-    """And a sentence on how many there are."""
+    """The models that a short search finds, and a sentence on how many there are."""
     found: list[list[int]] = []
     formula = _read(source).formula
     subject, noun = ("problem", formula.problem.noun) if isinstance(formula, ProblemFormula) else ("formula", "model")
@@ -160,26 +166,27 @@ def _some_models(source: _FormulaSource) -> tuple[list[list[int]], str]:
     return found, f"The {subject} has at least {plural(len(found), noun)}, and the board as many solutions."
 
 
-def _setting(order: PageRequest) -> list[tuple[Dial, Position]]:
-    """Each dial stands where it was turned to, or else as in some model."""
-    found, _ = _some_models(order.source)
+def _setting(request: PageRequest) -> list[tuple[Dial, Position]]:
+    """The position of each dial: where it was turned to, or else as in some model, or else its first."""
+    found, _ = _some_models(request.source)
     model = set(min(found, default=[]))
     setting = []
-    for dial in dials_of(_read(order.source).formula):
-        asked = [it for it in dial.positions if it.label == order.values.get(dial.name)]
-        in_model = [it for it in dial.positions if model.issuperset(it.literals)]
+    for dial in dials_of(_read(request.source).formula):
+        asked = [position for position in dial.positions if position.label == request.values.get(dial.name)]
+        in_model = [position for position in dial.positions if model.issuperset(position.literals)]
         setting.append((dial, [*asked, *in_model, *dial.positions][0]))
     return setting
 
 
-def _assignment(order: PageRequest) -> list[int]:
-    return assignment_at([position for _, position in _setting(order)])
+def _assignment(request: PageRequest) -> list[int]:
+    return assignment_at([position for _, position in _setting(request)])
 
 
 def _dial(dial: Dial, position: Position) -> dict[str, Any]:
-    """`true_at` has, for each of its variables, the label at which that is true."""
-    true_at = {literal: it.label for it in dial.positions for literal in it.literals if literal > 0}
-    return {"name": dial.name, "labels": [it.label for it in dial.positions], "true_at": true_at, **position._asdict()}
+    """A dial and its position, as data. `true_at` has, for each of its variables, the label at which that is true."""
+    labels = [option.label for option in dial.positions]
+    true_at = {literal: option.label for option in dial.positions for literal in option.literals if literal > 0}
+    return {"name": dial.name, "labels": labels, "true_at": true_at, **position._asdict()}
 
 
 def _picture(reduction: Reduction, assignment: list[int], view: str) -> dict[str, Any]:
@@ -189,12 +196,10 @@ def _picture(reduction: Reduction, assignment: list[int], view: str) -> dict[str
         return {"svg": inline_svg(picture.drawing), "key": key_markup(picture.key), "clauses": picture.clauses}
     failing = set(reduction.formula.broken(assignment))
     clauses = list(Overlay(reduction).clause_notes(failing))
-    if reduction.stats["cells"] > (_MOST_CELLS_DRAWN_SMALL if view == "small" else _MOST_CELLS_DRAWN):
-        return {
-            "svg": "",
-            "key": "<li>This board is too large to draw here. You can download it.</li>",
-            "clauses": clauses,
-        }
+    most_cells = _MOST_CELLS_DRAWN_SMALL if view == "small" else _MOST_CELLS_DRAWN
+    if reduction.stats["cells"] > most_cells:
+        apology = "<li>This board is too large to draw here. You can download it.</li>"
+        return {"svg": "", "key": apology, "clauses": clauses}
     puzzle = reduction.puzzle
     cells = None if view == "empty" else reduction.paint(assignment).cells
     if view == "print" and failing:
@@ -205,63 +210,73 @@ def _picture(reduction: Reduction, assignment: list[int], view: str) -> dict[str
     return {"svg": inline_svg(drawing), "key": f"<li>{escape(rules)}</li>", "clauses": clauses}
 
 
-def board(order: PageRequest) -> Reply:
+def board(request: PageRequest) -> Reply:
+    """The job that compiles the formula, and returns all that the page shows of it."""
     try:
-        formula = _read(order.source).formula
+        formula = _read(request.source).formula
     except InputError as error:
         return _refused(error, is_of_formula=True)
-    reduction, assignment = _reduction(order), _assignment(order)
-    found, count = _some_models(order.source)
+    reduction = _reduction(request)
+    assignment = _assignment(request)
+    found, count = _some_models(request.source)
+    picture = _picture(reduction, assignment, request.view)
+    instance = ""
+    if can_be_drawn(formula):
+        instance = inline_svg(draw_answer(formula, None if request.view == "empty" else assignment))
+    complaints = []
+    if isinstance(formula, ProblemFormula):
+        complaints = formula.complaints(formula.answer_of(assignment))[:1]
     shown = {
-        **_picture(reduction, assignment, order.view),
+        **picture,
         "suffixes": downloads_of(reduction),
         "stats": reduction.stats,
-        "dials": [_dial(dial, position) for dial, position in _setting(order)],
-        "instance": inline_svg(draw_answer(formula, None if order.view == "empty" else assignment))
-        if can_be_drawn(formula)
-        else "",
-        "complaints": formula.complaints(formula.answer_of(assignment))[:1]
-        if isinstance(formula, ProblemFormula)
-        else [],
+        "dials": [_dial(dial, position) for dial, position in _setting(request)],
+        "instance": instance,
+        "complaints": complaints,
         "has_model": bool(found),
         "failing": formula.broken(assignment),
         "count": count,
-        "warnings": _read(order.source).warnings,
+        "warnings": _read(request.source).warnings,
         "link": usable_link(reduction.puzzle) if reduction.stats["cells"] <= _MOST_CELLS_DRAWN else None,
     }
     return Reply(msgspec.json.encode(shown))
 
 
-def verify(order: PageRequest) -> Reply:
-    report = compare(_reduction(order), _MOST_MODELS, None)
+def verify(request: PageRequest) -> Reply:
+    """The job that compares the board's solutions with the formula's models, up to a limit."""
+    report = compare(_reduction(request), _MOST_MODELS, None)
     return Reply(msgspec.json.encode({"verdict": report.verdict, "text": str(report)}))
 
 
-def lesson(order: PageRequest) -> Reply:
-    require_small(formula := _read(order.source).formula)
-    page = lesson_page(_reduction(order), None, order.formula if formula.wording else None)
+def lesson(request: PageRequest) -> Reply:
+    """The job that writes the interactive lesson."""
+    formula = _read(request.source).formula
+    require_small(formula)
+    page = lesson_page(_reduction(request), None, request.formula if formula.wording else None)
     return Reply(page.encode(), "text/html")
 
 
-def download(order: PageRequest) -> Reply:
-    if order.suffix not in SUFFIXES:
-        raise InputError(f"there is no format {quoted(order.suffix)}")
-    assignment = _assignment(order) if order.filled else None
-    tint = order.filled and order.view == "signal"
+def download(request: PageRequest) -> Reply:
+    """The job that writes a file in the format of the request's suffix."""
+    if request.suffix not in SUFFIXES:
+        raise InputError(f"there is no format {quoted(request.suffix)}")
+    assignment = _assignment(request) if request.filled else None
+    tint = request.filled and request.view == "signal"
     with warnings.catch_warnings(action="ignore", category=InputWarning):
-        chunks = render(_reduction(order), SUFFIXES[order.suffix], assignment=assignment, tint=tint)
+        chunks = render(_reduction(request), SUFFIXES[request.suffix], assignment=assignment, tint=tint)
         return Reply(b"".join(chunks), "application/octet-stream")
 
 
 def text(data: bytes) -> Reply:
-    """Of a file that was dropped on the page."""
+    """The job that decodes a file which was dropped on the page."""
     with warnings.catch_warnings(record=True, action="always", category=UnicodeWarning) as caught:
         read = text_of(data, MOST_BYTES, "the file")
     doubt = "the file is not Unicode, so it was read as Windows-1252. If a letter is wrong, save it as UTF-8"
-    return Reply(msgspec.json.encode({"text": read, "warnings": [doubt] * bool(caught)}))
+    return Reply(msgspec.json.encode({"text": read, "warnings": [doubt] if caught else []}))
 
 
 def answer(job: Callable[[Any], Reply], argument: object) -> Reply:
+    """Run a job, and turn any of the library's own errors into a refusal."""
     try:
         with plugins.explaining():
             return job(argument)

@@ -32,7 +32,7 @@ PROBLEMS = {
     "queens": ("Queens", {"formula": "", "k": "4"}),
     "sudoku": ("Sudoku", {"formula": "1 . . .\n. . 2 .\n. 3 . .\n. . . ."}),
 }
-"""Each with its title, and an example."""
+"""For each problem, its title and the request fields of an example."""
 DOWNLOADS = {
     ".svg": "Picture (SVG)",
     ".png": "Picture (PNG)",
@@ -47,9 +47,11 @@ DOWNLOADS = {
 
 
 class Variant(NamedTuple):
-    words: str = ""
-    without: frozenset[str] = frozenset()
-    tiles: str | None = None
+    """One way to build a puzzle's board."""
+
+    words: str = ""  # as the menu describes it
+    without: frozenset[str] = frozenset()  # the rules that are dropped
+    tiles: str | None = None  # the tile set, or None to let the compiler choose
 
 
 def _rules_in_words(puzzle: str, without: frozenset[str]) -> str:
@@ -59,23 +61,31 @@ def _rules_in_words(puzzle: str, without: frozenset[str]) -> str:
 
 @cache
 def variants_of(puzzle: str) -> dict[str, Variant]:
-    """By the names that stand in the page's address."""
+    """A puzzle's variants, by the names that stand in the page's address.
+
+    There is one for each set of rules. If the puzzle has several tile sets, there is also one for each that is shipped.
+    """
     if puzzle not in PUZZLES:
         raise InputError(f"there is no puzzle {quoted(puzzle)}")
     sets = own_sets(PUZZLES[puzzle])
-    dropped = sorted({frozenset[str](), *(it for tiles in sets for it in tiles.variants)}, key=sorted)
+    dropped = sorted({frozenset[str](), *(without for tiles in sets for without in tiles.variants)}, key=sorted)
     variants = {rules_text(without): Variant(_rules_in_words(puzzle, without), without) for without in dropped}
-    for tiles in filter(is_shipped, sets) if len(sets) > 1 else ():
+    if len(sets) <= 1:
+        return variants
+    for tiles in filter(is_shipped, sets):
         without = tiles.variants[0]
         gadgets = f"tiles of {tiles.pitch} by {tiles.pitch} cells" if tiles.listed else "a grid of wires"
-        words = f"Built from {gadgets} ({tiles.name})" + f". {_rules_in_words(puzzle, without)}" * bool(without)
-        variants[f"tiles {tiles.name}" + f", {rules_text(without)}" * bool(without)] = Variant(
-            words, without, tiles.name
-        )
+        name = f"tiles {tiles.name}"
+        words = f"Built from {gadgets} ({tiles.name})"
+        if without:
+            name += f", {rules_text(without)}"
+            words += f". {_rules_in_words(puzzle, without)}"
+        variants[name] = Variant(words, without, tiles.name)
     return variants
 
 
 def variant_of(puzzle: str, name: str) -> Variant:
+    """The variant with a name, or the default if that is empty. Raises `InputError` if there is no such."""
     variants = variants_of(puzzle)
     if name and name not in variants:
         raise InputError(f"{PUZZLES[puzzle].title} has no variant {quoted(name)}")
@@ -90,10 +100,11 @@ def downloads_of(reduction: Reduction) -> list[str]:
 
 
 def menu() -> dict[str, Any]:
-    puzzles = [
-        {"name": name, "title": kind.title, "variants": {key: it.words for key, it in variants_of(name).items()}}
-        for name, kind in PUZZLES.items()
-    ]
+    """All that the page's menus offer, as data for its script."""
+    puzzles = []
+    for name, kind in PUZZLES.items():
+        variants = {key: variant.words for key, variant in variants_of(name).items()}
+        puzzles.append({"name": name, "title": kind.title, "variants": variants})
     problems = {
         name: {"title": title, "reads": problem_type(name).reads, "k": problem_type(name).k_means, "example": example}
         for name, (title, example) in PROBLEMS.items()

@@ -1,4 +1,5 @@
 """Writes a tile set's proof as a paper. A proved set goes in, and LaTeX or PDF comes out.
 
-`claims.py` says what can be claimed, `text.py` words the theorem and its proof, and `typesetting.py` prints that.
+Start at `prose.py`, which words the theorem and its proof. `theorem.py` says what can be claimed, and `typesetting.py`
+prints the result.
 """

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import count
 from typing import NamedTuple
 
-from gadgets.relations import describe
+from gadgets.relations import TruthRow, describe
 from gadgets.tiles import BLANK, Tile
 from reductions.constructions.specimens import specimen_of
 from reductions.formats.pictures.drawing import Drawing, captioned, in_rows
@@ -25,23 +25,33 @@ _LETTERS_IN_A_LINE = 80
 
 
 class Heading(NamedTuple):
+    """A section's heading. Two spaces part its number from its title."""
+
     text: str
 
 
 class Paragraph(NamedTuple):
+    """Running text."""
+
     text: str
     lead: str = ""  # in bold, such as "Theorem."
 
 
 class Items(NamedTuple):
+    """A numbered list."""
+
     lines: list[str]
 
 
 class Command(NamedTuple):
+    """A shell command, in typewriter type."""
+
     text: str
 
 
 class Figure(NamedTuple):
+    """A drawing with its caption, and any numbered steps that go with it."""
+
     drawing: Drawing
     caption: str
     share: float = 1  # of the width of a line
@@ -49,10 +59,18 @@ class Figure(NamedTuple):
 
 
 Block = Heading | Paragraph | Items | Command | Figure
+"""The Typst template in `typesetting.py` goes by the names of these classes and the order of their fields."""
 
 
 class Paper:
-    """For a set that is proved and complete. `command` is the one that proves it again."""
+    """The proof that a puzzle is NP-hard, as blocks of text and figures.
+
+    Args:
+        stamper: of a tile set that is proved and complete.
+        without: the names of the rules that are dropped.
+        command: the shell command that proves the set again.
+        colour: false for shades of grey.
+    """
 
     def __init__(self, stamper: Stamper, without: frozenset[str], command: str, colour: bool = True) -> None:
         self.stamper = stamper
@@ -64,18 +82,20 @@ class Paper:
         self.has_clause = self.tiles[-1].role == "clause"
         self.has_loop = has_rule_with(self.kind, without, "loop")
         self.connects = has_rule_with(self.kind, without, "cut_off")
-        dropped = listed([f"“{name}”" for name in sorted(without)])
-        self.puzzle = self.kind.title + f" without the rule{'s' * (len(without) > 1)} {dropped}" * bool(without)
+        self.puzzle = self.kind.title
+        if without:
+            noun = "rules" if len(without) > 1 else "rule"
+            dropped = listed([f"“{name}”" for name in sorted(without)])
+            self.puzzle += f" without the {noun} {dropped}"
         self.title = f"{self.puzzle} is NP-hard: a proof by tiles"
 
     def blocks(self) -> Iterator[Block]:
+        """All that follows the title, with the figures numbered."""
         numbers = count(1)
         for block in self._sections():
-            yield (
-                block._replace(caption=f"Figure {next(numbers)}. {block.caption}")
-                if isinstance(block, Figure)
-                else block
-            )
+            if isinstance(block, Figure):
+                block = block._replace(caption=f"Figure {next(numbers)}. {block.caption}")
+            yield block
 
     def _sections(self) -> Iterator[Block]:
         yield from self._puzzle()
@@ -96,6 +116,7 @@ class Paper:
     def _theorem(self) -> Iterator[Block]:
         source = "planar 3-SAT" if self.has_clause else "planar 1-in-3-SAT"
         kept = listed(list(restrictions(self.stamper, self.tiles)))
+        even_if = f" This holds even if {kept}." if kept else ""
         pitch = self.stamper.pitch
         yield Heading("2  The theorem")
         yield Paragraph(
@@ -103,7 +124,7 @@ class Paper:
             f"board of {self.puzzle} with O(n²) tiles of {pitch} by {pitch} cells, whose solutions correspond one to "
             "one to the instance's models. Both directions of the correspondence take polynomial time. So it is "
             "NP-hard to decide whether a board has a solution, #P-hard to count its solutions, and ASP-hard to find "
-            "another solution when some are given." + f" This holds even if {kept}." * bool(kept),
+            f"another solution when some are given.{even_if}",
             "Theorem.",
         )
         written = "as its plug-in states them" if is_plugin(self.kind) else "above"
@@ -119,11 +140,13 @@ class Paper:
 
     def _tiles(self) -> Iterator[Block]:
         stamper = self.stamper
-        shared = " Its picture has one more line to the east and to the south, which it shares with the next tile."
+        shared = ""
+        if stamper.tiles.overlap:
+            shared = " Its picture has one more line to the east and to the south, which it shares with the next tile."
         yield Heading("3  Tiles")
         yield Paragraph(
             f"A tile is a square of {stamper.pitch} by {stamper.pitch} cells with its "
-            f"clues.{shared * stamper.tiles.overlap} Some of its sides N, E, S and W are ports, each of which carries "
+            f"clues.{shared} Some of its sides N, E, S and W are ports, each of which carries "
             "a value, 0 or 1. A tile allows some combinations of these values, its rows, and has one stored filling "
             f"for each row. Appendix A shows the {len(self.tiles)} tiles that the proof needs, with all their "
             "fillings."
@@ -134,20 +157,19 @@ class Paper:
             "each other have the same value. Reading order goes along the rows of tiles from the top left, and "
             "takes in the pieces of the frame as if they were tiles with one filling."
         )
-        caption = "The board of a single blank, and its solution. What lies round the blank is the frame, whose sides "
-        caption += "repeat for each further row and column of tiles."
-        is_bare = stamper.shape(1, 1) == (stamper.size,) * 2
-        yield Figure(
-            draw_frame(stamper),
-            "The board of a single blank, and its solution. The frame is empty." if is_bare else caption,
-            0.6,
-        )
+        caption = "The board of a single blank, and its solution. "
+        if stamper.shape(1, 1) == (stamper.size, stamper.size):
+            caption += "The frame is empty."
+        else:
+            caption += "What lies round the blank is the frame, whose sides "
+            caption += "repeat for each further row and column of tiles."
+        yield Figure(draw_frame(stamper), caption, share=0.6)
 
     def _local_facts(self) -> Iterator[Block]:
+        proviso = ", leaving aside what must be connected" if self.connects or self.has_loop else ""
         facts = [
             "Nothing is broken. If T and the tiles round it hold the stored fillings of a choice, then no rule is "
-            "broken "
-            "on T" + (", leaving aside what must be connected." if self.connects or self.has_loop else "."),
+            f"broken on T{proviso}.",
             "Nothing else fits. If the neighbours of T that come earlier hold the stored fillings of rows that match, "
             "then every solution has on T the stored filling of a row that matches them.",
             "Values show. Two rows of T that differ on E or on S have different fillings.",
@@ -176,13 +198,13 @@ class Paper:
         )
 
     def _induction(self) -> Iterator[Block]:
-        whole = "By 1, its stored fillings break no rule."
+        converse = "By 1, its stored fillings break no rule."
         if self.connects or self.has_loop:
-            whole = "By 1, its stored fillings break no local rule."
+            converse = "By 1, its stored fillings break no local rule."
         if self.connects:
-            whole += " By 4 and induction in reading order, what must be connected is."
+            converse += " By 4 and induction in reading order, what must be connected is."
         if self.has_loop:
-            whole += (
+            converse += (
                 " Their lines are disjoint closed curves, and k such curves cut the plane into k + 1 parts. By the "
                 "last statement and induction, the inside is connected and not empty, and so is the outside. So k is "
                 "1."
@@ -192,7 +214,7 @@ class Paper:
         yield Paragraph(
             "Take a solution. By statement 2 of Lemma 1, the first tile holds a stored filling. If all tiles before "
             "T hold stored fillings that match, then by 2 so does T. So the solution is made of the stored fillings "
-            f"of a choice. Conversely, take a choice. {whole} So they are a solution. Last, take two different "
+            f"of a choice. Conversely, take a choice. {converse} So they are a solution. Last, take two different "
             "choices, and the first tile on which they differ. Its ports N and W face earlier tiles and so agree. It "
             "therefore differs on E or S, and by 3 the two solutions differ.",
             "Proof.",
@@ -201,12 +223,14 @@ class Paper:
     def _reduction(self) -> Iterator[Block]:
         hardest = self.tiles[-1]
         if self.has_clause:
+            padding = "Fill up a short clause by repeating a literal. "
             source = (
                 "An instance of planar 3-SAT is a formula with at most three literals in a clause, in which the "
                 "graph that joins each clause to its variables is planar. Lichtenstein [1] reduces 3-SAT to it, and "
                 "that reduction keeps the models one to one [2]."
             )
         else:
+            padding = ""
             source = (
                 "An instance of planar 1-in-3-SAT has clauses of three literals, of which exactly one must be true, "
                 "and the graph that joins each clause to its variables is planar. 3-SAT reduces to it with the "
@@ -217,9 +241,8 @@ class Paper:
             f"{source} So it is NP-complete, #P-complete and, in the sense of Yato and Seta [3], ASP-complete."
         )
         yield Paragraph(
-            "Fill up a short clause by repeating a literal. "
-            * self.has_clause
-            + "Replace each variable by a tree whose vertices have degree at most three, and which has an edge to each "
+            f"{padding}"
+            "Replace each variable by a tree whose vertices have degree at most three, and which has an edge to each "
             "clause that reads it; a variable in no clause becomes a single edge. The graph stays planar and has "
             "O(n) vertices, so it has a drawing on a grid with O(n) rows and columns whose edges follow the grid "
             "lines [4]. Refine the grid by a constant factor. That leaves room to lead the edges at a vertex round "
@@ -262,7 +285,7 @@ class Paper:
         )
 
     def _gadgets(self) -> Iterator[Block]:
-        tint = " The cells that differ between a tile's fillings are tinted." * self.colour
+        tint = " The cells that differ between a tile's fillings are tinted." if self.colour else ""
         yield Heading("Appendix A  The tiles")
         yield Paragraph(
             f"Each figure has the empty tile, and then its fillings. The faded rim belongs to its neighbours.{tint}"
@@ -271,6 +294,7 @@ class Paper:
             yield self._gadget(tile)
 
     def _gadget(self, tile: Tile) -> Figure:
+        """The figure of one tile: empty, and then with each of its fillings."""
         tiles = self.stamper.tiles
         empty = draw_tile(tiles, tile, colour=self.colour)
         size = empty.height / 15
@@ -278,7 +302,7 @@ class Paper:
         for row, filling in zip(tile.rows, tile.fillings):
             panels.append(captioned(draw_tile(tiles, tile, filling, row, self.colour), state_text(tile, row), size))
         share = min(len(panels), _PANELS_IN_A_ROW) / _PANELS_IN_A_ROW
-        return Figure(in_rows(panels, _PANELS_IN_A_ROW, size), f"{_what(tile)}.", share)
+        return Figure(in_rows(panels, _PANELS_IN_A_ROW, size), f"{_description(tile)}.", share)
 
     def _deductions(self) -> Iterator[Block]:
         first = Explainer(specimen_of(self.stamper, self.tiles[-1], self.without))
@@ -289,23 +313,34 @@ class Paper:
             f"lettered, and rows are numbered. {key_to_steps(first.specimen.puzzle)} A small number is that of the "
             "step which settles its place."
         )
-        for tile in (it for it in self.tiles if it.code != BLANK):
+        for tile in self.tiles:
+            if tile.code == BLANK:
+                continue
             explainer = Explainer(specimen_of(self.stamper, tile, self.without))
-            for row in (it for it in explainer.specimen.painted if it not in tile.rows):
-                explanation = explainer.explain(row)
-                figure = GadgetFigure(explainer, self.colour)
-                board = figure.panel(figure.numbered(explanation), port_names(explanation))
-                caption = f"{tile.label} with {state_text(tile, row)}. {explanation.opening}"
-                steps = [explainer.words.step(step) for step in explanation.steps]
-                steps[-1:] = [" ".join([*steps[-1:], explanation.closing])]
-                if sum(len(step) // _LETTERS_IN_A_LINE + 1 for step in steps) <= _LINES_UNDER_A_FIGURE:
-                    yield Figure(board, caption, 0.7, steps)
-                else:
-                    yield Figure(board, caption, 0.7)
-                    yield Items(steps)
+            for row in explainer.specimen.painted:
+                if row not in tile.rows:
+                    yield from self._refutation(explainer, tile, row)
+
+    def _refutation(self, explainer: Explainer, tile: Tile, row: TruthRow) -> Iterator[Block]:
+        """Why a tile has no filling for a truth row: a figure, with the steps on its page if they fit there."""
+        explanation = explainer.explain(row)
+        figure = GadgetFigure(explainer, self.colour)
+        board = figure.panel(figure.numbered(explanation), port_names(explanation))
+        caption = f"{tile.label} with {state_text(tile, row)}. {explanation.opening}"
+        steps = explanation.step_texts()
+        if steps:
+            steps[-1] += f" {explanation.closing}"
+        else:
+            steps = [explanation.closing]
+        line_count = sum(len(step) // _LETTERS_IN_A_LINE + 1 for step in steps)
+        if line_count <= _LINES_UNDER_A_FIGURE:
+            yield Figure(board, caption, share=0.7, steps=steps)
+        else:
+            yield Figure(board, caption, share=0.7)
+            yield Items(steps)
 
 
-def _what(tile: Tile) -> str:
+def _description(tile: Tile) -> str:
     if not tile.ports:
         return "The blank, which has no port and one filling"
     title, equation = describe(tile.ports, tile.rows) or ("a tile", "")

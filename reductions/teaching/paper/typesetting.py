@@ -11,7 +11,10 @@ from reductions.formats.pictures.latex import escaped
 from reductions.formats.pictures.svg import svg
 from reductions.teaching.paper.prose import Block, Command, Figure, Heading, Items, Paper, Paragraph
 
-_LINE, _HIGHEST, _LARGEST_CELL = 440, 330, 14  # points
+# In points.
+_LINE_WIDTH = 440
+_TALLEST_FIGURE = 330
+_LARGEST_CELL = 14
 _PREAMBLE = r"""\documentclass[10pt]{article}
 \usepackage[a4paper,textwidth=441pt,vmargin=25mm]{geometry}
 \usepackage{tikz}
@@ -44,19 +47,22 @@ _TYPST = b"""
 """
 
 
-def _unit(figure: Figure) -> float:
-    """The points to a cell."""
-    return min(figure.share * _LINE / figure.drawing.width, _HIGHEST / figure.drawing.height, _LARGEST_CELL)
+def _cell_size(figure: Figure) -> float:
+    """The side of a figure's cell, in points."""
+    drawing = figure.drawing
+    return min(figure.share * _LINE_WIDTH / drawing.width, _TALLEST_FIGURE / drawing.height, _LARGEST_CELL)
 
 
 def _blocks(paper: Paper) -> Iterable[Block]:
+    """A paper's blocks, with the figures in grey if it has no colour."""
     for block in paper.blocks():
-        yield (
-            block._replace(drawing=in_grey(block.drawing)) if isinstance(block, Figure) and not paper.colour else block
-        )
+        if isinstance(block, Figure) and not paper.colour:
+            block = block._replace(drawing=in_grey(block.drawing))
+        yield block
 
 
 def as_latex(paper: Paper) -> bytes:
+    """The paper as a whole LaTeX document, in UTF-8."""
     title = rf"\begin{{center}}\Large\bfseries {escaped(paper.title)}\end{{center}}"
     return (_PREAMBLE + "\n\n".join([title, *map(_latex, _blocks(paper)), "\\end{document}\n"])).encode()
 
@@ -64,30 +70,31 @@ def as_latex(paper: Paper) -> bytes:
 def _latex(block: Block) -> str:
     match block:
         case Heading(text):
-            return rf"\subsection*{{{escaped(text).replace('  ', chr(92) + 'quad ')}}}"
+            spaced = escaped(text).replace("  ", r"\quad ")
+            return rf"\subsection*{{{spaced}}}"
         case Paragraph(text, lead):
-            return rf"\textbf{{{escaped(lead)}}} " * bool(lead) + escaped(text)
+            bold = rf"\textbf{{{escaped(lead)}}} " if lead else ""
+            return bold + escaped(text)
         case Items(lines):
             items = [rf"\item {escaped(line)}" for line in lines]
-            return "\n".join(
-                [r"\begin{enumerate}\setlength{\itemsep}{0pt}\setlength{\parskip}{1pt}", *items, r"\end{enumerate}"]
-            )
+            begin = r"\begin{enumerate}\setlength{\itemsep}{0pt}\setlength{\parskip}{1pt}"
+            return "\n".join([begin, *items, r"\end{enumerate}"])
         case Command(text):
             return rf"{{\raggedright\ttfamily {escaped(text)}\par}}"
         case Figure(drawing, caption, _, steps):
-            picture = tikz.picture(drawing, _unit(block))
+            picture = tikz.picture(drawing, _cell_size(block))
             body = f"{{\\centering\n{picture}\\par}}\\smallskip\\small {escaped(caption)}"
             body += _latex(Items(list(steps))) if steps else ""
             return rf"\begin{{minipage}}{{\linewidth}}{body}\end{{minipage}}\medskip"
 
 
 def as_pdf(paper: Paper) -> bytes:
+    """The paper as a PDF, set by Typst."""
     blocks: list[list[object]] = [["Title", paper.title]]
     for block in _blocks(paper):
         if isinstance(block, Figure):
-            blocks.append(
-                ["Figure", svg(block.drawing), block.caption, _unit(block) * block.drawing.width, block.steps]
-            )
+            width = _cell_size(block) * block.drawing.width
+            blocks.append(["Figure", svg(block.drawing), block.caption, width, block.steps])
         else:
             blocks.append([type(block).__name__, *block])
     return convert.typeset(_TYPST, {"blocks": json.dumps(blocks)}, "pdf")
