@@ -8,8 +8,7 @@ from typing import NamedTuple
 from unicodedata import normalize
 
 from reductions.support.errors import InputError, listed, quoted
-from reductions.teaching.homework.questions import plain_number
-from reductions.teaching.homework.spreadsheets import CsvRow
+from reductions.teaching.homework.spreadsheets import CsvRow, plain_number
 
 # For each role, the names that a column may have, the likeliest first.
 _ROLES = {
@@ -38,6 +37,7 @@ _BOOKKEEPING = re.compile(
     r"|item(id|type)|earnedpoints|elapsedtime|numberof(in)?correct|noresponse|pointspossible|overallscore"
 )
 _CANVAS_QUESTION = re.compile(r"\d+: ")  # its column is followed by one of points
+# Such as `1a`, `question 1 (a)` or `q2`. The groups are the number and the letter.
 _QUESTION = re.compile(
     r"(?:(?:question|answer|exercise|task|problem|q)\.? ?)?0*(\d+)"
     r"(?:\.? ?\(?([a-z])\)|\.?([a-z])\b| ([a-z])$)?(?!\w|[.,+]\d)"
@@ -50,7 +50,9 @@ _TAG = re.compile(r"<[^<>]*>")
 
 
 class AnswerColumns(NamedTuple):
-    roles: dict[str, int]
+    """The index of each column that matters in a table of answers."""
+
+    roles: dict[str, int]  # by the keys of `_ROLES`
     questions: dict[str, int]  # by their labels. There are none if each answer has a row of its own
     strangers: list[str]  # the names of the columns that might hold answers, and are for no question of the key
     explanations: dict[str, int]  # by the labels of their questions
@@ -58,11 +60,15 @@ class AnswerColumns(NamedTuple):
 
 
 def _plain(name: str) -> str:
+    """A column's name without HTML tags, capitals and extra spaces."""
     return " ".join(_TAG.sub(" ", normalize("NFKC", name)).lower().split())
 
 
-def names_columns(cells: Sequence[str]) -> bool:
-    """A row of answers may say `Sheet 3`, and a title may be `Worksheet 3`."""
+def is_header(cells: Sequence[str]) -> bool:
+    """Whether a row names the columns of a table of answers.
+
+    The word "sheet" in a cell is not enough: a row of answers may say `Sheet 3`, and a title may be `Worksheet 3`.
+    """
     names = [_CANVAS_QUESTION.sub("", _plain(cell), 1) for cell in cells]
     if "sheet" in names or "response 1" in names:
         return True
@@ -71,31 +77,47 @@ def names_columns(cells: Sequence[str]) -> bool:
     return any(is_sheet) and (has_questions or not {"timestamp", "name", "id"}.isdisjoint(names))
 
 
-def columns_of(names: CsvRow, rows: Sequence[CsvRow], labels: Sequence[str], source: str) -> AnswerColumns:
-    """`labels` are those of the key's questions."""
-    heads = _without_points([_plain(name) for name in names.cells])
+def columns_of(header: CsvRow, rows: Sequence[CsvRow], labels: Sequence[str], source: str) -> AnswerColumns:
+    """Tell from a table's header, and if need be from its rows, what each column holds.
+
+    Args:
+        header: the names of the columns.
+        rows: those below it.
+        labels: of the key's questions.
+        source: the file's name, for messages.
+
+    Raises:
+        InputError: if no column holds answers, or two may hold the same thing.
+    """
+    # A column that is dealt with, or of no use, has its name made empty.
+    heads = _without_points([_plain(name) for name in header.cells])
     if _MICROSOFT_FORMS.issubset(heads):
         heads[heads.index("id")] = ""  # it numbers the responses, and not the students
     heads, in_order = _with_responses_named(heads, rows, labels)
-    matches = {index: _EXPLANATION.fullmatch(head) for index, head in enumerate(heads)}
-    explanations = {it[1] or it[2]: index for index, it in matches.items() if it and (it[1] or it[2]) in labels}
+    explanations = _explanation_columns(heads, labels)
     heads = ["" if index in explanations.values() else head for index, head in enumerate(heads)]
+    labelled = _labels(heads, labels)
     questions: dict[str, int] = {}
-    for index, label in _labels(heads, labels).items():
+    for index, label in labelled.items():
         if label in labels and questions.setdefault(label, index) != index:
-            both = f"{quoted(names.cells[questions[label]])} and {quoted(names.cells[index])}"
-            raise InputError(f"the columns {both} may both be for question {label}; rename one", source, names.line)
+            both = f"{quoted(header.cells[questions[label]])} and {quoted(header.cells[index])}"
+            raise InputError(f"the columns {both} may both be for question {label}; rename one", source, header.line)
 
-    free = {i: head for i, head in enumerate(heads) if i not in questions.values() and not _BOOKKEEPING.fullmatch(head)}
+    free = {
+        index: head
+        for index, head in enumerate(heads)
+        if index not in questions.values() and not _BOOKKEEPING.fullmatch(head)
+    }
     roles: dict[str, int] = {}
     for role, patterns in _ROLES.items():
         found = [index for pattern in patterns for index, head in free.items() if re.fullmatch(pattern, head)]
-        if role in ("sheet", "answer") and found and heads.count(heads[found[0]]) > 1:
-            raise InputError(f"two columns are called {quoted(heads[found[0]])}", source, names.line)
-        if filled := [index for index in found if any(row.cells[index] for row in rows)] or found:
-            roles[role] = filled[0]
+        if not found:
+            continue
+        if role in ("sheet", "answer") and heads.count(heads[found[0]]) > 1:
+            raise InputError(f"two columns are called {quoted(heads[found[0]])}", source, header.line)
+        roles[role] = next((index for index in found if _is_used(index, rows)), found[0])
         free = {index: head for index, head in free.items() if index not in found}
-    free |= {index: label for index, label in _labels(heads, labels).items() if label not in labels}
+    free |= {index: label for index, label in labelled.items() if label not in labels}
 
     if {"question", "answer"} <= roles.keys():
         return AnswerColumns(roles, {}, [], {})
@@ -103,13 +125,28 @@ def columns_of(names: CsvRow, rows: Sequence[CsvRow], labels: Sequence[str], sou
         cause = f"expected the columns question and answer, or one for each of {listed(labels)}"
         if any(map(_RESPONSE.fullmatch, heads)):
             cause += ". To tell which response is which, let Moodle export the questions' text too"
-        raise InputError(cause, source, names.line)
-    strangers = [names.cells[index] for index in sorted(free) if any(row.cells[index] for row in rows)]
+        raise InputError(cause, source, header.line)
+    strangers = [header.cells[index] for index in sorted(free) if _is_used(index, rows)]
     return AnswerColumns(roles, questions, strangers, explanations, in_order)
 
 
+def _is_used(column: int, rows: Sequence[CsvRow]) -> bool:
+    return any(row.cells[column] for row in rows)
+
+
+def _explanation_columns(heads: Sequence[str], labels: Sequence[str]) -> dict[str, int]:
+    """The columns with names such as `explanation of 5`, by the labels of their questions."""
+    columns = {}
+    for index, head in enumerate(heads):
+        if match := _EXPLANATION.fullmatch(head):
+            label = match[1] or match[2]
+            if label in labels:
+                columns[label] = index
+    return columns
+
+
 def _without_points(heads: list[str]) -> list[str]:
-    """Canvas calls a column `701: 1a`, and the next one by the points that the question is worth."""
+    """Undo Canvas's naming: it calls a column `701: 1a`, and the next by the points that the question is worth."""
     plain = list(heads)
     for index, head in enumerate(heads[:-1]):
         if _CANVAS_QUESTION.match(head) and plain_number(heads[index + 1]):
@@ -118,7 +155,10 @@ def _without_points(heads: list[str]) -> list[str]:
 
 
 def _with_responses_named(heads: list[str], rows: Sequence[CsvRow], labels: Sequence[str]) -> tuple[list[str], bool]:
-    """Moodle numbers its responses by their places in the quiz, and may have each one's text in `Question N`."""
+    """Name Moodle's columns `Response N` by their questions, and say whether only their order told which is which.
+
+    Moodle numbers its responses by their places in the quiz, and may have each one's text in `Question N`.
+    """
     responses = {index: found[1] for index, head in enumerate(heads) if (found := _RESPONSE.fullmatch(head))}
     if not responses:
         return heads, False
@@ -129,21 +169,30 @@ def _with_responses_named(heads: list[str], rows: Sequence[CsvRow], labels: Sequ
             named[index] = next((text for text in texts if text.strip("-")), heads[index])
     if set(labels) <= set(_labels(named, labels).values()):
         return named, False
-    in_order = [*["sheet", "code"][: max(len(responses) - len(labels), 0)], *labels]
-    if "code" in in_order and 2 * sum(bool(_CODE.fullmatch(row.cells[list(responses)[1]])) for row in rows) <= len(
-        rows
-    ):
+    # Any responses too many are taken to ask for the sheet's number, and then for its code.
+    extra_count = max(len(responses) - len(labels), 0)
+    expected = [*["sheet", "code"][:extra_count], *labels]
+    if "code" in expected:
+        code_column = list(responses)[1]
+        code_count = sum(bool(_CODE.fullmatch(row.cells[code_column])) for row in rows)
+        if 2 * code_count <= len(rows):
+            return named, False
+    if len(responses) != len(expected):
         return named, False
-    if len(responses) == len(in_order):
-        for index, label in zip(responses, in_order):
-            named[index] = label
-    return named, len(responses) == len(in_order)
+    for index, label in zip(responses, expected):
+        named[index] = label
+    return named, True
 
 
 def _labels(heads: Collection[str], known: Collection[str]) -> dict[int, str]:
-    """Of the columns that are named like a question. `2.0` may be one that a spreadsheet respelt, or else points."""
+    """The label of each column that is named like a question, by its index.
+
+    `2.0` may be a label that a spreadsheet respelt, or else a number of points. Such names count only if all of them
+    are known labels that no other column has.
+    """
     heads = ["" if re.search(r"\[(score|feedback)\]$|^q\. ?\d+ ?/", head) else head for head in heads]
     found = {index: _QUESTION.match(head) for index, head in enumerate(heads)}
     labels = {index: "".join(filter(None, match.groups())) for index, match in found.items() if match}
     respelt = {i: number for i, head in enumerate(heads) if i not in labels and (number := plain_number(head))}
-    return labels | respelt if set(respelt.values()) <= set(known) - set(labels.values()) else labels
+    missing = set(known) - set(labels.values())
+    return (labels | respelt) if set(respelt.values()) <= missing else labels

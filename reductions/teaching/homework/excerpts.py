@@ -23,20 +23,15 @@ from reductions.support.grid import Array, Cell
 from reductions.teaching.why_figures import with_coordinates
 
 FIGURE_MM = (190, 180)  # the room on a page, across and down
-_WRITING_MM = {
-    "shading": 4.5,
-    "walls": 5.5,
-    "lines": 5.5,
-    "choice": 7,
-    "digits": 7,
-}  # the smallest cell in which a student can write
-_SMALLEST_CLUE_MM = 7.05 * 25.4 / 72
+# The smallest cell in which a student can write, for each kind of answer.
+_WRITING_MM = {"shading": 4.5, "walls": 5.5, "lines": 5.5, "choice": 7, "digits": 7}
+_SMALLEST_CLUE_MM = 7.05 * 25.4 / 72  # just over 7 points
 _MARGINS = 4, 3  # cells round what bears on the open places, the better first
 _FRAME = 2  # cells, for the names of rows and columns
 
 
 class Indicator(NamedTuple):
-    """A variable is 1 just if a place has a value."""
+    """A probe, by which a student reads a variable off the board: it is 1 just if a place has a value."""
 
     name: str
     place: Place
@@ -45,11 +40,11 @@ class Indicator(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Excerpt:
-    """`stacked` is an answer, of which the open places are not shown."""
+    """A window on a filled board, with some places left open for the student."""
 
     puzzle: Puzzle
-    stacked: Array
-    is_open: Array
+    stacked: Array  # an answer, by plane, row and column
+    is_open: Array  # the places of it that are not shown
     window: Window
     probes: tuple[Indicator, ...] = ()
 
@@ -59,32 +54,43 @@ class Excerpt:
         return cls(puzzle, stacked, is_open, (0, 0, height, width))
 
     def around(self, cells: Sequence[Cell] | Array, margin: int) -> Excerpt:
+        """Set the window to the box round some cells, with a margin."""
         header = self.puzzle.header
         top, left = np.maximum(np.min(cells, axis=0) + header - margin, 0).tolist()
         bottom, right = (np.minimum(np.max(cells, axis=0) + 1 + margin, self.puzzle.extent) + header).tolist()
         return replace(self, window=(top, left, bottom - top, right - left))
 
     def glance(self, probe: Indicator, margin: int) -> Excerpt:
-        """What lies round one probe. The open places further off are left out, or they would be drawn over the page."""
+        """Cut the excerpt down to what lies round one probe.
+
+        The open places further off are left out, or they would be drawn over the page.
+        """
         _, row, column = probe.place
         rows, columns = np.indices(self.is_open.shape[1:])
         is_near = (abs(rows - row) <= margin) & (abs(columns - column) <= margin)
         return replace(self.around([probe.place[1:]], margin), is_open=self.is_open & is_near, probes=(probe,))
 
     def on_a_page(self, cells: Sequence[Cell]) -> Excerpt | None:
-        """What lies round some cells; or all, if that fits and is not much more."""
+        """An excerpt that shows some cells and fits on a page, or None if there is none.
+
+        The present window is kept if it fits and is not much larger than needed.
+        """
         options = [self.around(cells, margin) for margin in _MARGINS]
         if math.prod(self.window[2:]) < 2 * math.prod(options[0].window[2:]):
             options.insert(0, self)
         return next((option for option in options if option.fits(writing=True)), None)
 
     def fits(self, writing: bool) -> bool:
+        """Whether the window fits on a page with legible clues and, if `writing`, with cells that one can write in."""
         printout = self.puzzle.printout().cropped(*self.window)
-        type_size = 0.42 if self.puzzle.header else 0.6  # of the smallest clue, as `pictures.boards` has it
-        shrunk = max(layer.max() for layer in (printout.clue, printout.corner, printout.across, printout.down)) >= 100
-        cell = _SMALLEST_CLUE_MM / type_size / (0.5 if shrunk else 1)
-        cell = max(cell, _WRITING_MM[self.puzzle.answer.name]) if writing else cell
-        return all((side + _FRAME) * cell <= room for side, room in zip(self.window[:1:-1], FIGURE_MM))
+        type_size = 0.42 if self.puzzle.header else 0.6  # of the smallest clue, as `printed_board.py` has it
+        largest_clue = max(layer.max() for layer in (printout.clue, printout.corner, printout.across, printout.down))
+        shrinkage = 0.5 if largest_clue >= 100 else 1  # at worst, since long numbers are set smaller
+        cell_mm = _SMALLEST_CLUE_MM / type_size / shrinkage
+        if writing:
+            cell_mm = max(cell_mm, _WRITING_MM[self.puzzle.answer.name])
+        _, _, height, width = self.window
+        return all((side + _FRAME) * cell_mm <= room for side, room in zip((width, height), FIGURE_MM))
 
     @property
     def is_whole(self) -> bool:
@@ -97,29 +103,32 @@ class Excerpt:
 
     @cached_property
     def words(self) -> Narrator:
+        """Puts facts and steps into words, with cells named as in the window."""
         header = self.puzzle.header
         return Narrator(self.puzzle, (self.window[0] - header, self.window[1] - header))
 
     @property
     def legend(self) -> str:
+        """A sentence for each probe, on how to read its variable."""
         meanings = (
             f"{name} is 1 just if {self.words.facts([Fact(place, (value,))])}." for name, place, value in self.probes
         )
         return " ".join(meanings)
 
     def draw(self, filled: bool = False) -> Drawing:
+        """The excerpt in grey, for print. With `filled`, the open places show their values."""
         values = self.board.values_in(self.puzzle.answer.unstacked(self.stacked) if filled else None)
         return in_grey(self.framed(self.board.draw(self.board.moving_items(values, colour=False))))
 
     def framed(self, picture: BoardPicture) -> Drawing:
-        """With the names of its rows and columns, and a frame round each probe."""
+        """Add the names of a picture's rows and columns, and a frame round each probe."""
         places = np.array([probe.place for probe in self.probes], int).reshape(-1, 3)
         frames = marks.frames(self.puzzle, places, self.board.offset, on_paper=True)
         return with_coordinates(picture.marked(frames), INK).drawing()
 
 
 def without_clue(puzzle: Puzzle, places: Array) -> Array:
-    """Those of some places on which no number is printed, if there are any."""
+    """Narrow a mask to the places on which no number is printed, unless that leaves none."""
     header = puzzle.header
     printout = puzzle.printout().cropped(header, header, *puzzle.extent)
     clear: Array = places & (printout.corner < 0)
@@ -127,12 +136,12 @@ def without_clue(puzzle: Puzzle, places: Array) -> Array:
 
 
 def how_to_read(excerpt: Excerpt) -> str:
-    noun, look = ("edge", "three dots") if excerpt.puzzle.answer.on_edges else ("cell", "a round frame")
-    beyond = (
-        ""
-        if excerpt.is_whole
-        else " The board goes on beyond the picture, where it is filled in and rules nothing out."
-    )
+    """The sentences that tell a student which places are open, and what the rest of the picture means."""
     puzzle = excerpt.puzzle
-    grey = f": grey cells are {puzzle.shaded_word}" if puzzle.answer.highest == 1 and not puzzle.answer.thing else ""
-    return f"All but the {plural(excerpt.is_open.sum(), noun)} with {look} is filled in{grey}.{beyond}"
+    noun, look = ("edge", "three dots") if puzzle.answer.on_edges else ("cell", "a round frame")
+    is_shading = puzzle.answer.highest == 1 and not puzzle.answer.thing
+    grey = f": grey cells are {puzzle.shaded_word}" if is_shading else ""
+    text = f"All but the {plural(excerpt.is_open.sum(), noun)} with {look} is filled in{grey}."
+    if not excerpt.is_whole:
+        text += " The board goes on beyond the picture, where it is filled in and rules nothing out."
+    return text

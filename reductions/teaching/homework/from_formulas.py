@@ -41,9 +41,14 @@ _MOST_MODELS = 200
 _MOST_VARIABLES = 8
 _PART = 2 / 3  # of the open places that a whole board may have
 _GLANCE = 3  # cells round a probe, where the whole board does not fit
+_AT_A_CLAUSE = 0.7  # the chance that a part is made to lie round a clause
+_BOARDS_TO_SAMPLE = 10  # of one number of variables
+_ENOUGH_SMALL_BOARDS = 3  # among those
 
 
 class _Compiled(NamedTuple):
+    """A formula's board, and which variable or clause each of its moving places belongs to."""
+
     reduction: Reduction
     signal: Signal
 
@@ -58,23 +63,28 @@ class _Compiled(NamedTuple):
         return moving
 
     def wire(self, variable: int) -> Array:
+        """A mask of the places on a variable's wire."""
         places: Array = self.signal.owner == self.signal.owners.index(Owner.of(self.reduction.formula, variable))
         return places
 
     def stacked(self, assignment: list[int]) -> Array:
+        """The board's answer for an assignment, by plane, row and column."""
         return self.reduction.puzzle.answer.stacked(self.reduction.paint(assignment).cells)
 
     def probe(self, literal: int, place: Place, stacked: Array) -> Indicator:
-        """For a place on the wire of a literal that is true in an answer."""
+        """The probe that reads a variable at a place on its wire. `literal` is true in the answer `stacked`."""
         value = int(stacked[place])
-        if literal < 0:
-            has_levels = self.reduction.kind.answer.highest > 1
-            value = int(self.signal.states[:, *place].sum()) - value if has_levels else 1 - value
+        if literal < 0:  # the probe names the place's other value
+            if self.reduction.kind.answer.highest > 1:
+                sum_of_both = int(self.signal.states[:, *place].sum())
+                value = sum_of_both - value
+            else:
+                value = 1 - value
         return Indicator(self.reduction.formula.name(abs(literal)), place, value)
 
 
 def _in_words(text: str) -> str:
-    """Not every printer's font has the signs."""
+    """Spell out the signs of logic, which not every printer's font has."""
     return text.translate(str.maketrans({"∨": "or", "∧": "and", "⊕": "xor", "¬": "not ", "→": "implies", "↔": "iff"}))
 
 
@@ -82,7 +92,7 @@ def _formula_text(formula: Formula) -> str:
     return _in_words(" ∧ ".join(formula.clause_text(index, IN_FULL) for index in range(len(formula.clauses)))) or "true"
 
 
-def _signed(variables: list[int], rng: Random) -> list[int]:
+def _with_random_signs(variables: list[int], rng: Random) -> list[int]:
     return [rng.choice((variable, -variable)) for variable in variables]
 
 
@@ -96,21 +106,22 @@ def _some_place(places: Array, rng: Random) -> Place:
 
 
 def _two_clauses(rng: Random) -> Formula:
-    """Three literals and two, such that neither clause implies the other."""
-    long = _signed([1, 2, 3], rng)
+    """A random formula with a clause of three literals and one of two, such that neither implies the other."""
+    long = _with_random_signs([1, 2, 3], rng)
     first, second = rng.sample(long, 2)
-    return Formula([long, sorted((-first, rng.choice((second, -second))), key=abs)], names=_NAMES)
+    short = sorted((-first, rng.choice((second, -second))), key=abs)
+    return Formula([long, short], names=_NAMES)
 
 
 def _assignment(formula: Formula, satisfying: bool, rng: Random) -> list[int]:
-    """At random, and as wanted if the formula allows that."""
+    """A random assignment that satisfies the formula or breaks it, as asked, if one is found. Else any."""
     if satisfying and (found := list(islice(models(formula), _MOST_MODELS))):
         return rng.choice(sorted(found))
-    tries = [_signed(list(range(1, formula.variables + 1)), rng) for _ in range(_MOST_MODELS)]
+    tries = [_with_random_signs(list(range(1, formula.variables + 1)), rng) for _ in range(_MOST_MODELS)]
     return next((assignment for assignment in tries if formula.broken(assignment)), tries[0])
 
 
-def _reading(board: _Compiled, assignment: list[int], rng: Random) -> Exercise:
+def _read_exercise(board: _Compiled, assignment: list[int], rng: Random) -> Exercise:
     formula, puzzle = board.reduction.formula, board.reduction.puzzle
     stacked = board.stacked(assignment)
     asked = [literal for literal in assignment if board.wire(abs(literal)).any()]
@@ -133,24 +144,35 @@ def _reading(board: _Compiled, assignment: list[int], rng: Random) -> Exercise:
     because = f"{values} breaks {listed(failing)}." if failing else f"Every clause holds for {values}."
     questions = Question("assignment", _values(formula, asked)), Question("yes-no", "no" if failing else "yes", because)
     return Exercise(
-        "Read the assignment", text, excerpts, questions, (len(probes),), [probes], False, None, board.reduction
+        "Read the assignment",
+        text,
+        excerpts,
+        questions,
+        work=(len(probes),),
+        identity=[probes],
+        playable=False,
+        reduction=board.reduction,
     )
 
 
 def read_exercises(to: SheetPuzzle, difficulty: Difficulty, own: Formula | None, rng: Random) -> Iterator[Exercise]:
-    """Of each two, one has a model and one has not."""
+    """Exercises that ask for the assignment on a filled board, and whether it satisfies the formula.
+
+    Of each two, one shows a model and one does not, if the formula allows. `own` is the lecturer's formula. Without
+    it, each exercise has a random one. The difficulty plays no part.
+    """
     if own and not own.variables:
         raise InputError("the formula has no variable to read")
     board = own and _Compiled.of(own, to)
     seen = set()
-    answers: list[bool] = []
+    answers: list[bool] = []  # whether the coming exercises show a model, the next one last
     some_fit = False
     for _ in range(_MOST_TRIES):
         formula = own or _two_clauses(rng)
         if formula in seen:
             continue
         answers = answers or rng.sample((True, False), 2)
-        exercise = _reading(board or _Compiled.of(formula, to), _assignment(formula, answers[-1], rng), rng)
+        exercise = _read_exercise(board or _Compiled.of(formula, to), _assignment(formula, answers[-1], rng), rng)
         if not own:
             seen.add(formula)
         is_whole = len(exercise.excerpts) == 1
@@ -161,9 +183,12 @@ def read_exercises(to: SheetPuzzle, difficulty: Difficulty, own: Formula | None,
             yield exercise
 
 
-def _chain(difficulty: Difficulty, variables: int, rng: Random) -> Formula:
-    """One model: the first variable is forced, and each other by one or two before it. At depth 2 that takes a case."""
-    model = _signed(rng.sample(range(1, variables + 1), variables), rng)
+def _random_chain(difficulty: Difficulty, variables: int, rng: Random) -> Formula:
+    """A formula with one model: the first variable is forced, and each other by one or two before it.
+
+    At depth 2, it takes a case distinction to see that the first is forced.
+    """
+    model = _with_random_signs(rng.sample(range(1, variables + 1), variables), rng)
     clauses = [[model[0], model[1]], [model[0], -model[1]]] if difficulty.depth == 2 else [[model[0]]]
     for index, literal in enumerate(model[1:], 1):
         reasons = rng.sample(model[:index], rng.randint(1, min(index, 2)))
@@ -173,126 +198,157 @@ def _chain(difficulty: Difficulty, variables: int, rng: Random) -> Formula:
 
 
 def _depth(argument: Argument, is_digits: bool) -> int:
-    if any(isinstance(part, Case) for part in argument):
+    """How deep an argument's reasoning is, on the scale of `Difficulty.depth`."""
+    deductions = [part for part in argument if not isinstance(part, Case)]
+    if len(deductions) < len(argument):
         return 2
-    # The rules of one run are looked at together.
-    spots = [
-        {it.cells for it in part.instances if it.cells[1:] or not is_digits}
-        for part in argument
-        if not isinstance(part, Case)
-    ]
-    return int(any(len(cells) > (2 if is_digits else 1) for cells in spots))
+    # With digits, the rules of one run are looked at together, and a cell lies in two runs.
+    most_spots = 2 if is_digits else 1
+    for deduction in deductions:
+        spots = {instance.cells for instance in deduction.instances if len(instance.cells) > 1 or not is_digits}
+        if len(spots) > most_spots:
+            return 1
+    return 0
 
 
 def _length(argument: Argument) -> int:
+    """How many deductions and cases an argument has, with those inside its cases."""
     return sum(1 + _length(part.argument) if isinstance(part, Case) else 1 for part in argument)
 
 
-def _part(board: _Compiled, size: int, rng: Random) -> Array:
-    """The moving places nearest to one of them, which is most often in a clause."""
-    inner = np.isin(board.signal.owner, [n for n, owner in enumerate(board.signal.owners) if owner.clause >= 0])
-    centre = (
-        np.array(_some_place(inner if inner.any() and rng.random() < 0.7 else board.moving, rng)[1:]) + rng.random()
-    )
+def _random_part(board: _Compiled, size: int, rng: Random) -> Array:
+    """A mask of the `size` moving places nearest to a random one, which is most often in a clause."""
+    clause_owners = [number for number, owner in enumerate(board.signal.owners) if owner.clause >= 0]
+    in_a_clause = np.isin(board.signal.owner, clause_owners)
+    candidates = in_a_clause if in_a_clause.any() and rng.random() < _AT_A_CLAUSE else board.moving
+    _, row, column = _some_place(candidates, rng)
+    centre = np.array([row, column]) + rng.random()
     places = np.argwhere(board.moving)
-    nearest = places[np.linalg.norm(places[:, 1:] - centre, axis=1).argsort(kind="stable")[:size]]
+    distances = np.linalg.norm(places[:, 1:] - centre, axis=1)
+    nearest = places[distances.argsort(kind="stable")[:size]]
     part = np.zeros_like(board.moving)
     part[*nearest.T] = True
     return part
 
 
-class _Argued(NamedTuple):
-    settled: list[Place]  # in their order
+class _ArgumentSummary(NamedTuple):
+    settled: list[Place]  # in the order in which the argument settles them
     length: int
     depth: int
 
 
-class _Reasoned(NamedTuple):
-    cited: list[Cell]
-    argued: _Argued | None  # if there is one completion, and it fits a page
+class _Completion(NamedTuple):
+    """What the cache keeps of solving a board's open places."""
+
+    cited: list[Cell]  # the cells that a student must see
+    argued: _ArgumentSummary | None  # if there is one completion, and it fits a page
 
 
-def _reasoned(puzzle: Puzzle, stacked: Array, is_open: Array) -> _Reasoned:
+def _completion(puzzle: Puzzle, stacked: Array, is_open: Array) -> _Completion:
     reasoner = Reasoner(RuleInstances(puzzle, stacked, is_open))
     places = reasoner.source.places
     cited = [place[1:] for place in places] + [cell for instance in reasoner.instances for cell in instance.cells]
     if not Excerpt.whole(puzzle, stacked, is_open).on_a_page(cited) or len(reasoner.solutions) != 1:
-        return _Reasoned([], None)
+        return _Completion([], None)
     argument = reasoner.argue([], places)
     settled = [fact.place for part in argument for fact in part.conclusions if fact.decides]
-    return _Reasoned(cited, _Argued(settled, _length(argument), _depth(argument, puzzle.answer.name == "digits")))
+    return _Completion(
+        cited, _ArgumentSummary(settled, _length(argument), _depth(argument, puzzle.answer.name == "digits"))
+    )
 
 
-def _solving(board: _Compiled, model: list[int], is_open: Array) -> Iterator[Exercise]:
-    """The exercise, if these places have one completion and fit a page."""
+def _solve_exercise(board: _Compiled, model: list[int], is_open: Array) -> Exercise | None:
+    """The exercise with these places open. None unless they show enough variables, have one completion, and fit."""
     formula, puzzle = board.reduction.formula, board.reduction.puzzle
     asked = [literal for literal in model if (board.wire(abs(literal)) & is_open).any()]
     if len(asked) < min(2, len(model)):
-        return
+        return None
     stacked = board.stacked(model)
     picture = b"".join(np.ascontiguousarray(layer).tobytes() for layer in (*puzzle.layers.values(), stacked, is_open))
     key = cache.digest("solving", rules_key(type(puzzle)), repr(stacked.shape), picture)
-    cited, argued = cache.remembered(key, _Reasoned, partial(_reasoned, puzzle, stacked, is_open))
-    if not argued or not (excerpt := Excerpt.whole(puzzle, stacked, is_open).on_a_page(cited)):
-        return
+    cited, argued = cache.remembered(key, _Completion, partial(_completion, puzzle, stacked, is_open))
+    if not argued:
+        return None
+    excerpt = Excerpt.whole(puzzle, stacked, is_open).on_a_page(cited)
+    if not excerpt:
+        return None
     settled, length, depth = argued
 
     # A variable is read where its wire is settled last.
     wires = [without_clue(puzzle, board.wire(abs(literal)) & is_open) for literal in asked]
     last = [next(place for place in reversed(settled) if wire[place]) for wire in wires]
-    excerpt = replace(
-        excerpt, probes=tuple(board.probe(literal, place, stacked) for literal, place in zip(asked, last))
-    )
+    probes = tuple(board.probe(literal, place, stacked) for literal, place in zip(asked, last))
+    excerpt = replace(excerpt, probes=probes)
     text = f"{how_to_read(excerpt)} There is exactly one way to complete it. Find that, and read off the values."
     question = Question("assignment", _values(formula, asked), f"The board is {_formula_text(formula)}.")
-    work = int(is_open.sum()), length
-    worked = partial(_solved, excerpt, question)
-    yield Exercise(
-        "Solve the board", text, [excerpt], [question], work, [picture], True, worked, board.reduction, depth
+    return Exercise(
+        "Solve the board",
+        text,
+        [excerpt],
+        [question],
+        work=(int(is_open.sum()), length),
+        identity=[picture],
+        worked=partial(_solved, excerpt, question),
+        reduction=board.reduction,
+        depth=depth,
     )
 
 
 def _solved(excerpt: Excerpt, question: Question) -> tuple[Drawing, list[str]]:
-    return excerpt.draw(filled=True), [
-        f"{question.answer}. {question.because}",
-        f"{states_text(excerpt.puzzle)} {excerpt.legend}",
-    ]
+    """The worked solution for the key: the filled board, and its text."""
+    lines = [f"{question.answer}. {question.because}", f"{states_text(excerpt.puzzle)} {excerpt.legend}"]
+    return excerpt.draw(filled=True), lines
 
 
-def _chains(to: SheetPuzzle, difficulty: Difficulty, variables: int, rng: Random) -> Iterator[_Compiled]:
-    formulas = {str(formula): formula for formula in (_chain(difficulty, variables, rng) for _ in range(_MOST_TRIES))}
-    return (_Compiled.of(formula, to) for formula in formulas.values())
+def _chain_boards(to: SheetPuzzle, difficulty: Difficulty, variables: int, rng: Random) -> Iterator[_Compiled]:
+    """The boards of distinct random chains. All are drawn at once, and each is compiled when it is needed."""
+    drawn = (_random_chain(difficulty, variables, rng) for _ in range(_MOST_TRIES))
+    distinct = {str(formula): formula for formula in drawn}
+    return (_Compiled.of(formula, to) for formula in distinct.values())
 
 
 def _generated(to: SheetPuzzle, difficulty: Difficulty, rng: Random) -> Iterator[Exercise]:
-    """Whole boards, with as many variables as leave them small enough. Where that is too few for variety, parts."""
-    fewest = 3 + 2 * bool(difficulty.depth)
+    """Candidates from random formulas.
+
+    They are whole boards, with as many variables as leave them small enough. Where that is too few for variety, they
+    are parts of boards.
+    """
+    fewest = 5 if difficulty.depth else 3
 
     def is_small(board: _Compiled) -> bool:
         return bool(board.moving.sum() <= difficulty.most_open)
 
     def are_small(variables: int) -> bool:
-        small = filter(is_small, islice(_chains(to, difficulty, variables, rng), 10))
-        return len(list(islice(small, 3))) == 3
+        small = filter(is_small, islice(_chain_boards(to, difficulty, variables, rng), _BOARDS_TO_SAMPLE))
+        return len(list(islice(small, _ENOUGH_SMALL_BOARDS))) == _ENOUGH_SMALL_BOARDS
 
     possible = list(takewhile(are_small, range(fewest, _MOST_VARIABLES + 1)))
     size = difficulty.most_open if possible else int(_PART * difficulty.most_open)
-    for board in _chains(to, difficulty, max(possible, default=3 + difficulty.depth), rng):
+    for board in _chain_boards(to, difficulty, max(possible, default=3 + difficulty.depth), rng):
         (model,) = models(board.reduction.formula)
         if is_small(board) or not possible:
-            for exercise in _solving(board, model, _part(board, size, rng)):
+            exercise = _solve_exercise(board, model, _random_part(board, size, rng))
+            if exercise:
                 yield exercise._replace(identity=[frozenset(board.reduction.formula.clauses), *exercise.identity])
 
 
 def _parts_of(own: Formula, to: SheetPuzzle, difficulty: Difficulty, rng: Random) -> Iterator[Exercise]:
+    """Candidates from the lecturer's formula: random parts of its board, in random models."""
     if not (found := sorted(islice(models(own), _MOST_MODELS))):
         raise InputError("the formula has no model, so its board cannot be solved; leave `solve` out of --exercises")
     board = _Compiled.of(own, to)
     size = int(_PART * min(difficulty.most_open, board.moving.sum()))
-    for _ in range(_MOST_TRIES // 2 if size else 0):
-        yield from _solving(board, rng.choice(found), _part(board, size, rng))
+    if not size:
+        return
+    for _ in range(_MOST_TRIES // 2):
+        if exercise := _solve_exercise(board, rng.choice(found), _random_part(board, size, rng)):
+            yield exercise
 
 
 def solve_exercises(to: SheetPuzzle, difficulty: Difficulty, own: Formula | None, rng: Random) -> Iterator[Exercise]:
+    """Exercises that ask for the one completion of a board, and the values that it shows.
+
+    `own` is the lecturer's formula. Without it, each exercise has a random one.
+    """
     candidates = _parts_of(own, to, difficulty, rng) if own else _generated(to, difficulty, rng)
     return of_equal_work(candidates, depth=difficulty.depth, patience=100)

@@ -12,6 +12,8 @@ _CLOZE_PART = re.compile(r"(?:^|; )part [0-9]+:", re.IGNORECASE)
 
 
 class _PlainText(HTMLParser):
+    """Collects the text of some HTML, with a space where a block or a line begins."""
+
     def __init__(self) -> None:
         super().__init__()
         self.pieces: list[str] = []
@@ -25,7 +27,9 @@ class _PlainText(HTMLParser):
 
 
 def as_typed(response: str) -> str:
-    """Without the markup of Canvas's editor, and the numbers that Moodle gives to the gaps of a cloze question.
+    """What the student typed, given a quiz tool's export of it.
+
+    Canvas's editor adds markup, and Moodle numbers the gaps of a cloze question.
 
     >>> as_typed("<p>A &amp; <b>B</b></p>"), as_typed("part 1: 0; part 2: 1")
     ('A & B', '0, 1')

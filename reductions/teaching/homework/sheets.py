@@ -34,6 +34,8 @@ _CODE_LENGTH = 4
 
 
 class Worksheet(NamedTuple):
+    """One student's sheet. Its seed is also the number that is printed on it."""
+
     title: str
     seed: int
     rules: str
@@ -41,23 +43,30 @@ class Worksheet(NamedTuple):
 
     @property
     def code(self) -> str:
-        """A few letters that tell this sheet from another worksheet's. They come from what is shown, and no answer."""
+        """A few letters that tell this sheet from another worksheet's.
+
+        They are a hash of what is shown, so they give no answer away.
+        """
         digest = sha256()
         for exercise in self.exercises:
             digest.update(exercise.text.encode())
             for excerpt in exercise.excerpts:
-                shown = excerpt.stacked * ~(excerpt.is_open & exercise.playable)
-                digest.update(repr([it.tolist() for it in (*excerpt.puzzle.layers.values(), shown)]).encode())
+                is_hidden = excerpt.is_open & exercise.playable
+                arrays = *excerpt.puzzle.layers.values(), excerpt.stacked * ~is_hidden
+                digest.update(repr([array.tolist() for array in arrays]).encode())
         return "".join(_CODE_LETTERS[byte % len(_CODE_LETTERS)] for byte in digest.digest()[:_CODE_LENGTH])
 
     def questions(self) -> Iterator[tuple[int, str, Question]]:
-        """Each with the number of its exercise, and its own label."""
+        """All questions, each after the number of its exercise and its own label, such as "1a" or "2"."""
         for number, exercise in enumerate(self.exercises, 1):
+            has_several = len(exercise.questions) > 1
             for letter, question in zip(ascii_lowercase, exercise.questions):
-                yield number, f"{number}{letter if exercise.questions[1:] else ''}", question
+                label = f"{number}{letter}" if has_several else str(number)
+                yield number, label, question
 
 
 def _variants(to: SheetPuzzle, kinds: Sequence[str], difficulty: str, formula: Formula | None) -> dict[str, Variants]:
+    """A lazy pool of exercises for each kind that is wanted. Each has its own random numbers."""
     return {
         kind: Variants(make(to, DIFFICULTIES[difficulty], formula, Random(f"{kind} {difficulty}")), stride)
         for stride, (kind, make) in enumerate(KINDS.items())
@@ -71,7 +80,10 @@ def _make_up_to(seed: int, variants: dict[str, Variants]) -> None:
 
 
 def _fill_the_cache(to: SheetPuzzle, difficulty: str, seed: int) -> None:
-    """Exercises cannot be sent from one process to another, but the arguments about gadgets stay on disk."""
+    """Make the exercises on gadgets in another process, for the sake of what that leaves in the cache.
+
+    Exercises cannot be sent from one process to another, but the arguments about gadgets stay on disk.
+    """
     _make_up_to(seed, _variants(to, _ON_GADGETS, difficulty, None))
 
 
@@ -84,9 +96,27 @@ def make_sheets(
     formula: Formula | None = None,
     tiles: str | None = None,
 ) -> list[Worksheet]:
-    """A sheet for each seed. It depends on its own seed alone, so one sheet can be made again by itself."""
+    """Make a sheet for each seed. It depends on no other seed, so one sheet can be made again by itself.
+
+    Args:
+        to: the puzzle's name.
+        seeds: one for each student.
+        kinds: some keys of `KINDS`. A sheet has one exercise of each, in the order of `KINDS`.
+        title: the heading. By default it is "... and SAT".
+        difficulty: a key of `DIFFICULTIES`.
+        formula: the one whose board is to be read and solved. By default, formulas are made at random.
+        tiles: a tile set or a tile file.
+
+    Returns:
+        The sheets, in the order of the seeds. If some are the same, there is a warning.
+
+    Raises:
+        InputError: if the puzzle or a kind is unknown, the formula is too large or does not suit a kind, or no
+            exercise of some kind fits on a page.
+    """
     puzzle = puzzle_type(to)
-    if unknown := [kind for kind in kinds or [""] if kind not in KINDS]:
+    unknown = [kind for kind in kinds if kind not in KINDS] if kinds else [""]
+    if unknown:
         raise InputError(f"{quoted(unknown[0])} is not one of the exercises {', '.join(KINDS)}")
     if formula and (formula.variables > MOST_VARIABLES or len(formula.clauses) > MOST_CLAUSES):
         raise InputError(f"a formula on a worksheet has at most {MOST_VARIABLES} variables and {MOST_CLAUSES} clauses")
@@ -104,12 +134,13 @@ def make_sheets(
         progress.report(f"making sheet {seed}")
         exercises = []
         for kind, pool in variants.items():
-            if (exercise := pool.get(seed)) is None:
-                raise InputError(
-                    f"no {difficulty} `{kind}` exercise fits on a page; try another --difficulty or --exercises"
-                )
+            exercise = pool.get(seed)
+            if exercise is None:
+                advice = "try another --difficulty or --exercises"
+                raise InputError(f"no {difficulty} `{kind}` exercise fits on a page; {advice}")
             exercises.append(exercise)
         sheets.append(Worksheet(title or f"{puzzle.title} and SAT", seed, rules, exercises))
-    if (distinct := len({tuple(map(id, sheet.exercises)) for sheet in sheets})) < len(sheets):
+    distinct = len({tuple(map(id, sheet.exercises)) for sheet in sheets})
+    if distinct < len(sheets):
         warn(f"only {distinct} of the {len(sheets)} sheets differ; more kinds of exercise would give more")
     return sheets

@@ -35,6 +35,10 @@ def _question_data(exercise: int, label: str, question: Question) -> dict[str, A
 
 
 def as_html(sheets: Sequence[Worksheet], key: bool = False) -> bytes:
+    """The page with all the sheets. An exercise that several of them share is stored once.
+
+    `key` is not used. It is there so that all writers of sheets and keys are called alike.
+    """
     puzzle = sheets[0].exercises[0].excerpts[0].puzzle
     looks = Looks(puzzle)
     exercises = {id(exercise): exercise for sheet in sheets for exercise in sheet.exercises}

@@ -10,8 +10,8 @@ import pytest
 from browsing import NARROW, PHONE, PROJECTOR, boxes, within
 from common import DATA
 
+from reductions.teaching.homework.judging import judge
 from reductions.teaching.homework.keys import key_table
-from reductions.teaching.homework.questions import judge
 from reductions.teaching.homework.sheets import KINDS, make_sheets
 from reductions.teaching.homework.webpage import as_html
 

@@ -12,8 +12,9 @@ import pytest
 from common import DATA
 from test_worksheets import all_rows, check_key, sheets_of
 
+from reductions.teaching.homework.judging import judge
 from reductions.teaching.homework.keys import key_table
-from reductions.teaching.homework.questions import Question, judge, values_in
+from reductions.teaching.homework.questions import Question, values_in
 
 VALUES = Question("assignment", "A=0, B=1, C=1")
 CLAUSE = Question("formula", "A or not B", table="A B: 00 10 11")

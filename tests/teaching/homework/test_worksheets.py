@@ -15,7 +15,8 @@ import reductions
 from reductions.formats.pictures.drawing import Texts
 from reductions.formats.pictures.svg import svg
 from reductions.teaching.homework import printing
-from reductions.teaching.homework.questions import judge, table_in, values_in
+from reductions.teaching.homework.judging import judge
+from reductions.teaching.homework.questions import table_in, values_in
 from reductions.teaching.homework.sheets import KINDS, make_sheets
 
 POINT = 25.4 / 72
