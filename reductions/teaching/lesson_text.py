@@ -68,10 +68,8 @@ def reading_notes(formula: Formula, was_expression: bool) -> Iterator[str]:
     if isinstance(formula, ProblemFormula):
         yield from _encoding_notes(formula)
     if matching := formula.matching:
-        triples = [
-            f"{formula.name(number)} = ({', '.join(map(str, triple))})"
-            for number, triple in enumerate(matching.triples, 1)
-        ]
+        members = [", ".join(map(str, triple)) for triple in matching.triples]
+        triples = [f"{formula.name(variable)} = ({text})" for variable, text in enumerate(members, 1)]
         yield f"A triple takes one of the elements 1 to {matching.size} from each of the sets {listed(_SETS)}."
         yield f"Each triple is a variable, which is 1 if it is chosen: {', '.join(triples) or 'there is none'}."
         yield "Each element is a clause, which lists the triples that hold it: first those of X, then Y, then Z."

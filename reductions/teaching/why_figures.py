@@ -139,9 +139,8 @@ class GadgetFigure:
 
     def panel(self, picture: BoardPicture, ports: Sequence[str] = ()) -> Drawing:
         """Add the names of a picture's rows, columns and ports. `ports` replaces the ports' own names."""
-        return self.with_ports(
-            with_coordinates(picture, GREY, self.explainer.unnamed_lines), ports or self.explainer.ports
-        )
+        with_rulers = with_coordinates(picture, GREY, self.explainer.unnamed_lines)
+        return self.with_ports(with_rulers, ports or self.explainer.ports)
 
     def with_ports(self, picture: BoardPicture, names: Sequence[str]) -> Drawing:
         """Add a label in the margin for each port, with a line that leads to it."""

@@ -237,24 +237,23 @@ class _ArgumentSummary(NamedTuple):
     depth: int
 
 
-class _Completion(NamedTuple):
+class _SolvedPart(NamedTuple):
     """What the cache keeps of solving a board's open places."""
 
     cited: list[Cell]  # the cells that a student must see
     argued: _ArgumentSummary | None  # if there is one completion, and it fits a page
 
 
-def _completion(puzzle: Puzzle, stacked: Array, is_open: Array) -> _Completion:
+def _solve_open_places(puzzle: Puzzle, stacked: Array, is_open: Array) -> _SolvedPart:
     reasoner = Reasoner(RuleInstances(puzzle, stacked, is_open))
     places = reasoner.source.places
     cited = [place[1:] for place in places] + [cell for instance in reasoner.instances for cell in instance.cells]
     if not Excerpt.whole(puzzle, stacked, is_open).on_a_page(cited) or len(reasoner.solutions) != 1:
-        return _Completion([], None)
+        return _SolvedPart([], None)
     argument = reasoner.argue([], places)
     settled = [fact.place for part in argument for fact in part.conclusions if fact.decides]
-    return _Completion(
-        cited, _ArgumentSummary(settled, _length(argument), _depth(argument, puzzle.answer.name == "digits"))
-    )
+    depth = _depth(argument, is_digits=puzzle.answer.name == "digits")
+    return _SolvedPart(cited, _ArgumentSummary(settled, _length(argument), depth))
 
 
 def _solve_exercise(board: _Compiled, model: list[int], is_open: Array) -> Exercise | None:
@@ -266,7 +265,7 @@ def _solve_exercise(board: _Compiled, model: list[int], is_open: Array) -> Exerc
     stacked = board.stacked(model)
     picture = b"".join(np.ascontiguousarray(layer).tobytes() for layer in (*puzzle.layers.values(), stacked, is_open))
     key = cache.digest("solving", rules_key(type(puzzle)), repr(stacked.shape), picture)
-    cited, argued = cache.remembered(key, _Completion, partial(_completion, puzzle, stacked, is_open))
+    cited, argued = cache.remembered(key, _SolvedPart, partial(_solve_open_places, puzzle, stacked, is_open))
     if not argued:
         return None
     excerpt = Excerpt.whole(puzzle, stacked, is_open).on_a_page(cited)
