@@ -1,4 +1,4 @@
-"""Keeps together, in a draft, what must be connected on a board.
+"""Keeps together, in a symbolic tile, what must be connected on a board.
 
 A mask is one piece in each tile, and touches that of both earlier neighbours. A loop has two masks, its inside and
 its outside, and each runs through a tile as a stripe. The frame joins the inner stripes on the left.
@@ -8,7 +8,7 @@ its outside, and each runs through a tile as a stripe. The frame joins the inner
     .......#..
     ..##......
 
-With rooms, any cell can be given either paint, so there are too many pieces to cut them off one by one. There each
+With rooms, any cell can be given either value, so there are too many pieces to cut them off one by one. There each
 cell of the mask must have a short path to an earlier one, and the top and the left of the frame join them all.
 """
 
@@ -21,8 +21,8 @@ import numpy as np
 from reductions.puzzles.solve.connectivity import cut_apart
 from reductions.support.grid import Array, count_around, label
 from reductions.support.sat import FALSE, TRUE, Values
-from reductions.tiles.search.drafts import Draft
 from reductions.tiles.search.single_gates import SearchGates
+from reductions.tiles.search.symbolic_tiles import SymbolicTile
 
 _SMALL_PIECES = (1, 1), (1, 2), (2, 1)  # the commonest that lie apart, which are ruled out in advance
 _WAYS_BACK = (
@@ -31,49 +31,67 @@ _WAYS_BACK = (
 """Paths from a cell to one that comes before it in reading order."""
 
 
-class Pieces:
-    def __init__(self, gates: SearchGates, draft: Draft, masks: list[Array]) -> None:
+class PieceCutter:
+    """States connectivity on one symbolic tile, mostly lazily: by a cut against each piece that is found apart.
+
+    Attributes:
+        masks: those that `cut` looks at, by role: "whole", or a loop's "inside" or "outside".
+    """
+
+    def __init__(self, gates: SearchGates, symbolic: SymbolicTile, masks: list[Array]) -> None:
         self.gates = gates
-        self.is_frame = draft.is_frame
-        inside = list(draft.fillings[:, 0]) if draft.template.problem.has_loop else []
-        has_rooms = draft.template.problem.has_rooms and not inside
-        if draft.is_frame:
+        self.is_frame = symbolic.is_frame
+        self.masks: dict[str, list[Array]] = {}
+        space = symbolic.template.space
+        inside = list(symbolic.fillings[:, 0]) if space.has_loop else []
+        by_paths = space.has_rooms and not inside
+        if symbolic.is_frame:
             outside = [np.pad(-mask, 1, constant_values=TRUE) for mask in inside]
-            before_the_tiles = np.indices(draft.own.shape).min(axis=0) < draft.start
-            rims = [np.where(before_the_tiles, mask, FALSE) for mask in masks if has_rooms]
-            self.masks = {"whole": masks + inside + outside + rims}
-            return
-        if has_rooms:
-            self.masks = {}
+            before_the_tiles = np.indices(symbolic.own.shape).min(axis=0) < symbolic.start
+            rims = [np.where(before_the_tiles, mask, FALSE) for mask in masks] if by_paths else []
+            self.masks["whole"] = masks + inside + outside + rims
+        elif by_paths:
             for mask in masks:
-                self._lead_to_earlier_cells(draft, mask)
-            return
+                self._lead_to_earlier_cells(symbolic, mask)
+        else:
+            self._prepare_cuts(symbolic, masks, inside)
+
+    def _prepare_cuts(self, symbolic: SymbolicTile, masks: list[Array], inside: list[Array]) -> None:
+        """Note a tile's masks, and state in advance how they meet its neighbours, and that no small piece is apart."""
         for mask in masks:
-            self._touch_earlier_tiles(draft, mask)
+            self._touch_earlier_tiles(symbolic, mask)
         self.masks = {
-            "whole": [mask[draft.picture] for mask in masks],
-            "inside": [mask[draft.picture] for mask in inside],
-            "outside": [-mask[draft.picture] for mask in inside],
+            "whole": [mask[symbolic.picture] for mask in masks],
+            "inside": [mask[symbolic.picture] for mask in inside],
+            "outside": [-mask[symbolic.picture] for mask in inside],
         }
         for mask in self.masks["inside"]:
-            gates.clauses += [[literal] for literal in (*mask[0].tolist(), *(-mask[-1, [0, -1]]).tolist())]
-        for shape, corner in product(_SMALL_PIECES, product(range(draft.size), repeat=2)):
-            piece = np.zeros((draft.size, draft.size), bool)
-            piece[corner[0] : corner[0] + shape[0], corner[1] : corner[1] + shape[1]] = True
+            top_row = mask[0].tolist()
+            bottom_corners = mask[-1, [0, -1]].tolist()
+            self.gates.clauses += [[literal] for literal in top_row]
+            self.gates.clauses += [[-literal] for literal in bottom_corners]
+        size = symbolic.size
+        for (height, width), top, left in product(_SMALL_PIECES, range(size), range(size)):
+            piece = np.zeros((size, size), bool)
+            piece[top : top + height, left : left + width] = True
             self._forbid(piece)
 
-    def _lead_to_earlier_cells(self, draft: Draft, mask: Array) -> None:
-        """A path keeps within the tile, but for a last step up or to the left."""
-        end = draft.start + draft.size
-        for cell in np.argwhere(draft.own):
+    def _lead_to_earlier_cells(self, symbolic: SymbolicTile, mask: Array) -> None:
+        """Demand a short path from each cell of a mask to an earlier one.
+
+        A path keeps within the tile, but for a last step up or to the left.
+        """
+        end = symbolic.start + symbolic.size
+        for cell in np.argwhere(symbolic.own):
             ways = [cell + way for way in _WAYS_BACK]
-            ways = [way for way in ways if way.max() < end and way[:-1].min(initial=end) >= draft.start]
+            ways = [way for way in ways if way.max() < end and way[:-1].min(initial=end) >= symbolic.start]
             self.gates.require([-int(mask[*cell]), *(self.gates.conjunction(mask[*way.T].tolist()) for way in ways)])
 
-    def _touch_earlier_tiles(self, draft: Draft, mask: Array) -> None:
-        overlap = draft.size - int(draft.own.any(axis=0).sum())
+    def _touch_earlier_tiles(self, symbolic: SymbolicTile, mask: Array) -> None:
+        """Demand that a mask meets that of the tile above, and that of the tile to the left."""
+        overlap = symbolic.size - int(symbolic.own.any(axis=0).sum())
         for turned in mask, mask.T:
-            pairs = turned[[draft.start - 1 + overlap, draft.start], draft.picture[1]]
+            pairs = turned[[symbolic.start - 1 + overlap, symbolic.start], symbolic.picture[1]]
             self.gates.require(map(self.gates.conjunction, pairs.T.tolist()))
 
     def cut(self, values: Values) -> bool:
@@ -90,14 +108,17 @@ class Pieces:
         return found
 
     def _forbid(self, piece: Array) -> None:
-        """In every filling, and for every mask in which it would be wrong."""
+        """Demand that a mask which has a cell of this piece has one of its rim too, unless the piece may lie alone."""
         rim = (count_around(piece) > 0) & ~piece
         for role, masks in self.masks.items():
-            for mask in () if _is_anchored(role, piece) else masks:
+            if _is_anchored(role, piece):
+                continue
+            for mask in masks:
                 self.gates.require([-self.gates.disjunction(mask[piece].tolist()), *mask[rim].tolist()])
 
 
 def _is_anchored(role: str, piece: Array) -> bool:
+    """Whether a piece reaches those sides of its tile through which a mask of this role joins the rest."""
     if role == "inside":
         return bool(piece[0].all() or piece[-1].any())
     if role == "outside":

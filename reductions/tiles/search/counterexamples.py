@@ -1,7 +1,8 @@
-"""The search from the rules alone, guided by counterexamples.
+"""The search from the rules alone: counterexample-guided inductive synthesis (CEGIS).
 
-One solver proposes clues, and a filling for each row. Another looks for a stray filling, and cuts it down to a least
-change from a proposed one. That change is then ruled out for every row, whatever the clues.
+We want clues and a filling for each truth row, such that nothing else keeps the rules. One solver proposes them.
+Another looks for a stray, and cuts it down to a minimal change from a proposed filling. The first solver then learns
+that this change must not turn any filling into a stray, whatever the clues, and proposes again.
 """
 
 from __future__ import annotations
@@ -19,13 +20,13 @@ from reductions.support.errors import UndecidedError
 from reductions.support.gc_pause import gc_paused
 from reductions.support.grid import Array
 from reductions.support.sat import FALSE, TRUE, Sat, Values
-from reductions.tiles.search.connected_pieces import Pieces
-from reductions.tiles.search.drafts import Draft, Drafter, Pattern
+from reductions.tiles.search.connected_pieces import PieceCutter
 from reductions.tiles.search.filling import SymbolicFilling
 from reductions.tiles.search.seams import Seam
 from reductions.tiles.search.search_space import SearchSpace
 from reductions.tiles.search.single_gates import SearchGates
 from reductions.tiles.search.strays import StrayFinder, saturated
+from reductions.tiles.search.symbolic_tiles import ConcreteTile, SymbolicTile, TileEncoder
 from reductions.tiles.search.template import Template
 
 _WORK_PER_STEP = 2_000_000  # conflicts times variables, as a conflict costs more in a large formula
@@ -35,82 +36,103 @@ _PATIENCE_WITH_ROOMS = 300  # conflicts, after which a cell is freed without a p
 
 
 class Refiner:
-    """Seeks some drafts together. A step is one proposal, or so many conflicts of the solver that makes it.
+    """Runs the loop for some symbolic tiles together: `add` each, `solve`, and read each off with `concrete`.
 
-    Each cell is held to the blank until it has to be freed. Else every proposal would have a new random background.
+    A *step* is one proposal, or so many conflicts of the solver that makes it.
+
+    An assumption *holds* each cell to what the blank has there, until an unsatisfiable core shows that it has to be
+    *freed*. Else every proposal would have a new random background.
     """
 
-    def __init__(self, problem: SearchSpace, seam: Seam, seed: int, solvers: ExitStack) -> None:
-        self.problem = problem
+    def __init__(self, space: SearchSpace, seam: Seam, seed: int, solvers: ExitStack) -> None:
+        self.space = space
         self.gates = SearchGates(solvers.enter_context(Sat(light=True)))
-        self.drafter = Drafter(problem, seam, self.gates)
-        self.drafts: list[Draft] = []
-        self.rules: dict[str, int] = {}  # a literal for each rule, if it is to be known which are in the way
+        self.encoder = TileEncoder(space, seam, self.gates)
+        self.symbolic_tiles: list[SymbolicTile] = []
+        self.rules: dict[str, int] = {}  # a selector literal for each rule, if `rules_in_the_way` is to be asked
         self._proposals = 0
         self._rng = np.random.default_rng(seed)
         self._solvers = solvers
         self._fillings: list[list[SymbolicFilling]] = []
-        self._pieces: list[Pieces] = []
+        self._cutters: list[PieceCutter] = []
         self._finders: dict[Template, StrayFinder] = {}
         self._held: dict[int, float] = {}  # for each cell's literal, how far it is from a wire
-        self.freed: dict[int, float] = {}
+        self.freed: dict[int, float] = {}  # the same for the cells that are not held now
 
-    def add(self, draft: Draft, blank: Pattern, forbid_strays: bool = True) -> None:
-        template = draft.template
-        fillings = [SymbolicFilling(self.gates, draft, paint) for paint in draft.fillings]
+    def add(self, symbolic: SymbolicTile, blank: ConcreteTile, forbid_strays: bool = True) -> None:
+        """State the rules on one more symbolic tile, and hold its cells to the blank."""
+        template = symbolic.template
+        fillings = [SymbolicFilling(self.gates, symbolic, bits) for bits in symbolic.fillings]
         for filling in fillings:
             filling.keep_the_rules(self.rules)
-        self.drafts.append(draft)
+        self.symbolic_tiles.append(symbolic)
         self._fillings.append(fillings)
-        self._pieces.append(Pieces(self.gates, draft, [mask for filling in fillings for mask in filling.masks]))
+        masks = [mask for filling in fillings for mask in filling.masks]
+        self._cutters.append(PieceCutter(self.gates, symbolic, masks))
         if template not in self._finders:
             self._finders[template] = StrayFinder(self._solvers.enter_context(Sat(light=True)), template)
-        self._hold(draft, blank)
-        if forbid_strays and self.problem.bits == 1:  # the commonest strays, in advance
-            for cell in np.argwhere(draft.own & draft.decided & (abs(draft.fillings) != TRUE).any(axis=(0, 1))):
-                changed = np.zeros(draft.fillings.shape[1:], bool)
+        self._hold(symbolic, blank)
+        if forbid_strays and self.space.bit_count == 1:  # the commonest strays flip one cell
+            is_variable = (abs(symbolic.fillings) != TRUE).any(axis=(0, 1))
+            for cell in np.argwhere(symbolic.own & symbolic.decided & is_variable):
+                changed = np.zeros(symbolic.fillings.shape[1:], bool)
                 changed[0, *cell] = True
-                self._forbid(draft, fillings, changed, changed)
+                self._forbid(symbolic, fillings, changed, changed)
 
-    def _hold(self, draft: Draft, blank: Pattern) -> None:
-        plain = self.drafter.plain
-        for cell in zip(*np.nonzero(draft.own)):
-            row, column = ((place - draft.start) % len(blank.symbols) for place in cell)
-            kind = self.gates.disjunction(draft.clues[plain == plain[blank.symbols[row, column]]][:, *cell].tolist())
-            paint = draft.fillings[:, :, *cell]
-            as_blank = np.where(blank.fillings[:, :, row, column], paint, -paint)
-            if abs(held := self.gates.conjunction([kind, *as_blank.ravel().tolist()])) != TRUE:
-                self._held[held] = draft.distance[*cell] + self._rng.random()
+    def _hold(self, symbolic: SymbolicTile, blank: ConcreteTile) -> None:
+        """Assume of each own cell that it has the blank's kind of symbol, and the blank's bits in every filling."""
+        plain = self.encoder.plain
+        for cell in zip(*np.nonzero(symbolic.own)):
+            row, column = ((place - symbolic.start) % len(blank.symbols) for place in cell)
+            of_its_kind = plain == plain[blank.symbols[row, column]]
+            has_its_kind = self.gates.disjunction(symbolic.clues[of_its_kind][:, *cell].tolist())
+            bits = symbolic.fillings[:, :, *cell]
+            has_its_bits = np.where(blank.fillings[:, :, row, column], bits, -bits)
+            held = self.gates.conjunction([has_its_kind, *has_its_bits.ravel().tolist()])
+            if abs(held) != TRUE:
+                self._held[held] = symbolic.distance[*cell] + self._rng.random()
 
-    def _forbid(self, draft: Draft, fillings: list[SymbolicFilling], changed: Array, stray: Array) -> None:
-        """In no row may this change give a stray. Bits are flipped, and a number is put in another's place."""
+    def _forbid(self, symbolic: SymbolicTile, fillings: list[SymbolicFilling], changed: Array, stray: Array) -> None:
+        """Learn that a change turns no filling into a stray. It flips the changed bits, or puts in the stray's numbers.
+
+        The result must break a rule, or have what no earlier tile leaves, or be one of the fillings.
+        """
         gates = self.gates
-        if self.problem.has_levels:
+        if self.space.has_levels:
             changed = np.broadcast_to(changed.any(axis=0), changed.shape)
         for filling in fillings:
-            paint = np.where(changed, constants(stray) if self.problem.has_levels else -filling.paint, filling.paint)
-            ways_out = filling.broken_by(changed, paint)
-            for cells, paints in draft.inherited:
+            new_bits = constants(stray) if self.space.has_levels else -filling.bits
+            bits = np.where(changed, new_bits, filling.bits)
+            ways_out = filling.broken_by(changed, bits)
+            for cells, bits_by_value in symbolic.inherited:
                 if changed[:, cells].any():
-                    ways_out.append(-gates.disjunction([self._same(paint, legal, cells) for legal in paints]))
-            gates.require([*ways_out, *(self._same(paint, other, draft.decided) for other in draft.fillings)])
+                    ways_out.append(-gates.disjunction([self._same(bits, legal, cells) for legal in bits_by_value]))
+            ways_out += [self._same(bits, other, symbolic.decided) for other in symbolic.fillings]
+            gates.require(ways_out)
 
     def _same(self, first: Array, second: Array, cells: Array) -> int:
-        """It goes line by line, as most lines have been compared before."""
+        """A literal that two fillings agree on some cells. It goes row by row, as most rows were compared before."""
         if ((first == -second) & cells).any():
             return FALSE
-        lines = (np.where(cells, it, TRUE).swapaxes(0, 1).reshape(len(cells), -1).tolist() for it in (first, second))
-        return self.gates.conjunction(map(self.gates.same, *lines))
+
+        def by_row(bits: Array) -> list[list[int]]:
+            rows: list[list[int]] = np.where(cells, bits, TRUE).swapaxes(0, 1).reshape(len(cells), -1).tolist()
+            return rows
+
+        return self.gates.conjunction(map(self.gates.same, by_row(first), by_row(second)))
 
     def _propose(self, limit: int) -> Values | None:
-        """Where that is impossible, the cell of the core that is nearest to a wire is freed."""
+        """A model of all that is learnt so far, or None if freeing cells cannot give one.
+
+        While the held cells allow none, the cell of the core that is nearest to a wire is freed.
+        Raises `UndecidedError` once the solver has had `limit` conflicts in all.
+        """
         sat = self.gates.sat
         while True:
-            patience = _PATIENCE_WITH_ROOMS if self.problem.has_rooms and self._held else inf
+            patience = _PATIENCE_WITH_ROOMS if self.space.has_rooms and self._held else inf
+            assumed = [*self.rules.values(), *self._held]
             try:
-                if values := self.gates.solve(
-                    [*self.rules.values(), *self._held], min(limit - sat.conflicts, patience)
-                ):
+                if values := self.gates.solve(assumed, min(limit - sat.conflicts, patience)):
                     return self._held_again(values)
                 held = [literal for literal in sat.core() if literal in self._held]
             except UndecidedError:
@@ -123,12 +145,12 @@ class Refiner:
             self.freed[nearest] = self._held.pop(nearest)
 
     def _held_again(self, values: Values) -> Values:
-        """Each cell that can go back to the blank does, the far ones first. Else a false start would stay.
+        """Hold again each freed cell that can go back to the blank, the far ones first. Else a false start would stay.
 
         With rooms that would take most of the time, so only those are held that have gone back by themselves.
         """
         for literal in sorted(self.freed, key=self.freed.__getitem__, reverse=True):
-            if not values(np.array(literal)) and not self.problem.has_rooms:
+            if not values(np.array(literal)) and not self.space.has_rooms:
                 with suppress(UndecidedError):
                     values = self.gates.solve([*self._held, literal], _CONFLICTS_TO_HOLD_AGAIN) or values
             if values(np.array(literal)):
@@ -139,8 +161,9 @@ class Refiner:
         """A model with no stray, or None if there is none. Raises `UndecidedError` after so many steps."""
         while values := self._propose((steps - self._proposals) * self._conflicts_per_step):
             self._proposals += 1
-            faults = [pieces.cut(values) for pieces in self._pieces]
-            faults += [self._refute(draft, fillings, values) for draft, fillings in zip(self.drafts, self._fillings)]
+            faults = [cutter.cut(values) for cutter in self._cutters]
+            for symbolic, fillings in zip(self.symbolic_tiles, self._fillings):
+                faults.append(self._refute(symbolic, fillings, values))
             if not any(faults):
                 return values
         return None
@@ -154,7 +177,10 @@ class Refiner:
         return min(max(_WORK_PER_STEP // self.gates.sat.variables, _FEWEST_CONFLICTS), _MOST_CONFLICTS)
 
     def rules_in_the_way(self, steps: int) -> list[str] | None:
-        """Those that together allow no fillings, with strays or without. None if there are fillings."""
+        """Some rules that together allow no fillings, with strays or without: an unsatisfiable core.
+
+        None if there are fillings, and no rules if the steps run out.
+        """
         self._held.clear()
         with suppress(UndecidedError):
             if self._propose(steps * self._conflicts_per_step):
@@ -163,28 +189,34 @@ class Refiner:
         return []
 
     def attempt(self, steps: int) -> Values | None:
+        """Like `solve`, but None also if the steps run out."""
         try:
             return self.solve(steps)
         except UndecidedError:
             return None
 
-    def _refute(self, draft: Draft, fillings: list[SymbolicFilling], values: Values) -> bool:
-        found = self._finders[draft.template].least_change(draft, saturated(draft, draft.pattern(values)), values)
+    def _refute(self, symbolic: SymbolicTile, fillings: list[SymbolicFilling], values: Values) -> bool:
+        """Look for a stray in a proposal, learn from it, and say whether there was one."""
+        proposal = saturated(symbolic, symbolic.concrete(values))
+        found = self._finders[symbolic.template].least_change(symbolic, proposal, values)
         if found:
             stray, changed = found
-            self._forbid(draft, fillings, changed, stray)
+            self._forbid(symbolic, fillings, changed, stray)
         return bool(found)
 
-    def pattern(self, draft: Draft, values: Values) -> Pattern:
-        """With no clue to spare."""
-        return self._finders[draft.template].polished(draft, saturated(draft, draft.pattern(values)), values)
+    def concrete(self, symbolic: SymbolicTile, values: Values) -> ConcreteTile:
+        """The tile that a model from `solve` gives, without the clues that it can spare."""
+        proposal = saturated(symbolic, symbolic.concrete(values))
+        return self._finders[symbolic.template].polished(symbolic, proposal, values)
 
-    def drawn(self, wanted: Tile, draft: Draft, pattern: Pattern) -> Tile:
-        picture, fillings = self.problem.pictures(*pattern, draft.start, draft.size)
+    def drawn(self, wanted: Tile, symbolic: SymbolicTile, concrete: ConcreteTile) -> Tile:
+        """The wanted tile, with the picture and the fillings that were found."""
+        picture, fillings = self.space.pictures(*concrete, symbolic.start, symbolic.size)
         return replace(wanted, picture=picture, fillings=fillings)
 
 
 @contextmanager
-def refining(problem: SearchSpace, seam: Seam, seed: int) -> Iterator[Refiner]:
+def refining(space: SearchSpace, seam: Seam, seed: int) -> Iterator[Refiner]:
+    """A new `Refiner`, whose solvers are closed afterwards."""
     with ExitStack() as solvers, gc_paused():
-        yield Refiner(problem, seam, seed, solvers)
+        yield Refiner(space, seam, seed, solvers)

@@ -27,7 +27,7 @@ _TRANSPOSED = dict(zip(SIDES, SYMMETRIES["transpose"][1]))
 
 
 def images_of(tiles: TileSet, tile: Tile) -> list[Tile]:
-    """Without fillings. The turns come first, and then their mirror images."""
+    """A tile's different images, without fillings. The turns come first, and then their mirror images."""
     turns = [replace(tile, fillings=(), notes={})]
     for _ in range(3):
         turns.append(tiles.turned(turns[-1], "rotate"))
@@ -43,41 +43,54 @@ def _with_port(tiles: TileSet, side: str) -> Tile | None:
 
 
 def _with_drawn_ports(tiles: TileSet, image: Tile) -> Tile:
-    """A region across a port has its number on one side. After a turn, it goes back to where it was drawn."""
+    """An image in which the ports have their numbers where the drawn tiles have them.
+
+    A region across a port has its number on one side of the seam, and a turn may have moved it to the other.
+    """
     if "regions" not in tiles.planes:
         return image
     planes = np.array([words_of(plane) for plane in image.planes], object)
     for side in image.ports:
         leaving = "E" if side in "EW" else "S"
-        model, with_gaps = _with_port(tiles, side), _with_port(tiles, leaving)
+        model = _with_port(tiles, side)
+        with_gaps = _with_port(tiles, leaving)
         if not model or not with_gaps:
             continue
         walls = words_of(with_gaps.planes[tiles.planes.index("regions")])
-        for place in (it for it in range(tiles.pitch) if walls[seam_edge(leaving, it, tiles.pitch)] == "."):
+        gaps = [place for place in range(tiles.pitch) if walls[seam_edge(leaving, place, tiles.pitch)] == "."]
+        for place in gaps:
             edge = seam_edge(side, place, tiles.pitch)
-            for row, column in edge, np.subtract(edge, _OUTWARDS[side]):
+            cell_inside = np.subtract(edge, _OUTWARDS[side])
+            for row, column in edge, cell_inside:
                 planes[:, row, column] = [words_of(plane)[row, column] for plane in model.planes]
     return replace(image, picture=side_by_side(map(picture_of, planes)))
 
 
 def with_turned_ends(stamper: Stamper) -> Iterator[TileSet]:
-    """Each way to give the set free ends on more sides, under which all its tiles have their rows."""
+    """Each way to give the set free ends on more sides, under which all its tiles have their truth rows."""
     tiles = stamper.tiles
     drawn = [tiles.tiles[end_code(side)] for side in SIDES if end_code(side) in tiles.tiles]
     images = [image for end in drawn for image in images_of(tiles, end)]
     lacking = [side for side in SIDES if end_code(side) not in tiles.tiles]
     on_drawn_axes = [side for side in lacking if any((side in "EW") == (end.ports in "EW") for end in drawn)]
-    for sides in filter(None, dict.fromkeys(map(tuple, (lacking, on_drawn_axes)))):
-        for ends in product(*([image for image in images if image.ports == side] for side in sides)):
+    tries = [lacking] if on_drawn_axes == lacking else [lacking, on_drawn_axes]
+    for sides in filter(None, tries):
+        choices = [[image for image in images if image.ports == side] for side in sides]
+        for ends in product(*choices):
             with suppress(FaultError, InputError, TileError):
-                yield with_all_fillings(Stamper(stamper.kind, replace(tiles, listed=(*tiles.listed, *ends)))).tiles
+                grown = replace(tiles, listed=(*tiles.listed, *ends))
+                yield with_all_fillings(Stamper(stamper.kind, grown)).tiles
 
 
 def useful_images(stamper: Stamper, sources: Collection[Tile], wanted: Collection[Tile]) -> Iterator[Tile]:
-    """With their fillings. There may be several for one relation."""
+    """The images of `sources` that have a wanted relation, with their fillings. One relation may get several."""
     codes = {tile.code for tile in wanted}
     shapes = {(tile.ports, len(tile.rows)) for tile in wanted}
     for image in dict.fromkeys(image for tile in sources for image in images_of(stamper.tiles, tile)):
+        if (image.ports, len(image.rows)) not in shapes:
+            continue
         with suppress(InputError, TileError):
-            if (image.ports, len(image.rows)) in shapes and (tile := worked_out(stamper, image)) and tile.code in codes:
-                yield replace(tile, name=name_and_role(tile.ports, frozenset(tile.rows))[0])
+            tile = worked_out(stamper, image)
+            if tile and tile.code in codes:
+                name, _ = name_and_role(tile.ports, frozenset(tile.rows))
+                yield replace(tile, name=name)

@@ -32,11 +32,14 @@ _JOINS = {"joined_right": RIGHT, "joined_below": DOWN}
 
 def counts_in_regions(rules: dict[str, Node]) -> bool:
     """Whether the rules read more of a region than its walls."""
-    return any(REGIONS.node in it.inputs and it.operation != "together" for it in in_order(rules.values()))
+    return any(REGIONS.node in part.inputs and part.operation != "together" for part in in_order(rules.values()))
 
 
 def is_worth_having(arms: tuple[Offset, ...], numbers: list[int]) -> bool:
-    """A room with arms has the number 1. With 0 or without a number, it does no more than single cells would."""
+    """Whether the catalogue has a room with these arms and numbers.
+
+    A room with arms has the number 1. With 0 or without a number, it does no more than single cells would.
+    """
     return all(number == 1 or not arms for number in numbers)
 
 
@@ -45,6 +48,7 @@ def _opposite(step: Offset) -> Offset:
 
 
 def _is_covered_from(step: Offset) -> Mask:
+    """The cells that lie under an arm of the neighbour one step away."""
     return flags(ARMS[_opposite(step)]).at(step)
 
 
@@ -61,7 +65,7 @@ def on_rooms(part: Node, hubs_only: bool = False) -> Node:
         return _joined(_JOINS[part.detail.plane])
     hubs_only = part.operation in ("and", "or", "not", "add", "less", "differ") and hubs_only
     hubs_only |= part.operation == "and" and any(map(_needs_a_number, part.inputs))
-    return node(part.operation, *(on_rooms(it, hubs_only) for it in part.inputs), detail=part.detail)
+    return node(part.operation, *(on_rooms(operand, hubs_only) for operand in part.inputs), detail=part.detail)
 
 
 def _needs_a_number(part: Node) -> bool:
@@ -70,10 +74,12 @@ def _needs_a_number(part: Node) -> bool:
 
 
 def _joined(step: Offset) -> Node:
+    """The cells that are in one room with the neighbour one step away."""
     return (flags(ARMS[step]) | _is_covered_from(step)).node
 
 
 def _of_room(part: Node, hubs_only: bool) -> Node:
+    """What an operation on regions becomes: it is worked out at the hub, and handed on to the cells under its arms."""
     if part.operation == "together":
         return _joined(part.detail)
     number = Number(node("constant", detail=1) if part.operation == "size" else on_rooms(part.inputs[1]))
@@ -92,7 +98,7 @@ def walls_of(arms: Planes) -> Planes:
 
 
 def as_rooms(planes: Planes) -> Planes:
-    """The other way round, for a whole board. A numbered cell that touches all the rest of its region is a hub."""
+    """Add the planes of arms to those of a whole board. A numbered cell that touches all its region is a hub."""
     regions = planes["regions"]
     beside = {step: shifted(regions, step, -1) == regions for step in SIDES}
     is_hub = np.bincount(regions.ravel())[regions] == 1 + sum(beside.values())
@@ -116,5 +122,6 @@ def no_overlap(clues: Array, arms: Planes, cells: Array) -> Iterator[list[int]]:
 
 
 def is_covered(symbols: Array, arms: Planes) -> Array:
+    """The cells that lie under an arm, in a grid of symbols."""
     covered: Array = np.any([shifted(arms[ARMS[_opposite(step)]][symbols] > 0, step) for step in SIDES], axis=0)
     return covered

@@ -12,7 +12,7 @@ from reductions.tiles.search.search_space import SearchSpace
 
 
 class SearchGates(AndGates):
-    """For circuits that grow a few gates at a time. The clauses reach the solver when `solve` is called."""
+    """The store of gates for circuits that grow a few gates at a time. `solve` hands the clauses to the solver."""
 
     def __init__(self, sat: Sat) -> None:
         super().__init__(sat)
@@ -30,38 +30,43 @@ class SearchGates(AndGates):
         return self._conditions[key]
 
     def same(self, first: Sequence[int], second: Sequence[int]) -> int:
+        """A literal that two lists of literals agree, place by place."""
         key = (*first, *second)
         if key not in self._equalities:
-            pairs = [(a, b) for a, b in zip(first, second) if a != b]
-            self._equalities[key] = self.conjunction(
-                [-self.conjunction(both) for a, b in pairs for both in ((a, -b), (-a, b))]
-            )
+            agreements = []
+            for a, b in zip(first, second):
+                if a != b:
+                    agreements += [-self.conjunction((a, -b)), -self.conjunction((-a, b))]
+            self._equalities[key] = self.conjunction(agreements)
         return self._equalities[key]
 
-    def run(self, gates: Iterable[Gate], wires: list[int]) -> None:
-        """Copy some gates. `wires` has the literal that stands for each of theirs."""
-        read, conjunction = wires.__getitem__, self.conjunction
+    def run(self, gates: Iterable[Gate], substitution: list[int]) -> None:
+        """Copy some gates. `substitution` has the literal for each of their inputs, and gets one for each output."""
+        read = substitution.__getitem__
+        conjunction = self.conjunction
         for output, inputs in gates:
-            wires[output] = literal = conjunction(map(read, inputs))
-            wires[-output] = -literal
+            substitution[output] = literal = conjunction(map(read, inputs))
+            substitution[-output] = -literal
 
     def require(self, literals: Iterable[int]) -> None:
-        """One of them holds."""
+        """Add the clause of these literals, with its constants folded."""
         clause = [literal for literal in literals if literal != FALSE]
         if TRUE not in clause:
             self.clauses.append(clause or [FALSE])
 
     def one_of(self, count: int) -> list[int]:
+        """So many literals of which exactly one is true, in the pairwise encoding."""
         if count < 2:
             return [TRUE] * count
         literals = [self.sat.fresh() for _ in range(count)]
         self.clauses += [literals, *([-first, -second] for first, second in combinations(literals, 2))]
         return literals
 
-    def paint(self, problem: SearchSpace) -> list[int]:
-        """New literals for one cell."""
-        bits = [self.sat.fresh() for _ in range(problem.bits)]
-        self.clauses += [[lower, -higher] for lower, higher in pairwise(bits) if problem.has_levels]
+    def answer_bits(self, space: SearchSpace) -> list[int]:
+        """New literals for the bits of one cell."""
+        bits = [self.sat.fresh() for _ in range(space.bit_count)]
+        if space.has_levels:
+            self.clauses += [[lower, -higher] for lower, higher in pairwise(bits)]
         return bits
 
     def solve(self, assumed: Iterable[int] = (), conflicts: float = inf) -> Values | None:

@@ -1,4 +1,4 @@
-"""The way of section 3 of Ruepp and Holzer: try the values of a pattern's wildcards, and filter twice."""
+"""Searches by trying the values of a pattern's wildcards, as in section 3 of Ruepp and Holzer's paper on Kakuro."""
 
 from __future__ import annotations
 
@@ -18,33 +18,48 @@ _STEPS = 100_000
 
 
 def method(goal: Goal, tuned: SearchMethod | None) -> SearchMethod:
-    """A tuned search may lend a quick test, which is the first filter. The second is the proof."""
+    """The search through the pattern that is the goal's picture. Raises `InputError` if that does not fit the set.
+
+    As in the paper there are two filters. A tuned search may lend a quick test as the first. The second is the proof.
+    """
     own = tuned and tuned.pattern
     text = "\n".join(goal.tile.picture)
-    wildcard = "@" if any("?" in row for tile in goal.tiles.listed for row in tile.picture) else "?"
-    choices = [own.choices if own else _seen(goal, text[:at]) for at, char in enumerate(text) if char == wildcard]
+    has_question_marks = any("?" in row for tile in goal.tiles.listed for row in tile.picture)
+    wildcard = "@" if has_question_marks else "?"
+    places = [place for place, char in enumerate(text) if char == wildcard]
+    choices = [own.choices if own else _seen(goal, text[:place]) for place in places]
     pieces = text.split(wildcard)
     try:
-        picture = _filled(pieces, [it[0] for it in choices])
-        if tile := own.tile(goal, picture) if own else goal.drawn(picture):
-            Stamper(goal.stamper.kind, goal.set_with(tile))
+        first_picture = _filled(pieces, [alphabet[0] for alphabet in choices])
+        if tile := _candidate(goal, first_picture, own):
+            Stamper(goal.stamper.kind, goal.set_with(tile))  # which checks the picture
     except TileError as error:
         raise InputError(f"the pattern does not fit the set: {error}") from None
     return SearchMethod("wildcards", partial(_search, pieces=pieces, choices=choices, own=own), _STEPS)
 
 
+def _candidate(goal: Goal, picture: Picture, own: TunedPattern | None) -> Tile | None:
+    """The tile of a completed pattern, unless the quick test rejects it."""
+    return own.tile(goal, picture) if own else goal.drawn(picture)
+
+
 def _seen(goal: Goal, before: str) -> str:
-    """What the set's tiles have in the same plane as the place after some text, and on the same kind of site."""
+    """The characters that a wildcard may become, given the text before it.
+
+    They are those that the set's tiles have in the same plane, and on the same kind of site.
+    """
     *earlier_rows, start = before.split("\n")
     *earlier_planes, start = start.split("  ")
-    step = 1 + goal.stamper.doubled
+    step = 2 if goal.stamper.doubled else 1
     pictures = [tile.planes[len(earlier_planes) % len(tile.planes)] for tile in goal.tiles.listed]
     rows = [row for picture in pictures for row in picture[len(earlier_rows) % step :: step]]
     return "".join(sorted({char for row in rows for char in row[len(start) % step :: step]} - {","}))
 
 
 def _filled(pieces: list[str], chars: list[str]) -> Picture:
-    return tuple("".join(map(str.__add__, pieces, [*chars, ""])).split("\n"))
+    """The picture that has a character between each two pieces of text."""
+    text = "".join(map(str.__add__, pieces, [*chars, ""]))
+    return tuple(text.split("\n"))
 
 
 def _search(
@@ -64,5 +79,5 @@ def _search(
         for alphabet in choices:
             number, digit = divmod(number, len(alphabet))
             chars.append(alphabet[digit])
-        if tile := own.tile(goal, _filled(pieces, chars)) if own else goal.drawn(_filled(pieces, chars)):
+        if tile := _candidate(goal, _filled(pieces, chars), own):
             yield tile

@@ -96,15 +96,15 @@ def test_a_set_that_the_proof_refuses_is_kept_with_a_picture(run, monkeypatch):
 
 @pytest.mark.parametrize("name", ["tapa", "creek", "slitherlink"])
 def test_tables_say_what_the_gates_say(name):
-    problem, rng = SearchSpace(PUZZLES[name]), np.random.default_rng(0)
-    template = template_for(problem, np.pad(np.ones((4, 4), bool), 1))
+    space, rng = SearchSpace(PUZZLES[name]), np.random.default_rng(0)
+    template = template_for(space, np.pad(np.ones((4, 4), bool), 1))
     tables, verdicts = split_rules(template).tables, set()
     for _ in range(40):
-        symbols, paint = rng.integers(problem.symbol_count, size=(6, 6)), rng.random((6, 6)) < 0.5
-        clues = constants(symbols == np.arange(problem.symbol_count)[:, None, None])
-        (kept,) = template.keeps_the_rules(symbols[None], paint[None, None])
+        symbols, bits = rng.integers(space.symbol_count, size=(6, 6)), rng.random((6, 6)) < 0.5
+        clues = constants(symbols == np.arange(space.symbol_count)[:, None, None])
+        (kept,) = template.keeps_the_rules(symbols[None], bits[None, None])
         for cell in map(tuple, np.argwhere(template.known).tolist()):
-            assert kept[cell] == all(not tables.clauses(clues, constants(paint), cell, it) for it in template.may_break)
+            assert kept[cell] == all(not tables.clauses(clues, constants(bits), cell, it) for it in template.may_break)
             verdicts.add(kept[cell])
     assert verdicts == {False, True}
 
@@ -130,21 +130,21 @@ def test_the_rules_on_rooms_say_what_the_puzzles_own_say(name):
         reductions.load_plugin(PLUGINS / f"{name}.py")
     kind, rng = PUZZLES[name], np.random.default_rng(0)
     shape = (1, 3) if name == "norinori" else (2, 3)  # no rooms solve a larger Norinori
-    problem = SearchSpace(kind, frozenset(kind.rulebook.optional))
-    template, verdicts = template_for(problem, np.ones(shape, bool)), set()
+    space = SearchSpace(kind, frozenset(kind.rulebook.optional))
+    template, verdicts = template_for(space, np.ones(shape, bool)), set()
     for _ in range(150):
         symbols = np.zeros(shape, int)
         for cell in np.ndindex(shape):
             trial = symbols.copy()
-            trial[cell] = rng.integers(problem.symbol_count)
-            covered = rooms.is_covered(trial, problem.symbols)
-            arms = sum(problem.symbols[arm][trial].sum() for arm in rooms.ARMS.values())
+            trial[cell] = rng.integers(space.symbol_count)
+            covered = rooms.is_covered(trial, space.symbols)
+            arms = sum(space.symbols[arm][trial].sum() for arm in rooms.ARMS.values())
             symbols = trial if covered.sum() == arms and not trial[covered].any() else symbols
-        planes = {plane: values[symbols] for plane, values in problem.symbols.items()}
-        board = kind(without=problem.without, **kind.layers_from(planes | rooms.walls_of(planes)))
-        for paint in rng.random((6, *shape)) < rng.choice([0.3, 0.7]):
-            is_kept = bool(template.keeps_the_rules(symbols[None], paint[None, None]).all())
-            assert is_kept == (not board.violations(paint.astype(np.uint8)))
+        planes = {plane: values[symbols] for plane, values in space.symbols.items()}
+        board = kind(without=space.without, **kind.layers_from(planes | rooms.walls_of(planes)))
+        for bits in rng.random((6, *shape)) < rng.choice([0.3, 0.7]):
+            is_kept = bool(template.keeps_the_rules(symbols[None], bits[None, None]).all())
+            assert is_kept == (not board.violations(bits.astype(np.uint8)))
             verdicts.add(is_kept)
     assert verdicts == {False, True}
 

@@ -16,11 +16,11 @@ from gadgets.tiles import NO_CLUE, SIDES, Tile
 from reductions.support import progress
 from reductions.support.grid import Array, Cell, around, patches
 from reductions.tiles.search.goal import Goal, SearchMethod
-from reductions.tiles.search.tuned.annealing import Scale, draw, state_of
+from reductions.tiles.search.tuned.annealing import AdaptiveCost, draw, state_of
 from reductions.tiles.search.tuned.fivecells_seam import SEAM, Block, on_side, port_blocks
 
 _HEAT = 0.04
-_STRAY = 0.2
+_STRAY_COST = 0.2
 _GROWTH = 0.1
 _ADAPT_EVERY = 10
 _CLUES = 25
@@ -169,7 +169,7 @@ def search(goal: Goal, seed: int, steps: int) -> Iterator[Tile]:
     """Tiles whose fillings are just the wanted ones. A step replaces two clues."""
     rng = np.random.default_rng(seed)
     cover = _Cover(goal)
-    scale = Scale(goal.tile, _STRAY, _GROWTH)
+    objective = AdaptiveCost(goal.tile, _STRAY_COST, _GROWTH)
     clues: dict[int, int] = {}
     stuck = _PATIENCE
     for step in range(steps):
@@ -186,8 +186,8 @@ def search(goal: Goal, seed: int, steps: int) -> Iterator[Tile]:
         marks, states = found
 
         candidates, keeps = _new_clues(marks, kept)
-        first, second, counts = _pairs(keeps, states, len(scale.wanted))
-        costs = scale.costs(counts)
+        first, second, counts = _pairs(keeps, states, len(objective.wanted))
+        costs = objective.costs(counts)
         choice = int(costs.argmin()) if costs.min() == 0 else draw(costs, _HEAT, rng)
         pair = [first[choice], second[choice]]
         if costs[choice] == 0:
@@ -196,7 +196,7 @@ def search(goal: Goal, seed: int, steps: int) -> Iterator[Tile]:
         clues = kept | dict(divmod(candidate, _CLUE_VALUES) for candidate in candidates[pair].tolist())
         if step % _ADAPT_EVERY == 0:
             progress.report(f"sampling: step {step:,}")
-            scale.adapt(counts[choice].tolist())
+            objective.adapt(counts[choice].tolist())
 
 
 def _new_clues(marks: Array, kept: dict[int, int]) -> tuple[Array, Array]:

@@ -17,30 +17,44 @@ Table = dict[int, int]
 
 @cache
 def digit_sets(length: int, total: int) -> tuple[int, ...]:
+    """The sets of different digits that can fill a run, as masks.
+
+    >>> [bin(digits) for digits in digit_sets(length=2, total=5)]
+    ['0b10010', '0b1100']
+    """
     return tuple(sum(1 << d for d in digits) for digits in combinations(range(1, 10), length) if sum(digits) == total)
 
 
 @cache
 def table_of(sets: tuple[int, ...]) -> Table:
+    """The table of a run that must end up with one of these sets of digits."""
     table = {0: 0}
     for digits in sets:
         used = digits
         while True:  # through every subset
-            table[used] = table.get(used, 0) | digits & ~used
+            table[used] = table.get(used, 0) | (digits & ~used)
             if not used:
                 break
-            used = used - 1 & digits
+            used = (used - 1) & digits
     return table
 
 
 class TileRun(NamedTuple):
-    cells: list[int]
+    """A run as far as it lies in one tile. A *link* is a run that crosses the seam."""
+
+    cells: list[int]  # as indices into the shape's white cells
     side: str = ""  # for the tile's part of a link
     link: Link | None = None
 
 
 class TileShape:
-    """The white cells of a tile and their runs, apart from any digits."""
+    """The white cells of a tile and their runs, apart from any digits.
+
+    Attributes:
+        white: in reading order.
+        runs: those across, and then those down.
+        runs_of: for each white cell, the indices of its run across and its run down.
+    """
 
     def __init__(self, picture: Picture, ports: str, links: Sequence[Link]) -> None:
         self.ports = ports
@@ -56,8 +70,16 @@ class TileShape:
                 cells = [(r, c)]
                 while (cells[-1][0] + dr, cells[-1][1] + dc) in index:
                     cells.append((cells[-1][0] + dr, cells[-1][1] + dc))
-                side = near if cells[0][dc] == 0 else far if cells[-1][dc] == self.pitch - 1 else ""
-                link = next((link for link in links if side and side in ports and link.line == cells[0][dr]), None)
+                line, start, end = (r, c, cells[-1][1]) if dc else (c, r, cells[-1][0])
+                if start == 0:
+                    side = near
+                elif end == self.pitch - 1:
+                    side = far
+                else:
+                    side = ""
+                link = None
+                if side and side in ports:
+                    link = next((link for link in links if link.line == line), None)
                 for cell in cells:
                     self.runs_of[index[cell]].append(len(self.runs))
                 self.runs.append(TileRun([index[cell] for cell in cells], side if link else "", link))
@@ -78,4 +100,4 @@ def link_sets(link: Link, side: str) -> tuple[int, ...]:
         for after in digit_sets(link.after, link.total - total)
         if not before & after
     ]
-    return tuple(sorted({pair[side in "NW"] for pair in pairs}))
+    return tuple(sorted({after if side in "NW" else before for before, after in pairs}))

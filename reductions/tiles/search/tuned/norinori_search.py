@@ -20,20 +20,39 @@ from gadgets.tiles import Tile
 from reductions.support import progress
 from reductions.support.grid import Cell, around
 from reductions.tiles.search.goal import Goal, SearchMethod
-from reductions.tiles.search.tuned.annealing import Scale, allowance
+from reductions.tiles.search.tuned.annealing import AdaptiveCost, allowance
 
-_HEAT, _STRAY, _GROWTH = 0.11, 0.35, 0.1
+_HEAT = 0.11
+_STRAY_COST = 0.35
+_GROWTH = 0.1
 _ADAPT_EVERY = 2000
+
+# A roll from 0 to 1 picks the kind of move.
+_MERGE_BELOW = 0.05  # a whole region joins a neighbour
+_SPLIT_BELOW = 0.25  # else a few cells become a new region
+_SEVERAL_BELOW = 0.45  # else a few cells join a neighbour; and else one cell does
 
 
 class _BitSquare:
-    """A region is a mask of cells, with a spare bit after each row so that shifts do not wrap round."""
+    """A tile's square as a bitboard, with all the shadings that its walls allow.
+
+    A region is a mask of cells, with a spare bit after each row so that shifts do not wrap round.
+    A set of shadings is a mask too, with a bit for each.
+
+    Attributes:
+        walls: the regions that every tile has: dominoes, which are always shaded.
+        cells: the bit of each other cell. `free` is their union.
+        ports: the side and the cell of each.
+        shaded: for each cell that can be shaded, the shadings in which it is. `live` is the union of these cells.
+        everything: all shadings.
+        at_gap: the shadings that have a cell at one of the `_gaps`. They count for no port state.
+    """
 
     def __init__(self, goal: Goal) -> None:
         self.pitch = goal.tiles.pitch
         wall = {(row, column) for row, column in goal.tiles.numbers("wall", 2)}
         cells = set(product(range(self.pitch), range(self.pitch))) - wall
-        self.walls = [self.bit(a) | self.bit(b) for a in wall for b in around(a)[1:3] if b in wall]  # they are dominoes
+        self.walls = [self.bit(a) | self.bit(b) for a in wall for b in _right_and_below(a) if b in wall]
         self.cells = [self.bit(cell) for cell in sorted(cells)]
         self.free = sum(self.cells)
         row, column = goal.tiles.numbers("port", 2)[0]
@@ -53,13 +72,16 @@ class _BitSquare:
         self._tally = lru_cache(1 << 14)(self._count)
 
     def bit(self, cell: Cell) -> int:
-        return 1 << cell[0] * (self.pitch + 1) + cell[1]
+        return 1 << (cell[0] * (self.pitch + 1) + cell[1])
 
     def rim(self, region: int) -> int:
-        return (region << 1 | region >> 1 | region << self.pitch + 1 | region >> self.pitch + 1) & self.free & ~region
+        """The free cells that touch a region from outside."""
+        stride = self.pitch + 1
+        beside = (region << 1) | (region >> 1) | (region << stride) | (region >> stride)
+        return beside & self.free & ~region
 
     def connected(self, region: int) -> bool:
-        reached = region & -region
+        reached = region & -region  # its lowest bit
         while more := self.rim(reached) & region:
             reached |= more
         return reached == region
@@ -68,26 +90,44 @@ class _BitSquare:
         """The shadings with none, one and two of these cells."""
         if not cells:
             return self.everything, 0, 0
-        none, one, two = self._tally(cells & cells - 1)
-        shaded = self.shaded[cells & -cells]
-        return none ^ none & shaded, one ^ (one ^ none) & shaded, two ^ (two ^ one) & shaded
+        first = cells & -cells
+        none, one, two = self._tally(cells ^ first)
+        shaded = self.shaded[first]
+        # Where the first cell is shaded, each count moves up by one: a ^ ((a ^ b) & shaded) is b there, and else a.
+        return none ^ (none & shaded), one ^ ((one ^ none) & shaded), two ^ ((two ^ one) & shaded)
 
     def counts(self, regions: list[int]) -> list[int]:
-        """The fillings by port state. The first regions are those of the ports."""
+        """How many fillings there are in each port state, and in none. The first regions are those of the ports."""
         possible = self.everything
         for region in regions[len(self.ports) :]:
             possible &= self._tally(region & self.live)[2]
         states = [possible & ~self.at_gap]
         for (side, _), region in zip(self.ports, regions):
             none, one, two = self._tally(region & self.live)
-            possible &= none | two if side in "NW" else none | one | two
-            states = [state & held for held in ((none, two) if side in "NW" else (two, none)) for state in states]
+            if side in "NW":  # the earlier tile shades both cells of the port's region, or neither
+                possible &= none | two
+                by_value = none, two
+            else:
+                possible &= none | one | two
+                by_value = two, none
+            states = [state & shadings for shadings in by_value for state in states]
         counts = [state.bit_count() for state in states]
         return [*counts, possible.bit_count() - sum(counts)]
 
     def picture(self, regions: list[int]) -> Picture:
-        named = list(zip(ascii_letters, sorted(self.walls + regions, key=lambda region: region & -region)))
-        return drawn(self.pitch, self.pitch, lambda cell: next(name for name, cells in named if cells & self.bit(cell)))
+        """The square with a letter for each region, in the order of their first cells."""
+        in_order = sorted(self.walls + regions, key=lambda region: region & -region)
+        named = list(zip(ascii_letters, in_order))
+
+        def letter(cell: Cell) -> str:
+            return next(name for name, region in named if region & self.bit(cell))
+
+        return drawn(self.pitch, self.pitch, letter)
+
+
+def _right_and_below(cell: Cell) -> list[Cell]:
+    row, column = cell
+    return [(row, column + 1), (row + 1, column)]
 
 
 def _never_shaded(wall: set[Cell], pitch: int) -> set[Cell]:
@@ -111,7 +151,8 @@ def _as_integer(bits: np.ndarray) -> int:
 def _shadings(live: tuple[Cell, ...]) -> np.ndarray:
     """Every set of dominoes that do not touch, as a row of flags."""
     shaded = np.zeros((1, len(live)), bool)
-    for first, second in ((a, b) for a in live for b in around(a)[1:3] if b in live):
+    dominoes = [(a, b) for a in live for b in _right_and_below(a) if b in live]
+    for first, second in dominoes:
         near = [index for index, cell in enumerate(live) if cell in around(first) + around(second)]
         more = shaded[~shaded[:, near].any(axis=1)]
         more[:, [live.index(first), live.index(second)]] = True
@@ -120,6 +161,7 @@ def _shadings(live: tuple[Cell, ...]) -> np.ndarray:
 
 
 def _first_partition(square: _BitSquare, rng: Random) -> list[int]:
+    """Random regions, grown from the cells of the ports and from two more."""
     regions = [cell for _, cell in square.ports]
     regions += rng.sample([cell for cell in square.cells if cell not in regions], 2)
     while left := square.free & ~sum(regions):
@@ -130,20 +172,25 @@ def _first_partition(square: _BitSquare, rng: Random) -> list[int]:
 
 
 def _moved(square: _BitSquare, regions: list[int], rng: Random) -> list[int] | None:
-    """Move a cell or a few to a neighbouring region or to a new one, or merge two regions."""
-    cells, roll, ports = rng.choice(square.cells), rng.random(), len(square.ports)
+    """The regions after a random move, or None if that is not allowed.
+
+    It gives a cell or a few to a neighbouring region or to a new one, or merges two regions.
+    """
+    cells = rng.choice(square.cells)
+    roll = rng.random()
     source = next(index for index, region in enumerate(regions) if region & cells)
-    if roll < 0.05:
+    if roll < _MERGE_BELOW:
         cells = regions[source]
-    elif roll < 0.45:
+    elif roll < _SEVERAL_BELOW:
         for _ in range(rng.randint(1, 4)):
             cells |= rng.choice([*_bits(square.rim(cells) & regions[source])] or [0])
-    if source < ports and cells & square.ports[source][1]:
+    if source < len(square.ports) and cells & square.ports[source][1]:  # a port's cell stays in its region
         return None
-    rim, changed = square.rim(cells), regions.copy()
+    rim = square.rim(cells)
+    changed = regions.copy()
     targets = [index for index, region in enumerate(regions) if region & rim and index != source]
     changed[source] ^= cells
-    if 0.05 <= roll < 0.25:
+    if _MERGE_BELOW <= roll < _SPLIT_BELOW:
         changed.append(cells)
     elif targets:
         changed[rng.choice(targets)] |= cells
@@ -153,29 +200,36 @@ def _moved(square: _BitSquare, regions: list[int], rng: Random) -> list[int] | N
 
 
 def _bits(mask: int) -> Iterator[int]:
+    """Each set bit of a mask, from the lowest up."""
     while mask:
         yield mask & -mask
         mask &= mask - 1
 
 
 def search(goal: Goal, seed: int, steps: int) -> Iterator[Tile]:
-    """A step is one move."""
-    rng, square, scale = Random(seed), _BitSquare(goal), Scale(goal.tile, _STRAY, _GROWTH)
+    """Tiles whose fillings are just the wanted ones. A step tries one move, and takes it by the Metropolis rule."""
+    rng = Random(seed)
+    square = _BitSquare(goal)
+    objective = AdaptiveCost(goal.tile, _STRAY_COST, _GROWTH)
     regions = _first_partition(square, rng)
     counts = square.counts(regions)
     for step in range(steps):
         if step % _ADAPT_EVERY == 0:
             progress.report(f"annealing: step {step:,}")
-            scale.adapt(counts)
-            cost = scale.cost(counts)
-        if changed := _moved(square, regions, rng):
-            tried = square.counts(changed)
-            if any(tried) and (price := scale.cost(tried)) <= cost + allowance(rng, _HEAT):
-                regions, counts, cost = changed, tried, price
+            objective.adapt(counts)
+            cost = objective.cost(counts)
+        if not (changed := _moved(square, regions, rng)):
+            continue
+        new_counts = square.counts(changed)
+        if any(new_counts):
+            new_cost = objective.cost(new_counts)
+            if new_cost <= cost + allowance(rng, _HEAT):
+                regions, counts, cost = changed, new_counts, new_cost
                 if not cost:
                     yield with_walls(goal.drawn(square.picture(regions)), goal.tiles)
-            elif not any(counts):
-                regions = changed
+                continue
+        if not any(counts):  # until there is a filling, the walk is random
+            regions = changed
 
 
 METHOD = SearchMethod("annealing", search, steps=1_000_000)
