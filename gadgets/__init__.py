@@ -1,4 +1,8 @@
-"""The gadget library: checked tile sets, and the code that stamps them into boards."""
+"""The gadget library: the shipped tile sets, and the format in which tiles are stored.
+
+`load` gives a `TileSet` by its name in `SETS`, `parse` reads one from text, and `dump` writes one. Start at `tiles.py`.
+Each paper has a package of its own, such as `gadgets.nurikabe`, which shows its gadgets.
+"""
 
 import lazy_loader
 

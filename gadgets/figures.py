@@ -13,7 +13,7 @@ from gadgets.pictures import TileError
 
 
 class PaperPort(NamedTuple):
-    """It is true if the cell has that value, and false if it has the other."""
+    """A port of a paper's gadget: a cell, and what that holds for true and for false."""
 
     cell: str
     true: int
@@ -22,6 +22,8 @@ class PaperPort(NamedTuple):
 
 @dataclass(frozen=True)
 class PaperGadget:
+    """One of a paper's own gadgets, as an entry of `paper.toml` gives it."""
+
     puzzle: str
     name: str
     number: int  # in the paper
@@ -33,7 +35,7 @@ class PaperGadget:
 
 
 def cell_called(name: str) -> tuple[int, int]:
-    """Its row and column.
+    """The row and column, from 0, of a cell that is named by its column's letter and its row's number.
 
     >>> cell_called("c12")
     (11, 2)
@@ -43,7 +45,7 @@ def cell_called(name: str) -> tuple[int, int]:
 
 @cache
 def figures(paper: str) -> dict[str, PaperGadget]:
-    """By name, in the order of the paper."""
+    """The gadgets of one of the `PAPERS`, by name, in the order of the paper."""
     puzzle = PAPERS[paper]
     tables = tomllib.loads((files("gadgets") / puzzle / "paper.toml").read_text(encoding="utf-8"))
     for table in tables.values():
@@ -52,6 +54,7 @@ def figures(paper: str) -> dict[str, PaperGadget]:
 
 
 def figure(paper: str, name: str) -> PaperGadget:
+    """One gadget of a paper. Raises `TileError` if it has none of that name."""
     if name.lower() not in figures(paper):
         raise TileError(f"{paper} has no gadget {name!r}; it has {', '.join(figures(paper))}")
     return figures(paper)[name.lower()]

@@ -25,20 +25,32 @@ SETS = {
     "mosaic": ("mosaic",),
     "tapa": ("tapa",),
 }
-"""By puzzle. The first is the one that stands for its puzzle. Each is a file in the package of its paper."""
+"""The names of the shipped sets, by puzzle. The first stands for its puzzle. Each is a file in a package here."""
 
 PAPERS = {"nurikabe-paper": "nurikabe", "kakuro-paper": "kakuro"}
 """The papers whose own gadgets are rebuilt, and their puzzles. Each package has them in `paper.toml`."""
 
 RETIRED = {"lits": "the tile set lits is retired, as its proof was not sound; lits10 takes its place"}
+"""What is said to whoever asks for a set that is no longer shipped."""
 
 
 @cache
 def load(name: str) -> TileSet:
-    """A shipped tile set."""
+    """Load a shipped tile set.
+
+    Args:
+        name: one of those in `SETS`.
+
+    Returns:
+        The set, which is the same object each time.
+
+    Raises:
+        TileError: if no set of that name is shipped.
+    """
     if not any(name in names for names in SETS.values()):
         raise TileError(RETIRED.get(name, f"there is no tile set {name!r}"))
-    (file,) = (file for folder in files("gadgets").iterdir() if (file := folder / f"{name}.txt").is_file())
+    candidates = [folder / f"{name}.txt" for folder in files("gadgets").iterdir()]
+    (file,) = [candidate for candidate in candidates if candidate.is_file()]
     return read(file.read_text(encoding="utf-8"))
 
 

@@ -19,7 +19,17 @@ _VERSION_1 = re.compile(r"\A((?:\s|;.*\n)*tileset[ \t]+)1\b")
 
 
 def parse(text: str) -> TileSet:
-    """Read a tile file of any version. This checks its syntax only; whether the tiles work is for a proof to say."""
+    """Read a tile file of any version. This checks its syntax only; whether the tiles work is for a proof to say.
+
+    Args:
+        text: the file's contents.
+
+    Returns:
+        The set, in the present format.
+
+    Raises:
+        TileError: if the text is malformed, or needs a newer release.
+    """
     if not _VERSION_1.match(text):
         return tilefile.read(text)
     # The syntax is the same. There was always one picture, and a `contract` of one word, which can stand for its plane.
@@ -29,7 +39,7 @@ def parse(text: str) -> TileSet:
 
 
 def _dialect(old: TileSet) -> Callable[[TileSet], TileSet]:
-    """A plug-in had the dialect of the shipped puzzle with the same layers."""
+    """The function that converts a set of version 1. A plug-in drew like the shipped puzzle with its layers."""
     if old.puzzle == "heyawake":
         return lambda old: replace(old, planes=("rooms",))
     if old.puzzle == "kakuro" or "links" in old.settings:
@@ -42,26 +52,33 @@ def _dialect(old: TileSet) -> Callable[[TileSet], TileSet]:
 
 
 def _require(old: TileSet, size: int, alphabet: str = "", in_fillings: str = ".#") -> None:
+    """Check the size of each tile. If an alphabet is given, check the characters of tiles and pieces too."""
     for tile in old.listed:
         if any(words_of(picture).shape != (size, size) for picture in (tile.picture, *tile.fillings)):
             raise TileError(f"tile {tile.label}: at pitch {old.pitch} a picture is {size} by {size}")
-    for tile in (*old.listed, *old.pieces.values()) if alphabet else ():
-        stray = set("".join(tile.picture)) - set(alphabet) | set("".join(sum(tile.fillings, ()))) - set(in_fillings)
-        if stray:
-            raise TileError(f"tile {tile.label}: {min(stray)!r} has no meaning in a {old.puzzle} tile")
+    if not alphabet:
+        return
+    for tile in *old.listed, *old.pieces.values():
+        unknown = set("".join(tile.picture)) - set(alphabet)
+        for filling in tile.fillings:
+            unknown |= set("".join(filling)) - set(in_fillings)
+        if unknown:
+            raise TileError(f"tile {tile.label}: {min(unknown)!r} has no meaning in a {old.puzzle} tile")
 
 
 def _frame(old: TileSet, picture: Picture, *fillings: Picture, **notes: int) -> dict[str, Tile]:
+    """The `pieces` of a set that has just this frame."""
     written = {key: str(value) for key, value in notes.items()}
     return {"frame": Tile(old.puzzle, "frame", "", ((),), picture, fillings, written)}
 
 
 def _mirror_negating(old: TileSet, sides: str) -> tuple[str, ...]:
+    """The set's symmetries, with the ports that a mirror negates, which version 1 did not name."""
     return tuple(f"mirror:{sides}" if name == "mirror" else name for name in old.symmetries)
 
 
 def _nurikabe(old: TileSet) -> TileSet:
-    """The frame was the last shared line, which is all sea, and a ring with a 1 on every second cell."""
+    """Convert a Nurikabe set. Its frame was implied: a last line of sea, and a ring with a 1 on every second cell."""
     _require(old, old.pitch + 1, ".12")
     ring = np.zeros((old.pitch + 3, old.pitch + 3), bool)
     ring[[0, -1], ::2] = ring[::2, [0, -1]] = True
@@ -71,7 +88,7 @@ def _nurikabe(old: TileSet) -> TileSet:
 
 
 def _symbols(old: TileSet) -> TileSet:
-    """A frame had the same margin all round."""
+    """Convert a set with a symbol on each cell. Its frame had the same margin all round."""
     _require(old, old.pitch + 1)
     pieces = {
         name: replace(piece, notes={"origin": str((len(piece.picture) - old.pitch - 1) // 2)})
@@ -81,14 +98,17 @@ def _symbols(old: TileSet) -> TileSet:
 
 
 def _kakuro(old: TileSet) -> TileSet:
-    """A picture was any filling, whose digits gave the sums."""
+    """Convert a Kakuro set. A picture was any filling, whose digits gave the sums."""
     _require(old, old.pitch, "#123456789", "#123456789")
     listed = tuple(replace(tile, picture=with_sums(tile.picture, tile.ports, links_of(old))) for tile in old.listed)
     return replace(old, planes=("blocks", "across", "down"), listed=listed)
 
 
 def _five_cells(old: TileSet) -> TileSet:
-    """A filling had a letter for each block. A port of 1 left the two middle edges of its side without a wall."""
+    """Convert a Five Cells set.
+
+    A filling had a letter for each block. A port of 1 left the two middle edges of its side without a wall.
+    """
     _require(old, old.pitch, ".01234", ascii_letters)
 
     def converted(tile: Tile) -> Tile:
@@ -103,29 +123,35 @@ def _five_cells(old: TileSet) -> TileSet:
 
 
 def _regions(old: TileSet) -> TileSet:
-    """A picture had a letter for each region. The frame was three pieces, of which the corner could be a tile wider."""
+    """Convert a Norinori or LITS set.
+
+    A picture had a letter for each region. The frame was three pieces, of which the corner could be a tile wider.
+    """
     _require(old, old.pitch, ascii_letters)
-    if old.pieces.keys() != {"right", "bottom", "corner"} or not all(it.fillings for it in old.pieces.values()):
+    if old.pieces.keys() != {"right", "bottom", "corner"} or not all(piece.fillings for piece in old.pieces.values()):
         raise TileError("the frame needs the pieces right, bottom and corner, each with its filling")
-    right, bottom, corner = (old.pieces[name] for name in ("right", "bottom", "corner"))
-    columns = 1 + (len(corner.picture[0]) > old.pitch)
+    pieces = [old.pieces[name] for name in ("right", "bottom", "corner")]
+    columns = 2 if len(old.pieces["corner"].picture[0]) > old.pitch else 1
 
     def round_blanks(blank: object, parts: list[Array]) -> Array:
+        right, bottom, corner = parts
         try:
-            return np.block([[np.full((old.pitch, columns * old.pitch), blank), parts[0]], parts[1:]])
+            return np.block([[np.full((old.pitch, columns * old.pitch), blank), right], [bottom, corner]])
         except ValueError:
             raise TileError("the pieces right, bottom and corner do not fit round a tile") from None
 
-    areas = round_blanks(0, [characters(it.picture) + np.int32(n << 8) for n, it in enumerate((right, bottom, corner))])
-    shading = picture_of(round_blanks(".", [words_of(it.fillings[0]) for it in (right, bottom, corner)]))
+    # The same letter in two pieces is two regions.
+    areas = round_blanks(0, [characters(piece.picture) + np.int32(256 * index) for index, piece in enumerate(pieces)])
+    shading = picture_of(round_blanks(".", [words_of(piece.fillings[0]) for piece in pieces]))
     empty = tuple("." * len(row) for row in shading)
-    frame = _frame(old, doubled(empty, areas), doubled(shading, areas), **({"columns": 2} if columns == 2 else {}))
+    notes = {"columns": columns} if columns > 1 else {}
+    frame = _frame(old, doubled(empty, areas), doubled(shading, areas), **notes)
     listed = tuple(with_walls(tile, old) for tile in old.listed)
     return replace(old, planes=("regions",), listed=listed, pieces=frame)
 
 
 def _faces(old: TileSet) -> TileSet:
-    """The retired set `lits` keeps its letters. Only `reductions/constructions/tiled/migration.py` can stamp it."""
+    """Open the retired set `lits`. It keeps its letters, which only the tiled construction's migration can stamp."""
     _require(old, old.pitch, ascii_letters + ".*")
     empty = ("." * (old.pitch + 2),) * (old.pitch + 2)
     return replace(old, planes=("faces",), pieces=_frame(old, empty, empty, origin=1))

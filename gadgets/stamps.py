@@ -28,6 +28,7 @@ at_import: dict[str, Stamps] = {}
 
 
 def note_import(init_file: str) -> None:
+    """Record the stamps of the package that has this `__init__.py`, unless they are recorded already."""
     folder = os.path.dirname(init_file)  # noqa: PTH120 (pathlib would slow every start)
     at_import.setdefault(folder, stamps_of(folder))
 

@@ -1,4 +1,4 @@
-"""The tile format, version 2: see docs/formats.md."""
+"""Reads and writes tile files of version 2, which docs/formats.md describes. `migration.py` opens older ones too."""
 
 from __future__ import annotations
 
@@ -14,6 +14,8 @@ MAX_PITCH = 64
 
 @dataclass
 class _Section:
+    """A tile or a piece as the file has it: the words and the number of its first line, and its numbered rows."""
+
     words: list[str]
     line: int
     rows: list[tuple[int, list[str]]] = field(default_factory=list)
@@ -24,14 +26,16 @@ def _error(line: int, cause: str) -> TileError:
 
 
 def read(text: str) -> TileSet:
+    """Read a tile file of the present version. Raises `TileError` if it is malformed."""
     header: dict[str, tuple[int, str]] = {}
     blocks: list[_Section] = []
     for number, line in enumerate(text.splitlines(), 1):
         if not (words := line.partition(";")[0].split()):
             continue
         if not header and words != ["tileset", str(FORMAT)]:
-            newer = words[0] == "tileset"
-            raise _error(number, "this tile format needs a newer release" if newer else f"expected 'tileset {FORMAT}'")
+            if words[0] == "tileset":
+                raise _error(number, "this tile format needs a newer release")
+            raise _error(number, f"expected 'tileset {FORMAT}'")
         if not all(map(str.isascii, words)):
             raise _error(number, "only ASCII characters may stand outside a comment")
         if words[0] in ("tile", "piece") and len(words) > 1:
@@ -47,6 +51,7 @@ def read(text: str) -> TileSet:
 
 def _tile_set(header: dict[str, tuple[int, str]], blocks: list[_Section]) -> TileSet:
     def take(key: str, pattern: str, wanted: str, default: str | None = None) -> str:
+        """Take a line out of the header. Its value must match `pattern`, which `wanted` puts into words."""
         line, value = header.pop(key, (0, default))
         if value is None:
             raise TileError(f"the header has no {key!r} line")
@@ -55,11 +60,13 @@ def _tile_set(header: dict[str, tuple[int, str]], blocks: list[_Section]) -> Til
         return value
 
     take("tileset", ".*", "")
-    name, puzzle = take("name", r"[\w.-]+", "one word"), take("puzzle", r"\w+", "one word").lower()
+    name = take("name", r"[\w.-]+", "one word")
+    puzzle = take("puzzle", r"\w+", "one word").lower()
     pitch = int(take("pitch", r"[1-9]|[1-5][0-9]|6[0-4]", f"a number from 1 to {MAX_PITCH}"))
     planes = tuple(take("planes", r"[\w -]+", "the names of some planes").split())
     overlap = int(take("overlap", "[01]", "0 or 1", "0"))
-    moves = take("symmetries", f"(({'|'.join(SYMMETRIES)})(:[NESW]+)? ?)*", f"among {', '.join(SYMMETRIES)}", "")
+    any_symmetry = "|".join(SYMMETRIES)
+    moves = take("symmetries", f"(({any_symmetry})(:[NESW]+)? ?)*", f"among {', '.join(SYMMETRIES)}", "")
     rules = take("without", r"[\w+ -]+", "lists of dropped rules, such as 'nothing connected+no-2x2'", "nothing")
     variants = tuple(frozenset(word.split("+")) - {"nothing"} for word in rules.split())
     tiles = tuple(_tile(block, puzzle, len(planes)) for block in blocks if block.words[0] == "tile")
@@ -89,11 +96,19 @@ def _tile(block: _Section, puzzle: str, planes: int) -> Tile:
         if list(map(len, words)) != list(map(len, first)):
             raise _error(line, f"the rows of {name} differ in length")
     pictures = list(zip(*(words for _, words in block.rows)))
-    picture, fillings = side_by_side(pictures[:planes]), pictures[planes:]
-    return Tile(puzzle, name, ports, tuple(tuple(map(int, row)) for row in rows), picture, tuple(fillings), notes)
+    truth_rows = tuple(tuple(map(int, row)) for row in rows)
+    return Tile(puzzle, name, ports, truth_rows, side_by_side(pictures[:planes]), tuple(pictures[planes:]), notes)
 
 
 def dump(tiles: TileSet) -> str:
+    """Write a tile set in the present format.
+
+    Args:
+        tiles: the set. Its pieces and its listed tiles are written, and their images are not.
+
+    Returns:
+        The text of a tile file, which `parse` reads back.
+    """
     header = {
         "tileset": FORMAT,
         "name": tiles.name,
@@ -107,4 +122,5 @@ def dump(tiles: TileSet) -> str:
     }
     blocks = ["\n".join(f"{key} {value}" for key, value in header.items() if value)]
     blocks += [f"piece {piece}" for piece in tiles.pieces.values()]
-    return "\n\n".join(blocks + [f"tile {tile}" for tile in tiles.listed]) + "\n"
+    blocks += [f"tile {tile}" for tile in tiles.listed]
+    return "\n\n".join(blocks) + "\n"

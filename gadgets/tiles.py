@@ -1,8 +1,8 @@
-"""Tiles and tile sets: a tile is a picture with exactly one filling for each row of a relation on its ports."""
+"""Tiles and tile sets. A tile is a picture with exactly one filling for each truth row of a relation on its ports."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from itertools import permutations
@@ -25,7 +25,8 @@ SYMMETRIES: dict[str, tuple[Callable[[Array], Array], str]] = {
 }
 """What each does to a picture, and where it takes N, E, S and W."""
 
-_TURNED = {"across": "down", "down": "across", "|": "-", "-": "|"}
+_TURNED_PLANES = {"across": "down", "down": "across"}
+_MOST_DIGITS = 3  # of a number in a setting
 
 
 def relation_code(ports: str, rows: Iterable[Iterable[int]]) -> int:
@@ -34,15 +35,20 @@ def relation_code(ports: str, rows: Iterable[Iterable[int]]) -> int:
     Bit i of a port state is the value on side `SIDES[i]`, and the table has a bit for each allowed state.
     """
     table = sum({1 << port_state(ports, row) for row in rows})
-    return port_state(ports, [1] * len(ports)) << 16 | table
+    return (port_state(ports, [1] * len(ports)) << 16) | table
 
 
 def port_state(ports: str, row: Iterable[int]) -> int:
+    """A truth row as one number, in which bit i is the value on side `SIDES[i]`.
+
+    >>> bin(port_state("EW", (0, 1)))
+    '0b1000'
+    """
     return sum(value << SIDES.index(side) for side, value in zip(ports, row))
 
 
 def end_code(side: str) -> int:
-    """The relation that lets one port take either value."""
+    """The code of a free end: the relation that lets one port take either value."""
     return relation_code(side, [(0,), (1,)])
 
 
@@ -56,41 +62,55 @@ class _ShownInJupyter:
 
 @dataclass(frozen=True)
 class Tile(_ShownInJupyter):
-    """`rows` are the allowed port values, in the order of `ports`; `fillings` has one picture for each row."""
+    """A square gadget, or another piece of a board, such as a frame. `str` gives it as in a tile file.
+
+    Attributes:
+        puzzle: the name of its puzzle.
+        name: such as `wire` or `or3`.
+        ports: the sides that have a port, among N, E, S and W.
+        rows: the allowed truth rows, each with a value for each of `ports`.
+        picture: the lines of text that draw it, with the set's planes side by side.
+        fillings: a picture for each of `rows`, or none if they have not been worked out.
+        notes: any other KEY=VALUE of its first line in a tile file.
+    """
 
     puzzle: str
     name: str
     ports: str
     rows: tuple[TruthRow, ...]
-    picture: Picture  # of each of the set's planes, side by side
+    picture: Picture
     fillings: tuple[Picture, ...] = ()
     notes: Mapping[str, str] = field(default_factory=dict, hash=False)
 
     @cached_property
     def code(self) -> int:
+        """Its `relation_code`, by which a set and a plan know it."""
         return relation_code(self.ports, self.rows)
 
     @property
     def label(self) -> str:
+        """Its name and its ports, such as `or3:NSW`."""
         return f"{self.name}:{self.ports}" if self.ports else self.name
 
     @property
     def planes(self) -> list[Picture]:
+        """Its picture, parted into one for each plane."""
         return list(zip(*map(str.split, self.picture)))
 
     @property
     def role(self) -> str:
-        """What it is for, whichever of its ports are negated."""
+        """What it is for, such as `clause` or `splitter`, whichever of its ports are negated."""
         ports, rows = in_order_of_sides(self.ports, self.rows)
         return name_and_role(ports, frozenset(rows))[1]
 
     def value(self, row: int, side: str) -> int | None:
-        """What one of its rows has on a side, or None if there is no port."""
+        """What its truth row of this index has on a side, or None if there is no port."""
         return self.rows[row][self.ports.index(side)] if side in self.ports else None
 
     def __str__(self) -> str:
         """As in a tile file."""
-        fields = {"ports": self.ports, "rows": ",".join("".join(map(str, row)) for row in self.rows), **self.notes}
+        rows = ",".join("".join(map(str, row)) for row in self.rows)
+        fields = {"ports": self.ports, "rows": rows, **self.notes}
         head = " ".join([self.name, *(f"{key}={value}" for key, value in fields.items() if value)])
         return "\n".join([head, *side_by_side([self.picture, *self.fillings])])
 
@@ -99,20 +119,37 @@ class Tile(_ShownInJupyter):
 
 
 def in_order_of_sides(ports: str, rows: Iterable[TruthRow], negated: str = "") -> tuple[str, tuple[TruthRow, ...]]:
-    """The same relation with its ports in the order N, E, S, W, and some of them negated."""
+    """Sort a relation's ports into the order N, E, S, W, and negate some of them.
+
+    >>> in_order_of_sides("WE", [(0, 0), (0, 1)], negated="W")
+    ('EW', ((0, 1), (1, 1)))
+    """
     order = "".join(sorted(ports, key=SIDES.index))
     return order, tuple(tuple(row[ports.index(side)] ^ (side in negated) for side in order) for row in rows)
 
 
 def _moved_ports(tile: Tile, symmetry: str, negated: str) -> tuple[str, tuple[TruthRow, ...]]:
-    """The ports and the rows of a tile's image."""
+    """The ports and the truth rows of a tile's image."""
     _, sides = SYMMETRIES[symmetry]
     return in_order_of_sides(tile.ports.translate(str.maketrans(SIDES, sides)), tile.rows, negated)
 
 
 @dataclass(frozen=True)
 class TileSet(_ShownInJupyter):
-    """Tiles that fit together. docs/formats.md explains the fields, as the lines of a tile file."""
+    """Tiles that fit together. docs/formats.md explains the fields further, as the lines of a tile file.
+
+    Attributes:
+        name: one word.
+        puzzle: the name of its puzzle.
+        pitch: the distance in cells from one tile to the next.
+        planes: those of the puzzle's planes that the tiles draw.
+        overlap: 1 if neighbours share a line of cells, and else 0.
+        symmetries: those whose images belong to the set, each with the ports that it negates, as in `mirror:EW`.
+        variants: each set of dropped rules under which the tiles are exact.
+        settings: any other lines of the header, such as what a tuned search knows of the seam.
+        listed: the tiles that the file has, without their images.
+        pieces: what is not a square tile, such as the frame, by name.
+    """
 
     name: str
     puzzle: str
@@ -120,25 +157,27 @@ class TileSet(_ShownInJupyter):
     planes: tuple[str, ...]
     overlap: int = 0
     symmetries: tuple[str, ...] = ()
-    variants: tuple[frozenset[str], ...] = (frozenset(),)  # each is a set of dropped rules under which tiles are exact
-    settings: Mapping[str, str] = field(default_factory=dict, hash=False)  # what a tuned search knows of the seam
+    variants: tuple[frozenset[str], ...] = (frozenset(),)
+    settings: Mapping[str, str] = field(default_factory=dict, hash=False)
     listed: tuple[Tile, ...] = ()
     pieces: Mapping[str, Tile] = field(default_factory=dict, hash=False)
 
     @cached_property
     def tiles(self) -> dict[int, Tile]:
-        """Every orientation, by relation code. A listed tile wins over an image of another."""
+        """The listed tiles and their images, by relation code. A listed tile wins over an image of another."""
         found: dict[int, Tile] = {}
         for tile in self.listed:
             found.setdefault(tile.code, tile)
+        moves = [
+            (name, word.partition(":")[2]) for name in SYMMETRIES for word in self.symmetries if word.startswith(name)
+        ]
         queue = list(found.values())
         for tile in queue:
-            for name in SYMMETRIES:
-                for negated in (it.partition(":")[2] for it in self.symmetries if it.startswith(name)):
-                    code = relation_code(*_moved_ports(tile, name, negated))
-                    if code not in found:
-                        found[code] = self.turned(tile, name, negated)
-                        queue.append(found[code])
+            for name, negated in moves:
+                code = relation_code(*_moved_ports(tile, name, negated))
+                if code not in found:
+                    found[code] = self.turned(tile, name, negated)
+                    queue.append(found[code])
         return found
 
     def turned(self, tile: Tile, symmetry: str, negated: str = "") -> Tile:
@@ -153,37 +192,58 @@ class TileSet(_ShownInJupyter):
 
         def moved(picture: Picture) -> Picture:
             words = move(words_of(picture)).copy()
-            if turns and len(words) > 2 * self.pitch:
+            is_doubled = len(words) > 2 * self.pitch
+            if turns and is_doubled:
                 for edges in words[::2], words[1::2, ::2]:
                     edges[:] = np.select([edges == "|", edges == "-"], ["-", "|"], edges)
             return picture_of(words)
 
         planes = dict(zip(self.planes, map(moved, tile.planes)))
-        picture = side_by_side(planes.get(_TURNED.get(name, name) if turns else name, planes[name]) for name in planes)
+        if turns:
+            planes = {name: planes.get(_TURNED_PLANES.get(name, name), plane) for name, plane in planes.items()}
+        picture = side_by_side(planes.values())
         name = name_and_role(tile.ports, frozenset(tile.rows))[0] or tile.name
         return replace(tile, name=name, picture=picture, fillings=tuple(map(moved, tile.fillings)))
 
     def __getitem__(self, label: str) -> Tile:
-        """A tile by its name, as `or3`; by that and its ports, as `or3:NEW`; or by its relation, as `clause`."""
+        """Look up a tile or a piece, in upper or lower case.
+
+        Args:
+            label: a name, as `or3`; a name and ports, as `or3:NEW`; or a relation, as `clause`.
+
+        Returns:
+            The first that matches.
+
+        Raises:
+            TileError: if none does.
+        """
         for tile in *self.tiles.values(), *self.pieces.values():
             if label.lower() in (tile.name.lower(), tile.label.lower(), tile.notes.get("also")):
                 return tile
-        for tile in self._with_relation(*label.lower().partition(":")[::2]):
-            return tile
+        word, _, sides = label.lower().partition(":")
+        if found := self._with_relation(word, sides):
+            return found
         names = dict.fromkeys(tile.name for tile in (*self.listed, *self.pieces.values()))
         raise TileError(f"the set {self.name} has no tile {label!r}; it has {', '.join(names)}")
 
-    def _with_relation(self, word: str, sides: str) -> Iterator[Tile]:
+    def _with_relation(self, word: str, sides: str) -> Tile | None:
+        """The tile for a named relation, on these sides in any order, or on any sides if none are given."""
         if relation := BY_WORD.get(word):
             for ports in relation.ports, *map("".join, permutations(SIDES, len(relation.ports))):
                 tile = self.tiles.get(relation_code(ports, named_rows(relation)))
-                if tile and tile.role == relation.role and sorted(sides.upper() or ports) == sorted(ports):
-                    yield tile
+                has_the_sides = not sides or sorted(sides.upper()) == sorted(ports)
+                if tile and tile.role == relation.role and has_the_sides:
+                    return tile
+        return None
 
     def numbers(self, key: str, count: int) -> list[tuple[int, ...]]:
-        """A setting that holds groups of `count` numbers, such as `0,0 0,1`."""
+        """Read a setting that holds groups of `count` numbers, such as `0,0 0,1`. Raises `TileError` if it does not."""
+
+        def is_well_formed(group: list[str]) -> bool:
+            return len(group) == count and all(number.isdigit() and len(number) <= _MOST_DIGITS for number in group)
+
         groups = [word.split(",") for word in self.settings.get(key, "").split()]
-        if not groups or any(len(g) != count or not all(n.isdigit() and len(n) < 4 for n in g) for g in groups):
+        if not groups or not all(map(is_well_formed, groups)):
             raise TileError(f"the header needs {key!r}, with groups of {count} numbers joined by commas")
         return [tuple(map(int, group)) for group in groups]
 

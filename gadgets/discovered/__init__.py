@@ -1,8 +1,7 @@
 """The sets that `reduce gadgets discover` found from their puzzles' rules alone.
 
 Each puzzle's story credits whoever showed it NP-complete, where we know of a proof. The tiles are new.
-In this Akari wire, each 1
-on the seam has its bulb, `@`, on one side or on the other:
+In this Akari wire, each 1 on the seam has its bulb, `@`, on one side or on the other:
 
 >>> print(akari_wire())
 wire ports=EW rows=00,11

@@ -17,13 +17,19 @@ from gadgets.tiles import NO_CLUE
 
 
 def board_of(regions: Array, row_sums: Sequence[int] | Array, column_sums: Sequence[int] | Array) -> dict[str, Array]:
-    across, down = np.full((2, len(regions) + 1, regions.shape[1] + 1), NO_CLUE, np.int32)
-    across[1:, 0], down[0, 1:] = row_sums, column_sums
+    """The layers of a Tilepaint board, which has its sums in a margin at the left and at the top."""
+    height, width = regions.shape
+    across, down = np.full((2, height + 1, width + 1), NO_CLUE, np.int32)
+    across[1:, 0] = row_sums
+    down[0, 1:] = column_sums
     return {"regions": regions, "blocks": np.zeros(regions.shape, bool), "across": across, "down": down}
 
 
 class Equation(NamedTuple):
-    """The true literals and some of the slack tiles add up to `total`. Binary weights leave one choice of slack."""
+    """A relation as the sum of one column: the true literals and some of the slack tiles add up to `total`.
+
+    The slack tiles have `weights` cells. These are powers of two, which leaves one choice of slack.
+    """
 
     relation: int  # the number of the one that it stands for
     literals: tuple[int, ...]
@@ -32,18 +38,25 @@ class Equation(NamedTuple):
 
     @classmethod
     def of(cls, number: int, kind: str, literals: tuple[int, ...]) -> Self:
-        """Of the literals, an `or` needs some, an `xor` an odd number, a `one` exactly one, and a `free` nothing."""
+        """The equation for the relation of this number.
+
+        Of the literals, an `or` needs some, an `xor` an odd number, a `one` exactly one, and a `free` nothing.
+        """
         width = len(literals)
-        if kind == "xor":
-            total = width - 1 | 1
-            return cls(number, literals, tuple(2 << i for i in range((total // 2).bit_length())), total)
+        if kind == "xor":  # the slack is even, and the total is the largest odd count
+            total = (width - 1) | 1
+            slack_tiles = (total // 2).bit_length()
+            return cls(number, literals, tuple(2 << power for power in range(slack_tiles)), total)
         bits = 0 if kind == "one" else (width - 1).bit_length()
-        return cls(number, literals, tuple(1 << i for i in range(bits + (kind == "free"))), 1 << bits)
+        slack_tiles = bits + 1 if kind == "free" else bits  # without the extra one, the slack is short of the total
+        return cls(number, literals, tuple(1 << power for power in range(slack_tiles)), 1 << bits)
 
 
 @dataclass(frozen=True)
 class EquationGrid:
-    """Variable v has the rows 3v - 2, where cells are painted when it is true, and 3v - 1, for when it is false.
+    """The Tilepaint board for some equations.
+
+    Variable v has the rows 3v - 2, where cells are painted when it is true, and 3v - 1, for when it is false.
 
     A bar as long as their number makes the cells of a row all equal. Each equation has a column, and a second one
     for its complement, so that every row can have a number too. Rows 0, 3, 6, ... and the last have the sum 0.
@@ -66,7 +79,9 @@ class EquationGrid:
     @property
     def shape(self) -> tuple[int, int]:
         slack = max(sum(equation.weights) for equation in self.equations)
-        return self.corner[0] + slack + (slack > 0), self.corner[1] + 2 * len(self.equations)
+        top, left = self.corner
+        slack_rows = slack + 1 if slack else 0  # with the last row, of sum 0
+        return top + slack_rows, left + 2 * len(self.equations)
 
     def _tiles(self, values: Sequence[int]) -> Iterator[tuple[int | slice, int | slice, int]]:
         """The rows and columns of each tile that can be painted, and whether it is under these values."""
@@ -74,31 +89,41 @@ class EquationGrid:
             yield 3 * variable - 2, bar, 1 - values[variable]
             yield 3 * variable - 1, bar, values[variable]
         for index, (_, literals, weights, total) in enumerate(self.equations):
-            top, column = self.corner[0], self.corner[1] + 2 * index
+            top = self.corner[0]
+            column = self.corner[1] + 2 * index
             held = [values[abs(literal)] ^ (literal < 0) for literal in literals]
             for literal, truth in zip(literals, held):
-                yield 3 * abs(literal) - 2 + (literal < 0), column, truth
-                yield 3 * abs(literal) - 1 - (literal < 0), column + 1, 1 - truth
+                row, other_row = 3 * abs(literal) - 2, 3 * abs(literal) - 1
+                if literal < 0:
+                    row, other_row = other_row, row
+                yield row, column, truth
+                yield other_row, column + 1, 1 - truth
             slack = min(max(total - sum(held), 0), sum(weights))
             for weight in weights:
-                yield slice(top, top + weight), column, int(slack & weight > 0)
-                yield slice(top, top + weight), column + 1, int(slack & weight == 0)
+                used = 1 if slack & weight else 0
+                yield slice(top, top + weight), column, used
+                yield slice(top, top + weight), column + 1, 1 - used
                 top += weight
 
     def layers(self) -> dict[str, Array]:
+        """The board's tiles and sums."""
         # What is left joins the nearest row of sum 0, and so stays white.
         rows = np.minimum((np.arange(self.shape[0], dtype=np.int32) + 1) // 3, self.variables)
         rows[self.corner[0] :] = self.variables + 1
-        regions, anything = np.repeat(rows[:, None], self.shape[1], axis=1), [0] * (self.variables + 1)
+        regions = np.repeat(rows[:, None], self.shape[1], axis=1)
+        anything = [0] * (self.variables + 1)
         for number, (tile_rows, tile_columns, _) in enumerate(self._tiles(anything), self.variables + 2):
             regions[tile_rows, tile_columns] = number
         painted = self.fill(anything)  # all but the equations' own columns have one sum under every assignment
         column_sums = painted.sum(axis=0, dtype=int)
-        column_sums[self.corner[1] :: 2] = [total for *_, total in self.equations]
-        column_sums[self.corner[1] + 1 :: 2] = [len(e.literals) + sum(e.weights) - e.total for e in self.equations]
+        column_sums[self.corner[1] :: 2] = [equation.total for equation in self.equations]
+        column_sums[self.corner[1] + 1 :: 2] = [
+            len(literals) + sum(weights) - total for _, literals, weights, total in self.equations
+        ]
         return board_of(regions, painted.sum(axis=1, dtype=int), column_sums)
 
     def fill(self, values: Sequence[int]) -> Array:
+        """The painted cells under an assignment. They are a solution if it keeps all the equations."""
         cells = np.zeros(self.shape, np.uint8)
         for rows, columns, painted in self._tiles(values):
             cells[rows, columns] = painted
@@ -113,7 +138,10 @@ def triple_row(size: int, triple: Sequence[int]) -> list[int]:
 
 @dataclass(frozen=True)
 class TripleGrid:
-    """Section 3.2 of the paper: a row for each triple, and a column of sum 1 for each element."""
+    """The board of section 3.2 of the paper: a row for each triple, and a column of sum 1 for each element.
+
+    Each of the three sets has `size` elements.
+    """
 
     size: int
     triples: tuple[tuple[int, ...], ...]
@@ -123,7 +151,7 @@ class TripleGrid:
         return len(self.triples), 3 * self.size + 19
 
     def column(self, element: int) -> int:
-        """The elements count from 0, through all three sets."""
+        """The column of an element. The elements count from 0, through all three sets."""
         return 4 + element + 4 * (element // self.size)
 
     def _places(self) -> Array:
@@ -131,11 +159,16 @@ class TripleGrid:
         return np.array([np.repeat(np.arange(8), triple_row(self.size, triple)) for triple in self.triples])
 
     def layers(self) -> dict[str, Array]:
-        """Each element is covered once, and all but `size` of the triples are left out."""
+        """The board's tiles and sums: each element is covered once, and all but `size` of the triples are left out."""
         count = len(self.triples)
-        columns = ([NO_CLUE] * 4 + [1] * self.size) * 3 + [NO_CLUE] * 4 + [max(count - self.size, 0)] * 3
+        gap = [NO_CLUE] * 4
+        one_set = gap + [1] * self.size
+        left_out = max(count - self.size, 0)
+        columns = one_set * 3 + gap + [left_out] * 3
         return board_of(self._places() + 8 * np.arange(count)[:, None], [3] * count, columns)
 
     def fill(self, values: Sequence[int]) -> Array:
-        places, chosen = self._places(), np.array(values[1 : len(self.triples) + 1], bool)[:, None]
+        """The painted cells: the three single cells of each triple that is chosen, and the last tile of each other."""
+        places = self._places()
+        chosen = np.array(values[1 : len(self.triples) + 1], bool)[:, None]
         return np.where(chosen, np.isin(places, (1, 3, 5)), places == 7).astype(np.uint8)

@@ -65,12 +65,15 @@ def bands_of(piece: Tile) -> list[int | None]:
 
 
 def require_gate(pieces: TileSet, name: str) -> Tile:
-    """A piece of whole bands, with each input in a long room of a band of its own."""
+    """Look up a gate. Raises `TileError` unless it is whole bands, and reads each input in a band of its own."""
     height = len(pieces.pieces[name].picture) if name in pieces.pieces else 3 * _PITCH
-    piece = require_piece(pieces, name, height + -height % _PITCH, GATE_WIDTH)
+    rounded_up = height + (-height % _PITCH)
+    piece = require_piece(pieces, name, rounded_up, GATE_WIDTH)
     reads = port_rows(piece)
     bands = {row // _PITCH for row in reads if row < height and row % _PITCH != _SPACER_ROW}
-    if not 0 < len(bands) == len(reads) == len(piece.rows[0]) <= _MOST_INPUTS:
+    inputs = len(piece.rows[0])
+    has_a_band_each = len(bands) == len(reads) == inputs
+    if not (has_a_band_each and 1 <= inputs <= _MOST_INPUTS):
         raise TileError(f"piece {name} must read each of its 1 to {_MOST_INPUTS} inputs in a long room of its own band")
     return piece
 
@@ -232,4 +235,5 @@ class CompactGrid:
         return _PITCH * wire.start + _LOWER_ROW, _left_of(wire.column) + _LEFT
 
     def read(self, cells: Array) -> list[int]:
+        """The value of each wire in a solution."""
         return [int(cells[self.probe(wire)]) for wire in self.wires]

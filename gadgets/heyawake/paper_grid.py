@@ -116,7 +116,8 @@ class PaperGrid:
     clauses: tuple[tuple[int, ...], ...]
 
     def __post_init__(self) -> None:
-        if len(numbers_of(require_piece(self.pieces, "cell", PITCH, PITCH))) != ROOMS_PER_SQUARE:
+        square = require_piece(self.pieces, "cell", PITCH, PITCH)
+        if len(numbers_of(square)) != ROOMS_PER_SQUARE:
             raise TileError(f"piece cell needs {ROOMS_PER_SQUARE} numbers")
         require_piece(self.pieces, "solder", CROSSING, CROSSING)
         require_piece(self.pieces, "or4", PITCH + CROSSING, PITCH + CROSSING)
@@ -366,6 +367,7 @@ class PaperGrid:
         return [(BORDER + 1, start_of(column) + 1, column in turned) for column in columns]
 
     def read(self, cells: Array) -> list[int]:
+        """The value of each variable in a solution, from variable 1 on."""
         return [int(cells[row, column]) ^ turned for row, column, turned in self.probes()]
 
 

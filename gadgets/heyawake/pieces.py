@@ -22,6 +22,7 @@ def _listed(piece: Tile, note: str) -> list[str]:
 
 
 def shaded(filling: Picture) -> Array:
+    """A filling as an array, with 1 for each black cell."""
     return np.array(characters(filling) == ord(BLACK), np.uint8)
 
 
@@ -36,13 +37,14 @@ def port_rows(piece: Tile) -> list[int]:
 
 
 def require_piece(pieces: TileSet, name: str, height: int, width: int, filled: bool = True) -> Tile:
-    """A piece that has its size, and notes that can be read."""
+    """Look up a piece. Raises `TileError` unless it has this size, readable notes and, if `filled`, fillings."""
     piece = pieces.pieces.get(name)
     if not piece or characters(piece.picture).shape != (height, width) or (filled and not piece.fillings):
         raise TileError(f"the set needs a piece {name} of {height} by {width}" + (", with fillings" if filled else ""))
     numbers = all(re.fullmatch(r"[A-Za-z][0-9]{1,3}", word) for word in _listed(piece, "numbers"))
     reads = all(re.fullmatch(r"[0-9]{1,2}", word) for word in _listed(piece, "reads"))
-    if not numbers or not reads or not set(piece.notes.get("joins", "")) <= set(numbers_of(piece)):
+    joined_rooms = set(piece.notes.get("joins", ""))
+    if not (numbers and reads and joined_rooms.issubset(numbers_of(piece))):
         raise TileError(f"piece {name} needs notes such as numbers=a1,b0 reads=2,5 joins=ab")
     return piece
 

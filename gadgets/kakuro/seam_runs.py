@@ -15,7 +15,7 @@ from gadgets.tiles import TileSet
 class Link(NamedTuple):
     """A run across a seam. `before` and `after` count its cells in the west (north) and east (south) tile."""
 
-    line: int
+    line: int  # its row or column in a tile
     total: int
     before: int
     after: int
@@ -24,9 +24,11 @@ class Link(NamedTuple):
 
 
 def links_of(tiles: TileSet) -> list[Link]:
-    links = [Link(*numbers) for numbers in tiles.numbers("links", 6)]
-    if any(max(it.line, it.before, it.after) >= tiles.pitch or min(it.before, it.after) != 1 for it in links):
-        raise TileError("a link must lie within the tiles, with a single cell on one side of the seam")
+    """The links of each port, from the set's header. Raises `TileError` if they are missing or do not fit."""
+    links = [Link(*numbers) for numbers in tiles.numbers("links", len(Link._fields))]
+    for link in links:
+        if max(link.line, link.before, link.after) >= tiles.pitch or min(link.before, link.after) != 1:
+            raise TileError("a link must lie within the tiles, with a single cell on one side of the seam")
     return links
 
 
@@ -39,6 +41,7 @@ def with_sums(digits: Picture, ports: str, links: Sequence[Link]) -> Picture:
 
 
 def _sums(lines: Picture, linked_before: bool, linked_after: bool, links: Sequence[Link]) -> Array:
+    """The sum of each run along the lines, on its first cell. A link's sum stands in the earlier tile."""
     sums = np.full((len(lines), len(lines)), ".", "U4")
     for index, line in enumerate(lines):
         for run in re.finditer("[1-9]+", line):

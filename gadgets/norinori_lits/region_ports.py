@@ -9,7 +9,7 @@ from gadgets.tiles import Tile, TileSet
 
 
 def with_walls(tile: Tile, tiles: TileSet) -> Tile:
-    """The tile whose picture has a letter for each region, drawn with walls."""
+    """Redraw a tile whose picture has a letter for each region: with walls, and a gap at each port."""
     row, column = tiles.numbers("port", 2)[0]
     if max(row, column) >= tiles.pitch:
         raise TileError("the port cells must lie within a tile")
