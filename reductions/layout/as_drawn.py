@@ -8,16 +8,28 @@ from reductions.formula import lowering
 from reductions.formula.diagram import BAR, DASHES
 from reductions.formula.drawn import SIDES, DrawnFormula
 from reductions.formula.network import Network, Relation, Step
-from reductions.layout.offers import Offers, tile_kind
+from reductions.layout.offers import SIDE_BITS, Offers, tile_kind
 from reductions.layout.plan import CROSSING, WIRE, Layout, Plan
 from reductions.support.errors import listed
-from reductions.support.grid import STEPS, Cell
+from reductions.support.grid import Cell, around
 
 _KINDS = {"or": "clause", "xor": "xor", "one": "exactly-one", "gate": "gate", "free": "free end"}
 
 
 def as_drawn(formula: DrawnFormula, offers: Offers, name_of_set: str) -> Layout:
-    """Raises `InputError` at the first square for which there is no tile."""
+    """Turn a user's drawing into a layout, square for square.
+
+    Args:
+        formula: the formula with its drawing.
+        offers: the relations that there are tiles for.
+        name_of_set: the tile set's name, for the error.
+
+    Returns:
+        The plan, which has the drawing's shape, and its network.
+
+    Raises:
+        InputError: at the first square for which there is no tile.
+    """
     diagram, literals, clauses, _ = formula.drawing
     network = Network.of(formula)
     network.apply(*lowering.gate_steps(network, across_clauses=False))
@@ -25,7 +37,8 @@ def as_drawn(formula: DrawnFormula, offers: Offers, name_of_set: str) -> Layout:
     number_of = {relation.clause: number for number, relation in network.relations.items()}
     plan = Plan.blank(*diagram.shape)
     for (row, column, side), literal in literals.items():
-        (plan.east if side == "E" else plan.south)[row, column] = literal
+        edges = plan.east if side == "E" else plan.south
+        edges[row, column] = literal
     ports = plan.ports()
     for square, sign in diagram.signs.items():
         own = ports[:, *square]
@@ -35,11 +48,14 @@ def as_drawn(formula: DrawnFormula, offers: Offers, name_of_set: str) -> Layout:
             plan.part[square] = CROSSING
         elif np.count_nonzero(own) == 1:
             plan.part[square] = network.next_number
-            network.apply(Step("free-end", adds=(Relation("free", (abs(int(own.sum())),)),)))
+            variable = abs(int(own.sum()))
+            network.apply(Step("free-end", adds=(Relation("free", (variable,)),)))
 
     for square in clauses:
         _fit_signs(plan, square, network.relations[plan.part[square]], offers)
-    for row, column in np.argwhere(~np.isin(plan.codes(network.relations), list(offers.codes)))[:1].tolist():
+    without_tile = np.argwhere(~np.isin(plan.codes(network.relations), list(offers.codes)))
+    if len(without_tile):
+        row, column = without_tile[0].tolist()
         sign = diagram.signs[row, column]
         lacking = _lacking(plan, (row, column), network, offers, listed(diagram.sides((row, column))))
         raise diagram.error(f"the tile set {name_of_set} has no {lacking}", sign)
@@ -47,12 +63,12 @@ def as_drawn(formula: DrawnFormula, offers: Offers, name_of_set: str) -> Layout:
 
 
 def _on_sides(plan: Plan, square: Cell) -> dict[int, int]:
-    """By each side's bit."""
+    """The literal on each port of a square, by the side's bit."""
     row, column = square
     north = plan.south[row - 1, column] if row else 0
     west = plan.east[row, column - 1] if column else 0
     literals = north, plan.east[square], plan.south[square], west
-    return {1 << side: int(literal) for side, literal in enumerate(literals) if literal}
+    return {side: int(literal) for side, literal in zip(SIDE_BITS, literals) if literal}
 
 
 def _tiles_for(relation: Relation, on_sides: dict[int, int], offers: Offers) -> tuple[int, ...]:
@@ -65,20 +81,25 @@ def _tiles_for(relation: Relation, on_sides: dict[int, int], offers: Offers) -> 
 def _fit_signs(plan: Plan, square: Cell, relation: Relation, offers: Offers) -> None:
     """If the set has a tile only with other ports negated, a plain wire beside such a port becomes a NOT."""
     on_sides = _on_sides(plan, square)
-    beside = {1 << side: (square[0] + down, square[1] + right) for side, (down, right) in enumerate(STEPS)}
-    plain = sum(it for it in on_sides if plan.part[beside[it]] == WIRE and len(_on_sides(plan, beside[it])) == 2)
-    flips = [sides for sides in _tiles_for(relation, on_sides, offers) if not sides & ~plain]
-    for index, side in enumerate(SIDES):
-        if min(flips, key=int.bit_count, default=0) >> index & 1:
-            edges = plan.east if side in "EW" else plan.south
-            edges[min(square, beside[1 << index])] *= -1
+    beside = dict(zip(SIDE_BITS, around(square)))
+    plain = sum(
+        side for side in on_sides if plan.part[beside[side]] == WIRE and len(_on_sides(plan, beside[side])) == 2
+    )
+    possible = [sides for sides in _tiles_for(relation, on_sides, offers) if not sides & ~plain]
+    flipped = min(possible, key=int.bit_count, default=0)
+    for letter, side in zip(SIDES, SIDE_BITS):
+        if flipped & side:
+            edges = plan.east if letter in "EW" else plan.south
+            edges[min(square, beside[side])] *= -1  # an edge belongs to the square north or west of it
 
 
 def _lacking(plan: Plan, square: Cell, network: Network, offers: Offers, sides: str) -> str:
+    """In words, the tile that a square needs and the set lacks."""
     if (part := plan.part[square]) < 0:
         return "crossing" if part == CROSSING else f"splitter with wires to the {sides}"
     relation = network.relations[part]
     what = "constant" if relation.kind != "free" and len(relation.literals) == 1 else _KINDS[relation.kind]
     if _tiles_for(relation, _on_sides(plan, square), offers):
         return f"{what} with just these signs; a further + in its wires would make room for a NOT"
-    return f"{what} with wires to the {sides}" + " and that output" * (relation.kind == "gate")
+    output = " and that output" if relation.kind == "gate" else ""
+    return f"{what} with wires to the {sides}{output}"

@@ -15,16 +15,17 @@ from reductions.layout.reroute import Router
 from reductions.support import parallel
 from reductions.support.grid import Array
 
+_JITTER = 0.06  # of a band's places; the cuts shift at random, so that a rim does not always fall on the same squares
 _HEAT = 0.1  # the mean loss that a rerouting may accept, in lengths of wire
 
 
 class Band(NamedTuple):
-    """`places` are the squares to improve, in order. `frozen` are those that belong to another band."""
+    """A task of rerouting: a plan or a part of one, with all that a worker process needs for it."""
 
     plan: Plan
-    prices: Array
-    places: Array
-    frozen: Array
+    prices: Array  # of a wire through each square's east side, and through its south side
+    places: Array  # the row and column of each square to improve, in order
+    frozen: Array  # the squares to leave alone, such as those of another band
     relations: Mapping[int, Relation]
     offers: Offers
     crossing_price: float | None  # None if wires may not cross
@@ -43,9 +44,9 @@ class Band(NamedTuple):
         return plan, router.work
 
     def part(self, own: Array, steps: int) -> tuple[tuple[slice, slice], Band]:
-        """A box of squares with a frozen rim, and where that lies."""
-        rows, columns = (slice(max(it.min() - 1, 0), it.max() + 2) for it in np.nonzero(own))
-        plan = Plan(*(grid[rows, columns] for grid in (self.plan.east, self.plan.south, self.plan.part)))
+        """The band of the squares in the mask `own`, with a frozen rim. It comes after the box in which it lies."""
+        rows, columns = (slice(max(lines.min() - 1, 0), lines.max() + 2) for lines in np.nonzero(own))
+        plan = self.plan.view(rows, columns)
         return (rows, columns), self._replace(
             plan=plan,
             prices=self.prices[rows, columns],
@@ -58,9 +59,12 @@ class Band(NamedTuple):
 
 
 def rerouted_in_bands(whole: Band, count: int) -> tuple[Plan, int]:
-    """The bands run across or down by chance, and have about equally many places."""
+    """Reroute a plan in up to `count` bands at once. Returns the new plan, and the steps that all bands took.
+
+    The bands run across or down by chance, and have about equally many places.
+    """
     axis = whole.rng.randrange(2)
-    shares = (np.arange(1, count) + whole.rng.uniform(-0.06, 0.06)) / count
+    shares = (np.arange(1, count) + whole.rng.uniform(-_JITTER, _JITTER)) / count
     cuts = np.quantile(whole.places[:, axis], shares) if len(whole.places) else shares
     band_of = np.searchsorted(cuts, np.indices(whole.plan.shape)[axis])
     parts = [whole.part(band_of == number, whole.steps // count) for number in np.unique(band_of)]

@@ -1,4 +1,4 @@
-"""Turns routes through channels into a plan: each straight stretch of a route gets a track of its own in its channel.
+"""Channel routing: turns global routes into a plan. Each straight stretch of a route gets a track in its channel.
 
 A relation has 3 by 3 squares, so that each of its ports has room for a NOT. Where the ports of two relations open into
 one mouth, the wire from the south or east port steps aside within those squares.
@@ -13,19 +13,19 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from reductions.layout.global_routing import GlobalRouter, Route
-from reductions.layout.offers import EAST, NORTH, SOUTH, WEST, Offers, tile_kind
+from reductions.layout.offers import EAST, NORTH, SIDE_BITS, SOUTH, WEST, Offers, tile_kind
 from reductions.layout.plan import CROSSING, Plan
 from reductions.layout.polarity import port_literals
-from reductions.support.grid import Array
+from reductions.support.grid import Array, around
 
-_ROOM = 3
+_ROOM = 3  # squares along each side of a relation's room
 _LEVEL, _UPRIGHT = 0, 1  # the axis across which a channel's tracks lie side by side
 _TOLERATED = 0.25  # crossings that a stretch may gain to fill a track up, for each stretch beside it
 
 
 @dataclass(slots=True)
 class _Stretch:
-    """It runs from the node `first` to the node `last`, counted along its channel."""
+    """A straight part of a route. It runs from the node `first` to the node `last`, counted along its channel."""
 
     variable: int
     axis: int
@@ -38,7 +38,14 @@ class _Stretch:
 
 
 def drawn(router: GlobalRouter, numbers: Sequence[int], stored: Sequence[int], offers: Offers) -> Plan:
-    """`numbers` are those of the router's relations in their network, and `stored` has each variable's literal."""
+    """The plan for a router's routes. It is very loose.
+
+    Args:
+        router: the relations and their routes.
+        numbers: those of the router's relations in their network.
+        stored: the literal that each variable's wires carry.
+        offers: they must have a crossing.
+    """
     width = router.width
     at_node: defaultdict[tuple[int, int], list[_Stretch]] = defaultdict(list)  # by variable and node
     stretches = []
@@ -47,22 +54,26 @@ def drawn(router: GlobalRouter, numbers: Sequence[int], stored: Sequence[int], o
             stretches.append(stretch)
             for node in nodes:
                 at_node[variable, node].append(stretch)
-    corners = [pair for some in at_node.values() for pair in _corners(some)]
+
+    # Note where wires leave each stretch, which decides the order of the tracks.
+    corners = [pair for meeting in at_node.values() for pair in _corners(meeting)]
     for level, upright in corners:
         for one, other in (level, upright), (upright, level):
-            one.turns += [(other.channel, False)] * (other.first < one.channel)
-            one.turns += [(other.channel, True)] * (other.last > one.channel)
-    ports = [
-        (index, side, at_node[abs(literal), router.centres[index] + router.steps[side]][0])
-        for index, relation in enumerate(router.relations)
-        for side, literal in zip(router.sides[index], relation.literals)
-    ]
-    for index, side, stretch in ports:
-        stretch.turns.append((divmod(router.centres[index], width)[1 - stretch.axis], side in (NORTH, WEST)))
+            if other.first < one.channel:
+                one.turns.append((other.channel, False))
+            if other.last > one.channel:
+                one.turns.append((other.channel, True))
+    ports = []  # each as its relation's index, its side, and the stretch that it meets
+    for index, relation in enumerate(router.relations):
+        for side, literal in zip(router.sides[index], relation.literals):
+            stretch = at_node[abs(literal), router.centres[index] + router.steps[side]][0]
+            stretch.turns.append((divmod(router.centres[index], width)[1 - stretch.axis], side in (NORTH, WEST)))
+            ports.append((index, side, stretch))
 
-    starts = [_lines(stretches, axis, count) for axis, count in enumerate((router.height, width))]
-    plan = Plan.blank(starts[_LEVEL][-1], starts[_UPRIGHT][-1])
-    squares = [(starts[_LEVEL][it // width] + 1, starts[_UPRIGHT][it % width] + 1) for it in router.centres]
+    tops = _lines(stretches, _LEVEL, router.height)
+    lefts = _lines(stretches, _UPRIGHT, width)
+    plan = Plan.blank(tops[-1], lefts[-1])
+    squares = [(tops[centre // width] + 1, lefts[centre % width] + 1) for centre in router.centres]
     users = Counter(router.centres[index] + router.steps[side] for index, side, _ in ports)
     for index, side, stretch in ports:
         is_shared = users[router.centres[index] + router.steps[side]] > 1
@@ -78,26 +89,30 @@ def drawn(router: GlobalRouter, numbers: Sequence[int], stored: Sequence[int], o
     for number, relation, sides, (row, column) in zip(numbers, router.relations, router.sides, squares):
         wanted = dict(zip(sides, relation.literals))
         kind = tile_kind(relation, {side: abs(literal) for side, literal in wanted.items()})
-        found = port_literals(offers, kind, wanted, {side: stored[abs(it)] for side, it in wanted.items()}, 0)
+        arriving = {side: stored[abs(literal)] for side, literal in wanted.items()}
+        found = port_literals(offers, kind, wanted, arriving, dear=0)
         assert found, "the router takes only sides for which there is a tile"
+        _, on_ports = found
         plan.part[row, column] = number
-        for side, literal in found[1].items():
-            (plan.east if side in (EAST, WEST) else plan.south)[row - (side == NORTH), column - (side == WEST)] = (
-                literal
-            )
+        for side, literal in on_ports.items():
+            if side in (EAST, WEST):
+                plan.east[row, column if side == EAST else column - 1] = literal
+            else:
+                plan.south[row if side == SOUTH else row - 1, column] = literal
     return plan
 
 
 def _stretches(variable: int, route: Route, width: int, four_way: bool) -> Iterator[tuple[_Stretch, range]]:
     """A route's straight parts, with their nodes. Without a four-way splitter, none runs through another."""
-    onward = [{min(edge) for edge in route.edges if abs(edge[0] - edge[1]) == step} for step in (1, width)]
-    level, upright = onward
-    cuts = set() if four_way else {it for it in upright if it - width in upright and {it - 1, it} <= level}
-    for axis, step in (_LEVEL, 1), (_UPRIGHT, width):
+    # The nodes from which an edge goes east, and those from which one goes south.
+    level = {min(edge) for edge in route.edges if abs(edge[0] - edge[1]) == 1}
+    upright = {min(edge) for edge in route.edges if abs(edge[0] - edge[1]) == width}
+    cuts = set() if four_way else {node for node in upright if node - width in upright and {node - 1, node} <= level}
+    for axis, step, onward in (_LEVEL, 1, level), (_UPRIGHT, width, upright):
         breaks = cuts if axis == _UPRIGHT else set()
-        for start in sorted(it for it in onward[axis] if it - step not in onward[axis] or it in breaks):
+        for start in sorted(node for node in onward if node - step not in onward or node in breaks):
             stop = start + step
-            while stop in onward[axis] and stop not in breaks:
+            while stop in onward and stop not in breaks:
                 stop += step
             first, last = divmod(start, width), divmod(stop, width)
             yield _Stretch(variable, axis, first[axis], first[1 - axis], last[1 - axis]), range(start, stop + 1, step)
@@ -109,7 +124,7 @@ def _stretches(variable: int, route: Route, width: int, four_way: bool) -> Itera
 
 
 def _corners(meeting: Sequence[_Stretch]) -> list[tuple[_Stretch, _Stretch]]:
-    """The level stretch comes first."""
+    """The pairs of a level and an upright stretch among those that meet at a node, where the level one is first."""
     return [(meeting[0], upright) for upright in meeting[1:]]
 
 
@@ -129,27 +144,34 @@ def _lines(stretches: Sequence[_Stretch], axis: int, count: int) -> list[int]:
 
 
 def _tracks(stretches: Sequence[_Stretch]) -> list[int]:
-    """Fills one track after another, with the stretches that cross least if they lie before all that are left."""
-    first, last = np.array([(it.first, it.last) for it in stretches]).T
+    """The track of each stretch in one channel, chosen for few crossings.
+
+    It fills one track after another, with the stretches that cross least if they lie before all that are left.
+    """
+    first, last = np.array([(stretch.first, stretch.last) for stretch in stretches]).T
     overlap = (first[:, None] <= last) & (first <= last[:, None])
     np.fill_diagonal(overlap, False)
     crossings = _crossings_if_before(stretches, first, last)
-    regret = np.maximum(crossings - crossings.T, 0)
+    regret = np.maximum(crossings - crossings.T, 0)  # what it adds if the row's stretch goes first, and not second
     tracks = np.zeros(len(stretches), int)
     left = np.arange(len(stretches))
-    regrets, beside = regret.sum(axis=1), overlap.sum(axis=1)
+    regrets = regret.sum(axis=1)  # both count only the stretches that are left
+    beside = overlap.sum(axis=1)
     for track in range(len(stretches)):
         losses = regrets[left] - _TOLERATED * 2 * beside[left]
         order = np.argsort(regrets[left], kind="stable")
+        candidates = left[order[losses[order] <= max(losses.min(), 0)]]
         is_blocked = np.zeros(len(stretches), bool)
         taken = []
-        for index in left[order[losses[order] <= max(losses.min(), 0)]].tolist():
+        for index in candidates.tolist():
             if not is_blocked[index]:
                 taken.append(index)
                 is_blocked |= overlap[index]
         tracks[taken] = track
-        regrets, beside = regrets - regret[:, taken].sum(axis=1), beside - overlap[:, taken].sum(axis=1)
-        if not len(left := np.setdiff1d(left, taken, assume_unique=True)):
+        regrets -= regret[:, taken].sum(axis=1)
+        beside -= overlap[:, taken].sum(axis=1)
+        left = np.setdiff1d(left, taken, assume_unique=True)
+        if not len(left):
             break
     return [*tracks.tolist()]
 
@@ -167,12 +189,15 @@ def _crossings_if_before(stretches: Sequence[_Stretch], first: Array, last: Arra
 
 
 def _draw_stub(plan: Plan, square: tuple[int, int], side: int, to: _Stretch, literal: int, steps_aside: bool) -> None:
-    """From the square next to a relation's port, to the stretch in the channel."""
-    row, column = square
-    row, column = row + (side == SOUTH) - (side == NORTH), column + (side == EAST) - (side == WEST)
+    """Lay wire from the square next to a relation's port to the stretch in the channel."""
+    row, column = around(square)[SIDE_BITS.index(side)]
     if steps_aside:
         aside = (row, column + 1) if side == SOUTH else (row - 1, column)
         plan.connect(literal, row, column, *aside)
         row, column = aside
-    plan.connect(literal, row, column, *((to.line, column) if to.axis == _LEVEL else (row, to.line)))
-    to.ends.append(column if to.axis == _LEVEL else row)
+    if to.axis == _LEVEL:
+        plan.connect(literal, row, column, to.line, column)
+        to.ends.append(column)
+    else:
+        plan.connect(literal, row, column, row, to.line)
+        to.ends.append(row)

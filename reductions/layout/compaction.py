@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections.abc import Iterator, Mapping
 from random import Random
 
@@ -28,15 +29,23 @@ _RATE = 0.2  # the most by which one round shortens an axis
 _URGENCY = 0.5  # added to the price of a place on a critical chain, which is one that keeps the plan from shrinking
 _REACH, _REACH_IF_FEW = 0.45, 1.5  # rows of slack over which that falls off by the factor e
 _FEW = 20  # relations
+_PATIENCE_PER_SQUARE = 25  # steps, if that comes to more than _PATIENCE
+_FURTHER_BANDS_FROM = (800, 4000, 16_000)  # relations; the number of bands doubles at each
 
 
 class Compactor:
-    """Work is counted in steps, never in seconds, so the result does not depend on the machine."""
+    """Shrinks plans of one network.
+
+    It counts its `work` in steps, never in seconds, so the result does not depend on the machine. An `axis` is 0 for
+    the height and 1 for the width.
+    """
 
     def __init__(
         self, relations: Mapping[int, Relation], offers: Offers, rng: Random, crossing_price: float = 0.1
     ) -> None:
-        self.relations, self.offers, self.rng = relations, offers, rng
+        self.relations = relations
+        self.offers = offers
+        self.rng = rng
         self.crossing_price = crossing_price  # in lengths of wire
         self.noise = np.random.default_rng(rng.getrandbits(32))
         self.work = 0
@@ -45,24 +54,31 @@ class Compactor:
         return bands_for(len(self.relations) + plan.crossings)
 
     def _squeezer(self, plan: Plan, axis: int) -> Squeeze:
+        """Prepare to squeeze along an axis, and count the steps that this is worth."""
         progress.report(f"compacting: {plan.shape[0]:,} by {plan.shape[1]:,} squares")
         self.work += 100 + plan.part.size // 8 + 2 * plan.shape[axis]
         return Squeeze(plan.transposed() if axis else plan, self.offers.four_way)
 
     def squeezed(self, plan: Plan, axis: int, rate: float = 1.0) -> Plan:
         """The plan shortened along an axis by at most the share `rate`. A negative rate loosens it."""
-        squeeze, size = self._squeezer(plan, axis), plan.shape[axis]
-        target = max(squeeze.least, int(size * (1 - rate)) + (rate < 0))
-        result = squeeze.to(target, self.rng.random(), self.rng.random() < 0.5)
+        squeeze = self._squeezer(plan, axis)
+        wanted = int(plan.shape[axis] * (1 - rate))
+        if rate < 0:
+            wanted += 1
+        result = squeeze.to(max(squeeze.least, wanted), phase=self.rng.random(), downwards=self.rng.random() < 0.5)
         return result.transposed() if axis else result
 
     def tight(self, plan: Plan) -> Plan:
+        """The plan squeezed as far as it goes, the longer axis first."""
         for axis in sorted((0, 1), key=lambda axis: -plan.shape[axis]):
             plan = self.squeezed(plan, axis)
         return plan
 
     def evenly_tight(self, plan: Plan) -> Plan:
-        """For a very loose plan. All at once, the first axis would take the room that the second needs."""
+        """A very loose plan squeezed as far as it goes, a little at a time.
+
+        If it were done all at once, the first axis would take the room that the second needs.
+        """
         count = min(_GENTLE_SQUEEZES, _GENTLE_WORK // plan.part.size)
         for axis in (0, 1) * count:
             plan = self.squeezed(plan, axis, 1 - _AFTER_GENTLE ** (1 / count))
@@ -73,39 +89,58 @@ class Compactor:
         return np.zeros(plan.shape, bool)
 
     def rerouted(self, plan: Plan, limit: int, everywhere: bool = False) -> Plan:
+        """The plan after one pass of rip-up and reroute, which stops once `work` is over `limit`.
+
+        Wire is dearer on the critical chains. The nearer a relation or splitter is to one, the likelier it is to be
+        ripped up; with `everywhere`, all are.
+        """
         tensions = np.stack([self._squeezer(plan, 0).tension(), self._squeezer(plan, 1).tension().T], axis=2)
-        urgency = np.exp(np.minimum(tensions, 1) / (_REACH if len(self.relations) > _FEW else _REACH_IF_FEW))
+        reach = _REACH if len(self.relations) > _FEW else _REACH_IF_FEW
+        urgency = np.exp(np.minimum(tensions, 1) / reach)
         prices: Array = 1 + _URGENCY * urgency + _NOISE * self.noise.random(urgency.shape)
-        movable = (plan.part >= 0) | (plan.part == WIRE) & ((plan.ports() != 0).sum(axis=0) > 2)
+        movable = (plan.part >= 0) | ((plan.part == WIRE) & (plan.degrees() > 2))
         chosen = movable & (self.noise.random(plan.shape) < everywhere + urgency.max(axis=2))
         frozen = self.frozen(plan)
         places = self.noise.permutation(np.argwhere(chosen & ~frozen))
-        given = self.relations, self.offers, self.crossing_price if plan.crossings else None, self.rng
-        whole = Band(plan, prices.round(3), places, frozen, *given, limit - self.work)
+        whole = Band(
+            plan=plan,
+            prices=prices.round(3),
+            places=places,
+            frozen=frozen,
+            relations=self.relations,
+            offers=self.offers,
+            crossing_price=self.crossing_price if plan.crossings else None,
+            rng=self.rng,
+            steps=limit - self.work,
+        )
         count = self._bands(plan)
         plan, work = rerouted_in_bands(whole, count) if count > 1 else whole.rerouted()
         self.work += work
         return plan
 
     def rounds(self, plan: Plan, steps: int) -> Iterator[Plan]:
-        """Each plan on the way, until the steps are spent."""
+        """Reroute and squeeze in turn until the steps are spent, and yield each plan on the way."""
         limit = self.work + steps
         while self.work < limit:
             before = plan.shape
-            yield (plan := self.rerouted(plan, limit))
+            plan = self.rerouted(plan, limit)
+            yield plan
             for axis in self.rng.sample((0, 1), 2):
-                yield (plan := self.squeezed(plan, axis, _RATE))
+                plan = self.squeezed(plan, axis, _RATE)
+                yield plan
             if plan.shape == before:
                 plan = self._loosened(plan)
 
     def _loosened(self, plan: Plan) -> Plan:
-        """In a tiny plan the relations touch, and none can move until there is wire between them."""
+        """Give a plan that is stuck some room."""
         if len(self.relations) <= _FEW:
-            return plan.stretched(*(2 * np.arange(size) for size in plan.shape))
+            # In a tiny plan the relations touch, and none can move until there is wire between them.
+            height, width = plan.shape
+            return plan.stretched(2 * np.arange(height), 2 * np.arange(width))
         return self.squeezed(plan, self.rng.randrange(2), -_BREATH)
 
     def with_fewer_crossings(self, plan: Plan, steps: int) -> Plan:
-        """For a plan whose crossings are dear. It is not squeezed, so that wires have room to go round."""
+        """Reroute a plan whose crossings are dear. It is not squeezed, so that wires have room to go round."""
         limit = self.work + steps
         fruitless = 0
         while self.work < limit and plan.crossings and fruitless < _MOST_FRUITLESS:
@@ -115,29 +150,41 @@ class Compactor:
         return plan
 
     def best(self, plan: Plan, steps: int) -> Plan:
-        """It stops early once rounds no longer shrink the plan, or nothing but relations is left."""
+        """The best plan that `rounds` reaches.
+
+        It stops early once rounds no longer shrink the plan, or nothing but relations is left.
+        """
         shrunk_at = self.work
         for other in self.rounds(plan, steps):
             if other.part.size < plan.part.size:
                 shrunk_at = self.work
             plan = min(plan, other, key=rank)
-            if plan.part.size <= len(self.relations) or self.work > shrunk_at + max(_PATIENCE, 25 * plan.part.size):
+            patience = max(_PATIENCE, _PATIENCE_PER_SQUARE * plan.part.size)
+            if plan.part.size <= len(self.relations) or self.work > shrunk_at + patience:
                 break
         return plan
 
 
 def steps_for(network: Network, plan: Plan) -> int:
-    """For one unit of effort. A crossing is a quarter of a relation's work, and many of them earn further steps."""
+    """The steps of compaction that one unit of effort buys.
+
+    A crossing is a quarter of a relation's work, and many of them earn further steps.
+    """
     relations = len(network.relations)
     steps = 16_000 * float(relations + plan.crossings // 4) ** 0.7
-    return round(min(steps, _MOST_STEPS * (1.6 if relations < plan.crossings < _HOPELESS else 1)))
+    has_many_crossings = relations < plan.crossings < _HOPELESS
+    return round(min(steps, 1.6 * _MOST_STEPS if has_many_crossings else _MOST_STEPS))
 
 
 def bands_for(relations: int) -> int:
-    """It goes by the plan and never by the machine, so that all machines give one board."""
-    return 1 if relations < 800 else 2 if relations < 4000 else 4 if relations < 16_000 else 8
+    """In how many bands a plan is rerouted. That goes by the plan alone, so that all machines give one board.
+
+    >>> [bands_for(relations) for relations in (799, 800, 4000, 16_000)]
+    [1, 2, 4, 8]
+    """
+    return 1 << bisect_right(_FURTHER_BANDS_FROM, relations)
 
 
 def rank(plan: Plan) -> tuple[float, int]:
-    """Smaller is better; of two plans of one size, the one with less wire."""
+    """The key by which plans are compared, where smaller is better: the cost of the shape, and then the wire."""
     return cost(*plan.shape), int(np.count_nonzero(plan.east) + np.count_nonzero(plan.south))

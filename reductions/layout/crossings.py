@@ -1,4 +1,4 @@
-"""Makes a network planar: keep a large planar subgraph, then route each other edge across few variables.
+"""Planarisation by edge insertion: keep a large planar subgraph, then route each other edge across few variables.
 
 A variable is a tree of wire, so an edge may join it anywhere, and may pass through it between any two of its
 faces at the price of one crossing.
@@ -13,20 +13,23 @@ from random import Random
 from networkx.utils import UnionFind
 
 from reductions.formula.network import Network, Relation, Step
-from reductions.layout.embedding import Edge, Rotation, embed, incidences, is_planar
+from reductions.layout.embedding import Edge, Rotation, embed, incidences, planar_additions
 from reductions.support import progress
 
 _Corner = tuple[int, int]  # a node, and the place in its rotation at which a new edge would go in
-_FEW = 12  # crossings
-_RELATIONS_PER_CROSSING = 20
+_FEW = 12  # crossings, which any network may take
+_RELATIONS_PER_CROSSING = 20  # for a large network, which may take more
 _TEST_BUDGET = 150_000  # edges to spend on planarity tests
+_FEWEST_TESTS = 40
+_FAIR_SAMPLE = 50  # inserted edges, after which their crossings foretell the total
 
 
 def with_few_crossings(network: Network, effort: float, rng: Random) -> Network | None:
     """A planar copy of a network, with the fewest `cross` relations of some tries. None if it takes many."""
     most = max(_FEW, len(network.relations) // _RELATIONS_PER_CROSSING)
     best = None
-    for _ in range(1 + int(effort * min(6, 300 / len(network.relations)))):
+    tries = 1 + int(effort * min(6, 300 / len(network.relations)))
+    for _ in range(tries):
         tried = _Planarised(network, rng)
         if tried.insert_all(best.crossings - 1 if best else most):
             best = tried
@@ -45,11 +48,12 @@ class _Planarised:
 
     def insert_all(self, most: int) -> bool:
         """Insert the missing edges, unless that takes more than `most` crossings."""
-        for done, (part, variable) in enumerate(self.missing):
+        for done, (relation_node, variable) in enumerate(self.missing):
             progress.report(f"routing crossings: {done:,} of {len(self.missing):,} wires")
-            self._insert(part, variable)
+            self._insert(relation_node, variable)
             # Later wires cross more than earlier ones, so the rate so far is an underestimate.
-            if self.crossings > most or (done > 50 and self.crossings / done * len(self.missing) > 1.5 * most):
+            is_hopeless = done > _FAIR_SAMPLE and self.crossings / done * len(self.missing) > 1.5 * most
+            if self.crossings > most or is_hopeless:
                 return False
         return True
 
@@ -57,10 +61,14 @@ class _Planarised:
     def crossings(self) -> int:
         return len(self.original) // 2
 
-    def _route(self, part: int, variable: int) -> list[tuple[_Corner, _Corner]]:
-        """The faces to pass, as the corners at which each is entered and left, from the variable back to the part."""
+    def _route(self, relation_node: int, variable: int) -> list[tuple[_Corner, _Corner]]:
+        """Breadth-first search for a way from a relation to any copy of a variable, across the fewest variables.
+
+        Returns the faces to pass, from the variable back to the relation, as the corners at which the search entered
+        and left each.
+        """
         rotation = self.rotation
-        queue = deque((part, place) for place in range(len(rotation[part])))
+        queue = deque((relation_node, place) for place in range(len(rotation[relation_node])))
         seen: set[_Corner] = set()
         reached: dict[int, tuple[_Corner, _Corner]] = {}
         while True:
@@ -72,22 +80,28 @@ class _Planarised:
                     reached[node] = entry, corner
                     if self.original.get(node, node) == variable:
                         route = [reached[node]]
-                        while route[-1][0][0] != part:
+                        while route[-1][0][0] != relation_node:
                             route.append(reached[route[-1][0][0]])
                         return route
                     queue.extend((node, other) for other in range(len(rotation[node])))
-                ring = rotation[rotation[node][place]]
-                corner = rotation[node][place], (ring.index(node) + 1) % len(ring)
+                onward = rotation[node][place]
+                ring = rotation[onward]
+                corner = onward, (ring.index(node) + 1) % len(ring)
 
-    def _insert(self, part: int, variable: int) -> None:
-        rotation, network, route = self.rotation, self.network, self._route(part, variable)
+    def _insert(self, relation_node: int, variable: int) -> None:
+        """Draw one missing edge. It grows from the variable, and its `tip` is a new copy after each crossing."""
+        rotation, network = self.rotation, self.network
+        route = self._route(relation_node, variable)
         tip, tip_place = route[0][1]
         for ((crossed, far), _), (_, (_, near)) in pairwise(route):
             ring = rotation[crossed][near:] + rotation[crossed][:near]
-            kept, moved = ring[: (far - near) % len(ring)], ring[(far - near) % len(ring) :]
-            (copy, new_tip), cross = network.fresh(2), ~network.next_number
+            split = (far - near) % len(ring)
+            kept, moved = ring[:split], ring[split:]
+            copy, new_tip = network.fresh(2)
+            cross = ~network.next_number
             added = Relation("cross", (crossed, tip, copy, new_tip))
-            network.apply(Step("cross", (copy, new_tip), (added,), renames=tuple((~n, crossed, copy) for n in moved)))
+            renames = tuple((~neighbour, crossed, copy) for neighbour in moved)
+            network.apply(Step("cross", (copy, new_tip), (added,), renames=renames))
             self.original |= {copy: self.original.get(crossed, crossed), new_tip: variable}
             for neighbour in moved:
                 rotation[neighbour][rotation[neighbour].index(crossed)] = copy
@@ -95,42 +109,42 @@ class _Planarised:
             rotation |= {crossed: [*kept, cross], copy: [*moved, cross], new_tip: [cross]}
             rotation[cross] = [crossed, tip, copy, new_tip]
             tip, tip_place = new_tip, 0
-        rotation[tip].insert(tip_place, part)
-        rotation[part].insert(route[-1][0][1], tip)
+        rotation[tip].insert(tip_place, relation_node)
+        rotation[relation_node].insert(route[-1][0][1], tip)
         if tip != variable:
-            network.apply(Step("reattach", renames=((~part, variable, tip),)))
+            network.apply(Step("reattach", renames=((~relation_node, variable, tip),)))
 
 
 def _local_first(network: Network, rng: Random) -> list[Edge]:
     """The edges, with those of relations whose variables also meet elsewhere in front: they rarely need to cross."""
-    pairs = {n: list(combinations(sorted(map(abs, r.literals)), 2)) for n, r in network.relations.items()}
-    meetings = Counter(pair for found in pairs.values() for pair in found)
-    rank = {
-        n: rng.random() - sum(meetings[p] > 1 for p in found) / max(len(found), 1) * 3 for n, found in pairs.items()
+    pairs = {
+        number: list(combinations(sorted(map(abs, relation.literals)), 2))
+        for number, relation in network.relations.items()
     }
+    meetings = Counter(pair for own in pairs.values() for pair in own)
+    rank = {}
+    for number, own in pairs.items():
+        share_met_elsewhere = sum(meetings[pair] > 1 for pair in own) / max(len(own), 1)
+        rank[number] = rng.random() - 3 * share_met_elsewhere
     return sorted(incidences(network), key=lambda edge: rank[~edge[0]])
 
 
 def _planar_subgraph(edges: list[Edge]) -> tuple[Rotation, list[Edge]]:
-    """A spanning forest plus as many of the other edges as a bounded number of tests can place."""
+    """The embedding of a large planar subgraph, and the edges that it lacks.
+
+    It is a spanning forest, plus as many of the other edges as a bounded number of tests can place.
+    """
     forest: UnionFind[int] = UnionFind()
-    kept, others = list[Edge](), list[Edge]()
+    kept: list[Edge] = []
+    others: list[Edge] = []
     for tail, head in edges:
-        (others if forest[tail] == forest[head] else kept).append((tail, head))
-        forest.union(tail, head)
-    missing = []
-    batches = [others]
-    for _ in range(max(40, _TEST_BUDGET // len(edges))):
-        if not batches:
-            break
-        progress.report("finding a planar subgraph")
-        batch = batches.pop()
-        if is_planar(kept + batch):
-            kept += batch
-        elif len(batch) == 1:
-            missing += batch
+        if forest[tail] == forest[head]:
+            others.append((tail, head))
         else:
-            batches += [batch[len(batch) // 2 :], batch[: len(batch) // 2]]
-    rotation = embed(kept)
+            kept.append((tail, head))
+        forest.union(tail, head)
+    most_tests = max(_FEWEST_TESTS, _TEST_BUDGET // len(edges))
+    added, missing = planar_additions(kept, others, most_tests, "finding a planar subgraph")
+    rotation = embed(kept + added)
     assert rotation is not None
-    return rotation, missing + [edge for batch in reversed(batches) for edge in batch]
+    return rotation, missing

@@ -37,8 +37,17 @@ _MOSTLY_COMPOSED = 1.3  # relations for each of the formula's
 
 
 class Drawings:
+    """Makes first drawings of one formula for one tile set, by the method that the table above gives.
+
+    It raises `NoRoomError` where a drawing has no chance of coming down to `most_squares`.
+    """
+
     def __init__(self, source: Source, offers: Offers, effort: float, most_squares: int, rng: Random) -> None:
-        self.source, self.offers, self.effort, self.most_squares, self.rng = source, offers, effort, most_squares, rng
+        self.source = source
+        self.offers = offers
+        self.effort = effort
+        self.most_squares = most_squares
+        self.rng = rng
         narrow = source.narrow_for(offers)
         self.network = composed(narrow, offers)
         if len(self.network.relations) > most_squares:
@@ -49,10 +58,12 @@ class Drawings:
 
     @property
     def relations(self) -> int:
-        return len((self._planar or self).network.relations)
+        """How many relations a first drawing has, apart from those of crossing blocks."""
+        network = self._planar.network if self._planar else self.network
+        return len(network.relations)
 
     def first(self, share: float) -> Layout:
-        """Each call gives another. It takes this share of the effort."""
+        """A first drawing, and another at each call. Routing takes this share of the effort."""
         if not self.network.relations:
             return Layout(self.network, Plan.blank(1, 1))
         if self._planar:
@@ -64,7 +75,7 @@ class Drawings:
         return self._routed(share, self.most_squares)
 
     def looseness(self, layout: Layout) -> float:
-        """How many times larger it is than routing is likely to be. It is 0 if routing is not an alternative."""
+        """How many times larger a layout is than a routed one is likely to be, or 0 if routing is no alternative."""
         if not self._may_route or not self._planar or layout.network is not self._planar.network:
             return 0
         likely = likely_if_routed(self.network, self.offers)
@@ -78,6 +89,7 @@ class Drawings:
             return None
 
     def _planar_network(self, narrow: Network) -> PlanarNetwork | None:
+        """The network for a visibility drawing, planarised if need be. None if the formula is to be routed."""
         source, offers = self.source, self.offers
         if source.rotation is not None:
             is_as_embedded = len(self.network.steps) == len(source.tidy.steps)
@@ -86,24 +98,34 @@ class Drawings:
             return None
         crossed = with_few_crossings(narrow, self.effort, self.rng)
         if not crossed and len(self.network.relations) > _MOSTLY_COMPOSED * len(narrow.relations):
-            self._may_route = False  # it has been
-            lowering.close_ends(crossed := narrow.copy(), 2)
-            cut_at_crossings(crossed, self._with_dear_crossings(crossed, Offers.everything(), 1, self.most_squares))
+            # Route the relations whole, only to find out what crosses what.
+            self._may_route = False
+            crossed = narrow.copy()
+            lowering.close_ends(crossed, 2)
+            plan = self._with_dear_crossings(crossed, Offers.everything(), 1, self.most_squares)
+            cut_at_crossings(crossed, plan)
+            del plan  # it is large, and has served
         return PlanarNetwork(composed(crossed, offers), offers, None) if crossed else None
 
     def _routed(self, share: float, most_squares: int) -> Layout:
-        network, offers = self.network.copy(), self.offers
+        """A drawing by placing and routing, with a block for each crossing if the set has no tile for one."""
+        network = self.network.copy()
+        offers = self.offers
         if offers.crossing:
             compactor = Compactor(network.relations, offers, self.rng)
             most_crossings = most_squares // _SQUARES_PER_CROSSING
             return Layout(network, routed.drawn(network, compactor, share * self.effort, most_crossings))
         plan = self._with_dear_crossings(network, offers.with_crossing(), share, most_squares)
-        plan = uncrossed(network, plan, crossing_block(offers)) if plan.crossings else plan
+        if plan.crossings:
+            plan = uncrossed(network, plan, crossing_block(offers))
         return Layout(network, Compactor(network.relations, offers, self.rng).evenly_tight(plan))
 
     def _with_dear_crossings(self, network: Network, offers: Offers, share: float, most_squares: int) -> Plan:
-        """`offers` have the crossing that the set lacks."""
-        parts, effort = parts_of_a_crossing(self.offers), share * self.effort
+        """A routed plan with as few crossings as can be found. `offers` have the crossing that the set lacks."""
+        parts = parts_of_a_crossing(self.offers)
+        effort = share * self.effort
         compactor = Compactor(network.relations, offers, self.rng, _PRICE_PER_PART * parts)
-        plan = routed.drawn(network, compactor, effort, most_squares // (_SQUARES_PER_CROSSING * parts))
-        return compactor.with_fewer_crossings(plan, round(_SHARE_FOR_CROSSINGS * effort * steps_for(network, plan)))
+        most_crossings = most_squares // (_SQUARES_PER_CROSSING * parts)
+        plan = routed.drawn(network, compactor, effort, most_crossings)
+        steps = round(_SHARE_FOR_CROSSINGS * effort * steps_for(network, plan))
+        return compactor.with_fewer_crossings(plan, steps)

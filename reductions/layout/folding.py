@@ -18,24 +18,28 @@ from reductions.layout.visibility import VisibilityDrawing
 
 
 def pieces_for(length: int, width: int) -> int:
-    """How many bring a strip nearest to a square."""
+    """Into how many pieces a strip is folded, to come nearest to a square."""
     return max(round(math.sqrt(length / width)), 1)
 
 
 def folded_sketch(sketch: VisibilityDrawing, count: int) -> Plan:
-    """In `count` pieces, all of whose tiles exist."""
+    """Fold a tall sketch in up to `count` pieces. It is drawn again, so that the turned pieces have their tiles."""
     pieces = np.searchsorted(_cuts(sketch.draw(), count), sketch.rows[: sketch.graph.real], side="right")
-    again = VisibilityDrawing(sketch.component, sketch.graph, np.unique(pieces, return_inverse=True)[1].tolist())
+    _, pieces = np.unique(pieces, return_inverse=True)  # a piece with no node gets no number
+    again = VisibilityDrawing(sketch.component, sketch.graph, pieces.tolist())
     return _side_by_side(again.draw(), again.cuts)
 
 
 def folded_across(plan: Plan, can_be_turned: bool) -> Plan:
-    """For a plan that is wider than tall."""
+    """Fold a plan that is wider than tall.
+
+    Unless its tiles `can_be_turned`, it is stretched at each cut, and only that stretch of bare wire is turned.
+    """
     tall = plan.transposed()
     length, width = tall.shape
     if can_be_turned:
         return _side_by_side(tall, _cuts(tall, pieces_for(length, width))).transposed()
-    returning = int(np.median((tall.south != 0).sum(axis=1)))
+    returning = int(np.median((tall.south != 0).sum(axis=1)))  # wires in a turned piece
     cuts = np.array(_cuts(tall, pieces_for(length, width + returning)), int)
     gap = length // (len(cuts) + 1)
     rows = np.arange(length) + gap * np.searchsorted(cuts, np.arange(length), side="right")
@@ -53,7 +57,7 @@ def _cuts(plan: Plan, count: int) -> list[int]:
 
 
 def _side_by_side(plan: Plan, cuts: Sequence[int]) -> Plan:
-    """The pieces are joined by nested U-turns."""
+    """Cut a tall plan at some rows, and set the pieces side by side, joined by nested U-turns."""
     length, width = plan.shape
     bounds = list(pairwise([0, *cuts, length]))
     margin = int((plan.south[np.array(cuts, int) - 1] != 0).sum(axis=1).max(initial=0))
@@ -64,11 +68,21 @@ def _side_by_side(plan: Plan, cuts: Sequence[int]) -> Plan:
         piece.south[-1] = 0
         result.paste(piece.half_turned() if index % 2 else piece, margin, index * width)
     for index, ((start, cut), (_, stop)) in enumerate(pairwise(bounds)):
-        for nesting, column in enumerate(np.flatnonzero(plan.south[cut - 1])[:: 1 if index % 2 else -1].tolist()):
-            literal, offset = plan.south[cut - 1, column], column if index % 2 else width - 1 - column
-            near, far = (index + 1) * width - 1 - offset, (index + 1) * width + offset
-            ends = (margin, margin) if index % 2 else (margin + cut - start - 1, margin + stop - cut - 1)
-            turn = margin - 1 - nesting if index % 2 else margin + tallest + nesting
+        # The turns go below and above by turns. The innermost joins the wires nearest to where the two pieces meet.
+        is_above = index % 2 == 1
+        columns = np.flatnonzero(plan.south[cut - 1]).tolist()
+        border = (index + 1) * width
+        for nesting, column in enumerate(columns if is_above else reversed(columns)):
+            literal = plan.south[cut - 1, column]
+            if is_above:
+                offset = column
+                ends = margin, margin
+                turn = margin - 1 - nesting
+            else:
+                offset = width - 1 - column
+                ends = margin + cut - start - 1, margin + stop - cut - 1
+                turn = margin + tallest + nesting
+            near, far = border - 1 - offset, border + offset
             result.connect(literal, ends[0], near, turn, near)
             result.connect(literal, turn, near, turn, far)
             result.connect(literal, turn, far, ends[1], far)

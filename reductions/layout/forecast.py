@@ -18,9 +18,9 @@ from reductions.support import progress
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
-_ITERATIONS = 80
-_PRUNINGS = 10
-_FEWEST_RELATIONS = 20
+_ITERATIONS = 80  # of the eigensolver
+_PRUNINGS = 10  # layers of loose ends that are taken off
+_FEWEST_RELATIONS = 20  # in a core that is worth a bound
 
 
 class NoRoomError(Exception):
@@ -31,7 +31,10 @@ class NoRoomError(Exception):
 
 
 def least_cut(network: Network) -> float:
-    """No halving of the relations in the network's core has fewer variables on both sides."""
+    """A lower bound on the bisection width of the network's core, from the Fiedler value of its Laplacian.
+
+    No halving of the core's relations has fewer variables that occur on both sides.
+    """
     from scipy.sparse.linalg import LinearOperator, lobpcg
 
     progress.report("estimating the size")
@@ -57,7 +60,10 @@ def least_cut(network: Network) -> float:
 
 
 def _core(network: Network) -> csr_array:
-    """Which variables each relation reads, without loose ends and small components. Those would weaken the bound."""
+    """The incidence matrix of relations by variables, for the largest component without its loose ends.
+
+    Those ends, and small components, would weaken the bound.
+    """
     from scipy.sparse import csr_array
     from scipy.sparse.csgraph import connected_components
 

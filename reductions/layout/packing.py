@@ -6,13 +6,17 @@ from collections.abc import Sequence
 
 from reductions.layout.plan import Plan, cost
 
+_WIDTHS = (0.7, 0.85, 1, 1.15, 1.3, 1.6)  # of the shelves that are tried, in sides of a square of the total area
+
 
 def pack(plans: Sequence[Plan]) -> Plan:
+    """One plan that holds all the given ones, by next-fit decreasing height with the best of a few widths."""
     if len(plans) < 2:
         return plans[0] if plans else Plan.blank(1, 1)
     plans = sorted(plans, key=lambda plan: plan.shape, reverse=True)
-    side, widest = sum(plan.part.size for plan in plans) ** 0.5, max(plan.shape[1] for plan in plans)
-    widths = sorted({max(widest, round(side * factor)) for factor in (0.7, 0.85, 1, 1.15, 1.3, 1.6)})
+    side = sum(plan.part.size for plan in plans) ** 0.5
+    widest = max(plan.shape[1] for plan in plans)
+    widths = sorted({max(widest, round(side * factor)) for factor in _WIDTHS})
     shape, places = min((_shelves(plans, width) for width in widths), key=lambda found: cost(*found[0]))
     packed = Plan.blank(*shape)
     for plan, place in zip(plans, places):
@@ -21,6 +25,7 @@ def pack(plans: Sequence[Plan]) -> Plan:
 
 
 def _shelves(plans: Sequence[Plan], width: int) -> tuple[tuple[int, int], list[tuple[int, int]]]:
+    """Fill shelves of a width in turn. Returns the shape that they take, and each plan's top left square."""
     top = left = bottom = right = 0
     places = []
     for plan in plans:

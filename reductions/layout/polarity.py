@@ -7,13 +7,16 @@ from collections import Counter
 from reductions.formula.network import Network
 from reductions.layout.offers import Offers
 
+_SURCHARGE = 3  # for a NOT on a dear side, where any other costs 1
+
 
 def stored_literals(network: Network, offers: Offers) -> list[int]:
-    """For each variable, the literal that its wires carry."""
+    """For each variable, the literal that its wires carry: the one that more relations would rather read."""
     votes: Counter[int] = Counter()
     for kind, literals, _ in network.relations.values():
         ports = offers.upright(kind, len(literals))[0]
-        if kind in ("or", "gate") or len(offers.negations(kind, ports)) < 2 ** (len(literals) - 1):
+        has_tiles_for_most_signs = len(offers.negations(kind, ports)) >= 2 ** (len(literals) - 1)
+        if kind in ("or", "gate") or not has_tiles_for_most_signs:
             votes.update(literals)
     return [variable if votes[variable] >= votes[-variable] else -variable for variable in range(network.variables + 1)]
 
@@ -21,15 +24,24 @@ def stored_literals(network: Network, offers: Offers) -> list[int]:
 def port_literals(
     offers: Offers, kind: str, wanted: dict[int, int], stored: dict[int, int], dear: int
 ) -> tuple[int, dict[int, int]] | None:
-    """The literal to put on each side of a relation, and what its NOTs cost; one on a `dear` side costs more.
+    """Choose the tile for a relation whose NOTs cost least.
 
-    `wanted` has the relation's own literal for each side, and `stored` the literal that arrives there.
+    Args:
+        offers: the tiles to choose from.
+        kind: the kind of tile.
+        wanted: the relation's own literal on each side.
+        stored: the literal that arrives at each side.
+        dear: the mask of the sides on which a NOT costs more.
+
+    Returns:
+        The price of the NOTs and the literal to put on each port, or None if there is no tile on these sides.
     """
     mismatched = sum(side for side, literal in wanted.items() if literal != stored[side])
-    prices = [
-        ((mask ^ mismatched).bit_count() + 3 * ((mask ^ mismatched) & dear).bit_count(), mask)
-        for mask in offers.turnable(kind, sum(wanted)) or offers.negations(kind, sum(wanted))
-    ]
+    ports = sum(wanted)
+    prices = []
+    for mask in offers.turnable(kind, ports) or offers.negations(kind, ports):
+        nots = mask ^ mismatched
+        prices.append((nots.bit_count() + _SURCHARGE * (nots & dear).bit_count(), mask))
     if not prices:
         return None
     price, mask = min(prices)

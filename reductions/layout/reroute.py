@@ -1,4 +1,8 @@
-"""Rips up one relation or one stretch of wire at a time, and lays it again where it costs least."""
+"""Rip-up and reroute: takes out one relation or one stretch of wire at a time, and lays it again where it costs least.
+
+Headings and sides are numbers here, not masks: 0 to 3 for north, east, south and west. So `heading ^ 2` is the opposite
+one. A *tap* is a square of a variable's wire at which a new branch may start.
+"""
 
 from __future__ import annotations
 
@@ -15,10 +19,11 @@ from reductions.layout.offers import Offers, tile_kind
 from reductions.layout.plan import CROSSING, WIRE, Plan
 from reductions.support.grid import Array
 
-_EMPTY, _OUTSIDE = -3, -4
+_EMPTY, _OUTSIDE = -3, -4  # in `Router.squares`, where WIRE is only a square that has some
 _FROZEN = 2**31 - 1  # like a relation that is never moved, so a wire meets it where it did before
 _BEND, _NOT = 0.1, 0.5  # prices, in lengths of wire
 _CHEAPEST_EDGE = 1
+_LEAST_PER_OTHER_WIRE = 0.9  # of the price that a relation's wires may take, kept back from one for each of the others
 _NEARBY = 24  # squares of a variable's tree that are tried as a start
 _PLACES = 5  # squares that are tried for a relation
 
@@ -26,20 +31,35 @@ _PLACES = 5  # squares that are tried for a relation
 _Arrival = tuple[float, int, int, int, bool, int]
 """A route into a square: its price, last heading, previous square and first literal, whether it is direct, and its end.
 
-Headings and sides are 0 to 3 for north, east, south and west. A direct route has no square of its own, so it cannot
-hold a NOT. Millions of these are made, and named tuples would take a fifth of the router's time.
+A direct route has no square of its own, so it cannot hold a NOT. At a start the heading is -1. Millions of these are
+made, and named tuples would take a fifth of the router's time.
 """
 _PRICE: Final = 0
 _LITERAL: Final = 3
 
 
 class _Wavefront(NamedTuple):
+    """What a search has reached: for each square, all the routes into it, and the cheapest."""
+
     arrivals: dict[int, list[_Arrival]]
     best: dict[int, _Arrival]
 
 
 class Router:
-    """The plan as flat lists inside a border. Square i owns the edges 2i, to its east, and 2i + 1, to its south."""
+    """Improves a plan one move at a time. `bands.Band` explains the arguments.
+
+    For speed it holds the plan as flat lists, inside a border. Square i owns the edges 2i, to its east, and 2i + 1, to
+    its south.
+
+    Attributes:
+        squares: what stands on each square, as in `Plan.part`, or else _EMPTY, _OUTSIDE or _FROZEN.
+        edges: the literal on each edge, or 0.
+        prices: what a wire pays for each edge.
+        moves: for each heading, what to add to a square to get its neighbour.
+        sides: for each side, what to add to twice a square to get its edge.
+        undo: what the present move has overwritten, as the list, the index and the old value.
+        work: the steps so far.
+    """
 
     def __init__(
         self,
@@ -60,7 +80,8 @@ class Router:
         self.moves = (-width, 1, width, -1)
         self.sides = (1 - 2 * width, 0, 1, -2)
         self._ways = [(heading, self.moves[heading], self.sides[heading]) for heading in range(4)]
-        self._ways_on = {came: [way for way in self._ways if way[0] != came ^ 2] for came in range(-1, 4)}
+        # By the heading on which a route came, all ways but back.
+        self._ways_on = {came: [way for way in self._ways if way[0] != (came ^ 2)] for came in range(-1, 4)}
         border = ((1, 1), (1, 1), (0, 0))
         self.edges: list[int] = np.pad(np.stack([plan.east, plan.south], axis=2), border).ravel().tolist()
         self.prices: list[float] = np.pad(prices, border).ravel().tolist()
@@ -71,6 +92,7 @@ class Router:
         self.work = 0
 
     def plan(self) -> Plan:
+        """The plan as it stands now."""
         edges = np.array(self.edges, np.int32).reshape(*self.shape, 2)[1:-1, 1:-1]
         squares = np.array(self.squares, np.int32).reshape(self.shape)[1:-1, 1:-1]
         return Plan(edges[..., 0], edges[..., 1], np.where(squares == _EMPTY, WIRE, squares))
@@ -94,6 +116,7 @@ class Router:
         return [side for side, offset in enumerate(self.sides) if edges[own + offset]]
 
     def _set(self, items: list[int], index: int, value: int) -> None:
+        """Write to one of the lists so that it can be undone."""
         self.undo.append((items, index, items[index]))
         items[index] = value
 
@@ -118,7 +141,7 @@ class Router:
             heading = onward[0]
 
     def _taps(self, square: int) -> dict[int, int]:
-        """The squares of a tree near one of them at which a new branch may start, with their literals."""
+        """The taps of a variable's tree that are near one of its squares, with their literals, breadth first."""
         edges = self.edges
         squares = self.squares
         width = self.shape[1]
@@ -128,7 +151,7 @@ class Router:
             own = 2 * square
             literals = edges[own + 1 - 2 * width], edges[own], edges[own + 1], edges[own - 2]
             branches = [*filter(None, literals)]
-            if branches[0] == branches[1] and len(branches) < self.most_branches:
+            if branches[0] == branches[1] and len(branches) < self.most_branches:  # it is no NOT, and not full
                 taps[square] = branches[0]
             if len(queue) == _NEARBY:
                 continue
@@ -145,7 +168,11 @@ class Router:
     def _explore(
         self, starts: dict[int, int], limit: float, only: int = -1, goals: Mapping[int, int] = {}
     ) -> _Wavefront:
-        """Dijkstra's search through empty squares. With `only`, the one start may be left by that side alone."""
+        """Dijkstra's search through empty squares, up to the price `limit`.
+
+        `starts` has the literal of each square to start from. With `only`, the one start may be left by that side
+        alone. A route may end on one of the `goals`, though they are not empty.
+        """
         squares = self.squares
         prices = self.prices
         may_cross = self.may_cross
@@ -218,13 +245,18 @@ class Router:
         """Lay a traced route. If its two ends differ in sign, a NOT goes into a bend, or else as late as it can."""
         own = [i for i, (square, _) in enumerate(steps[:-1]) if self.squares[square] == _EMPTY]
         bends = [i for i in own if steps[i][1] != steps[i + 1][1]]
-        switch = (bends or own or [0])[0]
+        places_for_a_not = bends or own
+        switch = places_for_a_not[0] if places_for_a_not else 0
         for index, (square, heading) in enumerate(steps):
             self.edges[2 * square + self.sides[heading]] = last if index <= switch else first
             if index < len(steps) - 1:
                 self.squares[square] = WIRE if self.squares[square] == _EMPTY else CROSSING
 
     def _move_wire(self, square: int, heading: int, allowance: float) -> bool:
+        """Rip up the wire that leaves a splitter on a heading, and join the two parts of its tree again.
+
+        Returns whether it did, at no more than `allowance` over the old price. If not, the caller must undo the rip.
+        """
         price, end, _, _ = self._rip(square, heading)
         if self.squares[end] >= 0:
             return False
@@ -245,20 +277,24 @@ class Router:
         return True
 
     def _move_relation(self, square: int, sides: list[int], allowance: float) -> bool:
+        """Rip up a relation with its wires, and put it where searches from their far ends meet most cheaply.
+
+        Returns whether it did, at no more than `allowance` over the old price. If not, the caller must undo the rip.
+        """
         number = self.squares[square]
         relation = self.relations[number]
         ends = [self._rip(square, side) for side in sides]
         self._set(self.squares, square, _EMPTY)
         budget = sum(end[_PRICE] for end in ends) + allowance
-        limit = budget - (len(ends) - 1) * 0.9
+        limit = budget - (len(ends) - 1) * _LEAST_PER_OTHER_WIRE
         signed = {abs(literal): literal for literal in relation.literals}
         wanted = [signed[abs(literal)] for *_, literal in ends]
-        searches = [
-            self._explore({end: literal}, limit, side)
-            if self.squares[end] >= 0
-            else self._explore(self._taps(end), limit)
-            for _, end, side, literal in ends
-        ]
+        searches = []
+        for _, end, side, literal in ends:
+            if self.squares[end] >= 0:  # another relation, whose port must stay where it is
+                searches.append(self._explore({end: literal}, limit, side))
+            else:
+                searches.append(self._explore(self._taps(end), limit))
         choice = None
         for bound, place in _meeting_places(searches):
             if bound > budget:
@@ -266,14 +302,17 @@ class Router:
             for arrivals in product(*(search.arrivals[place] for search in searches)):
                 self.work += 1
                 price = sum([arrival[_PRICE] for arrival in arrivals])
-                if price > budget or not (fit := self._fit(relation, wanted, arrivals)):
+                if price > budget:
+                    continue
+                fit = self._fit(relation, wanted, arrivals)
+                if not fit:
                     continue
                 price_of_nots, port_literals = fit
                 if price + price_of_nots > budget:
                     continue
                 routes = [self._trace(search, place, arrival) for search, arrival in zip(searches, arrivals)]
                 used = [place] + [passed for route in routes for passed, _ in route if self.squares[passed] < 0]
-                if len(set(used)) == len(used):
+                if len(set(used)) == len(used):  # the searches did not see each other, so their routes may collide
                     budget = price + price_of_nots
                     choice = place, routes, arrivals, port_literals
         if choice is None:
@@ -288,7 +327,7 @@ class Router:
         self, relation: Relation, wanted: list[int], arrivals: tuple[_Arrival, ...]
     ) -> tuple[float, list[int]] | None:
         """The price of the NOTs and the literal for each port, if there is a tile for a relation met this way."""
-        ports = mismatched = cramped = 0
+        ports = mismatched = cramped = 0  # masks of sides; a cramped one has no room for a NOT
         on_side = {}
         for literal, (_, heading, _, arriving, direct, _) in zip(wanted, arrivals):
             side = 1 << (heading ^ 2)

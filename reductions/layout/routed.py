@@ -21,16 +21,19 @@ _MOVES = 1_600_000  # relations times sweeps
 
 
 def drawn(network: Network, compactor: Compactor, effort: float, most_crossings: int) -> Plan:
-    """The compactor's offers must have a crossing."""
-    offers, numbers = compactor.offers, list(network.relations)
+    """Place, route and squeeze a network. The compactor's offers must have a crossing.
+
+    Raises `NoRoomError` if the routes are estimated to cross more than `most_crossings` times.
+    """
+    offers = compactor.offers
+    numbers = list(network.relations)
     index_of = {number: index for index, number in enumerate(numbers)}
     nets = [[index_of[number] for number in found] for found in network.occurrences()]
     sweeps = min(_MOST_SWEEPS, _SWEEPS_PER_RELATION * len(numbers), _MOVES // len(numbers))
     rng = np.random.default_rng(compactor.rng.getrandbits(32))
     places = place(len(numbers), nets, max(round(effort * sweeps), _FEWEST_SWEEPS), rng)
-    router = GlobalRouter(
-        list(network.relations.values()), places, offers, max(compactor.crossing_price, _LEAST_CROSSING_PRICE)
-    )
+    crossing_price = max(compactor.crossing_price, _LEAST_CROSSING_PRICE)
+    router = GlobalRouter(list(network.relations.values()), places, offers, crossing_price)
     if router.crossings > most_crossings:
         raise NoRoomError(0)
     return compactor.evenly_tight(channel_routing.drawn(router, numbers, stored_literals(network, offers), offers))

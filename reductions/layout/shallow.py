@@ -13,29 +13,30 @@ from collections.abc import Sequence
 
 import networkx as nx
 
-from reductions.layout.embedding import Edge, Rotation, embed, is_planar
+from reductions.layout.embedding import Edge, Rotation, embed, planar_additions
 
 _HEAVY = 8  # edges beyond a cut node; fewer fit into any face
 _MOST_TESTS = 12  # of planarity, for one block
 
 
 def embed_shallowly(edges: Sequence[Edge]) -> Rotation | None:
-    """An embedding, or None if the graph is not planar."""
+    """An embedding whose large blocks lie side by side, or None if the graph is not planar."""
     rotation = embed(edges)
     if rotation is None:
         return None
     blocks: list[list[Edge]] = list(map(list, nx.biconnected_component_edges(nx.Graph(edges))))
     first_apex = max(rotation, default=0) + 1
-    spokes = [
-        spoke
-        for index, cuts in _heavy_cuts(blocks).items()
-        if len(blocks[index]) > 1 and len(cuts) > 1
-        for spoke in _planar_spokes(blocks[index], [(first_apex + index, node) for node in cuts])
-    ]
+    spokes: list[Edge] = []
+    for index, cuts in _heavy_cuts(blocks).items():
+        if len(blocks[index]) > 1 and len(cuts) > 1:
+            wanted = [(first_apex + index, node) for node in cuts]
+            added, _ = planar_additions(blocks[index], wanted, _MOST_TESTS)
+            spokes += added
     if not spokes:
         return rotation
     with_apices = embed([*edges, *spokes])
     assert with_apices is not None, "each block is planar with its spokes"
+    # At each node, keep every block's edges together, and open each block where its apex was.
     block_of = {dart: index for index, block in enumerate(blocks) for edge in block for dart in (edge, edge[::-1])}
     block_of |= {(node, apex): apex - first_apex for apex, node in spokes}
     for node in rotation:
@@ -59,35 +60,24 @@ def _heavy_cuts(blocks: Sequence[Sequence[Edge]]) -> dict[int, list[int]]:
         for edge in block:
             for node in edge:
                 blocks_at[node][index] = None
-    tree: nx.Graph[tuple[str, int]] = nx.Graph()
-    tree.add_edges_from((("cut", node), ("block", it)) for node, own in blocks_at.items() if len(own) > 1 for it in own)
+    tree: nx.Graph[tuple[str, int]] = nx.Graph()  # the block-cut tree
+    for node, own in blocks_at.items():
+        if len(own) > 1:
+            tree.add_edges_from((("cut", node), ("block", index)) for index in own)
     weight = {(kind, index): len(blocks[index]) if kind == "block" else 0 for kind, index in tree}
-    beyond: defaultdict[int, dict[int, int]] = defaultdict(dict)
+    beyond: defaultdict[int, dict[int, int]] = defaultdict(dict)  # the number of edges, by block and cut node
     for part in nx.connected_components(tree):
         root = min(part)
         total = sum(map(weight.__getitem__, part))
         for parent, child in reversed(list(nx.bfs_edges(tree, root))):
             weight[parent] += weight[child]
-            if child[0] == "cut":
-                beyond[parent[1]][child[1]] = weight[child]
+            kind, number = child
+            _, parent_number = parent
+            if kind == "cut":
+                beyond[parent_number][number] = weight[child]
             else:
-                beyond[child[1]][parent[1]] = total - weight[child]
+                beyond[number][parent_number] = total - weight[child]
     return {
         index: [node for node in sorted(cuts, key=cuts.__getitem__, reverse=True) if cuts[node] >= _HEAVY]
         for index, cuts in beyond.items()
     }
-
-
-def _planar_spokes(block: list[Edge], wanted: list[Edge]) -> list[Edge]:
-    """Those of the spokes with which a block stays planar, as far as a few tests can tell. Early ones are preferred."""
-    spokes: list[Edge] = []
-    batches = [wanted]
-    for _ in range(_MOST_TESTS):
-        if not batches:
-            break
-        batch = batches.pop()
-        if is_planar(block + spokes + batch):
-            spokes += batch
-        elif len(batch) > 1:
-            batches += [batch[len(batch) // 2 :], batch[: len(batch) // 2]]
-    return spokes

@@ -16,8 +16,16 @@ from reductions.support.errors import NotPlanarError
 
 
 class Source:
+    """A formula to be laid out, with what the layouts for different tile sets can share.
+
+    Attributes:
+        tidy: its network, in which no relation is empty or has a variable twice.
+        may_cross: whether a planar formula may get crossings, where they save room.
+    """
+
     def __init__(self, formula: Formula) -> None:
-        self.formula, self.tidy = formula, Network.of(formula)
+        self.formula = formula
+        self.tidy = Network.of(formula)
         self.may_cross = True
         lowering.tidy(self.tidy)
 
@@ -34,10 +42,14 @@ class Source:
 
     @cached_property
     def least_cut(self) -> float:
+        """A lower bound on the variables that any halving of the narrow network's core cuts."""
         return forecast.least_cut(self.narrow)
 
     def narrow_for(self, offers: Offers) -> Network:
-        """The same with gates. A kind of relation that has a tile with four ports keeps four literals."""
+        """A narrow network of the caller's own, for one tile set, with its gates recognised.
+
+        A kind of relation that has a tile with four ports keeps four literals.
+        """
         four_wide = [kind for kind in CLAUSE_KINDS if offers.has(kind, 4)]
         network = self._narrowed(four_wide) if four_wide else self.narrow.copy()
         # Where a gate is made of clauses, the user's would only be parted again, and lose their own numbers.
@@ -46,6 +58,7 @@ class Source:
         return network
 
     def _narrowed(self, four_wide: list[str]) -> Network:
+        """Split the wide relations, with their literals in the embedding's order, which keeps the network planar."""
         network = self.tidy.copy()
         orders = {~node: ring for node, ring in (self.rotation or {}).items() if node < 0}
         lowering.split_wide(network, 3, orders, [kind for kind in CLAUSE_KINDS if kind not in four_wide])
@@ -54,16 +67,21 @@ class Source:
         return network
 
     def require_planar(self) -> None:
-        """And keep its plan so, even where crossings would save room."""
+        """Insist that the formula is planar, and keep its plan so, even where crossings would save room.
+
+        Raises:
+            NotPlanarError: if it is not. The message lists the clauses of a Kuratowski subgraph.
+        """
         self.may_cross = False
         if self.rotation is None:
-            clauses = sorted({self.tidy.relations[~part].clause for part, _ in obstruction(incidences(self.tidy))})
+            kuratowski = obstruction(incidences(self.tidy))
+            clauses = sorted({self.tidy.relations[~node].clause for node, _ in kuratowski})
             lines = "".join(f"\n  {self.formula.describe(clause)}" for clause in clauses)
             raise NotPlanarError(f"the formula is not planar; these clauses hold a Kuratowski subgraph:{lines}")
 
 
 def composed(network: Network, offers: Offers) -> Network:
-    """A copy with only the relations that are on offer."""
+    """A copy of a narrow network, in which each relation that is not on offer is made of some that are."""
     network = network.copy()
     lowering.compose(network, offers.has)
     if offers.gates:

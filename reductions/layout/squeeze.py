@@ -41,10 +41,11 @@ class _Touches(NamedTuple):
 
 
 class Squeeze:
-    """The ways to change a plan's height, down to `least` rows.
+    """The graph of constraints of one plan, from which it can be drawn at any height down to `least` rows.
 
     `square` and `edge` hold the item of each rigid square and of each east edge. For each item, `row` is where it
-    lies now, and `depth` and `rise` are the rows that it needs above it and below it.
+    lies now, and `depth` and `rise` are the rows that it needs above it and below it. Rigid squares are relations,
+    crossings and NOTs; and, unless the set has a `four_way` splitter, splitters that share a strand.
     """
 
     def __init__(self, plan: Plan, four_way: bool) -> None:
@@ -140,7 +141,10 @@ class Squeeze:
         return [(sources[start:stop], targets[start:stop]) for start, stop in pairwise([*starts, len(targets)])]
 
     def to(self, height: int, phase: float = 0.5, downwards: bool = True) -> Plan:
-        """The plan in `height` rows, at least `least`, with everything as near as it can be to where it was."""
+        """The plan in `height` rows, at least `least`, with everything as near as it can be to where it was.
+
+        `phase`, from 0 to 1, shifts the rounding of the scaled rows. Items that collide are pushed `downwards`, or up.
+        """
         scale = height / self.plan.shape[0]
         wish = ((self.row + phase) * scale).astype(np.int32)
         last_row = height - 1
@@ -177,7 +181,10 @@ class Squeeze:
         return new
 
     def tension(self) -> Array:
-        """For each place of an east edge: by how many rows a chain through it would exceed the least height."""
+        """For each place of an east edge: by how many rows a chain through it would exceed the least height.
+
+        Where that is 0 or more, a wire would be on a critical chain.
+        """
         above = _longest_before(self._chain_lengths(self.depth))
         below = _longest_before(self._chain_lengths(self.rise)[::-1])[::-1]
         tension: Array = above + 1 + below - self.least

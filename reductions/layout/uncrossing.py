@@ -19,14 +19,19 @@ _Arm = tuple[int, int]  # a crossing's index, and 0 for its upright wire or 1 fo
 
 
 def uncrossed(network: Network, plan: Plan, block: CrossingBlock) -> Plan:
-    """The network is changed in place."""
+    """The plan with a block in the place of each crossing. The network is changed in place to match.
+
+    Each row and column that holds a crossing is widened to take a block.
+    """
     squares = np.argwhere(plan.part == CROSSING)
     first_crossing = network.next_number
     plan = cut_at_crossings(network, plan)
-    inner = Plan(*(grid[1:-1, 1:-1] for grid in (block.plan.east, block.plan.south, block.plan.part)))
-    (_, column), (row, _), *_ = terminals(block.plan)
+    inner = block.plan.view(slice(1, -1), slice(1, -1))
+    # The block's two wires lie on this row and this column, counted without its rim.
+    north, east, _, _ = terminals(block.plan)
+    wire_row, wire_column = east[0] - 1, north[1] - 1
     lines, sizes = [], []
-    for axis, offset in enumerate((row - 1, column - 1)):
+    for axis, offset in enumerate((wire_row, wire_column)):
         has_block = np.isin(np.arange(plan.shape[axis]), squares[:, axis])
         ends = np.cumsum(np.where(has_block, inner.shape[axis], 1))
         lines.append(ends - np.where(has_block, inner.shape[axis] - offset, 1))
@@ -34,10 +39,10 @@ def uncrossed(network: Network, plan: Plan, block: CrossingBlock) -> Plan:
     result = Plan.blank(*sizes)
     result.paste(plan.stretched(*lines), 0, 0)
     on_arms = plan.ports()[:, *squares.T].T.tolist()
-    for index, ((r, c), literals) in enumerate(zip(squares.tolist(), on_arms)):
+    for index, ((row, column), literals) in enumerate(zip(squares.tolist(), on_arms)):
         names = dict(zip(block.arms, literals))
         copy = _replaced(network, first_crossing + index, block, [names[arm] for arm in ARMS], inner)
-        result.paste(copy, lines[0][r] - row + 1, lines[1][c] - column + 1)
+        result.paste(copy, lines[0][row] - wire_row, lines[1][column] - wire_column)
     return result
 
 
@@ -48,14 +53,14 @@ def _replaced(network: Network, crossing: int, block: CrossingBlock, arms: list[
     name_of, number_of = names.tolist(), numbers.tolist()
 
     def renamed(literals: tuple[int, ...]) -> tuple[int, ...]:
-        return tuple(name_of[it] if it > 0 else -name_of[-it] for it in literals)
+        return tuple(name_of[literal] if literal > 0 else -name_of[-literal] for literal in literals)
 
     for step in block.network.steps:
-        adds = tuple(it._replace(literals=renamed(it.literals)) for it in step.adds)
-        target, absorbs = number_of[step.target], tuple(number_of[it] for it in step.absorbs)
-        network.apply(
-            Step(step.rule, renamed(step.new), adds, target, network.relations[target].literals, absorbs=absorbs)
-        )
+        adds = tuple(relation._replace(literals=renamed(relation.literals)) for relation in step.adds)
+        target = number_of[step.target]
+        absorbs = tuple(number_of[number] for number in step.absorbs)
+        drop = network.relations[target].literals
+        network.apply(Step(step.rule, renamed(step.new), adds, target, drop, absorbs=absorbs))
     east, south = (names[np.abs(edges)] * np.sign(edges) for edges in (inner.east, inner.south))
     return Plan(east, south, np.where(inner.part >= 0, numbers[inner.part.clip(0)], WIRE))
 
@@ -63,23 +68,28 @@ def _replaced(network: Network, crossing: int, block: CrossingBlock, arms: list[
 def _pieces(plan: Plan) -> Array:
     """For the four ports of each square, a number that names their piece of wire."""
     height, width = plan.shape
-    edges = 2 * np.arange(height * width).reshape(height, width) + np.array([1 - 2 * width, 0, 1, -2])[:, None, None]
+    # Edges are numbered as in `reroute.Router`. A square of wire joins all its edges to one of them.
+    side_offsets = np.array([1 - 2 * width, 0, 1, -2])[:, None, None]
+    edges = 2 * np.arange(height * width).reshape(height, width) + side_offsets
     on_wire = (plan.ports() != 0) & (plan.part == WIRE)
-    first = np.where(on_wire, edges, -1).max(axis=0)
-    pieces: Array = components(2 * height * width, edges[on_wire], np.broadcast_to(first, edges.shape)[on_wire])[edges]
+    hub = np.where(on_wire, edges, -1).max(axis=0)
+    pieces: Array = components(2 * height * width, edges[on_wire], np.broadcast_to(hub, edges.shape)[on_wire])[edges]
     return pieces
 
 
 def cut_at_crossings(network: Network, plan: Plan) -> Plan:
-    """Make the network planar: each crossing becomes a relation, in reading order, and each piece a variable."""
+    """Make the network planar: each crossing becomes a relation, in reading order, and each piece a variable.
+
+    The network is changed in place. Returns the plan with the new variables on its wires.
+    """
     squares = np.argwhere(plan.part == CROSSING)
     pieces, ports = _pieces(plan), plan.ports()
     sides = pieces[:, *squares.T].T.tolist()
     variables = np.abs(ports[:2, *squares.T]).T.tolist()
     forest = _WireForest({(index, axis): own[axis::2] for index, own in enumerate(sides) for axis in (0, 1)})
-    for arm, (near, _) in forest.ends.items():
-        if near not in forest.way_in:
-            forest.names[near] = variables[arm[0]][arm[1]]
+    for (index, axis), (near, _) in forest.ends.items():
+        if near not in forest.way_in:  # a root keeps the old variable
+            forest.names[near] = variables[index][axis]
 
     first_crossing = network.next_number
     for index in range(len(squares)):
@@ -92,6 +102,7 @@ def cut_at_crossings(network: Network, plan: Plan) -> Plan:
         )
         network.apply(Step("cross", copies, (Relation("cross", (*olds, *copies)),), renames=renames))
 
+    # Put the new variables on the wires, and let the other relations read the pieces that reach them.
     names = np.zeros(2 * plan.part.size, np.int32)
     names[list(forest.names)] = list(forest.names.values())
     renamed = np.where((names[pieces] != 0) & (ports != 0), names[pieces] * np.sign(ports), ports)
@@ -105,7 +116,10 @@ def cut_at_crossings(network: Network, plan: Plan) -> Plan:
 class _WireForest:
     """The pieces of each variable form a tree, whose edges are the arms of crossings. These are cut one at a time.
 
-    `names` has the variable of each root, and of each piece just beyond a cut.
+    Attributes:
+        ends: the two pieces of each arm, the one nearer to the root first.
+        way_in: the parent of each piece but the roots.
+        names: the variable of each root, and of each piece just beyond a cut.
     """
 
     def __init__(self, arms: Mapping[_Arm, list[int]]) -> None:
@@ -121,6 +135,7 @@ class _WireForest:
         self.names: dict[int, int] = {}
 
     def name_of(self, piece: int) -> int:
+        """The variable that a piece belongs to, after the cuts so far."""
         while piece not in self.names:
             piece = self.way_in[piece]
         return self.names[piece]
@@ -131,7 +146,9 @@ class _WireForest:
         self.names[waiting[0]] = copy
         while waiting:
             for onward in self._ways_on[waiting.pop()]:
-                if (far := self.ends[onward][1]) in self.names:
-                    yield onward[0]
+                _, far = self.ends[onward]
+                if far in self.names:
+                    crossing, _ = onward
+                    yield crossing
                 else:
                     waiting.append(far)

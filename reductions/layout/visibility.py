@@ -1,4 +1,14 @@
-"""The visibility drawing: each node is a horizontal bar and each edge an upright wire between two bars."""
+"""Draws a planar network as a visibility representation: each node is a level bar, and each edge an upright wire.
+
+    a --+--   --+-- b       A variable's bar is wire.
+        |       |
+        R-------+           A relation's bar is one square, R. Wires that do not come straight bend in from the sides.
+        |
+    c --+--
+
+Rows come from longest paths in the graph as `orientation` directs it, and columns from a topological order of its
+dual. See Tamassia and Tollis, "A unified approach to visibility representations of planar graphs", 1986.
+"""
 
 from __future__ import annotations
 
@@ -21,18 +31,22 @@ from reductions.layout.polarity import port_literals
 
 @dataclass(slots=True)
 class _Wire:
+    """An edge of the oriented graph, from its upper node `tail` down to `head`."""
+
     tail: int
     head: int
     left: int  # the faces beside it
     right: int
     literal: int = 0  # at its relation's port
-    side: int = 0
+    side: int = 0  # of that port
     length: int = 1  # in rows, at least
     column: int = 0
     below: _Wire | None = None  # the wire that goes straight on from it, through a relation
 
 
 class _Port(NamedTuple):
+    """How one wire meets a relation."""
+
     side: int
     wire: int  # counted as in `_ways_to_meet`
     negated: bool  # whether a NOT stands before it
@@ -40,16 +54,19 @@ class _Port(NamedTuple):
 
 @cache
 def _ways_to_meet(from_above: int, from_below: int) -> list[list[tuple[int, int]]]:
-    """Each way to give wires a side each. They are counted from left to right, first those from above."""
+    """Each way to give a relation's wires a side each without a crossing, as pairs of a side and a wire.
+
+    The wires are counted from left to right, first those from above.
+    """
     ins = [*range(from_above)]
     outs = [*range(from_above, from_above + from_below)]
     ways = []
-    for i, o in product(range(max(from_above, 1)), range(max(from_below, 1))):
+    for top, bottom in product(range(max(from_above, 1)), range(max(from_below, 1))):
         on_side = {
-            NORTH: ins[i : i + 1],
-            SOUTH: outs[o : o + 1],
-            WEST: ins[:i] + outs[:o],
-            EAST: ins[i + 1 :] + outs[o + 1 :],
+            NORTH: ins[top : top + 1],
+            SOUTH: outs[bottom : bottom + 1],
+            WEST: ins[:top] + outs[:bottom],
+            EAST: ins[top + 1 :] + outs[bottom + 1 :],
         }
         if all(len(wires) < 2 for wires in on_side.values()):
             ways.append([(side, wires[0]) for side, wires in on_side.items() if wires])
@@ -57,12 +74,22 @@ def _ways_to_meet(from_above: int, from_below: int) -> list[list[tuple[int, int]
 
 
 class Component:
-    """A connected embedded graph, ready to be drawn many times. `stored` has the literal of each variable node."""
+    """A connected embedded graph, ready to be drawn many times.
+
+    Attributes:
+        nodes: as `embedding` numbers them. Everywhere else here, a node is its index in this list.
+        stored: the literal that each variable's wires carry.
+        faces: the longest first.
+        anchors: for each node, whether scaffolding may be attached to it.
+    """
 
     def __init__(
         self, rotation: Rotation, relations: Mapping[int, Relation], stored: Sequence[int], offers: Offers
     ) -> None:
-        self.nodes, self.relations, self.stored, self.offers = list(rotation), relations, stored, offers
+        self.nodes = list(rotation)
+        self.relations = relations
+        self.stored = stored
+        self.offers = offers
         index = {node: i for i, node in enumerate(self.nodes)}
         self.faces = [[index[node] for node in face] for face in sorted(faces(rotation), key=len, reverse=True)]
         # A relation between others has ports above and below, which is all that a tile set needs to offer.
@@ -93,7 +120,11 @@ class Component:
         return self._ports[case]
 
     def sketch(self, share: float, rng: Random, any_face: bool = False) -> VisibilityDrawing:
-        """A large face goes outside. Where faces are deeply nested, one from the middle halves the depth."""
+        """A random drawing, in which each pole takes the `share` of its half of the outer face.
+
+        A large face goes outside, or with `any_face` any that is a simple cycle. Where faces are deeply nested, one
+        from the middle halves the depth.
+        """
         large = [i for i, face in enumerate(self.faces[:8]) if 1.5 * len(face) >= len(self.faces[0])]
         simple = [i for i, face in enumerate(self.faces) if len(set(face)) == len(face) > 2] if any_face else []
         graph = orient(self.faces, rng.choice(simple or large), len(self.nodes), self.anchors.__getitem__, share, rng)
@@ -101,7 +132,7 @@ class Component:
 
 
 class VisibilityDrawing:
-    """A drawing as coordinates. Its size is known before any grid is allocated.
+    """A *sketch*: a drawing as coordinates, whose `shape` is known before any grid is allocated.
 
     For a drawing that is to be folded, `pieces` has the piece of each node. `cuts` are the rows at which they start.
     """
@@ -123,11 +154,12 @@ class VisibilityDrawing:
         self.shape = max(self.rows[: graph.real]) + 1, self._columns()
 
     def _real(self, wires: list[_Wire]) -> list[_Wire]:
+        """Those of the wires that are no scaffolding."""
         real = self.graph.real
         return [wire for wire in wires if wire.tail < real and wire.head < real]
 
     def _left_to_right(self, paths: list[list[_Wire]]) -> list[list[_Wire]]:
-        """Paths of wires, in a topological order of the dual graph."""
+        """Sort paths of wires from left to right: in a topological order of the dual graph."""
         waiting = [0] * self.graph.faces  # the wires left of each face that are still to come
         blocked = [len(path) for path in paths]
         beyond: list[list[int]] = [[] for _ in waiting]
@@ -135,7 +167,8 @@ class VisibilityDrawing:
             for wire in path:
                 waiting[wire.right] += 1
                 beyond[wire.left].append(index)
-        ready, order = [face for face, count in enumerate(waiting) if not count], []
+        ready = [face for face, count in enumerate(waiting) if not count]
+        order = []
         for face in ready:
             for index in beyond[face]:
                 blocked[index] -= 1
@@ -149,25 +182,28 @@ class VisibilityDrawing:
         return order
 
     def _assign_ports(self, index: int, relation: Relation) -> None:
-        """One wire comes straight down and one goes straight on; the others bend in from the sides."""
+        """Give a relation's wires their sides. One comes straight down and one goes straight on; the others bend in."""
         nodes, stored = self.component.nodes, self.component.stored
         ins, outs = self._real(self.ins[index]), self._real(self.outs[index])
         wires = ins + outs
-        variables = [nodes[wire.tail + wire.head - index] for wire in wires]
+        variables = [nodes[wire.head if wire.tail == index else wire.tail] for wire in wires]
+        is_turned = self.pieces[index] % 2 == 1
         sides = {}
-        for side, place, negated in self.component.ports(relation, variables, len(ins), self.pieces[index] % 2 == 1):
+        for side, place, negated in self.component.ports(relation, variables, len(ins), is_turned):
             sides[side] = wire = wires[place]
             wire.side = side
-            wire.literal = stored[variables[place]] * (-1 if negated else 1)
+            literal = stored[variables[place]]
+            wire.literal = -literal if negated else literal
             if negated and side in (NORTH, SOUTH):
                 wire.length = 2  # room for a NOT; a bent wire has it in its corner
         if NORTH in sides:
             sides[NORTH].below = sides.get(SOUTH)
 
     def _rows(self) -> list[int]:
-        """Longest paths from the top. Then a node sinks as far as it can, if that saves more wire than it adds.
+        """The row of each node, by longest paths from the top.
 
-        A tree of nodes that only leads into it sinks along, and so adds none.
+        Then a node sinks as far as it can, if that saves more wire than it adds. A tree of nodes that only leads into
+        it sinks along, and so adds none.
         """
         order, real = self.graph.order, self.graph.real
         rows = [0] * len(order)
@@ -176,19 +212,19 @@ class VisibilityDrawing:
                 wire.length = 0
         for node in order[1:]:
             rows[node] = max(rows[wire.tail] + wire.length for wire in self.ins[node])
-        stretched = [0] * len(order)
+        stretched = [0] * len(order)  # the wires that get longer if a node sinks
         sinks_along = [False] * len(order)
         for node in order:
             stretched[node] = sum(not sinks_along[wire.tail] for wire in self._real(self.ins[node]))
             sinks_along[node] = not stretched[node] and len(self._real(self.outs[node])) == 1
-        for node in order[-2:0:-1]:
+        for node in reversed(order[1:-1]):
             if node >= real or len(self._real(self.outs[node])) > stretched[node]:
                 rows[node] = min(rows[wire.head] - wire.length for wire in self.outs[node])
         top = min(rows[:real])
         return [row - top for row in rows]
 
     def _part_pieces(self) -> list[int]:
-        """Move each piece down until it lies wholly below the one before."""
+        """Move each piece down until it lies wholly below the one before. Returns the rows at which they are cut."""
         nodes: defaultdict[int, list[int]] = defaultdict(list)
         for node, piece in enumerate(self.pieces[: self.graph.real]):
             nodes[piece].append(node)
@@ -203,11 +239,11 @@ class VisibilityDrawing:
     def _columns(self) -> int:
         """Push each wire as far left as the wires and bars before it allow. Returns the width."""
         followers = {id(wire.below) for wire in self.wires}
-        paths = [[w, w.below] if w.below else [w] for w in self.wires if id(w) not in followers]
+        paths = [[wire, wire.below] if wire.below else [wire] for wire in self.wires if id(wire) not in followers]
         rows = self.rows
         free = [0] * (2 * max(rows) + 1)  # the first free column in each row, and between rows
-        left_end: dict[int, int] = {}
-        taps: defaultdict[int, set[int]] = defaultdict(set)
+        left_end: dict[int, int] = {}  # the first column at which a further wire may meet each bar
+        taps: defaultdict[int, set[int]] = defaultdict(set)  # the columns at which wires meet each bar
         for path in self._left_to_right(paths):
             if not self._real(path[:1]):
                 continue
@@ -230,9 +266,12 @@ class VisibilityDrawing:
         return max(free)
 
     def draw(self) -> Plan:
-        plan, component = Plan.blank(*self.shape), self.component
+        """The sketch as a plan."""
+        plan = Plan.blank(*self.shape)
+        component = self.component
         for index, node in enumerate(component.nodes):
-            row, wires = self.rows[index], self._real(self.ins[index] + self.outs[index])
+            row = self.rows[index]
+            wires = self._real(self.ins[index] + self.outs[index])
             if node > 0:
                 columns = [wire.column for wire in wires]
                 plan.east[row, min(columns) : max(columns)] = component.stored[node]
@@ -240,12 +279,12 @@ class VisibilityDrawing:
             column = next(wire.column for wire in wires if wire.side in (NORTH, SOUTH))
             plan.part[row, column] = ~node
             for wire in wires:
-                variable = wire.tail + wire.head - index
-                plan.connect(
-                    component.stored[component.nodes[variable]], self.rows[variable], wire.column, row, wire.column
-                )
-                if wire.side in (NORTH, SOUTH):
-                    plan.south[row - (wire.side == NORTH), column] = wire.literal
+                bar = wire.head if wire.tail == index else wire.tail
+                plan.connect(component.stored[component.nodes[bar]], self.rows[bar], wire.column, row, wire.column)
+                if wire.side == NORTH:
+                    plan.south[row - 1, column] = wire.literal
+                elif wire.side == SOUTH:
+                    plan.south[row, column] = wire.literal
                 else:
                     plan.connect(wire.literal, row, column, row, wire.column)
         return plan

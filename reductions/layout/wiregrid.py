@@ -1,4 +1,8 @@
-"""The wire-grid layout: which column each literal's wire takes, and in which order the gates are stacked."""
+"""The layout of Heyawake's wire grids: which column each literal's wire takes, and how the gates are stacked.
+
+The wires run down side by side, and the gates are stacked at their right. A gate takes some *bands* of rows, and reads
+a wire by being *soldered* to it in one of them. `gadgets/heyawake/compact.py` has a picture.
+"""
 
 from __future__ import annotations
 
@@ -11,6 +15,8 @@ from typing import NamedTuple
 
 from reductions.formula.network import Network
 
+_APART = 9  # the penalty for a relation that shares no variable with those before it
+
 
 class Piece(NamedTuple):
     """What the layout needs to know of a gate."""
@@ -21,8 +27,10 @@ class Piece(NamedTuple):
 
 
 class Wiring(NamedTuple):
+    """A compact wire grid as laid out."""
+
     wires: list[tuple[int, int, int]]  # literal, column, first band
-    gates: list[tuple[str, tuple[int, ...], int]]  # piece, the wire that each input reads, relation
+    gates: list[tuple[str, tuple[int, ...], int]]  # piece, the wire that each input reads, relation or -1
 
 
 class _PlacedPiece(NamedTuple):
@@ -31,24 +39,29 @@ class _PlacedPiece(NamedTuple):
 
 
 class _Stack:
-    """Stacks gates. Columns are counted here by their distance from the gates."""
+    """Builds a wiring gate by gate. Columns are counted here by their distance from the gates.
+
+    With `reuse`, a wire that no later gate reads is cut off, and its column can serve another.
+    """
 
     def __init__(self, reuse: bool) -> None:
         self.reuse = reuse
         self.columns = 0
         self.bands = 1  # the top piece has one
         self.wiring = Wiring([], [])
-        self.wire_of: dict[int, int] = {}
-        self.finished: list[int] = []
+        self.wire_of: dict[int, int] = {}  # by literal
+        self.finished: list[int] = []  # the columns whose wires are done with, and not yet cut
         self.cuttable: list[tuple[int, int]] = []  # a column, and the band from which it can serve again
 
     def open(self, literal: int) -> None:
+        """Start a wire, in a column that has been cut if there is one."""
         column, start = self.cuttable.pop() if self.cuttable else (self.columns, 0)
         self.columns = max(self.columns, column + 1)
         self.wire_of[literal] = len(self.wiring.wires)
         self.wiring.wires.append((literal, column, start))
 
     def finish(self, literal: int) -> None:
+        """Note that no later gate reads a wire."""
         if self.reuse:
             self.finished.append(self._column_of(literal))
 
@@ -56,6 +69,7 @@ class _Stack:
         return self.wiring.wires[self.wire_of[literal]][1]
 
     def add(self, piece: Piece, literals: tuple[int, ...], relation: int = -1) -> None:
+        """Stack a gate that reads these wires, and cut those finished wires that can be cut beside it."""
         # A cut parts its band's long rooms, so it must lie beyond the soldering point, and inside the outer columns.
         soldered = [0 if read is None else self._column_of(literals[read]) for read in piece.bands]
         nearest = min(soldered)
@@ -68,9 +82,19 @@ class _Stack:
 
 
 def compact_wirings(network: Network, clauses: Sequence[Piece], differ: Piece, reuse: bool) -> Iterator[Wiring]:
-    """The two ways to negate, as far as the pieces allow them: by a second wire, or at the gate."""
+    """Wirings for the two ways to negate, as far as the pieces allow them: by a second wire, or at the gate.
+
+    Args:
+        network: it must have only clauses.
+        clauses: the pieces that are clauses.
+        differ: the piece that makes two wires opposite.
+        reuse: whether a wire may be cut, so that its column serves another.
+
+    Yields:
+        Up to two wirings, of which the caller takes the smaller.
+    """
     uses = Counter(literal for relation in network.relations.values() for literal in relation.literals)
-    order = narrow_order(network, Random(0)) if reuse else list(network.relations)
+    order = _narrow_order(network, Random(0)) if reuse else list(network.relations)
     own_wire = {literal: literal for literal in uses}
     commoner_sign = {literal: max(abs(literal), -abs(literal), key=uses.__getitem__) for literal in uses}
     for wire_for in own_wire, commoner_sign:
@@ -83,7 +107,9 @@ def compact_wirings(network: Network, clauses: Sequence[Piece], differ: Piece, r
 def _lowest(pieces: Sequence[Piece], clause: tuple[int, ...], wire_for: Mapping[int, int]) -> _PlacedPiece | None:
     """The lowest piece that can be this clause. It may read a literal more than once."""
     for piece in sorted(pieces, key=lambda piece: len(piece.bands)):
-        choices = [[it for it in clause if (wire_for[it] != it) == negated] for negated in piece.negated]
+        choices = [
+            [literal for literal in clause if (wire_for[literal] != literal) == negated] for negated in piece.negated
+        ]
         for inputs in product(*choices):
             if set(inputs) == set(clause):
                 return _PlacedPiece(piece, tuple(wire_for[literal] for literal in inputs))
@@ -91,7 +117,7 @@ def _lowest(pieces: Sequence[Piece], clause: tuple[int, ...], wire_for: Mapping[
 
 
 def _stacked(variables: int, gates: Mapping[int, _PlacedPiece], differ: Piece, reuse: bool) -> Wiring:
-    """The gates in their order. Where a variable gets a second wire, `differ` ties the two."""
+    """Stack the gates in their order. Where a variable gets a second wire, `differ` ties the two."""
     stack = _Stack(reuse)
     uses = Counter(literal for gate in gates.values() for literal in set(gate.wires))
     for variable in range(1, variables + 1):
@@ -117,6 +143,7 @@ def _stacked(variables: int, gates: Mapping[int, _PlacedPiece], differ: Piece, r
 
 
 def _use(stack: _Stack, uses: Counter[int], literals: tuple[int, ...]) -> None:
+    """Count one use of each wire off, and finish those that have none left."""
     for literal in dict.fromkeys(literals):
         uses[literal] -= 1
         if not uses[literal]:
@@ -128,7 +155,8 @@ def paper_order(network: Network) -> list[tuple[int, tuple[int, ...]]]:
 
     The third row of a clause's four borders on the fourth of the clause above, and soldering points must not touch.
     """
-    ordered, above = [], 0
+    ordered = []
+    above = 0  # the variable on the fourth row of the clause above
     for number, relation in reversed(network.relations.items()):
         literals = tuple(sorted(relation.literals, key=lambda literal: abs(literal) != above))
         ordered.append((number, literals))
@@ -136,26 +164,31 @@ def paper_order(network: Network) -> list[tuple[int, tuple[int, ...]]]:
     return ordered
 
 
-def narrow_order(network: Network, rng: Random) -> list[int]:
-    """The relations in an order that keeps few variables open: next comes the one that opens fewest, net."""
+def _narrow_order(network: Network, rng: Random) -> list[int]:
+    """The relations in an order that keeps few variables open.
+
+    Greedily, next comes the one that opens fewest, less those that it closes.
+    """
     occurrences = network.occurrences()
     left = [len(found) for found in occurrences]
     noise = {number: rng.random() for number in network.relations}
 
     def entry(number: int) -> tuple[float, int]:
         variables = [abs(literal) for literal in network.relations[number].literals]
-        opened = sum(left[v] == len(occurrences[v]) for v in variables)
-        apart = opened == len(variables)
-        return 9 * apart + opened - sum(left[v] == 1 for v in variables) + noise[number], number
+        opened = sum(left[variable] == len(occurrences[variable]) for variable in variables)
+        closed = sum(left[variable] == 1 for variable in variables)
+        penalty = _APART if opened == len(variables) else 0
+        return penalty + opened - closed + noise[number], number
 
-    heap, order = sorted(map(entry, network.relations)), dict[int, None]()
+    heap = sorted(map(entry, network.relations))
+    order: dict[int, None] = {}
     while heap:
         _, number = heapq.heappop(heap)
         if number not in order:
             order[number] = None
             for variable in map(abs, network.relations[number].literals):
                 left[variable] -= 1
-                if left[variable] in (1, len(occurrences[variable]) - 1):
+                if left[variable] in (1, len(occurrences[variable]) - 1):  # it is about to close, or has just opened
                     for other in occurrences[variable]:
                         heapq.heappush(heap, entry(other))
     return list(order)

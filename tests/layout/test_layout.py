@@ -35,10 +35,8 @@ def test_every_compaction_step_keeps_the_network(name, seed):
     formula = random_formula(rng, rng.randint(2, 9), rng.randint(1, 9), kinds=("or", "or", "xor", "one"))
     offers = Offers.of(tiles.tiles)
     network, plan = lay_out(Source(formula), offers, 0, 10**6)
-    replay, plans = (
-        Replay(formula, network.steps),
-        [plan, *Compactor(network.relations, offers, rng).rounds(plan, 30_000)],
-    )
+    replay = Replay(formula, network.steps)
+    plans = [plan, *Compactor(network.relations, offers, rng).rounds(plan, 30_000)]
     assert len(plans) > 3
     for plan in plans:
         codes = plan.codes(network.relations)

@@ -10,10 +10,10 @@ import numpy as np
 import pytest
 from assembling import miscounted
 from common import CUBE, DATA, TILED, brute_models, decoded, sample, small, thorough
-from reductions.constructions.heyawake.gadget_model import chains_below
 
 import gadgets
 import reductions
+from reductions.constructions.heyawake.black_chains import chains_below
 from reductions.constructions.registry import stamper_of
 from reductions.formula.model import Clause
 from reductions.layout.offers import ALL_SIDES, GATES, Offers, code_of
