@@ -27,11 +27,13 @@ _COMPRESSORS = {b"\x1f\x8b": "gzip", b"BZh": "bz2", b"\xfd7zXZ\x00": "lzma"}
 
 
 def require_path(path: object) -> None:
+    """Raise `WrongTypeError` unless a value can be a file's path."""
     if not isinstance(path, str | os.PathLike) or "\0" in str(path):
         raise WrongTypeError(f"expected the path of a file, not {quoted(repr(path), 40)[1:-1]}")
 
 
 def source_name(path: FilePath) -> str:
+    """What messages call a file, or `-`."""
     return "standard input" if path == "-" else os.fspath(path)
 
 
@@ -41,7 +43,16 @@ def is_file(text: str) -> bool:
 
 
 def read_text(path: FilePath, limit: int, encoding: str | None = None) -> str:
-    """The text of a file or of `-`, unpacked and decoded, with Unix line ends. `limit` is in bytes."""
+    """The text of a file, unpacked and decoded, with Unix line ends.
+
+    Args:
+        path: the file, or `-` for standard input.
+        limit: the most bytes that it may have, before and after unpacking.
+        encoding: that of a file that is not Unicode. Without it, Windows-1252 is assumed, with a warning.
+
+    Raises:
+        InputError: if the file cannot be read, is empty, or is not text; as a `TooLargeError` if it is over the limit.
+    """
     require_path(path)
     source = source_name(path)
     try:
@@ -58,7 +69,7 @@ def read_text(path: FilePath, limit: int, encoding: str | None = None) -> str:
 
 
 def text_of(data: bytes, limit: int, source: str, encoding: str | None = None) -> str:
-    """The same for a file's bytes."""
+    """The text in a file's bytes, unpacked and decoded as `read_text` does. `source` names the file in messages."""
     data = _unpack(data, limit, source)
     if _BINARY_AIGER.match(data):
         raise InputError("this is binary AIGER; give the circuit as .bench, which ABC's write_bench makes", source)
@@ -71,7 +82,8 @@ def text_of(data: bytes, limit: int, source: str, encoding: str | None = None) -
 
 
 def _read_at_most(file: IO[bytes], limit: int, source: str) -> bytes:
-    chunks, size = [], 0
+    chunks = []
+    size = 0
     while chunk := file.read(4 * MIB):
         size += len(chunk)
         if size > limit:
@@ -82,6 +94,7 @@ def _read_at_most(file: IO[bytes], limit: int, source: str) -> bytes:
 
 
 def _unpack(data: bytes, limit: int, source: str) -> bytes:
+    """The contents of a gzip, bzip2 or xz archive. Any other data stays as it is."""
     for magic, module in _COMPRESSORS.items():
         if data.startswith(magic):
             try:
@@ -93,10 +106,11 @@ def _unpack(data: bytes, limit: int, source: str) -> bytes:
 
 
 def _decode(data: bytes, encoding: str | None, source: str) -> str:
-    """`encoding` is that of a file that is not Unicode."""
+    """Decode bytes as the kind of Unicode that they seem to be, or else by `encoding`."""
     import chardet
 
-    _require_encoding(otherwise := "cp1252" if encoding is None else encoding)
+    otherwise = "cp1252" if encoding is None else encoding
+    _require_encoding(otherwise)
     unicode = chardet.detect(data, include_encodings=_UNICODE, no_match_encoding=None, max_bytes=len(data) + 1)
     name = unicode["encoding"] or otherwise
     advice = "--encoding names another, such as cp1250 or mac-roman"
@@ -112,9 +126,8 @@ def _decode(data: bytes, encoding: str | None, source: str) -> str:
             cause = "a part in UTF-8 starts here, and other lines are not; if files were joined, give each by itself"
             raise InputError(cause, source, data.count(b"\n", 0, mark) + 1)
         if encoding is None:
-            warnings.warn(
-                located(f"it is not Unicode, so Windows-1252 is assumed; {advice}", source), UnicodeWarning, 3
-            )
+            message = located(f"it is not Unicode, so Windows-1252 is assumed; {advice}", source)
+            warnings.warn(message, UnicodeWarning, stacklevel=3)
     return text
 
 
@@ -127,15 +140,25 @@ def _require_encoding(encoding: str) -> None:
 
 
 def refuse_to_replace(paths: Iterable[Path], force: bool) -> None:
-    """For files whose names we made up. The user may not know that they are at stake."""
-    for path in () if force else filter(os.path.lexists, paths):
-        raise InputError("it exists, and is not replaced without --force", str(path))
+    """Raise `InputError` if one of the files exists, unless `force` is given.
+
+    This is for files whose names we made up. The user may not know that they are at stake.
+    """
+    if force:
+        return
+    for path in paths:
+        if os.path.lexists(path):
+            raise InputError("it exists, and is not replaced without --force", str(path))
 
 
 def write_files(contents: Mapping[Path, Iterable[bytes]]) -> None:
-    """Write every file beside its place first, and move them in only when all are complete."""
+    """Write files, each from its chunks of bytes. They are drafted beside their places, and moved in when all are done.
+
+    Raises:
+        InputError: if one cannot be written. No draft is left behind.
+    """
     drafts: dict[Path, Path] = {}
-    path = Path()
+    path = Path()  # the file in hand, for the message
     try:
         for path, chunks in contents.items():
             if path.is_dir():
@@ -145,7 +168,8 @@ def write_files(contents: Mapping[Path, Iterable[bytes]]) -> None:
             direct = path.exists() and not path.is_file()
             if not direct:
                 drafts[target] = target.with_name(f".{target.name[:100]}.{os.getpid()}.part")
-            with (path if direct else drafts[target]).open("wb") as file:
+            destination = path if direct else drafts[target]
+            with destination.open("wb") as file:
                 if not direct and target.exists():
                     shutil.copymode(target, drafts[target])
                 file.writelines(chunks)

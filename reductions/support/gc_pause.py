@@ -9,6 +9,7 @@ from contextlib import contextmanager
 
 @contextmanager
 def gc_paused() -> Iterator[None]:
+    """Turn the cyclic garbage collector off for a `with` block, or for each call of a decorated function."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:

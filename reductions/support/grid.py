@@ -1,4 +1,8 @@
-"""Whole-board array operations that the puzzles share. Cells are (row, column), from 0."""
+"""Whole-board array operations that the puzzles share. Cells are (row, column), from 0.
+
+`patches` and `components` label areas without scipy. Importing it would add much to the time of a small compilation,
+and its `ndimage` needs more memory where walls, and not cells, part the areas. Only `label` uses it, on large boards.
+"""
 
 from __future__ import annotations
 
@@ -15,7 +19,9 @@ from reductions.support.errors import InputError
 Array = NDArray[Any]
 Cell = tuple[int, int]
 Shape = tuple[Cell, ...]
+"""The cells of a polyomino."""
 STEPS = ((-1, 0), (0, 1), (1, 0), (0, -1))
+"""To the north, east, south and west."""
 _SMALL_BOARD = 400  # cells; solving one takes less time than importing scipy
 _CELLS_PER_BAND = 1 << 20
 
@@ -41,6 +47,7 @@ def _overlap(offset: int) -> slice:
 
 
 def count_around(mask: Array) -> Array:
+    """For each cell, how many of its four neighbours are in a mask."""
     north, east, south, west = neighbours(mask.view(np.uint8))
     total: Array = north + east + south + west
     return total
@@ -68,12 +75,16 @@ def cut_off(mask: Array) -> Array:
     labels, count = label(mask)
     if count < 2:
         return np.zeros_like(mask)
-    stray: Array = mask & (labels != 1 + np.bincount(labels[mask])[1:].argmax())
-    return stray
+    largest = 1 + np.bincount(labels[mask])[1:].argmax()
+    rest: Array = mask & (labels != largest)
+    return rest
 
 
 def line_picture(vertices: Array, left: Array, top: Array, nothing: object = False) -> Array:
-    """Lines as a mask at twice the size, whose parts are connected just as the lines are."""
+    """Lines as a mask at twice the size, whose parts are connected just as the lines are.
+
+    Each cell becomes 2 by 2: its top left vertex and its top edge, above its left edge and `nothing`.
+    """
     picture = np.full((*left.shape[:-2], 2 * left.shape[-2], 2 * left.shape[-1]), nothing, left.dtype)
     picture[..., ::2, ::2] = vertices
     picture[..., 1::2, ::2] = left
@@ -82,7 +93,15 @@ def line_picture(vertices: Array, left: Array, top: Array, nothing: object = Fal
 
 
 def patches(joined_right: Array, joined_below: Array) -> Array:
-    """Number the areas that open edges connect, from 0 in reading order. A large board is taken in bands."""
+    """Number the areas that open edges connect, from 0 in reading order. A large board is taken in bands.
+
+    Args:
+        joined_right: whether each cell is joined to the next in its row. It has one column fewer than the board.
+        joined_below: whether each cell is joined to the one below. It has one row fewer than the board.
+
+    >>> patches(np.array([[True, False], [False, False]]), np.array([[True, False, True]])).tolist()
+    [[0, 0, 1], [0, 2, 1]]
+    """
     height, width = len(joined_right), joined_below.shape[1]
     rows = max(1, _CELLS_PER_BAND // width)
     if height <= rows:
@@ -98,9 +117,11 @@ def patches(joined_right: Array, joined_below: Array) -> Array:
 
 
 def _patches_of_band(joined_right: Array, joined_below: Array) -> Array:
+    """Number the runs of joined cells in each row, and merge those that are joined from row to row."""
     starts = np.pad(~joined_right, ((0, 0), (1, 0)), constant_values=True)
     runs = np.cumsum(starts, dtype=np.int32).reshape(starts.shape) - 1
     links = joined_below.copy()
+    # A link says nothing new if the one to its left joins the same two runs.
     links[:, 1:] &= starts[:-1, 1:] | starts[1:, 1:] | ~joined_below[:, :-1]
     return _merged(runs, int(runs[-1, -1]) + 1, runs[:-1][links], runs[1:][links])
 
@@ -114,9 +135,12 @@ def _merged(areas: Array, count: int, tails: Array, heads: Array) -> Array:
 
 
 def components(count: int, tails: Array, heads: Array) -> Array:
-    """For each node of a graph, the lowest node connected to it.
+    """For each of a graph's `count` nodes, the lowest node connected to it. The edges join `tails` to `heads`.
 
-    scipy has this, but importing it takes about as long as compiling a small board, which needs nothing else of it.
+    This is union-find on all edges at once, by hooking and pointer jumping.
+
+    >>> components(5, np.array([4, 2]), np.array([2, 1])).tolist()
+    [0, 1, 1, 3, 1]
     """
     root = np.arange(count, dtype=np.int32)
     while len(tails):
@@ -135,8 +159,18 @@ def first_cells(regions: Array) -> Array:
 
 
 def runs(blocks: Array, across: Array, down: Array) -> tuple[Array, Array]:
-    """The lines between blocks: each open cell's across and down run (shape 2 x open cells), and each run's clue."""
-    numbers, clues, count = [], [], 0
+    """Number the runs of open cells between blocks, as in Kakuro: first those across, and then those down.
+
+    Args:
+        blocks: the cells that end a run.
+        across: the clue for the run to the right of each cell. It has a further row on top and column on the left.
+        down: likewise, for the run below each cell.
+
+    Returns:
+        The across and the down run of each open cell, as two rows; and the clue of each run.
+    """
+    numbers, clues = [], []
+    count = 0
     for closed, sums, turn in (blocks, across, np.asarray), (blocks.T, down.T, np.transpose):
         starts = ~closed & np.pad(closed[:, :-1], ((0, 0), (1, 0)), constant_values=True)
         numbers.append(turn(np.cumsum(starts, dtype=np.int32).reshape(starts.shape))[~blocks] + (count - 1))
@@ -148,11 +182,12 @@ def runs(blocks: Array, across: Array, down: Array) -> tuple[Array, Array]:
 def normal(cells: Iterable[Cell]) -> Shape:
     """A shape moved so that its first cell in reading order is (0, 0)."""
     ordered = sorted(cells)
-    return tuple((r - ordered[0][0], c - ordered[0][1]) for r, c in ordered)
+    return tuple((row - ordered[0][0], column - ordered[0][1]) for row, column in ordered)
 
 
 def around(cell: Cell) -> list[Cell]:
-    return [(cell[0] + dr, cell[1] + dc) for dr, dc in STEPS]
+    """The cells north, east, south and west of a cell, whether or not they are on the board."""
+    return [(cell[0] + down, cell[1] + right) for down, right in STEPS]
 
 
 @cache
@@ -165,6 +200,7 @@ def polyominoes(size: int) -> list[Shape]:
 
 
 def integer_grid(values: ArrayLike, name: str) -> Array:
+    """Rows of integers as an array. Raises `InputError`, with the plane's `name`, if they are anything else."""
     try:
         array = np.asarray(values)
     except ValueError:
@@ -175,11 +211,12 @@ def integer_grid(values: ArrayLike, name: str) -> Array:
 
 
 def padded(cells: Array, shape: tuple[int, int], fill: int = 0) -> Array:
-    """With rows and columns added after its own, up to a shape."""
+    """An array brought up to a shape, by rows and columns of `fill` after its own."""
     if cells.shape == shape:
         return cells
     return np.pad(cells, [(0, side - own) for side, own in zip(shape, cells.shape)], constant_values=fill)
 
 
 def natural(word: str) -> int | None:
+    """The number that a word of up to nine ASCII digits spells, or None for any other word."""
     return int(word) if re.fullmatch("[0-9]{1,9}", word) else None

@@ -47,6 +47,7 @@ class Pool:
         self._lock = threading.Lock()
 
     def submit(self, work: Callable[[Task], Result], task: Task) -> Future[Result]:
+        """Have a worker call `work(task)`."""
         import loky
 
         # With psutil, loky replaces a worker that has grown. A large board does that, and no task is lost.
@@ -71,7 +72,14 @@ class Pool:
     def results(
         self, work: Callable[[Task], Result], tasks: Sequence[Task], status: Callable[[Task], str]
     ) -> Iterator[Iterator[Result]]:
-        """For long tasks. What is unfinished at the end of the `with` block is given up."""
+        """Run long tasks, and give a `with` block an iterator over their results, in order.
+
+        `status` gives the progress report while a task is waited for. A pool of one runs each task in this process,
+        when its result is asked for. What is unfinished at the end of the block is given up.
+
+        Raises:
+            UndecidedError: if a worker is lost.
+        """
 
         def here(task: Task) -> Result:
             with progress.showing(status(task)):
@@ -84,7 +92,8 @@ class Pool:
 
         futures: list[Future[Result]] = []
         try:
-            futures += [self.submit(work, task) for task in tasks if self.size > 1]
+            if self.size > 1:
+                futures = [self.submit(work, task) for task in tasks]
             yield map(awaited, tasks, futures) if futures else map(here, tasks)
         except BrokenExecutor:
             self.stop()
@@ -124,7 +133,7 @@ def _lifeline() -> tuple[Connection, Connection]:
 
 
 def _disown_workers() -> None:
-    """A fork has the parent's locks and queues without the threads that serve them, so it works alone."""
+    """Make a fork work alone. It has the parent's locks and queues, without the threads that serve them."""
     from multiprocessing import process
 
     _lifeline()[1].close()
@@ -134,7 +143,7 @@ def _disown_workers() -> None:
 
 @contextmanager
 def starting_workers() -> Iterator[None]:
-    """A process that starts in here does not hear Ctrl-C, even while it is still importing."""
+    """Block Ctrl-C for a `with` block, so that a process started in it is deaf to it even while still importing."""
     if not hasattr(signal, "pthread_sigmask"):
         yield
         return
@@ -163,7 +172,7 @@ def _start_worker(lifeline: Connection, prepare: Callable[[], object]) -> None:
 
 
 def all_cores() -> int:
-    """Those that this process may use, which `LOKY_MAX_CPU_COUNT` limits. A worker of any pool has only its own."""
+    """How many cores this process may use, which `LOKY_MAX_CPU_COUNT` limits. A worker of any pool has only its own."""
     import multiprocessing
 
     import loky
@@ -172,16 +181,18 @@ def all_cores() -> int:
 
 
 def cores() -> int:
-    """Those that `spread` uses."""
+    """How many cores `spread` uses."""
     return min(all_cores(), _MOST_FOR_SHORT_TASKS)
 
 
 def shared_pool() -> Pool:
+    """The pool for short tasks, which is kept from call to call. It leaves one core to this process."""
     _Process.shared_pool = _Process.shared_pool or Pool(cores() - 1)
     return _Process.shared_pool
 
 
 def _load(module: str) -> None:
+    """Import a module in a worker, and return nothing, as a module cannot be sent back."""
     import_module(module)
 
 
@@ -198,7 +209,10 @@ def _run(work: Callable[[Task], Result], task: Task) -> Result:
 
 
 def spread(work: Callable[[Task], Result], tasks: Sequence[Task], status: str) -> list[Result]:
-    """For short tasks. This process takes some too: the first, and any whose worker is lost."""
+    """Run `work` on short tasks with the shared pool, and return the results in order.
+
+    This process takes tasks too, among them the first, and any whose worker is lost. It reports `status` meanwhile.
+    """
     waiting = deque(range(len(tasks)))
     results: dict[int, Result] = {}
 
@@ -206,10 +220,10 @@ def spread(work: Callable[[Task], Result], tasks: Sequence[Task], status: str) -
         while (index := _next(waiting)) is not None:
             results[index] = shared_pool().submit(partial(_run, work), tasks[index]).result()
 
-    helpers = min(cores(), len(tasks)) - 1 if len(tasks) > 1 else 0
+    workers = min(cores(), len(tasks)) - 1 if len(tasks) > 1 else 0
     index = _next(waiting)
-    feeders = ThreadPoolExecutor(max(helpers, 1))
-    futures = [feeders.submit(feed_a_worker) for _ in range(helpers)]
+    feeders = ThreadPoolExecutor(max(workers, 1))
+    futures = [feeders.submit(feed_a_worker) for _ in range(workers)]
     try:
         with progress.showing(status):
             while index is not None:
@@ -232,6 +246,7 @@ def spread(work: Callable[[Task], Result], tasks: Sequence[Task], status: str) -
 
 
 def _next(waiting: deque[int]) -> int | None:
+    """Take the next task's index, or None. Other threads take them too, so it cannot look first."""
     with suppress(IndexError):
         return waiting.popleft()
     return None

@@ -18,6 +18,7 @@ class Urgent(str):
 
 
 def report(status: str) -> None:
+    """Tell the listener, if there is one, what the job is doing. It may raise an error to stop the job."""
     if listener := _listener.get():
         listener(status)
 
@@ -26,12 +27,16 @@ def showing(status: str) -> AbstractContextManager[None]:
     """Report one status in the place of whatever a part of the job has to say."""
     report(status)
     outer = _listener.get()
-    return listening(outer and (lambda _: outer(status)))
+    return listening((lambda _: outer(status)) if outer else None)
 
 
 def within(seconds: float | None, what: str) -> AbstractContextManager[None]:
-    """Stop a job at its first report after so many seconds. The clock never steers it."""
-    outer, start = _listener.get(), time.monotonic()
+    """Stop a job with `UndecidedError` at its first report after so many seconds. The clock never steers it.
+
+    `what` says what the job does, such as "compiling". None is no limit.
+    """
+    outer = _listener.get()
+    start = time.monotonic()
 
     def listener(status: str) -> None:
         if seconds is not None and time.monotonic() - start > seconds:
@@ -44,6 +49,7 @@ def within(seconds: float | None, what: str) -> AbstractContextManager[None]:
 
 @contextmanager
 def listening(listener: Listener | None) -> Iterator[None]:
+    """Send the reports of a `with` block to this listener alone, or with None to nobody."""
     token = _listener.set(listener)
     try:
         yield

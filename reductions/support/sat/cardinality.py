@@ -15,9 +15,11 @@ import numpy as np
 
 from reductions.support.grid import Array
 from reductions.support.sat.constants import FALSE, TRUE
+from reductions.support.sat.simplifying import renamed, representatives
 
 _MOST_SUBSETS = 24  # a count that needs more clauses to bound it from above gets a totalizer
 _MERGE_FROM = 5000  # literals in such counts; fewer are not worth importing scipy for
+_OPEN_PER_FORCED = 2000  # literals; a round of propagation that forces a smaller share is not worth making
 
 
 class _ClauseSink(Protocol):
@@ -33,10 +35,12 @@ class _ClauseSink(Protocol):
 
 
 class CardinalityEncoder:
+    """Encodes cardinality constraints for one solver: small ones by the binomial encoding, others by totalizers."""
+
     def __init__(self, sat: _ClauseSink) -> None:
         self.sat = sat
         self._noted: list[Array] | None = []  # the clauses, until the first search
-        self._waiting: list[tuple[Array, Array, Array]] = []
+        self._waiting: list[tuple[Array, Array, Array]] = []  # arguments of `state`
 
     def note(self, clauses: Array) -> None:
         """Take note of some clauses, which may be padded with FALSE."""
@@ -44,18 +48,20 @@ class CardinalityEncoder:
             self._noted.append(clauses)
 
     def finish(self) -> None:
-        """State the counts that wait."""
+        """State the counts that wait, with equivalent literals merged. No later count waits."""
         noted, self._noted = self._noted, None
         if self._waiting and noted is not None:
             pairs = np.concatenate([np.zeros((0, 2), np.int32), *map(_of_two_literals, noted)])
             merged = representatives(pairs, self.sat.variables)
-            if not merged[1:].all():
+            if merged[1:].all():
+                for counts, groups, literals in self._waiting:
+                    self.state(*_cancelled(counts, groups, renamed(literals, merged)))
+            else:  # a variable equals its negation
                 self.sat.clause([])
-            for counts, groups, literals in self._waiting if merged[1:].all() else ():
-                self.state(*_cancelled(counts, groups, merged[np.abs(literals)] * np.sign(literals)))
             self._waiting = []
 
     def state(self, counts: Array, groups: Array, literals: Array) -> None:
+        """Demand that `counts[g]` of the literals of each group g are true. `groups` has the group of each literal."""
         if len(literals) >= _MERGE_FROM:
             literals = self._settled(counts, groups, literals)
         # Take the constants out, and sort the rest by group.
@@ -90,21 +96,22 @@ class CardinalityEncoder:
             self._by_totalizer(groups[members], literals[members], count)
 
     def _settled(self, counts: Array, groups: Array, literals: Array) -> Array:
-        """With constants for the literals of each group that needs all of them, or none."""
+        """Propagate the counts: the literals, with constants in each group that needs all of them, or none."""
         names = np.arange(self.sat.variables + 1, dtype=np.int32)
         while True:
             is_open = np.abs(literals) != TRUE
             lacking = counts - np.bincount(groups[literals == TRUE], minlength=len(counts))
-            signs = (lacking == np.bincount(groups[is_open], minlength=len(counts))) * 1 - (lacking == 0)
+            needs_all = lacking == np.bincount(groups[is_open], minlength=len(counts))
+            signs = needs_all.astype(int) - (lacking == 0)  # 1 makes a group's open literals true, and -1 false
             forced = np.unique((literals * signs[groups])[is_open & (signs[groups] != 0)])
-            if len(forced) <= is_open.sum() // 2000:
+            if len(forced) <= is_open.sum() // _OPEN_PER_FORCED:
                 return literals
             self.sat.add(forced)
             names[np.abs(forced)] = np.sign(forced)
-            literals = names[np.abs(literals)] * np.sign(literals)
+            literals = renamed(literals, names)
 
     def _by_subsets(self, rows: Array, count: int) -> None:
-        """Exactly `count` literals of each row are true, with no new variables."""
+        """The binomial encoding, with no new variables: exactly `count` literals of each row are true."""
         size = rows.shape[1]
         self._one_of_every(-rows, count + 1)  # at most `count` are true
         self._one_of_every(rows, size - count + 1)  # at least `count` are
@@ -116,7 +123,7 @@ class CardinalityEncoder:
         self.sat.add(*np.moveaxis(clauses, 2, 0))
 
     def _by_totalizer(self, groups: Array, literals: Array, count: int) -> None:
-        """Bailleux and Boufkhad's tree of unary counters, built level by level for all groups at once.
+        """The totalizer: Bailleux and Boufkhad's tree of unary counters, built level by level for all groups at once.
 
         `groups` is sorted. Each level adds up a group's counters in pairs, and passes an odd one on:
 
@@ -174,31 +181,17 @@ def _bounded(counter: Array) -> Array:
 
 
 def _of_two_literals(clauses: Array) -> Array:
+    """Those of some clauses that have just two literals that are not FALSE, as pairs."""
     real = clauses != FALSE
     pairs: Array = clauses[real & (real.sum(axis=1) == 2)[:, None]]
     return pairs.reshape(-1, 2)
 
 
-def representatives(pairs: Array, variables: int) -> Array:
-    """For each variable, the literal of the lowest variable that implications in both directions make it equal to.
-
-    It is 0 if they make a variable equal to its negation.
-    """
-    from scipy.sparse import coo_array
-    from scipy.sparse.csgraph import connected_components
-
-    nodes = 2 * np.abs(pairs.astype(np.int64)) + (pairs < 0)  # a node's negation differs in the last bit
-    size = 2 * variables + 2
-    arcs = coo_array((np.ones(nodes.size, bool), (nodes.ravel() ^ 1, nodes[:, ::-1].ravel())), shape=(size, size))
-    _, component = connected_components(arcs, connection="strong")
-    _, first = np.unique(component, return_index=True)
-    lowest = first[component[::2]]
-    lowest[component[::2] == component[1::2]] = 0
-    return np.where(lowest % 2, -(lowest // 2), lowest // 2).astype(np.int32)
-
-
 def _cancelled(counts: Array, groups: Array, literals: Array) -> tuple[Array, Array, Array]:
-    """The same counts, without pairs of a literal and its negation."""
+    """Equivalent counts, groups and literals, in which no group has both a literal and its negation.
+
+    Such a pair always counts for one, so it goes, and the group's count drops by one.
+    """
     span = int(np.abs(literals).max()) + 1
     keys, index = np.unique(groups.astype(np.int64) * span + np.abs(literals), return_inverse=True)
     surplus = np.bincount(index, np.sign(literals)).astype(int)

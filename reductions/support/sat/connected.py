@@ -11,9 +11,11 @@ from reductions.support.sat.solver import Sat
 
 
 def state_connected(sat: Sat, cells: Array) -> None:
-    """Each true cell but the first has a true neighbour of lesser depth, so all have a path to the first.
+    """Demand that the true cells of a grid of literals are connected, by a spanning tree with binary depths.
 
-    The cells that are surely true come first, and each patch of them is one node with one depth.
+    Each true cell but the first has a true neighbour of lesser depth, so all have a path to the first. Each patch of
+    cells that are surely true is one node with one depth, and the largest is the first. The new variables are not
+    determined by the cells, so models must be counted by projection.
     """
     patches, count = label(cells == TRUE)
     is_open = np.abs(cells) != TRUE
@@ -23,15 +25,17 @@ def state_connected(sat: Sat, cells: Array) -> None:
         return
     children, parents = _neighbours(nodes)
 
-    first = np.arange(len(literals)) == (np.bincount(patches.ravel())[1:].argmax() if count else 0)
-    needs_parent = ~first
-    needs_parent[children[first[parents]]] = not count  # beside a first node that is sure, a node is joined
-    depths = np.where(needs_parent, sat.new(int(needs_parent.sum()).bit_length(), len(literals)), FALSE)
+    root = np.bincount(patches.ravel())[1:].argmax() if count else 0
+    needs_parent = np.arange(len(literals)) != root
+    if count:  # beside a first node that is sure, a node is joined
+        needs_parent[children[parents == root]] = False
+    bits = int(needs_parent.sum()).bit_length()
+    depths = np.where(needs_parent, sat.new(bits, len(literals)), FALSE)
     children, parents = children[needs_parent[children]], parents[needs_parent[children]]
-    arrows = _less(sat, depths[:, parents], depths[:, children])
+    arrows = _less(sat, depths[:, parents], depths[:, children])  # true if the child hangs on this parent
     sat.add(-arrows, literals[parents])
 
-    heads = sat.new(len(literals))
+    heads = sat.new(len(literals))  # true if the node must hang on some parent
     after_another = np.full(len(literals), TRUE) if count else _any_before(sat, literals)
     sat.add(-np.where(needs_parent, literals, FALSE), -after_another, heads)
     sat.support(np.where(needs_parent, heads, FALSE), children, arrows)
@@ -58,6 +62,7 @@ def _less(sat: Sat, small: Array, large: Array) -> Array:
 
 
 def _any_before(sat: Sat, literals: Array) -> Array:
+    """For each of some literals, a new one that is true if any earlier one is. It may be true otherwise too."""
     seen = sat.new(len(literals))
     sat.add(-literals[:-1], seen[1:])
     sat.add(-seen[:-1], seen[1:])

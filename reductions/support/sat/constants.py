@@ -1,4 +1,4 @@
-"""Variable 1 is true in every solver."""
+"""The two constant literals. Variable 1 is true in every solver."""
 
 TRUE = 1
 FALSE = -1

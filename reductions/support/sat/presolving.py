@@ -19,26 +19,34 @@ LARGE = 20_000  # variables; with fewer, the solver is quicker by itself
 
 
 class PresolvingSat(Sat):
-    """Callers go on using their own literals. It has no cores."""
+    """A `Sat` that simplifies a large formula before its first search.
+
+    Callers go on using their own literals, which it renames on the way in and out. `core` is not renamed, and so must
+    not be used.
+    """
 
     def __init__(self, timeout: float | None = None) -> None:
         super().__init__(timeout)
-        self._kept_back: list[Array] | None = []
+        self._kept_back: list[Array] | None = []  # the clauses, until the first search
         self._preferred: list[Array] = []
-        self._names: Array | None = None  # if it has simplified
-        self._highest = 0  # of the new variables
+        self._names: Array | None = None  # the solver's literal for each of the caller's variables, once simplified
+        self._highest = 0  # of the solver's variables
 
     def _renamed(self, literals: Array) -> Array:
+        """The solver's literals for the caller's. Variables that were made since simplifying get their names here."""
         if self._names is None:
             return literals
-        if (later := self.variables + 1 - len(self._names)) > 0:
+        later = self.variables + 1 - len(self._names)
+        if later > 0:
             self._names = np.append(self._names, self._highest + 1 + np.arange(later, dtype=np.int32))
             self._highest += later
         return renamed(literals, self._names)
 
     def clause(self, literals: Iterable[int]) -> None:
         row = np.fromiter(literals, np.int32)
-        self.add_block((row if len(row) else np.array([FALSE], np.int32))[None])
+        if not len(row):
+            row = np.array([FALSE], np.int32)
+        self.add_block(row[None])
 
     def extend(self, clauses: list[list[int]]) -> None:
         for block in in_blocks(clauses):
@@ -63,6 +71,7 @@ class PresolvingSat(Sat):
             self._preferred.append(literals)
 
     def _start_searching(self) -> None:
+        """Simplify the clauses that were kept back, if the formula is large, and give them to the solver."""
         self._counts.finish()
         blocks, self._kept_back = self._kept_back or [], None
         if self.variables >= LARGE:
@@ -76,11 +85,17 @@ class PresolvingSat(Sat):
         if self._kept_back is not None:
             self._start_searching()
         values = super().solve(self._renamed(np.fromiter(assumptions, np.int32)).tolist(), conflicts)
-        return values and (lambda literals: values(self._renamed(literals)))
+        if values is None:
+            return None
+        return lambda literals: values(self._renamed(literals))
 
 
 def presolved(recorder: Recorder, shown: list[int], always: bool = False) -> tuple[list[list[int]], int, Array]:
-    """Clauses with as many models, the number of their variables, and the literal that stands for each shown one."""
+    """Simplify recorded clauses, if they have many variables or `always` is given. The number of models stays.
+
+    Returns:
+        The clauses, the number of their variables, and the literal that stands for each of the `shown` ones.
+    """
     if recorder.variables < LARGE and not always:
         return recorder.clauses, recorder.variables, np.array(shown, np.int32)
     with gc_paused():

@@ -30,13 +30,31 @@ Values = Callable[[Array], Array]
 """A model: the truth of any array of literals."""
 _CONFLICTS_PER_SLICE = 2000  # the clock is read between slices, but never steers the search
 _WORK_PER_SLICE = 10**8  # conflicts times variables, as a conflict costs more on a large board
+_FEWEST_CONFLICTS_PER_SLICE = 50
 
 
 class Sat:
+    """An incremental SAT solver. Use it in a `with` block, which frees it.
+
+    Args:
+        timeout: seconds from now, after which adding clauses in bulk or solving raises `UndecidedError`.
+        light: use Glucose, which answers many small questions about one formula three times as fast as CaDiCaL.
+
+    Attributes:
+        variables: the highest variable so far.
+        found: how many solutions have been found, for progress reports.
+
+    >>> with Sat() as sat:
+    ...     a, b = sat.new(2, 3)
+    ...     sat.add(a, b)  # three clauses
+    ...     sat.add(-a)
+    ...     sat.solve()(b).tolist()
+    [True, True, True]
+    """
+
     searches = True  # or else the clauses are kept, for a counter or a reader
 
     def __init__(self, timeout: float | None = None, light: bool = False) -> None:
-        """A `light` solver is Glucose, which answers many small questions about one formula three times as fast."""
         if timeout is not None:
             require_type(timeout, Real, "the timeout")
         self._light = light
@@ -72,10 +90,12 @@ class Sat:
         return int(self._solver.accum_stats()["conflicts"])
 
     def new(self, *shape: int) -> Array:
+        """An array of new variables."""
         first, self.variables = self.variables + 1, self.variables + prod(shape)
         return np.arange(first, self.variables + 1, dtype=np.int32).reshape(shape)
 
     def fresh(self) -> int:
+        """One new variable."""
         self.variables += 1
         return self.variables
 
@@ -89,10 +109,11 @@ class Sat:
         return literals
 
     def clause(self, literals: Iterable[int]) -> None:
+        """Add one clause. An empty one leaves the formula with no model."""
         self._solver.add_clause([int(literal) for literal in literals] or [FALSE])
 
     def add(self, *columns: Array | int) -> None:
-        """One clause for each position of the arrays, which are broadcast together."""
+        """Add one clause for each position of the arrays, which are broadcast together."""
         arrays = np.broadcast_arrays(*map(np.atleast_1d, columns))
         needed = arrays[0] != TRUE
         for array in arrays[1:]:
@@ -102,13 +123,13 @@ class Sat:
         self.add_block(rows)
 
     def add_block(self, block: Array) -> None:
-        """A clause for each row."""
+        """Add a clause for each row of an array."""
         with gc_paused():
             for clauses in as_lists([block]):
                 self.extend(clauses)
 
     def support(self, heads: Array, groups: Array, literals: Array) -> None:
-        """Each of `heads` implies one of the literals whose group is its index."""
+        """Demand that each of `heads` implies one of the `literals` whose entry in `groups` is its index."""
         needed = heads != FALSE
         needed[groups[literals == TRUE]] = False
         useful = needed[groups] & (literals != FALSE)
@@ -123,24 +144,34 @@ class Sat:
             self.extend([flat[start:stop] for start, stop in pairwise([*starts, len(flat)])])
 
     def exactly(self, counts: Array, groups: Array, literals: Array) -> None:
-        """In each group, as many literals are true as `counts` says. A repeated literal counts each time."""
+        """Demand that `counts[g]` of the literals of each group g are true.
+
+        `groups` has the group of each literal. A repeated literal counts each time.
+        """
         self._counts.state(counts, groups, literals)
 
     def extend(self, clauses: list[list[int]]) -> None:
+        """Add clauses that are lists of Python integers."""
         self.check_clock()
         self._solver.append_formula(clauses)
 
     def check_clock(self) -> None:
+        """Report progress, and raise `UndecidedError` if the time is up."""
         progress.report(f"solving: {plural(self.found, 'solution')} so far")
         if self._timeout is not None and time.monotonic() - self._start > self._timeout:
             raise UndecidedError(f"undecided after {self._timeout:g} s, with {plural(self.found, 'solution')} found")
 
     def solve(self, assumptions: Iterable[int] = (), conflicts: float = inf) -> Values | None:
-        """A model, or None if there is none. Raises `UndecidedError` after about so many conflicts."""
+        """A model in which the assumed literals are true, or None if there is none.
+
+        Raises:
+            UndecidedError: after about so many `conflicts`, or when the time is up.
+        """
         self._counts.finish()
         assumed = list(assumptions)
         verdict = None
-        budget = max(min(_CONFLICTS_PER_SLICE, _WORK_PER_SLICE // self.variables), 50)
+        budget = min(_CONFLICTS_PER_SLICE, _WORK_PER_SLICE // self.variables)
+        budget = max(budget, _FEWEST_CONFLICTS_PER_SLICE)
         while verdict is None:
             if conflicts <= 0:
                 raise UndecidedError("the solver's steps ran out")
@@ -155,7 +186,7 @@ class Sat:
         return lambda literals: truth[np.abs(literals)] ^ (literals < 0)
 
     def core(self) -> list[int]:
-        """Some of the last assumptions that have no model together."""
+        """An unsatisfiable core: some of the last assumptions that have no model together."""
         return list(self._solver.get_core() or ())
 
     def _slice(self, assumptions: list[int], conflicts: int) -> bool | None:
@@ -171,7 +202,10 @@ class Sat:
         return self._thread.submit(search, assumptions).result()
 
     def settled(self, literals: Array) -> Array:
-        """The same, with a constant for each that unit propagation allows only one value. The solver must be light."""
+        """Failed literal probing: the literals, with a constant for each that unit propagation allows only one value.
+
+        What it finds is added as unit clauses. The solver must be light.
+        """
         constants = literals.copy()
         for index in np.flatnonzero(np.abs(literals) != TRUE).tolist():
             literal = int(literals.flat[index])
@@ -183,16 +217,19 @@ class Sat:
         return constants
 
     def prefer(self, literals: Array) -> None:
-        """Try these values first."""
+        """Set the phases, so that the search tries first to make these literals true."""
         self._solver.set_phases(literals[np.abs(literals) != TRUE].tolist())
 
     def models(
         self, answer: Array, refine: Callable[[Values], bool] | None = None, left_out: LeftOut | None = None
     ) -> Iterator[Values]:
-        """One model for each value of the `answer` literals.
+        """Enumerate models: one for each way to give values to the `answer` literals.
 
-        `refine` sees each candidate first. If it breaks a rule that was left out, `refine` adds clauses against
-        it and returns True. `left_out` describes all such rules, for a counter.
+        Args:
+            answer: the literals on which the models must differ.
+            refine: for rules that are added lazily, as in CEGAR. It sees each candidate first. If that breaks such a
+                rule, it adds clauses against it and returns True.
+            left_out: describes all such rules, for a counter.
         """
         answer = np.unique(np.abs(answer[np.abs(answer) != TRUE]))
         while values := self.solve():
@@ -202,6 +239,6 @@ class Sat:
                 self.exclude(answer, values)
 
     def exclude(self, literals: Array, values: Values) -> None:
-        """Rule out that these literals have these values again."""
+        """Add the blocking clause that keeps these literals from all having these values again."""
         literals = literals[np.abs(literals) != TRUE]
         self.clause(np.where(values(literals), -literals, literals).tolist())

@@ -1,4 +1,4 @@
-"""Finds all the literals of a small formula that are constant or equal, in a few calls of the solver."""
+"""SAT sweeping: finds all the literals of a small formula that are constant or equal, in a few calls of the solver."""
 
 from __future__ import annotations
 
@@ -10,19 +10,20 @@ from reductions.support.sat.solver import Sat
 
 
 def equal_literals(sat: Sat, literals: Array) -> Array | None:
-    """The same literals, renamed to TRUE, FALSE and the fewest variables from 2 up. None if there is no model.
+    """A name for each literal: TRUE, FALSE, or one of the fewest variables from 2 up. None if there is no model.
 
-    Those that all models so far agree on form a class. Each further model must split one.
+    Two literals get the same name just if they are equal in all models, and opposite names if they are opposite.
+    Those that all models so far agree on form a class, and each further model must split one.
     """
     literals = np.append(TRUE, literals)
     values = sat.solve()
     if values is None:
         return None
     first_model = values(literals)
-    literals = np.where(first_model, literals, -literals)
+    literals = np.where(first_model, literals, -literals)  # all true at first, so opposite ones share a class
     classes = np.zeros(len(literals), int)
-    leaders = np.zeros(len(literals), int)
-    differs = np.zeros(len(literals), np.int32)
+    leaders = np.zeros(len(literals), int)  # the first member of each literal's class
+    differs = np.zeros(len(literals), np.int32)  # for each literal, one that makes it differ from its leader
     while values is not None:
         _, first, classes = np.unique(2 * classes + ~values(literals), return_index=True, return_inverse=True)
         is_new = (leaders != first[classes]) | (differs == 0)

@@ -13,9 +13,16 @@ from reductions.support.sat.solver import Sat
 
 
 def state_table(sat: Sat, rows: Array, copies: int) -> Array:
-    """For each copy of a table of flags, a literal for each column. Together they take the values of some row.
+    """State a table constraint several times over, each on new variables.
 
-    Columns that are equal or opposite share a variable.
+    Args:
+        sat: gets the variables and clauses. With no rows, it is left with no model.
+        rows: the allowed rows, as flags.
+        copies: how many times the table is stated.
+
+    Returns:
+        For each copy, a literal for each column. Together they take the values of some row. Columns that are equal or
+        opposite share a variable.
     """
     if not len(rows):
         sat.clause([])
