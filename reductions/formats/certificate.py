@@ -21,6 +21,11 @@ from reductions.support.errors import InputError
 
 
 def restored(saved: schema.Certificate, puzzle: Puzzle) -> Reduction:
+    """The reduction that a certificate describes, with `puzzle` as its board.
+
+    Raises:
+        InputError: if a number refers to nothing, or the construction does not fit the board.
+    """
     formula = _formula(saved.formula)
     variables = formula.variables + len(formula.helpers)
     steps = []
@@ -31,9 +36,8 @@ def restored(saved: schema.Certificate, puzzle: Puzzle) -> Reduction:
         construction = design_of(type(puzzle)).restore(saved.construction, variables)
     except ValidationError as error:
         raise InputError(f"its construction is not one of {puzzle.title}: {error}") from None
-    require(
-        puzzle.shape == construction.shape, f"the board is {puzzle.shape} and its construction {construction.shape}"
-    )
+    shape = construction.shape
+    require(puzzle.shape == shape, f"the board is {puzzle.shape} and its construction {shape}")
     reduction = Reduction(formula, steps, construction, type(puzzle), puzzle.without, saved.planar)
     reduction.puzzle = puzzle
     reduction.plugin_rules = saved.rules
@@ -41,10 +45,12 @@ def restored(saved: schema.Certificate, puzzle: Puzzle) -> Reduction:
 
 
 def _formula(saved: schema.SavedFormula) -> Formula:
-    require(all(it.clause < len(saved.clauses) for it in saved.helpers), "a helper serves a clause that does not exist")
+    clauses_exist = all(helper.clause < len(saved.clauses) for helper in saved.helpers)
+    require(clauses_exist, "a helper serves a clause that does not exist")
     if saved.matching:
         require_elements(saved.matching.size, saved.matching.triples)
-    formula = (ProblemFormula if saved.problem else Formula)(
+    formula_type = ProblemFormula if saved.problem else Formula
+    formula = formula_type(
         [Clause(clause.literals, clause.kind, clause.line) for clause in saved.clauses],
         saved.variables,
         names=saved.names,
@@ -56,14 +62,18 @@ def _formula(saved: schema.SavedFormula) -> Formula:
 
 
 def _posed(formula: ProblemFormula, saved: schema.SavedProblem) -> ProblemFormula:
-    """The literals are those of the file, so it does not matter how this release would encode the problem."""
+    """Join a formula to the problem that it encodes.
+
+    The literals are those of the file, so it does not matter how this release would encode the problem.
+    """
     from reductions.formula.problems.posing import problem_type
 
     ends = [vertex for edge in saved.edges for vertex in edge]
     require(all(vertex < len(saved.vertices) for vertex in ends), "an edge has a vertex that does not exist")
     problem = problem_type(saved.name)(Instance(saved.k, saved.vertices, saved.edges, saved.given))
     literals = tuple(map(dict, saved.literals))
-    choices = [*saved.given, *((item, value) for item, own in enumerate(literals) for value in own)]
+    encoded = [(item, value) for item, own in enumerate(literals) for value in own]
+    choices = [*saved.given, *encoded]
     exist = all(item < len(problem.items) and value < len(problem.values) for item, value in choices)
     require(exist and len(literals) == len(problem.items), "the problem has an item or a value that does not exist")
     used = {literal for own in literals for literal in own.values() if literal}
@@ -80,6 +90,7 @@ def _wording(saved: schema.SavedWording, formula: schema.SavedFormula) -> Wordin
 
 
 def _step(saved: schema.SavedStep, formula: Formula, variables: int, place: str) -> Step:
+    """Restore a lowering step. `variables` is their number after it, and `place` names it in messages."""
     adds = tuple(map(Relation._make, saved.adds))
     for kind, literals, clause in adds:
         require_variables(literals, variables, place)

@@ -11,18 +11,32 @@ EMPTY_SIGNS = ".-_·–"
 
 
 def rows_of(text: str, is_one_cell: Callable[[str], bool], commas_part_cells: bool = True) -> list[NumberedRow]:
-    """Each line's number and cells. A cell with nothing in it is "".
+    r"""Cut a text into rows of cells, with the first delimiter that fits, or else at spaces.
 
-    `is_one_cell` says whether some words, with spaces between them, can be the content of a single cell.
+    Args:
+        text: the grid.
+        is_one_cell: says whether some words, with spaces between them, can be the content of a single cell.
+        commas_part_cells: false if a cell may have a comma in it.
+
+    Returns:
+        Each line's number and cells. A cell with nothing in it is "".
+
+    >>> rows_of("1;;2\n;3;", is_one_cell=lambda words: False)
+    [(1, ['1', '', '2']), (2, ['', '3', ''])]
     """
     lines = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip(" ")]
-    for delimiter in "\t;|" + "," * commas_part_cells:
+    delimiters = "\t;|," if commas_part_cells else "\t;|"
+    for delimiter in delimiters:
         rows = [(number, _cells(line, delimiter)) for number, line in lines if delimiter in line or line.strip()]
-        body = rows[1:] if rows[1:] and len(rows[0][1]) == 1 else rows  # the size may be typed above pasted cells
+        has_size_line = len(rows) > 1 and len(rows[0][1]) == 1  # the size may be typed above pasted cells
+        body = rows[1:] if has_size_line else rows
         cells = [cell for _, row in body for cell in row]
-        if len(cells) > len(body) and all(len(cell.split()) < 2 or is_one_cell(cell) for cell in cells):
-            typed = [(number, row[0].split()) for number, row in rows[: len(rows) - len(body)]]
-            return typed + _without_margins(body)
+        parts_some_line = len(cells) > len(body)
+        if parts_some_line and all(len(cell.split()) < 2 or is_one_cell(cell) for cell in cells):
+            if not has_size_line:
+                return _without_margins(body)
+            number, (size,) = rows[0]
+            return [(number, size.split()), *_without_margins(body)]
     return [(number, re.findall(r"[^\s|]+", line)) for number, line in lines if line.strip()]
 
 
@@ -36,13 +50,18 @@ def _cells(line: str, delimiter: str) -> list[str]:
 
 
 def _without_margins(rows: Sequence[NumberedRow]) -> list[NumberedRow]:
-    """A grid that writes its empty cells, and leaves none out, does not mean an indent or a last comma as one."""
+    """Drop the empty cells at the ends of rows, if they are only an indent or a last comma.
+
+    They are, in a grid that has a sign for its empty cells and leaves none out.
+    """
     trimmed = [(number, _stripped(cells)) for number, cells in rows if any(cells)]
     cells = {cell for _, row in trimmed for cell in row}
     is_even = len({len(row) for _, row in trimmed[1:]}) <= 1
-    return trimmed if is_even and "" not in cells and not cells.isdisjoint(EMPTY_SIGNS) else list(rows)
+    writes_empty_cells = "" not in cells and not cells.isdisjoint(EMPTY_SIGNS)
+    return trimmed if is_even and writes_empty_cells else list(rows)
 
 
 def _stripped(cells: list[str]) -> list[str]:
+    """A row from its first cell that is not empty to its last."""
     filled = [index for index, cell in enumerate(cells) if cell]
     return cells[filled[0] : filled[-1] + 1]

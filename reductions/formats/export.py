@@ -15,12 +15,21 @@ from reductions.support.sat.connected import state_connected
 from reductions.support.sat.presolving import presolved
 from reductions.support.sat.recorder import Recorder, dimacs, solver_with
 
-_CONFLICTS = 20_000
+_CONFLICTS = 20_000  # the solver's budget for each question of `_may_be_oversized`
 _EXACT = "all rules are in the clauses: their models, on the shown variables, are the solutions"
 _INEXACT = f"the clauses state the rules on areas for at most {LARGEST_AREA} cells, so they may have more models"
 
 
 def dimacs_of(puzzle: Puzzle, lenient: bool = False) -> Iterator[bytes]:
+    """A board's rules as a DIMACS file, in chunks. Its models, projected on the shown variables, are the solutions.
+
+    Args:
+        puzzle: the board.
+        lenient: whether to go on with a warning if the clauses may allow an area that is too large for them to check.
+
+    Raises:
+        InputError: in that case, unless `lenient`.
+    """
     recorder = Recorder()
     clauses = state_rules(puzzle, recorder)
     is_exact = True
@@ -44,10 +53,13 @@ def dimacs_of(puzzle: Puzzle, lenient: bool = False) -> Iterator[bytes]:
             meanings += [f"{row} {column} {meaning}" for row, column in np.argwhere(is_open).tolist()]
     written, variables, literals = presolved(recorder, chosen)
     shown = literals.tolist()
-    if len({it for it in shown if it > TRUE}) < len(shown):  # each must have a variable of its own
-        shown = list(range(variables + 1, variables + 1 + len(literals)))
-        variables += len(shown)
-        written += [[sign * new, -sign * old] for new, old in zip(shown, literals.tolist()) for sign in (1, -1)]
+    # Presolving may have fixed, negated or merged the shown literals, but each must be a variable of its own.
+    if len({literal for literal in shown if literal > TRUE}) < len(shown):
+        copies = list(range(variables + 1, variables + 1 + len(shown)))
+        for copy, literal in zip(copies, shown):
+            written += [[copy, -literal], [-copy, literal]]
+        variables += len(copies)
+        shown = copies
     comments += [f"cell {variable} {meaning}" for variable, meaning in zip(shown, meanings)]
     return dimacs(written, variables, shown, comments)
 

@@ -17,15 +17,20 @@ from reductions.puzzles.codecs.tokens import LineCursor, check_size
 from reductions.rules.views import NO_CLUE
 from reductions.support.errors import InputError, quoted
 
+_ROOM = re.compile(r"(?:([0-9]{1,9})in)?([0-9]{1,9})x([0-9]{1,9})")  # its number if any, its width and its height
 
-def spelling_of(kind: type[Puzzle], source: str) -> BoxSpelling:
-    if not (codec := codec_of(kind)) or not codec.pencilbox:
+
+def _box_spelling(kind: type[Puzzle], source: str) -> BoxSpelling:
+    """How PencilBox writes a puzzle's boards. Raises `InputError` if it does not have the puzzle."""
+    codec = codec_of(kind)
+    if not codec or not codec.pencilbox:
         raise InputError(f"this is in the form of PencilBox or Kanpen, which {kind.title} does not have", source)
     return codec.pencilbox
 
 
 def read(text: str, kind: type[Puzzle], source: str) -> Board:
-    spelling = spelling_of(kind, source)
+    """Read a PencilBox text file. It does not say which puzzle it is, so `kind` must."""
+    spelling = _box_spelling(kind, source)
     lines = LineCursor(enumerate(text.split("\n"), 1), source)
     height, width = lines.integer("the height"), lines.integer("the width")
     check_size(height - spelling.surplus_in_text, width - spelling.surplus_in_text, source, lines.number)
@@ -37,11 +42,16 @@ def read(text: str, kind: type[Puzzle], source: str) -> Board:
 
 
 def read_rooms(text: str, kind: type[Puzzle], source: str) -> Board:
-    """`WxH`, and then `NinWxH` for each room. A room starts at the first cell that the earlier ones leave."""
-    sizes = [re.fullmatch(r"(?:([0-9]{1,9})in)?([0-9]{1,9})x([0-9]{1,9})", part) for part in text.strip("/").split("/")]
+    """Read the data of a Heyawake link that lists its rooms, such as `4x2/1in1x2/3x2`.
+
+    First comes the board's size, `WxH`. Each room is `NinWxH`, or `WxH` if it has no number, and starts at the first
+    cell that the earlier ones leave.
+    """
+    sizes = [_ROOM.fullmatch(part) for part in text.strip("/").split("/")]
     if not all(sizes):
         raise InputError("expected the board's size and then its rooms, as in 4x2/1in1x2/3x2", source)
-    (_, width, height), *parts = ([int(number or NO_CLUE) for number in size.groups()] for size in sizes if size)
+    numbers = [[int(group or NO_CLUE) for group in size.groups()] for size in sizes if size]
+    (_, width, height), *parts = numbers
     check_size(height, width, source)
     free = np.ones((height, width), bool)
     rooms = []
@@ -57,6 +67,7 @@ def read_rooms(text: str, kind: type[Puzzle], source: str) -> Board:
 
 
 def read_xml(text: str, source: str) -> Board:
+    """Read a PencilBox XML file, which names its puzzle. Any element that is left unread is an error."""
     if "<!ENTITY" in text:
         raise InputError("this is not a PencilBox file: it declares entities", source)
     try:
@@ -66,7 +77,7 @@ def read_xml(text: str, source: str) -> Board:
     if root.tag != "puzzle" or root.find("size") is None:
         raise InputError("this is not a PencilBox file: it has no puzzle with a size", source)
     kind = puzzle_type(root.get("type", ""), source)
-    spelling = spelling_of(kind, source)
+    spelling = _box_spelling(kind, source)
     file = XmlFile(root, source)
     check_size(file.shape[0] - spelling.surplus_in_xml, file.shape[1] - spelling.surplus_in_xml, source)
     layers = spelling.xml(file)

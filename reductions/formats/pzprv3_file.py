@@ -18,7 +18,7 @@ _APPENDIX = re.compile(r"info:\{|history:\{|__HISTORY__|TrialData\(|https?:")
 
 
 def lost_in_a_file(board: Board) -> str:
-    """What a pzprv3 file cannot hold of a board. It would open as another puzzle."""
+    """Name what a pzprv3 file cannot hold of a board, or give "". Without it, the file would be another puzzle."""
     puzzle = board.puzzle
     if puzzle.without:
         return f"that the board is played {rules_text(puzzle.without)}"
@@ -28,16 +28,22 @@ def lost_in_a_file(board: Board) -> str:
 
 
 def write(board: Board) -> Iterator[bytes]:
+    """A board as a pzprv3 file, in chunks. Raises `InputError` at once if the file would lose anything."""
     puzzle = board.puzzle
     codec = require_codec(type(puzzle), "pzprv3 file")
     if lost := lost_in_a_file(board):
         raise InputError(f"a pzprv3 file cannot record {lost}; write .txt or .json")
     height, width = puzzle.shape
     version = "pzprv3.1" if "inner_walls" in puzzle.layers else "pzprv3"
-    return chain([f"{version}\n{codec.name}\n{height}\n{width}\n".encode()], codec.write_file(board))
+    header = f"{version}\n{codec.name}\n{height}\n{width}\n"
+    return chain([header.encode()], codec.write_file(board))
 
 
 def read(text: str, source: str, lenient: bool = False) -> Board:
+    """Read a pzprv3 file. A slash ends a line too, as it does where a link carries the file.
+
+    `source` names the input in messages. A flag that changes the rules is refused, unless `lenient`.
+    """
     numbered = enumerate(text.split("\n"), 1)
     lines = LineCursor(((number, part) for number, line in numbered for part in line.split("/")), source)
     version = lines.take("the version").strip().lower()

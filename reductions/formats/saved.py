@@ -14,6 +14,7 @@ from gadgets.pictures import TileError
 from reductions.constructions.reduction import Reduction
 from reductions.formats import schema
 from reductions.formats.certificate import restored
+from reductions.formula.model import Formula
 from reductions.formula.network import Step
 from reductions.formula.problems.encoding import ProblemFormula
 from reductions.puzzles.board.puzzle import Puzzle
@@ -26,9 +27,15 @@ from reductions.support.grid import Array, integer_grid
 
 FORMAT = 5  # each earlier one is this with less in it
 _OTHER_SUFFIXES = (".txt", ".url", ".pzprv3", ".plan", ".svg", ".tex", ".png", ".pdf", ".html")
+_SNIFFED = 4096  # the characters at the start of a file among which JSON must begin
 
 
 def save(reduction: Reduction, path: FilePath) -> None:
+    """Write a reduction as JSON, for `load` to read.
+
+    Raises:
+        InputError: if the suffix is that of another format, or the file cannot be written.
+    """
     require_path(path)
     if (suffix := Path(path).suffix.lower()) in _OTHER_SUFFIXES:
         raise InputError(f"`save` writes JSON; name it .json, or use `reductions.write` for {suffix}", str(path))
@@ -36,47 +43,58 @@ def save(reduction: Reduction, path: FilePath) -> None:
 
 
 def write(board: Board, reduction: Reduction | None = None) -> Iterator[bytes]:
-    """Without a reduction, the file holds the board alone."""
+    """A board as JSON, in chunks. With a reduction, the file has its certificate too."""
     puzzle, answer = board
-    layers = {name: _plain(layer) for name, layer in puzzle.layers.items()}
-    document = {
-        "format": FORMAT,
-        "puzzle": puzzle.name,
-        "without": sorted(puzzle.without),
-        **(_certificate(reduction) if reduction else {}),
-        "board": {"height": puzzle.shape[0], "width": puzzle.shape[1], **layers},
-        **({} if answer is None else {"solution": answer}),
-    }
+    document: dict[str, Any] = {"format": FORMAT, "puzzle": puzzle.name, "without": sorted(puzzle.without)}
+    if reduction:
+        document |= _certificate(reduction)
+    layers = {name: _layer_for_json(layer) for name, layer in puzzle.layers.items()}
+    document["board"] = {"height": puzzle.shape[0], "width": puzzle.shape[1], **layers}
+    if answer is not None:
+        document["solution"] = answer
     yield from _json(document, "")
     yield b"\n"
 
 
-def _plain(layer: Array) -> Any:
+def _layer_for_json(layer: Array) -> Any:
+    """A layer as `_json` takes it: symbols as a string for each row, a total as a number, all else as it is."""
     if layer.dtype.kind == "U":
         return layer.view(f"U{layer.shape[1]}")[:, 0].tolist()
     return layer if layer.ndim else int(layer)
 
 
 def _certificate(reduction: Reduction) -> dict[str, Any]:
-    formula = reduction.formula
-    return {
-        "planar": reduction.planar,
-        **({"rules": reduction.plugin_rules} if reduction.plugin_rules else {}),
-        "formula": {
-            "variables": formula.variables,
-            "names": {str(variable): name for variable, name in sorted(formula.names.items())},
-            "clauses": [clause._asdict() for clause in formula.clauses],
-            "helpers": [helper._asdict() for helper in formula.helpers],
-            "matching": formula.matching and formula.matching._asdict(),
-            **({"wording": formula.wording._asdict()} if formula.wording else {}),
-            **({"problem": _problem(formula)} if isinstance(formula, ProblemFormula) else {}),
-        },
-        "steps": [{k: v for k, v in s._asdict().items() if v != Step._field_defaults.get(k)} for s in reduction.steps],
-        "construction": {"kind": reduction.construction.kind, **reduction.construction.to_json()},
+    """The fields of `schema.Certificate`, in the order of the file."""
+    fields: dict[str, Any] = {"planar": reduction.planar}
+    if reduction.plugin_rules:
+        fields["rules"] = reduction.plugin_rules
+    fields["formula"] = _formula_fields(reduction.formula)
+    fields["steps"] = [_step_fields(step) for step in reduction.steps]
+    fields["construction"] = {"kind": reduction.construction.kind, **reduction.construction.to_json()}
+    return fields
+
+
+def _formula_fields(formula: Formula) -> dict[str, Any]:
+    fields: dict[str, Any] = {
+        "variables": formula.variables,
+        "names": {str(variable): name for variable, name in sorted(formula.names.items())},
+        "clauses": [clause._asdict() for clause in formula.clauses],
+        "helpers": [helper._asdict() for helper in formula.helpers],
+        "matching": formula.matching._asdict() if formula.matching else None,
     }
+    if formula.wording:
+        fields["wording"] = formula.wording._asdict()
+    if isinstance(formula, ProblemFormula):
+        fields["problem"] = _problem_fields(formula)
+    return fields
 
 
-def _problem(formula: ProblemFormula) -> dict[str, Any]:
+def _step_fields(step: Step) -> dict[str, Any]:
+    """The fields of a step that differ from their defaults."""
+    return {name: value for name, value in zip(step._fields, step) if value != Step._field_defaults.get(name)}
+
+
+def _problem_fields(formula: ProblemFormula) -> dict[str, Any]:
     literals = [list(own.items()) for own in formula.literals]
     return {"name": formula.problem.name, **formula.problem.instance._asdict(), "literals": literals}
 
@@ -90,7 +108,8 @@ def _json(value: Any, indent: str) -> Iterator[bytes]:
         yield from grid_lines(value[-1:], str, ",", f"]\n{indent}]")
     elif isinstance(value, dict) and value:
         for index, (key, item) in enumerate(value.items()):
-            yield f"{',' if index else '{'}\n{inner}{json.dumps(str(key))}: ".encode()
+            before = "," if index else "{"
+            yield f"{before}\n{inner}{json.dumps(str(key))}: ".encode()
             yield from _json(item, inner)
         yield f"\n{indent}}}".encode()
     elif isinstance(value, list | tuple) and len(value) > 1 and not isinstance(value[0], int):
@@ -100,24 +119,39 @@ def _json(value: Any, indent: str) -> Iterator[bytes]:
 
 
 def load(path: FilePath) -> Reduction:
-    """Read a saved reduction. It carries its own tiles and plan, so later changes to ours do not affect it."""
-    text, source = read_text(path, MAX_BYTES), source_name(path)
-    if not text[:4096].lstrip().startswith("{") or (reduction := read(text, source)[0]) is None:
+    """Read a saved reduction. It carries its own tiles and plan, so later changes to ours do not affect it.
+
+    Args:
+        path: a .json file that `reduce`, `write` or `Reduction.save` has written.
+
+    Returns:
+        The reduction. Only its form is checked; whether it is right is for `audit` to say.
+
+    Raises:
+        InputError: if the file cannot be read, holds no reduction, is damaged, or needs a newer release.
+    """
+    text = read_text(path, MAX_BYTES)
+    source = source_name(path)
+    reduction = None
+    if text[:_SNIFFED].lstrip().startswith("{"):
+        reduction, _ = read(text, source)
+    if reduction is None:
         raise InputError("this is not a saved reduction; `reduce --to PUZZLE INPUT -o FILE.json` writes one", source)
     return reduction
 
 
 def read(text: str, source: str) -> tuple[Reduction | None, Board]:
+    """Read a saved file's text. Gives its reduction, or None if it has no certificate, and its board."""
     try:
         document = json.loads(text)
     except json.JSONDecodeError as error:
         raise InputError(f"this is not a saved reduction: {error.msg}", source, error.lineno, error.colno) from None
     except (RecursionError, ValueError):
-        raise InputError(
-            "this is not a saved reduction: it is nested too deeply or has a huge number", source
-        ) from None
+        cause = "this is not a saved reduction: it is nested too deeply or has a huge number"
+        raise InputError(cause, source) from None
     try:
-        if (version := msgspec.convert(document, schema.Version).format) not in range(1, FORMAT + 1):
+        version = msgspec.convert(document, schema.Version).format
+        if version not in range(1, FORMAT + 1):
             raise InputError(f"format {version} needs a newer release; this one reads formats 1 to {FORMAT}", source)
         saved = msgspec.convert(document, schema.SavedBoard)
     except msgspec.ValidationError as error:
@@ -137,9 +171,10 @@ def read(text: str, source: str) -> tuple[Reduction | None, Board]:
 
 
 def _layers(saved: schema.SavedBoard, kind: type[Puzzle]) -> dict[str, Any]:
+    """The layers of a saved board, checked against those that its puzzle needs or may have."""
     names = [name for name in kind.given if name in kind.layer_names or name in saved.board]
-    layers = msgspec.defstruct("Layers", [(name, int if name == "total" else schema.Layer) for name in names])
+    expected = msgspec.defstruct("Layers", [(name, int if name == "total" else schema.Layer) for name in names])
     try:
-        return msgspec.structs.asdict(msgspec.convert(saved.board, layers))
+        return msgspec.structs.asdict(msgspec.convert(saved.board, expected))
     except msgspec.ValidationError as error:
         raise InputError(f"in `board`: {error}") from None

@@ -9,15 +9,20 @@ from msgspec import Struct
 from reductions.constructions.fields import NOT_EMPTY, Grid, Index, Integer, Literals, Natural, Positive, Triple
 
 Layer = Annotated[list[str | list[Integer | bool]], NOT_EMPTY]
+"""The rows of one layer of a board, each a string of symbols or a list of numbers."""
 
 
 class SavedClause(Struct):
+    """A `Clause` of the formula, with the line of the input that it comes from."""
+
     literals: Literals
     kind: Literal["or", "xor", "one"]
     line: Natural
 
 
 class SavedHelper(Struct):
+    """A `Helper`: a variable that its literals define, and the index of the clause that it serves."""
+
     variable: Positive
     kind: Literal["or", "xor", "slack"]
     literals: Literals
@@ -25,26 +30,34 @@ class SavedHelper(Struct):
 
 
 class SavedMatching(Struct):
+    """The `Matching` problem that the formula encodes."""
+
     size: Natural
     triples: tuple[Triple, ...]
 
 
 class SavedWording(Struct):
+    """The `Wording`: how the user wrote the clauses and gates, so that they can be shown that way."""
+
     clauses: dict[Natural, tuple[tuple[str, Integer], ...]]
     gates: dict[Positive, str]
     definitions: dict[Positive, Natural]
 
 
 class SavedProblem(Struct):
+    """The instance of a source problem, such as a colouring, and how the formula encodes it."""
+
     name: str
     k: Natural
     vertices: tuple[str, ...]
     edges: tuple[tuple[Natural, Natural], ...]
-    given: tuple[tuple[Natural, Natural], ...]
-    literals: list[list[tuple[Natural, Integer]]]
+    given: tuple[tuple[Natural, Natural], ...]  # pairs of an item and its value
+    literals: list[list[tuple[Natural, Integer]]]  # for each item, pairs of a value and the literal that chooses it
 
 
 class SavedFormula(Struct):
+    """The `Formula` that was compiled."""
+
     variables: Natural
     names: dict[Positive, str]
     clauses: list[SavedClause]
@@ -55,6 +68,8 @@ class SavedFormula(Struct):
 
 
 class SavedStep(Struct, forbid_unknown_fields=True):
+    """A `Step` of lowering, which explains the fields. Those that have their defaults are left out of the file."""
+
     rule: str
     new: tuple[Positive, ...] = ()
     adds: tuple[tuple[Literal["or", "xor", "one", "gate", "cross", "free"], Literals, Index], ...] = ()
@@ -67,11 +82,13 @@ class SavedStep(Struct, forbid_unknown_fields=True):
 
 
 class Version(Struct):
+    """The number of the format. It is read first, since a newer file may differ in all else."""
+
     format: int
 
 
 class SavedBoard(Struct):
-    """What every file has. The layers of `board` depend on the puzzle."""
+    """The board and its solution, if any: the part that every file has. The layers depend on the puzzle."""
 
     puzzle: str
     without: list[str]
@@ -80,8 +97,10 @@ class SavedBoard(Struct):
 
 
 class Certificate(Struct):
+    """How the board was made from the formula. Its fields stand beside those of `SavedBoard`, in one object."""
+
     planar: bool
     formula: SavedFormula
     steps: list[SavedStep]
     construction: dict[str, Any]
-    rules: dict[str, str] | None = None
+    rules: dict[str, str] | None = None  # those of a plugin's puzzle, as they were when it was compiled

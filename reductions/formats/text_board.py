@@ -1,4 +1,8 @@
-"""A board as a picture in characters under one header line. It reads back, filled in or not."""
+"""The text format: a board as a picture in characters, under one header line. It reads back, filled in or not.
+
+`spelling.py` gives each cell its word, and walls are drawn between the words. A board that one picture cannot hold is
+left to `text_layers.py`.
+"""
 
 from __future__ import annotations
 
@@ -25,7 +29,7 @@ _HEADER = re.compile(
     r"(?:, total (\d{1,9}))?",
     re.IGNORECASE,
 )
-_CHUNK = 1 << 22  # cells
+_CHUNK = 1 << 22  # cells that are spelt at a time
 
 
 def _has_walls(kind: type[Puzzle]) -> bool:
@@ -33,23 +37,30 @@ def _has_walls(kind: type[Puzzle]) -> bool:
 
 
 def _words(board: Board) -> tuple[Array, Callable[[int], str]] | None:
-    """Each cell's key, and its word at the length of the longest; None if one picture cannot hold the board."""
+    """Each cell's key, and a function that spells keys at one length. None if one picture cannot hold the board."""
     spelling = spelling_of(type(board.puzzle))
-    in_cells = board.answer * board.puzzle.answer.on_cells
-    if not spelling or (keys := spelling.keys({**board.layers, "answer": in_cells})) is None:
+    if spelling is None:
         return None
-    size = max(spelled(chunk, spelling.word).itemsize for chunk in np.array_split(keys, 1 + keys.size // _CHUNK))
-    return keys, lambda key: spelling.word(key).rjust(size)
+    answer_in_cells = board.answer if board.puzzle.answer.on_cells else np.zeros_like(board.answer)
+    keys = spelling.keys({**board.layers, "answer": answer_in_cells})
+    if keys is None:
+        return None
+    chunks = np.array_split(keys, 1 + keys.size // _CHUNK)
+    longest = max(spelled(chunk, spelling.word).itemsize for chunk in chunks)
+    return keys, lambda key: spelling.word(key).rjust(longest)
 
 
 def columns_needed(board: Board) -> int:
+    """How wide a terminal must be to show a board as text, not counting the header line."""
     if not (found := _words(board)):
         return max(map(len, b"".join(text_layers.write(board)).splitlines()))
     keys, word = found
-    return int(keys.shape[1]) * (len(word(int(keys[0, 0]))) + 1) + 1
+    word_length = len(word(int(keys[0, 0])))
+    return int(keys.shape[1]) * (word_length + 1) + 1
 
 
 def write(board: Board) -> Iterator[bytes]:
+    """A board in the text format, in chunks."""
     puzzle = board.puzzle
     rules = f"without {' and '.join(sorted(puzzle.without))}" if puzzle.without else "all rules"
     total = f", total {puzzle.layers['total']}" if "total" in puzzle.layers else ""
@@ -67,19 +78,26 @@ def write(board: Board) -> Iterator[bytes]:
 
 
 def _walls(board: Board) -> tuple[Array, Array]:
-    """Those on the inner edges, the header's included: right of each cell, and below it."""
+    """Which inner edges have a wall: those right of a cell, and those below one. A header of sums counts as cells."""
     puzzle = board.puzzle
+    header = (puzzle.header, 0)
     if puzzle.answer.on_edges:
-        right, below = (np.pad(it, (puzzle.header, 0)) for it in puzzle.answer.planes(board.answer).values())
+        right, below = (np.pad(plane, header) for plane in puzzle.answer.planes(board.answer).values())
         return right[:, :-1], below[:-1]
-    fills = {name: fill for name, fill in [("regions", -1), ("inner_walls", 0)] if name in puzzle.layers}
-    return walls_of(
-        {name: np.pad(puzzle.layers[name], (puzzle.header, 0), constant_values=fills[name]) for name in fills}
-    )
+    in_header = {"regions": -1, "inner_walls": 0}
+    layers = {
+        name: np.pad(puzzle.layers[name], header, constant_values=value)
+        for name, value in in_header.items()
+        if name in puzzle.layers
+    }
+    return walls_of(layers)
 
 
 def _walled(words: Array, upright: Array, level: Array) -> bytes:
-    (height, width), size = words.shape, words.itemsize
+    """Draw the cells' words with walls between them. `upright` and `level` have all edges, the frame's too."""
+    height, width = words.shape
+    size = words.itemsize
+    # By line, column and character. Odd lines have a wall and a word in each column, and even ones a joint and a wall.
     characters = np.full((2 * height + 1, width + 1, size + 1), ord(" "), np.uint8)
     characters[1::2, :-1, 1:] = np.ascontiguousarray(words).view(np.uint8).reshape(height, width, size)
     characters[1::2, :, 0][upright] = ord("|")
@@ -90,59 +108,63 @@ def _walled(words: Array, upright: Array, level: Array) -> bytes:
 
 
 def read(text: str, source: str) -> Board:
+    """Read a board in the text format. `source` names the input in messages."""
     lines = LineCursor(enumerate(text.split("\n"), 1), source)
-    if not (header := _HEADER.fullmatch(" ".join(lines.take("the header").split()))):
+    header = _HEADER.fullmatch(" ".join(lines.take("the header").split()))
+    if not header:
         raise lines.error("expected a header such as 'reductions text 1: kakuro, 3 rows, 4 columns, all rules'")
-    if int(header[1]) != FORMAT:
-        raise lines.error(f"text format {header[1]} needs a newer release")
-    kind = puzzle_type(header[2], source, lines.number)
-    height = int(header[3])
-    width = int(header[4])
+    version, name, rows, columns, without, total = header.groups()
+    if int(version) != FORMAT:
+        raise lines.error(f"text format {version} needs a newer release")
+    kind = puzzle_type(name, source, lines.number)
+    height, width = int(rows), int(columns)
     check_size(height, width, source, lines.number)
     spelling = spelling_of(kind)
     if spelling is None or lines.peek() == kind.layer_names[0]:
         layers = text_layers.read(lines, kind, (height, width))
     else:
         layers = _read_picture(lines, kind, spelling, (height + kind.header, width + kind.header))
-    if header[6]:
+    if total:
         if "total" not in kind.given:
             raise InputError(f"{kind.title} has no rule for a total", source, 1)
-        layers["total"] = np.array(int(header[6]))
+        layers["total"] = np.array(int(total))
     if len(lines):
         lines.take("")
         raise lines.error("the board has more rows than its header says")
-    return Board.read(kind, layers, source, header[5].split(" and ") if header[5] else ())
+    return Board.read(kind, layers, source, without.split(" and ") if without else ())
 
 
 def _read_picture(lines: LineCursor, kind: type[Puzzle], spelling: Spelling, shape: tuple[int, int]) -> Layers:
+    """Read the layers and the answer from one picture. `shape` includes a header of sums."""
     words = WordDecoder(spelling.wanted, {}, spelling.key)
     if not _has_walls(kind):
         return spelling.layers(lines.grid(*shape, words, "the board"))
     keys, *walls = _read_walled(lines, *shape, words)
-    right, below = (it[kind.header :, kind.header :] for it in walls)
+    right, below = (edges[kind.header :, kind.header :] for edges in walls)
     if kind.answer.on_edges:
         return spelling.layers(keys) | {"answer": kind.answer.cells({"right": right, "below": below})}
     return spelling.layers(keys) | layers_within(right[:, :-1], below[:-1])
 
 
 def _read_walled(lines: LineCursor, height: int, width: int, words: WordDecoder) -> tuple[Array, Array, Array]:
-    """The cells' keys, and whether each cell has a wall on its right and below it."""
+    """Read a picture with walls. Gives the cells' keys, and whether each has a wall on its right and below it."""
     length = len(lines.take("the top of the frame").strip())
-    pitch, extra = divmod(length - 1, width)
-    if extra or pitch < 2:
+    column_width, extra = divmod(length - 1, width)
+    if extra or column_width < 2:
         raise lines.error(f"a frame of {length} characters does not fit {width} columns")
 
     def take(what: str) -> Array:
+        """The next line's characters by column. Each column ends with the wall or the joint on its right."""
         line = lines.take(what).strip()
         if len(line) != length:
             raise lines.error(f"expected {length} characters like the top of the frame, found {len(line)}")
-        return np.frombuffer(line.encode("ascii", "replace"), np.uint8)[1:].reshape(width, pitch)
+        return np.frombuffer(line.encode("ascii", "replace"), np.uint8)[1:].reshape(width, column_width)
 
     keys, right, below = [], [], []
-    for r in range(1, height + 1):
-        chars = take(f"row {r} of the board")
-        entries = np.pad(chars[:, :-1], ((0, 0), (0, 1)), constant_values=ord(" ")).tobytes().decode().split()
-        keys.append(lines.row(entries, width, words))
-        right.append(chars[:, -1] == ord("|"))
-        below.append(take(f"the line under row {r}")[:, 0] == ord("-"))
+    for row in range(1, height + 1):
+        characters = take(f"row {row} of the board")
+        without_walls = np.pad(characters[:, :-1], ((0, 0), (0, 1)), constant_values=ord(" "))
+        keys.append(lines.row(without_walls.tobytes().decode().split(), width, words))
+        right.append(characters[:, -1] == ord("|"))
+        below.append(take(f"the line under row {row}")[:, 0] == ord("-"))
     return np.array(keys), np.array(right), np.array(below)

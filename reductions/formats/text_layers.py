@@ -11,12 +11,13 @@ from reductions.puzzles.board.puzzle import Puzzle
 from reductions.puzzles.board.solution import Board
 from reductions.puzzles.codecs.tokens import LineCursor, WordDecoder, grid_lines
 from reductions.rules.views import NO_CLUE, QUESTION_MARK
-from reductions.support.grid import natural, padded
+from reductions.support.grid import Array, natural, padded
 
 _SIGNS = {NO_CLUE: ".", QUESTION_MARK: "?"}
 
 
 def write(board: Board) -> Iterator[bytes]:
+    """Each layer and the answer, in chunks. A total is left out, since the header line has it."""
     answer = board.puzzle.answer
     height, width = board.puzzle.shape
     for name, layer in board.layers.items():
@@ -26,7 +27,8 @@ def write(board: Board) -> Iterator[bytes]:
         if layer.dtype.kind == "U":
             yield from grid_lines(layer.view(np.int32), chr)
         elif name != "answer":
-            yield from grid_lines(layer * 1, lambda number: _SIGNS.get(number) or str(number))
+            numbers = layer * 1  # a mask becomes 0 and 1
+            yield from grid_lines(numbers, lambda number: _SIGNS.get(number) or str(number))
         elif answer.on_cells:
             yield from grid_lines(layer[:height, :width], str)
         else:
@@ -36,6 +38,7 @@ def write(board: Board) -> Iterator[bytes]:
 
 
 def read(lines: LineCursor, kind: type[Puzzle], shape: tuple[int, int]) -> Layers:
+    """Read what `write` gives, for a board of this shape. The answer is among the layers."""
     numbers = WordDecoder("a number or one of . ?", {sign: number for number, sign in _SIGNS.items()}, natural)
     symbols = WordDecoder("one symbol", {}, lambda word: ord(word) if len(word) == 1 else None)
     layers = {}
@@ -48,14 +51,20 @@ def read(lines: LineCursor, kind: type[Puzzle], shape: tuple[int, int]) -> Layer
             layers[name] = layer.view("U1") if is_text else layer
     _expect(lines, "answer")
     if kind.answer.on_cells:
-        return layers | {
-            "answer": lines.grid(*shape, WordDecoder("a number or a dot", {".": 0}, natural), "the answer")
-        }
+        layers["answer"] = lines.grid(*shape, WordDecoder("a number or a dot", {".": 0}, natural), "the answer")
+    else:
+        layers["answer"] = _read_edges(lines, kind, shape)
+    return layers
+
+
+def _read_edges(lines: LineCursor, kind: type[Puzzle], shape: tuple[int, int]) -> Array:
+    """Read an answer that lies on edges. It has a character for each cell, each edge and each vertex."""
+    height, width = shape
     signs = WordDecoder("one of . | - +", {sign: ord(sign) for sign in ".|-+"})
-    rows = [lines.row(list(lines.take("the answer").strip()), 2 * shape[1] + 1, signs) for _ in range(2 * shape[0] + 1)]
-    extent = shape[0] + kind.margin, shape[1] + kind.margin
-    edges = kind.answer.read(np.array(rows).view("U1"), doubled=True)
-    return layers | {"answer": kind.answer.cells({name: padded(it, extent) for name, it in edges.items()})}
+    rows = [lines.row(list(lines.take("the answer").strip()), 2 * width + 1, signs) for _ in range(2 * height + 1)]
+    planes = kind.answer.read(np.array(rows).view("U1"), doubled=True)
+    extent = height + kind.margin, width + kind.margin
+    return kind.answer.cells({name: padded(plane, extent) for name, plane in planes.items()})
 
 
 def _expect(lines: LineCursor, name: str) -> None:

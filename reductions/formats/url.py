@@ -29,10 +29,17 @@ _FORMS = {
     # The last question mark counts, as one link may carry another.
     "plain": rf"(?:\S*\?)?(?:[\w-]+=[^&/?]*&)*(?:type=)?(?P<type>[a-z][a-z0-9]*)(?:_edit|_play)?/{_SIZED}",
 }
+"""The forms of a link, in the order in which they are tried."""
+# A link with all left out up to its question mark.
 _BARE = re.compile(r"[a-z][a-z0-9_]*/([^/\s]+/){0,2}[0-9]+/[0-9]+(/\S*)?|pzprv3(\.1)?/\w+/.*", re.IGNORECASE)
 
 
 def write(puzzle: Puzzle, cells: Array | None = None) -> str:
+    """The puzz.link URL of a board, with the answer `cells` if that is given.
+
+    Raises:
+        InputError: if the puzzle has no link, or the link would lose a part of the board.
+    """
     codec = require_codec(type(puzzle), "puzz.link URL")
     if lost := codec.lost(puzzle):
         raise InputError(f"a puzz.link URL cannot hold {lost}; write .txt or .json")
@@ -45,36 +52,52 @@ def write(puzzle: Puzzle, cells: Array | None = None) -> str:
 
 
 def _with_answer(board: Board) -> str:
+    """A link that carries a whole pzprv3 file, with slashes for its line ends."""
     if lost := pzprv3_file.lost_in_a_file(board):
         raise InputError(f"a puzz.link URL with an answer cannot record {lost}; write .txt or .json")
     lines = b"".join(pzprv3_file.write(board)).decode().splitlines()
-    return f"https://puzz.link/p?type=player&{''.join(f'{quote(line)}/' for line in lines)}"
+    data = "".join(f"{quote(line)}/" for line in lines)
+    return f"https://puzz.link/p?type=player&{data}"
 
 
 def is_link(text: str) -> bool:
-    """Whether it is meant as one, of our kind or of another."""
+    """Whether a text is meant as a link, of puzz.link's kind or of another."""
     return bool(re.match(r"\S*\?\S|[<\"']?(https?://|www\.)", text, re.IGNORECASE) or _BARE.fullmatch(text))
 
 
 def _unescaped(url: str) -> str:
-    """pzprjs once wrote % for numbers from 8192 up, so only the escapes of a link's own signs are undone."""
+    """Undo the percent-encoding of a link, twice if its question mark was encoded twice.
+
+    pzprjs once wrote % for numbers from 8192 up, so only the escapes of a link's own signs are undone.
+    """
     for _ in range(2 if re.search("%253F", url, re.IGNORECASE) else 1):
         url = re.sub(r"%(2[456BDEFA]|3[ADF]|40)", lambda escape: unquote(escape[0]), url, flags=re.IGNORECASE)
     return url
 
 
 def open_link(url: str, source: str = "the URL", lenient: bool = False) -> Board:
+    """Read the board that a link holds. Nothing is fetched.
+
+    Args:
+        url: the link, in any form that pzprjs opens for our puzzles.
+        source: names the input in messages.
+        lenient: whether to read a variant with the usual rules, and a warning.
+
+    Raises:
+        InputError: if the link is of no known form or is damaged; or if it is of a variant, unless `lenient`.
+    """
     url = _unescaped(url.strip().strip("<>\"'"))
     for form, pattern in _FORMS.items():
         if found := re.fullmatch(pattern, url, re.IGNORECASE):
             board = _opened(form, found, source, lenient)
-            return board._replace(puzzle=_as_marked(board.puzzle, found.groupdict().get("flags"), source, lenient))
+            flags = found.groupdict().get("flags")
+            return board._replace(puzzle=_with_variant(board.puzzle, flags, source, lenient))
     expected = "such as https://puzz.link/p?TYPE/WIDTH/HEIGHT/DATA"
     raise InputError(f"{quoted(url, 60)} is not a link of puzz.link's kind; expected a URL {expected}", source)
 
 
-def _as_marked(puzzle: Puzzle, flags: str | None, source: str, lenient: bool) -> Puzzle:
-    """Our own mark says which rules are dropped. Any other leaves the variant's rules unknown."""
+def _with_variant(puzzle: Puzzle, flags: str | None, source: str, lenient: bool) -> Puzzle:
+    """Apply a link's `v:` flag to its board. Ours names the dropped rules; any other leaves the rules unknown."""
     if not (mark := re.search("v:[^/]*", flags or "")):
         return puzzle
     dropped = mark[0].removeprefix(_DROPPED).split("_")
@@ -86,6 +109,7 @@ def _as_marked(puzzle: Puzzle, flags: str | None, source: str, lenient: bool) ->
 
 
 def _opened(form: str, found: re.Match[str], source: str, lenient: bool) -> Board:
+    """Read the board of a link that has matched the pattern `_FORMS[form]`."""
     if form == "file":
         return pzprv3_file.read(unquote(found["text"]), source, lenient)
     kind = puzzle_type(found["type"] or "heyawake", source)
@@ -99,9 +123,13 @@ def _opened(form: str, found: re.Match[str], source: str, lenient: bool) -> Boar
     check_size(height, width, source)
     flags = re.sub("v:[^/]*|/", "", found["flags"])
     if form == "applet":  # there the oldest spelling is the one without a flag
-        flags = flags.replace("c", "") if "c" in flags else flags + "d" * ("d" in codec.spelling_flags)
+        if "c" in flags:
+            flags = flags.replace("c", "")
+        elif "d" in codec.spelling_flags:
+            flags += "d"
     codec.require_usual_rules(flags, lenient, source)
-    link = LinkReader(re.split("[&#]", found["data"] or "")[0].rstrip("/"), source, found.start("data"), shape, flags)
+    data = re.split("[&#]", found["data"] or "")[0].rstrip("/")
+    link = LinkReader(data, source, found.start("data"), shape, flags)
     layers = codec.read_link(link) if link.text else codec.blank(kind, shape)
     if link.at < len(link.text):
         link.take()
@@ -110,7 +138,7 @@ def _opened(form: str, found: re.Match[str], source: str, lenient: bool) -> Boar
 
 
 def usable_link(puzzle: Puzzle) -> str | None:
-    """For a page to offer, if there is one that is sure to open."""
+    """A board's link for a page to offer, or None if there is none or it may be too long to open."""
     try:
         with warnings.catch_warnings(action="ignore"):
             link = write(puzzle)
