@@ -79,7 +79,7 @@ def open_link(url: str, source: str = "the URL", lenient: bool = False) -> Board
     """Read the board that a link holds. Nothing is fetched.
 
     Args:
-        url: the link, in any form that pzprjs opens for our puzzles.
+        url: the link, in any of the forms of `_FORMS`.
         source: names the input in messages.
         lenient: whether to read a variant with the usual rules, and a warning.
 

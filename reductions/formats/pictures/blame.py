@@ -6,9 +6,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from reductions.constructions.specimens import Zone
 from reductions.formats.pictures.owners import Owner, Owners
 from reductions.puzzles.board.puzzle import Violation
-from reductions.support.grid import label
+from reductions.support.grid import Array, label
 
 Box = tuple[int, int, int, int]
 """Left, top, width and height."""
@@ -17,26 +18,34 @@ Box = tuple[int, int, int, int]
 def rules_by_clause(
     owners: Owners, failing: Sequence[int], violations: Sequence[Violation]
 ) -> dict[int, dict[str, Box]]:
-    """Each rule by name, with the box round its cells there.
+    """For each failing clause, the rules that it breaks, by name, each with the box round its cells there.
 
-    A patch of violating cells goes to each failing gadget that it touches, or else to the nearest.
+    A connected patch of violating cells goes to each failing gadget that it touches, or else to the nearest.
     """
     found: dict[int, dict[str, Box]] = {index: {} for index in failing}
+    if not failing:
+        return found
     hosts = [owners.hosts.get(Owner(clause=index), Owner(clause=index)) for index in failing]
-    for violation in violations if failing else ():
+    for violation in violations:
         patches, count = label(violation.mask)
-        patch = patches[violation.mask] - 1
         cells = np.argwhere(violation.mask)
-        gaps = np.full((len(hosts), count), np.inf)
-        for gap, host in zip(gaps, hosts):
-            zones = np.array([zone[:4] for zone in owners.zones[host] if not zone.variable])[:, None]
-            outside = np.maximum(zones[..., :2] - cells, cells + 1 - zones[..., :2] - zones[..., 2:]).clip(0)
-            np.minimum.at(gap, patch, outside.max(axis=2).min(axis=0))
-        for index, own in zip(failing, (gaps == gaps.min(axis=0))[:, patch]):
-            if own.any():
-                (top, left), (height, width) = (
-                    cells[own].min(axis=0).tolist(),
-                    (np.ptp(cells[own], axis=0) + 1).tolist(),
-                )
+        patch_of_cell = patches[violation.mask] - 1
+        distances = np.full((len(hosts), count), np.inf)  # from each gadget to each patch
+        for to_patches, host in zip(distances, hosts):
+            np.minimum.at(to_patches, patch_of_cell, _distances(cells, owners.zones[host]))
+        is_nearest = distances == distances.min(axis=0)
+        for index, is_own in zip(failing, is_nearest[:, patch_of_cell]):
+            if is_own.any():
+                top, left = cells[is_own].min(axis=0).tolist()
+                height, width = (np.ptp(cells[is_own], axis=0) + 1).tolist()
                 found[index][violation.rule] = left, top, width, height
     return found
+
+
+def _distances(cells: Array, zones: Sequence[Zone]) -> Array:
+    """The Chebyshev distance from each cell to the nearest of the zones that carry no variable."""
+    boxes = np.array([zone[:4] for zone in zones if not zone.variable])[:, None]
+    corners, sizes = boxes[..., :2], boxes[..., 2:]
+    outside = np.maximum(corners - cells, cells + 1 - corners - sizes).clip(0)  # by zone, cell and axis
+    nearest: Array = outside.max(axis=2).min(axis=0)
+    return nearest

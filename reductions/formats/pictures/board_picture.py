@@ -17,7 +17,10 @@ from reductions.formats.pictures.drawing import Drawing, Group, Item
 
 
 class BoardPicture(NamedTuple):
-    """A board, or a part of one, in cells. `rulers` name its rows and columns, in a margin of one cell."""
+    """The picture of a board, or of a part of one, kept in layers so that marks can still go under the print.
+
+    Its size is in cells. `rulers` name its rows and columns, in a margin of one cell.
+    """
 
     width: int
     height: int
@@ -28,12 +31,15 @@ class BoardPicture(NamedTuple):
 
     @property
     def margin(self) -> int:
+        """The cells that the rulers take on each side."""
         return int(bool(self.rulers))
 
     def marked(self, marks: Iterable[Item]) -> BoardPicture:
+        """A copy with further marks, which lie over the earlier ones."""
         return self._replace(marks=[*self.marks, *marks])
 
     def items(self) -> list[Item]:
+        """All layers, from the bottom up."""
         return [Group("fills", self.ground), Group("marks", self.marks), Group("print", self.printed), *self.rulers]
 
     def drawing(self) -> Drawing:

@@ -1,4 +1,4 @@
-"""Pictures of everything, through one drawing model."""
+"""Picks the picture for an object: a reduction, a board, a solution, a formula, a plan, a tile or a tile set."""
 
 from __future__ import annotations
 
@@ -27,7 +27,8 @@ from reductions.puzzles.board.solution import Solution
 from reductions.puzzles.catalogue import puzzle_type
 from reductions.support.errors import InputError
 
-_NOTEBOOK_CELLS = 250_000
+_NOTEBOOK_CELLS = 250_000  # the most that a notebook shows
+_CELLS_PER_SQUARE = 50  # what a square of a plan counts as
 
 
 def draw(
@@ -39,15 +40,25 @@ def draw(
     assignment: Sequence[int] | None = None,
     key: bool = True,
 ) -> Drawing:
-    """`assignment` is the one for which a reduction's solution was painted, in the order of the variables."""
+    """The picture of an object, with a margin and a title.
+
+    Args:
+        thing: a reduction, a board, a solution, a formula, a plan, a tile or a tile set.
+        solution: fills in a reduction's or a puzzle's board.
+        view: of a reduction, "board", "layout" or "graph".
+        tint: whether a reduction's board shows its signal and the names of its gadgets.
+        colour: if false, all is in shades of grey.
+        assignment: a literal for each variable in order, for which a reduction's solution was filled in. By default it
+            is read from the solution.
+        key: whether a reduction has its key below it, and its problem's instance beside it.
+
+    Raises:
+        InputError: if there is no picture of the thing, or it is a graph with too many nodes.
+    """
     cells = None if solution is None else solution.cells
-    if (
-        isinstance(thing, Reduction)
-        and solution
-        and assignment is None
-        and (tint or view != "board" or can_be_drawn(thing.formula))
-    ):
-        assignment = _shown_by(thing, solution)
+    if isinstance(thing, Reduction) and solution and assignment is None:
+        shows_values = tint or view != "board" or can_be_drawn(thing.formula)
+        assignment = _shown_by(thing, solution) if shows_values else None
     match thing:
         case Reduction() if view == "board":
             drawing = draw_reduction(thing, cells, tint, colour, assignment, key)
@@ -84,7 +95,7 @@ def _shown_by(reduction: Reduction, solution: Solution) -> list[int] | None:
 
 
 def _home_of(tile: Tile) -> TileSet:
-    """The shipped set whose seam a lone tile shares, with the tile in it."""
+    """A set among whose tiles a lone tile can be drawn: the first shipped one that has it, or has its size."""
     for tiles in own_sets(puzzle_type(tile.puzzle)):
         if tile in tiles.pieces.values():
             return tiles
@@ -94,9 +105,12 @@ def _home_of(tile: Tile) -> TileSet:
 
 
 def notebook_svg(thing: object) -> str | None:
-    """A picture, or None for what is too large to show; Jupyter then prints its `repr`."""
+    """An object's picture for Jupyter. None if it has none or is too large; Jupyter then prints its `repr`."""
     board = thing.construction if isinstance(thing, Reduction) else getattr(thing, "puzzle", thing)
-    if math.prod(getattr(board, "shape", ())) * (50 if isinstance(thing, Plan) else 1) > _NOTEBOOK_CELLS:
+    cell_count = math.prod(getattr(board, "shape", ()))
+    if isinstance(thing, Plan):
+        cell_count *= _CELLS_PER_SQUARE
+    if cell_count > _NOTEBOOK_CELLS:
         return None
     try:
         drawing = draw(thing, tint=True)

@@ -36,8 +36,10 @@ from reductions.tiles.stamper import MIDDLE, NEIGHBOURS, Stamper
 _RIM = 1  # cells of the neighbours that are shown, for the clues and ports that lie across the seam
 
 
-def state_text(tile: Tile, row: tuple[int, ...]) -> str:
-    return " ".join(f"{side}={value}" for side, value in zip(tile.ports, row)) or "".join(map(str, row)) or "filled"
+def state_text(tile: Tile, row: TruthRow) -> str:
+    """The caption of a filling: its truth row, as in `E=0 W=1`, or as bare digits if the ports have no sides."""
+    by_side = " ".join(f"{side}={value}" for side, value in zip(tile.ports, row))
+    return by_side or "".join(map(str, row)) or "filled"
 
 
 def draw_gadgets(tiles: TileSet, chosen: Sequence[Tile] = (), colour: bool = True) -> Drawing:
@@ -58,27 +60,37 @@ def draw_gadget(tiles: TileSet, tile: Tile, colour: bool = True) -> Drawing:
 
 
 def draw_frame(stamper: Stamper) -> Drawing:
-    """The board of one blank, empty and solved."""
+    """Show a set's frame, by the board of one blank, empty and solved."""
     codes = np.array([[BLANK]])
     puzzle = stamper.board(codes)
-    printouts = (
-        puzzle.printout(),
-        puzzle.printout(Solution(puzzle, stamper.solution(codes, np.zeros_like(codes))).cells),
-    )
-    return in_rows([draw_printout(it, dots=puzzle.answer.between_dots).drawing().padded(0.5) for it in printouts], 2, 1)
+    solution = Solution(puzzle, stamper.solution(codes, np.zeros_like(codes)))
+    printouts = puzzle.printout(), puzzle.printout(solution.cells)
+    pictures = [draw_printout(printout, dots=puzzle.answer.between_dots) for printout in printouts]
+    return in_rows([picture.drawing().padded(0.5) for picture in pictures], 2, 1)
 
 
 def _signal_tint(answers: list[Array], offset: int) -> list[Item]:
     """Marks the cells that differ between a tile's fillings."""
-    if not answers or not (varies := (np.array(answers) != answers[0]).any(axis=0)).any():
+    if not answers:
+        return []
+    varies = (np.array(answers) != answers[0]).any(axis=0)
+    if not varies.any():
         return []
     return [Rects(run_boxes(np.pad(varies, offset)), colour_of(1), 0.35)]
 
 
 def draw_tile(
-    tiles: TileSet, tile: Tile, filling: Picture | None = None, row: tuple[int, ...] | None = None, colour: bool = False
+    tiles: TileSet, tile: Tile, filling: Picture | None = None, row: TruthRow | None = None, colour: bool = False
 ) -> Drawing:
-    """With `colour`, the cells that differ between the fillings are tinted."""
+    """One tile, empty or filled. A square one has its ports named, and a faded rim of its neighbours.
+
+    Args:
+        tiles: the set that it belongs to.
+        tile: a square tile, or a piece of a construction that has none.
+        filling: what to fill in. It need not be a stored one.
+        row: the truth row for which the neighbours are filled in. By default it is the tile's first.
+        colour: whether to tint the cells that differ between the tile's fillings.
+    """
     tinted = range(len(tile.fillings) if colour else 0)
     if tile.name in tiles.pieces:
         piece = partial(design_of(tiles).piece, tiles, tile)
@@ -94,8 +106,10 @@ def draw_tile(
     near = _RIM - THICK / 2
     drawing.items.append(_veil(drawing, near, near, whole - near, whole - near))
     size = max(side / 14, 0.6)
+    to_name = whole / 2 + 0.7 * size  # from the middle to a port's name
     for port in tile.ports:
-        y, x = (whole / 2 + (place - 1) * (whole / 2 + 0.7 * size) for place in NEIGHBOURS[port])
+        down, right = (index - middle for index, middle in zip(NEIGHBOURS[port], MIDDLE))
+        x, y = whole / 2 + right * to_name, whole / 2 + down * to_name
         drawing.items.append(Texts([(x, y)], [port], size, INK, bold=True))
     return drawing.padded(1.3 * size)
 
@@ -111,7 +125,15 @@ def _veil(drawing: Drawing, left: float, top: float, right: float, bottom: float
 def draw_among_neighbours(
     board: Puzzle | Solution, corner: Cell, size: int, margin: int, labels: Sequence[Sequence[str]]
 ) -> Drawing:
-    """A board with one square outlined. It is faded from `margin` cells beyond that, where nothing was looked at."""
+    """Show a fault that a proof found: a board with one square outlined.
+
+    Args:
+        board: the board, filled in or not.
+        corner: the square's top left cell.
+        size: its side, in cells.
+        margin: how many cells beyond it were looked at. The rest is faded.
+        labels: the names of the tiles, by row. They are written under the board.
+    """
     puzzle, cells = Board.of(board)
     picture = draw_printout(puzzle.printout(cells), dots=puzzle.answer.between_dots)
     top, left = (place + puzzle.header for place in corner)
@@ -127,6 +149,7 @@ def draw_among_neighbours(
 
 
 def _tile_printout(stamper: Stamper, tile: Tile, filling: Picture | None, row: TruthRow | None) -> Printout:
+    """The printout of a tile and a rim round it, cut from a board on which it stands among free ends."""
     codes = stamper.among_ends(tile)
     puzzle = stamper.board(codes)
     cells = np.zeros(puzzle.extent, np.uint8)
@@ -135,6 +158,7 @@ def _tile_printout(stamper: Stamper, tile: Tile, filling: Picture | None, row: T
     if filling:
         cells[stamper.window(*MIDDLE)] = stamper.answer_in(filling)[: stamper.size, : stamper.size]
     top, left = (place + puzzle.header - _RIM for place in stamper.corner(*MIDDLE))
-    printout = puzzle.printout(cells).cropped(top, left, stamper.size + 2 * _RIM, stamper.size + 2 * _RIM)
-    printout.right[:, -1] = printout.below[-1] = 0
+    side = stamper.size + 2 * _RIM
+    printout = puzzle.printout(cells).cropped(top, left, side, side)
+    printout.right[:, -1] = printout.below[-1] = 0  # no walls along the cut
     return printout

@@ -15,7 +15,7 @@ def _disc(x: float, y: float, radius: float, fill: str, stroke: str) -> Badge:
 
 
 def _on_circle(radius: float, turns: float) -> tuple[float, float]:
-    """Clockwise from the top, round the cell's centre."""
+    """A point at `radius` from the cell's centre, so many turns clockwise from the top."""
     return 0.5 + radius * math.sin(turns * math.tau), 0.5 - radius * math.cos(turns * math.tau)
 
 
@@ -48,7 +48,7 @@ def _star(ink: str) -> list[Item]:
 def _triangle(corner: int, ink: str) -> list[Item]:
     """The half of a cell that has one of its corners, counted clockwise from the top left."""
     corners = [(0, 0), (1, 0), (1, 1), (0, 1)]
-    return [Polygon([corners[corner - back] for back in (3, 0, 1)], ink)]
+    return [Polygon([corners[(corner + 1) % 4], corners[corner], corners[corner - 1]], ink)]
 
 
 _SHAPES: dict[str, Callable[[str], list[Item]]] = {
@@ -63,4 +63,5 @@ _SHAPES |= {name: partial(_triangle, corner) for corner, name in enumerate(TRIAN
 
 @cache
 def icon(name: str, ink: str) -> Drawing:
+    """The drawing of one of `printout.ICONS` in a colour. It is cached, so it must not be changed."""
     return Drawing(1, 1, _SHAPES[name](ink))

@@ -8,6 +8,7 @@ from reductions.support.errors import quoted, warn
 
 
 def _commands(table: str) -> dict[str, str]:
+    """Read a table in which each word is a character and then the name of its command."""
     return {entry[0]: "\\" + entry[1:] for entry in table.split()}
 
 
@@ -34,6 +35,11 @@ _OGONEK = "\u0328"
 
 
 def escaped(text: str) -> str:
+    r"""A text as LaTeX. A character that pdflatex lacks is printed as its code point, with a warning.
+
+    >>> print(escaped("¬a ∨ é"))
+    \ensuremath{\neg}a \ensuremath{\vee} \'{e}
+    """
     return "".join(map(_escaped_character, unicodedata.normalize("NFC", text)))
 
 
@@ -51,7 +57,8 @@ def _escaped_character(char: str) -> str:
         return f"{{{_TEXT[char]}}}"
     if char in _IN_T1:
         return _in_t1(_IN_T1[char])
-    if marks and set(marks) <= _ACCENTS.keys() and (base.isascii() or base in _MATHS or base in _TEXT):
+    has_known_base = base.isascii() or base in _MATHS or base in _TEXT
+    if marks and has_known_base and set(marks) <= _ACCENTS.keys():
         letter = _escaped_character(base)
         for mark in marks:
             letter = f"{_ACCENTS[mark]}{{{letter}}}"

@@ -31,34 +31,36 @@ from reductions.support.grid import Array
 
 _LANE = 0.18  # from the grid line
 _WIDEST_ON_THE_GRID, _WIDEST_IN_THE_LANE = 0.11, 0.06
-_DASH = 0.07  # its width, with which three dashes span a cell
-_BEYOND_A_WALL = 0.11
+_DASH = 0.07  # the width of a dashed frame, with which three dashes span a cell
+_BEYOND_A_WALL = 0.11  # how far outside its cell a frame runs, where there may be walls
 _HALO = "#fff07a"
 _HALO_WIDTH = 0.34
 
 
 def lane(puzzle: Puzzle) -> float:
-    """How far from the grid lines a mark runs."""
-    return _LANE * any(plane.on_edges for plane in (puzzle.answer, *puzzle.given.values()))
+    """How far from the grid lines a mark runs: not at all, unless the puzzle has something on its edges."""
+    uses_edges = any(plane.on_edges for plane in (puzzle.answer, *puzzle.given.values()))
+    return _LANE if uses_edges else 0.0
 
 
 def widest_line(puzzle: Puzzle) -> float:
+    """How wide a mark's line may be without touching the print."""
     return _WIDEST_IN_THE_LANE if lane(puzzle) else _WIDEST_ON_THE_GRID
 
 
 def in_lane(puzzle: Puzzle, corners: Array) -> Array:
-    """Where the lanes meet, above and left of some corners of cells. On the border that is below or right of them."""
+    """Move some corners of cells up and left, to where the lanes meet. At the top or left border they move inwards."""
     points: Array = np.abs(corners - lane(puzzle))
     return points
 
 
 def contour(puzzle: Puzzle, mask: Array) -> Array:
-    """The lines round the true cells, in the lane inside them."""
+    """The segments round the true cells of a mask, in the lane inside them if the puzzle has one."""
     if not lane(puzzle):
         return rim(mask)
     # Each cell becomes three strips each way. The outer ones belong to the area only if the neighbour does.
     strips = mask
-    for _ in range(2):
+    for _ in range(2):  # once for each axis
         padded = np.pad(strips, [(1, 1), (0, 0)])
         thirds = np.stack([strips & padded[:-2], strips, strips & padded[2:]], axis=1)
         strips = thirds.reshape(-1, strips.shape[1]).T
@@ -68,7 +70,7 @@ def contour(puzzle: Puzzle, mask: Array) -> Array:
 
 
 def broken(puzzle: Puzzle, mask: Array) -> list[Item]:
-    """Cells on which a rule is broken."""
+    """The mark of a broken rule on the true cells of a mask: a tint, a glow and an outline."""
     if not mask.any():
         return []
     lines = contour(puzzle, mask)
@@ -82,13 +84,19 @@ def frame_look(puzzle: Puzzle, plane: int, colour: str = INK) -> tuple[Badge, Ba
     ((x, y),) = puzzle.answer.centres(np.array([[plane, 0, 0]])).tolist()
     width = height = 1 + 2 * min(lane(puzzle), _BEYOND_A_WALL)
     if puzzle.answer.on_edges:
-        width, height = (width if along % 1 else 2.2 * _LANE for along in (x, y))
+        along, across = width, 2.2 * _LANE
+        width = along if x % 1 else across  # an edge's middle has a whole coordinate only across the edge
+        height = along if y % 1 else across
     frame = Badge(x, y, width, height, _LANE, NO_FILL, colour, 0.8 * widest_line(puzzle))
-    return frame._replace(stroke=_HALO, line=_HALO_WIDTH - lane(puzzle) / 2), frame
+    halo = frame._replace(stroke=_HALO, line=_HALO_WIDTH - lane(puzzle) / 2)
+    return halo, frame
 
 
 def _for_paper(puzzle: Puzzle, frame: Badge) -> tuple[Item, Item]:
-    """In black and white a halo would look like shading, and a solid frame round a cell like an open cell."""
+    """A halo and a frame for black and white: the halo is white, and the frame of a cell is dashed.
+
+    A coloured halo would look like shading there, and a solid frame round a cell like an open cell.
+    """
     if puzzle.answer.on_edges:
         return frame._replace(stroke=PAPER), frame
     box = outline(frame.x - frame.width / 2, frame.y - frame.height / 2, frame.width, frame.height)
@@ -96,12 +104,13 @@ def _for_paper(puzzle: Puzzle, frame: Badge) -> tuple[Item, Item]:
 
 
 def frames(puzzle: Puzzle, places: Array, offset: Array, on_paper: bool = False) -> list[Item]:
-    """A frame round each place. `offset` leads from its column and row to its x and y."""
+    """A frame round each place, a row of plane, row and column. `offset` leads from column and row to x and y."""
     halos: list[Item] = []
     lines: list[Item] = []
     for plane in np.unique(places[:, 0]).tolist():
-        corners = places[places[:, 0] == plane, :0:-1] + offset
+        corners = places[places[:, 0] == plane][:, [2, 1]] + offset
         look = frame_look(puzzle, plane)
-        for layer, shape in zip((halos, lines), _for_paper(puzzle, look[1]) if on_paper else look):
-            layer.append(Placed(Drawing(1, 1, [shape]), corners))
+        halo, line = _for_paper(puzzle, look[1]) if on_paper else look
+        halos.append(Placed(Drawing(1, 1, [halo]), corners))
+        lines.append(Placed(Drawing(1, 1, [line]), corners))
     return [Group("frames", [*halos, *lines])]

@@ -29,9 +29,10 @@ from reductions.formats.pictures.margins import Label
 from reductions.formats.pictures.printed_board import is_dark
 from reductions.support.grid import Array
 
-_SCALES = (1, 0.85, 0.7, 0.55)
-_FINE = 4  # points that are looked at along the side of a cell
-_CAPITAL = 0.74  # the height of one, as a share of the type size
+_SCALES = (1, 0.85, 0.7, 0.55)  # of the type, in the order in which they are tried
+_FINE = 4  # pixels along the side of a cell, in the raster on which room is looked for
+_SLACK = 0.1  # of a pixel, by which a shape may reach into one and leave it free
+_CAPITAL = 0.74  # the height of a capital letter, as a share of the type size
 _GAP = 0.15  # round a tag, both sides together
 _TEXT_WIDTH = 0.9  # of the most that a text may take
 
@@ -45,7 +46,7 @@ class Area(NamedTuple):
 
 
 def _bounds(items: Iterable[Item]) -> Iterator[Array]:
-    """Rows of left, top, right and bottom, one for each shape."""
+    """The bounding boxes of some items: arrays with a row of left, top, right and bottom for each shape."""
     for item in items:
         match item:
             case Rects(boxes):
@@ -68,6 +69,7 @@ def _bounds(items: Iterable[Item]) -> Iterator[Array]:
 
 
 def _only(items: Iterable[Item], is_wanted: Callable[[Item], bool]) -> Iterator[Item]:
+    """The shapes that are wanted, at any depth, still placed where they were."""
     for item in items:
         if isinstance(item, Placed):
             yield item._replace(drawing=Drawing(0, 0, list(_only(item.drawing.items, is_wanted))))
@@ -82,31 +84,39 @@ def _is_dark_fill(item: Item) -> bool:
 
 
 def _is_a_line(item: Item) -> bool:
-    """And no band, through which a name can be read."""
+    """Whether an item is an opaque line, and not a band through which a name can be read."""
     return isinstance(item, Segments) and item.opacity == 1
 
 
 def _covered(items: Iterable[Item], board: BoardPicture) -> Array:
-    """For each fine point of the board, whether some shape reaches into it."""
+    """For each pixel of the board, whether the bounding box of some shape reaches into it.
+
+    This is a difference array in two dimensions: each box is noted at its corners, and prefix sums fill it in.
+    """
     size = _FINE * np.array([board.width, board.height])
-    steps = np.zeros(size[::-1] + 1, np.uint8)  # few shapes overlap, so the sums may wrap round
+    differences = np.zeros(size[::-1] + 1, np.uint8)  # few shapes overlap, so the sums may wrap round
     for boxes in _bounds(items):
-        left, top = np.floor(_FINE * boxes[:, :2] + 0.1).clip(0, size).astype(int).T
-        right, bottom = np.ceil(_FINE * boxes[:, 2:] - 0.1).clip(0, size).astype(int).T
-        np.add.at(steps, (np.r_[top, bottom], np.r_[left, right]), 1)
-        np.subtract.at(steps, (np.r_[top, bottom], np.r_[right, left]), 1)
-    covered: Array = steps.cumsum(axis=0, out=steps).cumsum(axis=1, out=steps)[:-1, :-1] > 0
+        left, top = np.floor(_FINE * boxes[:, :2] + _SLACK).clip(0, size).astype(int).T
+        right, bottom = np.ceil(_FINE * boxes[:, 2:] - _SLACK).clip(0, size).astype(int).T
+        np.add.at(differences, (np.r_[top, bottom], np.r_[left, right]), 1)
+        np.subtract.at(differences, (np.r_[top, bottom], np.r_[right, left]), 1)
+    differences.cumsum(axis=0, out=differences)
+    differences.cumsum(axis=1, out=differences)
+    covered: Array = differences[:-1, :-1] > 0
     return covered
 
 
 def _all_within(mask: Array, height: int, width: int) -> Array:
-    """For each box of that size, whether it is true throughout."""
+    """Erosion: for each box of this size, by its top left corner, whether the mask is true throughout it."""
     strips = sliding_window_view(mask, height, axis=0).all(axis=-1)
     return np.asarray(sliding_window_view(strips, width, axis=1).all(axis=-1))
 
 
 class NameTags:
-    """The type is from `size` down to `least`. A tag has no frame, so the shade of the cells under it stays in view."""
+    """Finds room for names on a board, one after another, and collects their shapes in `items`.
+
+    The type is from `size` down to `least`. A tag has no frame, so the shade of the cells under it stays in view.
+    """
 
     def __init__(self, board: BoardPicture, size: float, least: float) -> None:
         self.sizes = [size * scale for scale in _SCALES if size * scale >= min(least, size)]
@@ -115,7 +125,10 @@ class NameTags:
         self.items: list[Item] = []
 
     def place(self, label: Label, area: Area) -> bool:
-        """Says whether there was room."""
+        """Write a label of one line in an area, and say whether there was room.
+
+        It gets the largest type that fits, as near to the top left as it can, wholly on light cells or wholly on dark.
+        """
         own = area.mask.repeat(_FINE, axis=0).repeat(_FINE, axis=1)
         top, left = _FINE * area.y, _FINE * area.x
         window = np.s_[top : top + own.shape[0], left : left + own.shape[1]]
@@ -127,7 +140,8 @@ class NameTags:
             if height > own.shape[0] or width > own.shape[1]:
                 continue
             on_light, on_dark = (_all_within(own & free & ground, height, width) for ground in (~dark, dark))
-            if len(corners := np.argwhere(on_light | on_dark)):
+            corners = np.argwhere(on_light | on_dark)
+            if len(corners):
                 row, column = corners[corners.sum(axis=1).argmin()].tolist()
                 free[row : row + height, column : column + width] = False
                 middle = (left + column + width / 2) / _FINE, (top + row + height / 2) / _FINE

@@ -22,7 +22,10 @@ _KINDS = {"or": "clause", "one": "exactly-one", "cross": "crossing"}
 
 
 class LabelledRelation(NamedTuple):
-    """The literals have the signs with which the name is true of them. A gate's last literal is its output."""
+    """A relation under its name in a picture, such as "AND gate" or "clause".
+
+    The literals have the signs with which the name is true of them. A gate's last literal is its output.
+    """
 
     name: str
     literals: tuple[int, ...]
@@ -32,15 +35,22 @@ class LabelledRelation(NamedTuple):
         return self.name in _SIGNS_OF_GATE
 
     def demand(self, names: list[str]) -> str:
+        """What the relation demands, as text, given a name for each literal.
+
+        >>> LabelledRelation("NAND gate", (1, 2, 3)).demand(["a", "b", "c"])
+        'c = ¬(a ∧ b)'
+        """
         if self.name in _DEMANDS:
             return _DEMANDS[self.name].format(*names)
         if self.name == "exactly-one":
             return f"exactly one of {listed(names)} is 1"
-        return f"{JOINTS['or' if self.name == 'clause' else 'xor'].join(names)} is {int(self.name != 'xnor')}"
+        joint = JOINTS["or" if self.name == "clause" else "xor"]
+        value = 0 if self.name == "xnor" else 1
+        return f"{joint.join(names)} is {value}"
 
 
-def part_of(relation: Relation, formula: Formula, helper: int) -> LabelledRelation:
-    """`helper` is the one whose definition this relation serves, or 0."""
+def labelled_relation(relation: Relation, formula: Formula, helper: int) -> LabelledRelation:
+    """Name a relation of the network. `helper` is the variable whose definition it serves, or 0."""
     kind, literals, clause = relation
     if kind == "gate":
         name = _gate_name(literals, formula, helper)
@@ -49,15 +59,20 @@ def part_of(relation: Relation, formula: Formula, helper: int) -> LabelledRelati
     written = formula.wording.clauses.get(clause, ()) if formula.wording and kind == "xor" else ()
     signs = {text.strip() for text, _ in written}
     is_equation = signs & {"=", "↔", "xnor("}
-    if is_equation and (len(literals) == 2 or (literals[2:] and "⊕" not in signs)):
-        return LabelledRelation("equality" if len(literals) == 2 else "xnor", (*literals[:-1], -literals[-1]))
+    if is_equation and len(literals) == 2:
+        return LabelledRelation("equality", (literals[0], -literals[1]))
+    if is_equation and len(literals) > 2 and "⊕" not in signs:
+        return LabelledRelation("xnor", (*literals[:-1], -literals[-1]))
     return LabelledRelation(_KINDS.get(kind, kind), literals)
 
 
 def _gate_name(literals: tuple[int, ...], formula: Formula, helper: int) -> str:
+    """What to call an OR gate: as the user wrote it, or else by its signs if it drives a variable of the formula."""
     first, second, output = literals
-    if formula.wording and (name := formula.wording.gates.get(helper, "")) in _SIGNS_OF_GATE:
-        return name if abs(output) <= formula.variables + len(formula.helpers) else _FIRST_STAGES.get(name, name)
+    written = formula.wording.gates.get(helper, "") if formula.wording else ""
+    if written in _SIGNS_OF_GATE:
+        is_last_stage = abs(output) <= formula.variables + len(formula.helpers)
+        return written if is_last_stage else _FIRST_STAGES.get(written, written)
     if abs(output) > formula.variables or first * second < 0:
         return "OR gate"
     signs = first // abs(first), output // abs(output)
