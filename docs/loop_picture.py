@@ -73,8 +73,8 @@ def compiled_case() -> Drawing:
         *longest_way_out(~inside, centre, lambda cell: cell[1] >= right, ORANGE),
     ]
     caption = (
-        "In the square with the dashed border, each inside cell has a path like the blue one to an earlier square, here "
-        "the one on its left. Each outside cell has a path like the orange one to the right, here into the frame."
+        "In the square with the dashed border, each inside cell has a path like the blue one to an earlier square, "
+        "here the one on its left. Each outside cell has a path like the orange one to the right, here into the frame."
     )
     return with_paragraph(draw_board(reduction.puzzle, cells).marked(marks).drawing().padded(0.5), caption, TYPE_SIZE)
 

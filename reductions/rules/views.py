@@ -118,7 +118,7 @@ class Alphabet:
 
     def __getitem__(self, symbols: str) -> Mask:
         if unknown := set(symbols) - set(self.symbols):
-            raise TypeError(f"{next(iter(unknown))!r} is not one of the puzzle's symbols, {' '.join(self.symbols)}")
+            raise TypeError(f"{min(unknown)!r} is not one of the puzzle's symbols, {' '.join(self.symbols)}")
         return among(self.plane, map(ord, symbols))
 
     @property

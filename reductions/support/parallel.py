@@ -7,6 +7,7 @@ They end with their parent however it ends, and leave Ctrl-C to it.
 from __future__ import annotations
 
 import os
+import pickle
 import signal
 import threading
 import warnings
@@ -203,9 +204,15 @@ def warm_up(work: Callable[..., object]) -> None:
             shared_pool().submit(_load, work.__module__)
 
 
+def _pickled(value: object) -> bytes:
+    from loky.backend.reduction import dumps
+
+    return bytes(dumps(value))
+
+
 @gc_paused()
-def _run(work: Callable[[Task], Result], task: Task) -> Result:
-    return work(task)
+def _run_pickled(work: bytes, task: bytes) -> Any:
+    return pickle.loads(work)(pickle.loads(task))
 
 
 def spread(work: Callable[[Task], Result], tasks: Sequence[Task], status: str) -> list[Result]:
@@ -215,12 +222,16 @@ def spread(work: Callable[[Task], Result], tasks: Sequence[Task], status: str) -
     """
     waiting = deque(range(len(tasks)))
     results: dict[int, Result] = {}
+    workers = min(cores(), len(tasks)) - 1 if len(tasks) > 1 else 0
+    if workers:
+        # loky would pickle on a thread of its own, while the work here fills caches in the very same objects.
+        run = partial(_run_pickled, _pickled(work))
+        pickled_tasks = {index: _pickled(tasks[index]) for index in range(1, len(tasks))}
 
     def feed_a_worker() -> None:
         while (index := _next(waiting)) is not None:
-            results[index] = shared_pool().submit(partial(_run, work), tasks[index]).result()
+            results[index] = shared_pool().submit(run, pickled_tasks.pop(index)).result()
 
-    workers = min(cores(), len(tasks)) - 1 if len(tasks) > 1 else 0
     index = _next(waiting)
     feeders = ThreadPoolExecutor(max(workers, 1))
     futures = [feeders.submit(feed_a_worker) for _ in range(workers)]

@@ -16,7 +16,7 @@ from reductions import InputError
 from reductions.formats.pictures import convert
 from reductions.formats.pictures.drawing import Drawing, Placed, Texts
 from reductions.formula.network import Network
-from reductions.layout import engine, forecast
+from reductions.layout import forecast
 from reductions.support import progress
 from reductions.support.errors import TooLargeError
 
@@ -25,7 +25,7 @@ REDUCE = [sys.executable, "-m", "reductions"]
 
 @pytest.mark.parametrize(("clauses", "max_cells"), [(5000, 1000), (5000, 200_000_000), (1000, 1_000_000)])
 def test_a_tangled_formula_is_refused_without_a_layout(monkeypatch, clauses, max_cells):
-    monkeypatch.setattr(engine, "lay_out", None)
+    monkeypatch.setattr("reductions.constructions.tiled.design.lay_out", None)
     with pytest.raises(TooLargeError, match=f"limit of {max_cells:,}"):
         reductions.reduce(shapes.random_3sat(clauses, 0), "nurikabe", max_cells=max_cells)
 

@@ -155,3 +155,17 @@ def test_a_worker_that_is_lost_right_after_a_rest_is_noticed(monkeypatch):
         assert isinstance(pool.submit(os._exit, 1).exception(timeout=60), BrokenExecutor)
     finally:
         pool.stop()
+
+
+def test_a_worker_gets_its_task_as_it_was_before_the_work_here_changed_it(two_cores, tmp_path):
+    parent, cached = os.getpid(), {}
+
+    def work(task):
+        seen = len(cached)
+        cached[task] = True
+        (tmp_path / str(task)).touch()
+        while os.getpid() == parent and not (tmp_path / "1").exists():  # so the worker takes the other task
+            time.sleep(0.01)
+        return seen
+
+    assert parallel.spread(work, [0, 1], "") == [0, 0]
