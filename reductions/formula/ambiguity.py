@@ -1,4 +1,7 @@
-"""Spellings that mean one thing to one reader and another to the next. Each is refused, with both readings."""
+"""Refuses the spellings that mean one thing to one reader and another to the next, and names both readings.
+
+In `(a ∨ b) ^ c`, a programmer's xor is a textbook's and. In `AB + C`, AB may be one variable or the AND of two.
+"""
 
 from __future__ import annotations
 
@@ -7,87 +10,106 @@ import unicodedata
 from collections.abc import Collection, Iterator, Sequence
 from itertools import pairwise
 
-from reductions.formula.tokenizer import Lexeme, Text
+from reductions.formula.tokenizer import MACRON, Lexeme, SourceText
 
 _LETTER = r"[^\W\d_]_?\d*"  # a variable as a textbook has it: p, x1, x_2
-_MACRON = "\u0304"
 _TEXTBOOK_ORS = ("∨", "⋁", "v", "\\/")
 _TEXTBOOK_SIGNS = ("¬", "→", "⇒", "↔", "⇔")
 _FOR_A_SUM = "write | for the one, or exactly(1, a, b) for the other"
 _NEARBY_LETTERS = 4  # abcd, pqrs, wxyz
+_Doubt = tuple[Lexeme, str]
+"""A token with two readings, and the message that names them."""
 
 
-def require_one_reading(text: Text, signs: Sequence[Lexeme], is_answer: bool = False) -> None:
-    for sign, cause in (*_doubtful_signs(signs, is_answer), *_doubtful_names(signs), *_doubtful_truths(signs)):
-        raise text.error(cause, sign.start)
+def require_one_reading(text: SourceText, tokens: Sequence[Lexeme], is_answer: bool = False) -> None:
+    """Raise `InputError` at a token that can be read in two ways. In a student's answer, ^ always can."""
+    doubts = [*_doubtful_operators(tokens, is_answer), *_doubtful_names(tokens), *_doubtful_constants(tokens)]
+    if doubts:
+        token, cause = doubts[0]
+        raise text.error(cause, token.start)
 
 
-def _doubtful_signs(signs: Sequence[Lexeme], is_answer: bool) -> Iterator[tuple[Lexeme, str]]:
-    first = {sign.text: sign for sign in reversed(signs) if sign.role != "NAME"}
+def _doubtful_operators(tokens: Sequence[Lexeme], is_answer: bool) -> Iterator[_Doubt]:
+    """Each of ^, ~ and +, if the style of the rest suggests another meaning than a programmer's."""
+    first = {token.text: token for token in reversed(tokens) if token.role != "NAME"}  # the first use of each sign
     is_latex = any(re.fullmatch(r"\\[a-z]+", spelt) for spelt in first)
-    lacks_and = all(sign.role != "AND" for sign in first.values())
+    lacks_and = all(token.role != "AND" for token in first.values())
     is_textbook = first.keys() & _TEXTBOOK_ORS or (lacks_and and first.keys() & _TEXTBOOK_SIGNS)
     is_wordy = lacks_and and first.keys() & {"or", "not"}
-    if "^" in first and (is_answer or is_latex or is_textbook or is_wordy or (lacks_and and _joins_clauses(signs))):
+    if "^" in first and (is_answer or is_latex or is_textbook or is_wordy or (lacks_and and _joins_clauses(tokens))):
         yield first["^"], 'here ^ may be "and" or "xor"; write & for the one, or xor for the other'
     if "~" in first and is_latex:
         yield first["~"], r'in LaTeX ~ may be a space or "not"; leave it out, or write \neg'
-    for pair in pairwise(signs) if "+" in first else ():
-        if {it.text for it in pair} in ({"==", "1"}, {"!=", "1"}) and all(it.role != "NAME" for it in pair):
-            yield first["+"], f'beside 1, + may be "or" or a sum, of which exactly one term is true; {_FOR_A_SUM}'
+    if "+" in first and _compares_with_one(tokens):
+        yield first["+"], f'beside 1, + may be "or" or a sum, of which exactly one term is true; {_FOR_A_SUM}'
 
 
-def _joins_clauses(signs: Sequence[Lexeme]) -> bool:
+def _compares_with_one(tokens: Sequence[Lexeme]) -> bool:
+    return any(
+        {left.text, right.text} in ({"==", "1"}, {"!=", "1"}) and "NAME" not in (left.role, right.role)
+        for left, right in pairwise(tokens)
+    )
+
+
+def _joins_clauses(tokens: Sequence[Lexeme]) -> bool:
     """Whether ^ stands beside two or more brackets that each hold a clause, as "and" does in a CNF."""
     clauses = 0
     opened: list[tuple[int, set[str]]] = []  # each open bracket's place, and the roles directly in it
-    for index, sign in enumerate(signs):
-        if sign.role == "_OPEN":
+    for index, token in enumerate(tokens):
+        if token.role == "_OPEN":
             opened.append((index, set()))
-        elif sign.role == "_CLOSE":
+        elif token.role == "_CLOSE":
             start, roles = opened.pop()
-            beside = [it.text for it in (*signs[max(start - 1, 0) : start], *signs[index + 1 : index + 2])]
-            clauses += "^" in beside and not roles.isdisjoint(("OR", "IMPLIES", "IFF"))
+            beside = [tokens[place].text for place in (start - 1, index + 1) if 0 <= place < len(tokens)]
+            if "^" in beside and not roles.isdisjoint(("OR", "IMPLIES", "IFF")):
+                clauses += 1
         elif opened:
-            opened[-1][1].add(sign.role)
+            _, roles = opened[-1]
+            roles.add(token.role)
     return clauses > 1
 
 
-def _doubtful_truths(signs: Sequence[Lexeme]) -> Iterator[tuple[Lexeme, str]]:
-    """T and F, unless they are defined, or the letter before or after one is a variable too."""
-    names = {sign.text for sign in signs if sign.role == "NAME"}
-    defined = {sign.text for sign, following in pairwise(signs) if following.role == "_DEFINES"}
+def _doubtful_constants(tokens: Sequence[Lexeme]) -> Iterator[_Doubt]:
+    """Each T and F that may mean true or false: unless it is defined, or a letter beside it is a variable too."""
+    names = {token.text for token in tokens if token.role == "NAME"}
+    defined = {token.text for token, following in pairwise(tokens) if following.role == "_DEFINES"}
     letters = {"T", "F"} | ({"t", "f"} if {"t", "f"} <= names else set())
-    for sign in signs:
-        if sign.role == "NAME" and sign.text in letters - defined and not sign.is_quoted:
-            neighbours = {chr(ord(sign.text) + step) for step in (-1, 1)}
+    for token in tokens:
+        if token.role == "NAME" and token.text in letters - defined and not token.is_quoted:
+            neighbours = {chr(ord(token.text) + step) for step in (-1, 1)}
             if names.isdisjoint(neighbours):
-                truth = "true" if sign.text in "Tt" else "false"
-                yield sign, f'{sign.text} may be a name or {truth}; write "{sign.text}" in quotes, or else {truth}'
+                truth = "true" if token.text in "Tt" else "false"
+                yield token, f'{token.text} may be a name or {truth}; write "{token.text}" in quotes, or else {truth}'
 
 
-def _doubtful_names(signs: Sequence[Lexeme]) -> Iterator[tuple[Lexeme, str]]:
-    names = {sign.text for sign in signs if sign.role == "NAME"}
-    is_algebra = any(sign.text == "+" for sign in signs) and all(sign.role != "AND" for sign in signs)
-    first = {sign.text: index for index, sign in reversed(list(enumerate(signs))) if sign.role == "NAME"}
-    for name, index in sorted(first.items(), key=lambda item: item[1]):
-        sign = signs[index]
-        stands_alone = 0 < index < len(signs) - 1 and signs[index - 1].role + signs[index + 1].role == "_OPEN_CLOSE"
+def _doubtful_names(tokens: Sequence[Lexeme]) -> Iterator[_Doubt]:
+    """The first use of each name that may be a negation, a clause or a product of other names."""
+    first_use: dict[str, int] = {}
+    for index, token in enumerate(tokens):
+        if token.role == "NAME":
+            first_use.setdefault(token.text, index)
+    names = first_use.keys()
+    is_algebra = any(token.text == "+" for token in tokens) and all(token.role != "AND" for token in tokens)
+    for name, index in first_use.items():
+        has_neighbours = 0 < index < len(tokens) - 1
+        stands_alone = has_neighbours and tokens[index - 1].role == "_OPEN" and tokens[index + 1].role == "_CLOSE"
         reading = _as_negation(name, names) or _as_clause(name, names, stands_alone)
-        reading = reading or (is_algebra and _as_product(name, names)) or ""
-        if reading and not sign.is_quoted:
-            yield sign, f'{name} may be a name or {reading}; write "{name}" in quotes for the name, or else that'
+        if not reading and is_algebra:
+            reading = _as_product(name, names)
+        token = tokens[index]
+        if reading and not token.is_quoted:
+            yield token, f'{name} may be a name or {reading}; write "{name}" in quotes for the name, or else that'
 
 
 def _as_negation(name: str, names: Collection[str]) -> str:
-    """`b'` or `ā`, beside the plain variable."""
-    unbarred = unicodedata.normalize("NFC", unicodedata.normalize("NFD", name).replace(_MACRON, ""))
+    """The other reading of `b'` or `ā`, if the plain variable occurs too. Otherwise empty."""
+    unbarred = unicodedata.normalize("NFC", unicodedata.normalize("NFD", name).replace(MACRON, ""))
     plain = name[:-1] if name.endswith("'") else unbarred
     return f"not {plain}" if plain != name and plain in names else ""
 
 
 def _as_clause(name: str, names: Collection[str], stands_alone: bool) -> str:
-    """`AvB` and `pvq`, but not `Eve` or `avg`."""
+    """The reading of a name as a clause, with v for or: `AvB` and `pvq` have one, and `Eve` and `avg` have none."""
     if not re.fullmatch(rf"{_LETTER}'?([vV]{_LETTER}'?)+", name):
         return ""
     parts = re.findall(rf"(?:^|[vV])({_LETTER}'?)", name)
@@ -98,14 +120,16 @@ def _as_clause(name: str, names: Collection[str], stands_alone: bool) -> str:
 
 
 def _as_product(name: str, names: Collection[str]) -> str:
-    """Where + is or, `AB` and `xy` are written for and."""
+    """The reading of a name as an AND, or empty. Where + is or, `AB` and `xy` are written for that."""
     parts = re.findall(_LETTER, name)
-    if "".join(parts) != name.rstrip("'") or not 1 < len(parts) == len(set(parts)):
+    has_repeats = len(set(parts)) < len(parts)
+    if "".join(parts) != name.rstrip("'") or len(parts) < 2 or has_repeats:
         return ""
     is_short = len(parts) <= 3 and (name.isupper() or not set(parts).isdisjoint(names))
     return " and ".join(parts) if is_short or _are_variables(parts, names) else ""
 
 
 def _are_variables(parts: Sequence[str], names: Collection[str]) -> bool:
+    """Whether the parts of a name look like variables: they are close in the alphabet, or all occur alone."""
     letters = [ord(part[0]) for part in parts]
     return max(letters) - min(letters) < max(_NEARBY_LETTERS, len(parts)) or all(part in names for part in parts)

@@ -20,27 +20,10 @@ _WIDEST_TABLE = 15  # as in ABC
 
 
 def parse_bench(text: str, source: str, one_in_three: bool = False) -> Formula:
-    inputs: dict[str, None] = {}
-    gates: dict[str, Statement] = {}
-    outputs: list[Statement] = []
-    for number, whole in enumerate(text.split("\n"), 1):
-        if not (line := whole.partition("#")[0].strip()):
-            continue
-        if port := _PORT.fullmatch(line):
-            if port[1].lower() == "input":
-                inputs[port[2]] = None
-            else:
-                outputs.append(Statement(port[2], number))
-        elif gate := _GATE.fullmatch(line) or _CONSTANT.fullmatch(line):
-            if gate[1] in gates:
-                raise InputError(f"the signal {quoted(gate[1])} is defined twice", source, number)
-            value = _gate(gate[2], gate[3], source, number) if gate.re is _GATE else _CONSTANTS[gate[2].lower()]
-            gates[gate[1]] = Statement(Gate("defines", (gate[1], value)), number)
-        else:
-            cause = f"expected INPUT(a), OUTPUT(y) or a gate such as y = AND(a, b), found {quoted(line)}"
-            raise InputError(cause, source, number)
-
-    for name in inputs.keys() & gates.keys():
+    """The formula of a circuit. Its variables are the inputs, and then the gates."""
+    inputs, gates, outputs = _declarations(text, source)
+    if both := inputs.keys() & gates.keys():
+        name = next(iter(both))
         raise InputError(f"the signal {quoted(name)} is both an input and a gate", source, gates[name].line)
     if not outputs:
         raise InputError("the circuit has no OUTPUT line, which says what must be true", source)
@@ -56,7 +39,35 @@ def parse_bench(text: str, source: str, one_in_three: bool = False) -> Formula:
     return formula_of(statements, [*inputs, *gates], source, one_in_three)
 
 
+def _declarations(text: str, source: str) -> tuple[dict[str, None], dict[str, Statement], list[Statement]]:
+    """The inputs as an ordered set, the definition of each gate by its name, and the outputs."""
+    inputs: dict[str, None] = {}
+    gates: dict[str, Statement] = {}
+    outputs: list[Statement] = []
+    for number, with_comment in enumerate(text.split("\n"), 1):
+        line = with_comment.partition("#")[0].strip()
+        if not line:
+            continue
+        if port := _PORT.fullmatch(line):
+            direction, name = port.groups()
+            if direction.lower() == "input":
+                inputs[name] = None
+            else:
+                outputs.append(Statement(name, number))
+        elif gate := _GATE.fullmatch(line) or _CONSTANT.fullmatch(line):
+            name, word = gate[1], gate[2]
+            if name in gates:
+                raise InputError(f"the signal {quoted(name)} is defined twice", source, number)
+            value = _gate(word, gate[3], source, number) if gate.re is _GATE else _CONSTANTS[word.lower()]
+            gates[name] = Statement(Gate("defines", (name, value)), number)
+        else:
+            cause = f"expected INPUT(a), OUTPUT(y) or a gate such as y = AND(a, b), found {quoted(line)}"
+            raise InputError(cause, source, number)
+    return inputs, gates, outputs
+
+
 def _gate(word: str, arguments: str, source: str, line: int) -> Term:
+    """The term for the right side of a line `y = WORD(ARGUMENTS)`."""
     inputs = tuple(signal.strip() for signal in arguments.split(","))
     if word.lower().startswith("dff"):
         raise InputError("a flip-flop gives the circuit a state, and a formula has none", source, line)
@@ -66,7 +77,8 @@ def _gate(word: str, arguments: str, source: str, line: int) -> Term:
         if int(table[1], 16).bit_length() > 2 ** len(inputs):
             raise InputError(f"the table of this LUT is too long for {plural(len(inputs), 'input')}", source, line)
         return term_of_table(int(table[1], 16), inputs)
-    if not (name := _GATES.get(word.lower())):
+    name = _GATES.get(word.lower())
+    if not name:
         raise InputError(f"{quoted(word)} is not one of the gates {', '.join(_GATES).upper()}, LUT", source, line)
     if len(inputs) != ARITIES.get(name, len(inputs)):
         raise InputError(f"{word} takes {plural(ARITIES[name], 'input')}, not {len(inputs)}", source, line)

@@ -1,4 +1,7 @@
-"""Gates as the user wrote them, and the formula that they make."""
+"""The syntax tree of gates that expressions, .bench circuits and plans are read into, and its way to a formula.
+
+`formula_of` splits each statement at its outermost ANDs. Each conjunct becomes one clause, by the Tseitin encoding.
+"""
 
 from __future__ import annotations
 
@@ -12,26 +15,29 @@ from reductions.formula.tseitin import Encoder, Wire, conjunction, joined, negat
 from reductions.support.errors import InputError
 
 ARITIES = {"not": 1, "buf": 1, "implies": 2, "iff": 2, "ite": 3}
-"""The other gates take any number of inputs."""
+"""How many inputs these gates take. The others take any number."""
 COUNTING_GATES = ("exactly", "atmost", "atleast")
 _SIGNS = {"and": "∧", "or": "∨", "xor": "⊕", "implies": "→", "iff": "↔", "defines": "="}
 _NEGATED = {"nand": "and", "nor": "or", "xnor": "xor"}
 
 
 class Gate(NamedTuple):
-    """True is an `and` of nothing, and false an `or` of nothing. A gate that counts has a `bound`."""
+    """A node of the syntax tree, such as `and` or `ite`. True is an `and` of nothing, and false an `or` of nothing."""
 
     name: str
     inputs: tuple[Term, ...] = ()
-    bound: int = 0
+    bound: int = 0  # the number in a gate that counts, such as the 2 of atmost(2, a, b, c)
 
     @property
     def counts(self) -> tuple[int, int]:
         """The least and the most true inputs that make a gate which counts true."""
-        return 0 if self.name == "atmost" else self.bound, len(self.inputs) if self.name == "atleast" else self.bound
+        least = 0 if self.name == "atmost" else self.bound
+        most = len(self.inputs) if self.name == "atleast" else self.bound
+        return least, most
 
 
 Term = str | Gate
+"""A variable, by its name, or a gate."""
 TRUE, FALSE = Gate("and"), Gate("or")
 
 
@@ -43,21 +49,20 @@ class Statement(NamedTuple):
 
 
 def formula_of(statements: Sequence[Statement], names: Sequence[str], source: str, one_in_three: bool) -> Formula:
-    """`names` are all the variables, in the order of their numbers."""
+    """The formula which says that all statements are true. `names` are all its variables, in order."""
     _require_circuit(statements, source)
     numbers = {name: number for number, name in enumerate(names, 1)}
     encoder = Encoder(names)
     for statement, line in statements:
         for term in _conjuncts(statement):
-            if isinstance(term, Gate) and not _is_plain(term):
+            if isinstance(term, Gate) and not _is_plain_clause(term):
                 encoder.wording.clauses[len(encoder.clauses)] = tuple(_pieces(term, numbers))
             if defined := _defined_by(term):
                 encoder.wording.definitions[numbers[defined]] = len(encoder.clauses)
             if isinstance(term, Gate) and term.name in COUNTING_GATES:
                 if one_in_three:
-                    raise InputError(
-                        f"{term.name} says itself how many are true, so it goes without one-in-three", source, line
-                    )
+                    cause = f"{term.name} says itself how many are true, so it goes without one-in-three"
+                    raise InputError(cause, source, line)
                 require_count(encoder, *term.counts, [_wire(part, numbers) for part in term.inputs], line)
             else:
                 encoder.require(_wire(term, numbers), line)
@@ -69,6 +74,7 @@ def formula_of(statements: Sequence[Statement], names: Sequence[str], source: st
 
 
 def variables_in(term: Term) -> Iterator[str]:
+    """The name at each leaf of a term, from left to right and with repeats."""
     if isinstance(term, str):
         yield term
     else:
@@ -77,14 +83,17 @@ def variables_in(term: Term) -> Iterator[str]:
 
 
 def _defined_by(term: Term) -> str | None:
-    """`y = 1` defines nothing. It is how one says that the output of a gate is true."""
+    """The variable that a term defines, if any. `y = 1` defines nothing: it says that a gate's output is true."""
     if isinstance(term, Gate) and term.name == "defines" and any(variables_in(term.inputs[1])):
         return str(term.inputs[0])
     return None
 
 
 def _require_circuit(statements: Sequence[Statement], source: str) -> None:
-    """In a program a second `=` gives a variable a new value, and in a formula it is one more condition."""
+    """Refuse a variable that is defined twice, or from itself.
+
+    In a program a second `=` gives a variable a new value, and in a formula it is one more condition.
+    """
     inputs: dict[str, list[str]] = {}
     lines: dict[str, int] = {}
     for term, line in statements:
@@ -101,10 +110,12 @@ def _require_circuit(statements: Sequence[Statement], source: str) -> None:
 
 
 def negation(term: Term) -> Term:
+    """The NOT of a term. Two NOTs cancel."""
     return term.inputs[0] if isinstance(term, Gate) and term.name == "not" else Gate("not", (term,))
 
 
 def _conjuncts(term: Term) -> list[Term]:
+    """Split a term into those that must all hold, at each AND and at what De Morgan's laws make one."""
     match term:
         case Gate("and", parts) | Gate("not", (Gate("nand", parts),)):
             pass
@@ -120,6 +131,7 @@ def _conjuncts(term: Term) -> list[Term]:
 
 
 def _wire(term: Term, numbers: dict[str, int]) -> Wire:
+    """Translate a term into the `or` and `xor` gates of the Tseitin encoder."""
     if isinstance(term, str):
         return numbers[term]
     parts = [_wire(part, numbers) for part in term.inputs]
@@ -132,33 +144,34 @@ def _wire(term: Term, numbers: dict[str, int]) -> Wire:
         case "buf", [part]:
             return part
         case "and", _:
-            form = conjunction(parts)
+            output = conjunction(parts)
         case "implies", [*premises, conclusion]:
-            form = joined("or", [*map(negated, premises), conclusion])
+            output = joined("or", [*map(negated, premises), conclusion])
         case "iff" | "defines", [first, second]:
-            form = joined("xor", [first, negated(second)])
+            output = joined("xor", [first, negated(second)])
         case "ite", [condition, then, otherwise]:
             condition = shared(condition)
-            form = joined("or", [conjunction([condition, then]), conjunction([negated(condition), otherwise])])
+            output = joined("or", [conjunction([condition, then]), conjunction([negated(condition), otherwise])])
         case _:
-            form = joined(name, parts)
-    form = form._replace(gate=term.name)
-    return negated(form) if term.name in _NEGATED else form
+            output = joined(name, parts)
+    output = output._replace(gate=term.name)
+    return negated(output) if term.name in _NEGATED else output
 
 
 def _is_literal(term: Term) -> bool:
     return isinstance(term, str) or (term.name == "not" and _is_literal(term.inputs[0]))
 
 
-def _is_plain(gate: Gate) -> bool:
+def _is_plain_clause(gate: Gate) -> bool:
     """Whether it is a clause in all but spelling, as `a -> b` and `~(a & b)` are. It is then shown as one."""
     inner = gate.inputs[0] if gate.name == "not" else gate
-    return isinstance(inner, str) or (
-        inner.name in ("or", "xor", "and", "implies") and all(map(_is_literal, inner.inputs))
-    )
+    if isinstance(inner, str):
+        return True
+    return inner.name in ("or", "xor", "and", "implies") and all(map(_is_literal, inner.inputs))
 
 
-def _pieces(term: Term, numbers: dict[str, int], is_inner: bool = False) -> Iterator[Piece]:
+def _pieces(term: Term, numbers: dict[str, int], bracketed: bool = False) -> Iterator[Piece]:
+    """A term in print, for the formula's `Wording`. Saved reductions hold the empty pieces too."""
     match term:
         case str():
             yield "", numbers[term]
@@ -166,16 +179,23 @@ def _pieces(term: Term, numbers: dict[str, int], is_inner: bool = False) -> Iter
             yield "", -numbers[name]
         case Gate("not", (inner,)):
             yield "¬", 0
-            yield from _pieces(inner, numbers, is_inner=True)
+            yield from _pieces(inner, numbers, bracketed=True)
         case Gate("and" | "or" as name, ()):
             yield "true" if name == "and" else "false", 0
-        case Gate(name, inputs):
-            is_call = name not in _SIGNS
+        case Gate(name, inputs) if name in _SIGNS:  # infix, as in a ∧ b
             is_equation = name in ("iff", "defines")  # these bind most loosely, so their sides need no brackets
-            yield f"{name}(" if is_call else "(" * is_inner, 0
-            yield f"{term.bound}{', ' * bool(inputs)}" * (name in COUNTING_GATES), 0
+            yield "(" if bracketed else "", 0
+            yield "", 0
             for index, part in enumerate(inputs):
-                yield (", " if is_call else f" {_SIGNS[name]} ") * bool(index), 0
-                needs_brackets = not is_call and (not is_equation or (isinstance(part, Gate) and part.name == "iff"))
-                yield from _pieces(part, numbers, needs_brackets)
-            yield ")" * (is_call or is_inner), 0
+                yield f" {_SIGNS[name]} " if index else "", 0
+                is_iff = isinstance(part, Gate) and part.name == "iff"
+                yield from _pieces(part, numbers, bracketed=is_iff or not is_equation)
+            yield ")" if bracketed else "", 0
+        case Gate(name, inputs, bound):  # a call, as in nand(a, b)
+            bound_text = f"{bound}, " if inputs else str(bound)
+            yield f"{name}(", 0
+            yield bound_text if name in COUNTING_GATES else "", 0
+            for index, part in enumerate(inputs):
+                yield ", " if index else "", 0
+                yield from _pieces(part, numbers)
+            yield ")", 0

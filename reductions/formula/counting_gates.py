@@ -23,7 +23,7 @@ from reductions.formula.tseitin import (
 
 
 def require_count(encoder: Encoder, least: int, most: int, wires: Sequence[Wire], line: int = 0) -> None:
-    """Add one clause. Where an exactly-one can say it, no counter is needed."""
+    """Add one clause: between `least` and `most` wires are true. Where an exactly-one says that, it has no counter."""
     least, most, wires = _from_the_nearer_end(least, most, wires)
     if most == 1 and least <= 1 and len(wires) + least > 2:
         encoder.require_one(wires, or_none=not least, line=line)
@@ -32,6 +32,7 @@ def require_count(encoder: Encoder, least: int, most: int, wires: Sequence[Wire]
 
 
 def count_between(least: int, most: int, wires: Sequence[Wire]) -> Wire:
+    """A wire that is true just if at least `least` and at most `most` of the wires are."""
     least, most, wires = _from_the_nearer_end(least, most, wires)
     size = len(wires)
     if least > most:
@@ -44,14 +45,14 @@ def count_between(least: int, most: int, wires: Sequence[Wire]) -> Wire:
         return any_of(*map(negated, wires))
     if most == 0:
         return all_of(*map(negated, wires))
-    bits = _sum(list(map(shared, wires)))
+    bits = _binary_count(list(map(shared, wires)))
     if least == most:
-        return all_of(*(bit if least >> place & 1 else negated(bit) for place, bit in enumerate(bits)))
-    return all_of(_reaches(bits, least), negated(_reaches(bits, most + 1)))
+        return all_of(*(bit if (least >> place) & 1 else negated(bit) for place, bit in enumerate(bits)))
+    return all_of(_at_least(bits, least), negated(_at_least(bits, most + 1)))
 
 
 def _from_the_nearer_end(least: int, most: int, wires: Sequence[Wire]) -> tuple[int, int, Sequence[Wire]]:
-    """The same constraint on the false wires, if their number is the lower."""
+    """Restate the bounds as bounds on the false wires, if that makes them lower. At least 9 of 10 is at most 1."""
     size = len(wires)
     least, most = max(least, 0), min(most, size)
     if least + most > size:
@@ -59,17 +60,20 @@ def _from_the_nearer_end(least: int, most: int, wires: Sequence[Wire]) -> tuple[
     return least, most, wires
 
 
-def _sum(wires: Sequence[Wire]) -> list[Wire]:
+def _binary_count(wires: Sequence[Wire]) -> list[Wire]:
     """The bits of the count, lowest first. Each adder takes up to three wires of one weight."""
-    bits, column = [], deque(wires)
+    bits = []
+    column = deque(wires)  # the wires of the current weight
     while column:
         carries = []
         while len(column) > 1:
             first, second = column.popleft(), column.popleft()
-            digit, carry = shared(joined("xor", [first, second])), all_of(first, second)
-            if column:
+            digit = shared(joined("xor", [first, second]))  # a half adder
+            carry = all_of(first, second)
+            if column:  # a second one makes it a full adder
                 third = column.popleft()
-                digit, carry = shared(joined("xor", [digit, third])), any_of(carry, all_of(digit, third))
+                carry = any_of(carry, all_of(digit, third))
+                digit = shared(joined("xor", [digit, third]))
             column.append(digit)
             carries.append(shared(carry))
         bits.append(column[0])
@@ -77,11 +81,11 @@ def _sum(wires: Sequence[Wire]) -> list[Wire]:
     return bits
 
 
-def _reaches(bits: Sequence[Wire], number: int) -> Wire:
-    """Whether the bits, read as a number, are at least this one."""
-    if number >> len(bits):
+def _at_least(bits: Sequence[Wire], number: int) -> Wire:
+    """A comparator: the wire that is true if the bits, lowest first, make at least this number."""
+    if number >= 2 ** len(bits):
         return NEVER
     reaches: Wire = ALWAYS
     for place, bit in enumerate(bits):
-        reaches = all_of(bit, reaches) if number >> place & 1 else any_of(bit, reaches)
+        reaches = all_of(bit, reaches) if (number >> place) & 1 else any_of(bit, reaches)
     return reaches

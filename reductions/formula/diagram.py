@@ -24,6 +24,8 @@ _SIGN = re.compile(rf"[ \xa0]+|#.*|(?P<dashes>-+)|(?P<word>~?(?:{NAME})(?::\w+)?
 
 
 class Word(NamedTuple):
+    """A word, a sign or a run of dashes in the drawing, with its line and its span of characters."""
+
     text: str
     line: int
     start: int
@@ -32,7 +34,15 @@ class Word(NamedTuple):
 
 @dataclass
 class TextDiagram:
-    """`east` and `south` are the squares from which a wire leads that way."""
+    """A drawing as a grid of squares, with the wires between neighbours.
+
+    Attributes:
+        source: what messages call the text.
+        shape: the numbers of rows and columns of squares.
+        signs: what stands on each square that is not empty. Dashes and bars stand on those that they pass through.
+        east: the squares from which a wire leads east.
+        south: the squares from which a wire leads south.
+    """
 
     source: str
     shape: tuple[int, int] = (0, 0)
@@ -44,7 +54,7 @@ class TextDiagram:
         return InputError(cause, self.source, sign.line, sign.start + 1)
 
     def sides(self, square: Cell) -> str:
-        """Those on which it has a wire."""
+        """The sides on which a square has a wire, in the order NESW."""
         row, column = square
         has_wire = (
             (row - 1, column) in self.south,
@@ -56,7 +66,7 @@ class TextDiagram:
 
 
 def read_diagram(lines: Iterable[tuple[int, str]], source: str) -> TextDiagram:
-    """Each line comes with its number."""
+    """Find the squares and wires in the lines of a drawing, each of which comes with its number."""
     diagram = TextDiagram(source)
     signs = [found for number, line in lines if (found := list(_signs_in(line, number, source)))]
     if not signs:
@@ -87,7 +97,8 @@ def _signs_in(line: str, number: int, source: str) -> Iterator[Word]:
     position = 0
     line = line.rstrip()
     while position < len(line):
-        if not (found := _SIGN.match(line, position)):
+        found = _SIGN.match(line, position)
+        if not found:
             hint = "; its width is not known, so write spaces" if line[position] == "\t" else ""
             raise InputError(f"did not expect {quoted(line[position])} in a plan{hint}", source, number, position + 1)
         if found["dashes"] or found["word"]:
@@ -96,13 +107,13 @@ def _signs_in(line: str, number: int, source: str) -> Iterator[Word]:
 
 
 class _TextColumns:
-    """Each is a stretch of characters in which words overlap."""
+    """The columns of squares. Each is a stretch of characters in which words of different lines overlap."""
 
     def __init__(self, diagram: TextDiagram, signs: Iterable[Word]) -> None:
         self._diagram = diagram
         self.starts: list[int] = []
         self.stops: list[int] = []
-        for start, stop in sorted({(it.start, it.stop) for it in signs if it.text not in (DASHES, BAR)}):
+        for start, stop in sorted({(sign.start, sign.stop) for sign in signs if sign.text not in (DASHES, BAR)}):
             if self.stops and start < self.stops[-1]:
                 self.stops[-1] = max(self.stops[-1], stop)
             else:
@@ -110,15 +121,20 @@ class _TextColumns:
                 self.stops.append(stop)
 
     def of(self, sign: Word) -> int:
+        """The column in which a sign stands."""
         column = bisect_right(self.starts, sign.start) - 1
         if column < 0 or sign.start >= self.stops[column]:
             raise self._diagram.error("this wire is loose: nothing stands above it or below it", sign)
         return column
 
     def of_line(self, line: Iterable[Word]) -> dict[int, Word]:
+        """The signs of a line by their columns, without the dashes."""
         found: dict[int, Word] = {}
-        for sign in (it for it in line if it.text != DASHES):
-            if (other := found.setdefault(self.of(sign), sign)) is not sign:
+        for sign in line:
+            if sign.text == DASHES:
+                continue
+            other = found.setdefault(self.of(sign), sign)
+            if other is not sign:
                 both = f"{quoted(other.text)} and {quoted(sign.text)}"
                 raise self._diagram.error(f"{both} fall into one column, as a word above or below spans both", sign)
         return found
@@ -127,7 +143,7 @@ class _TextColumns:
 def _join_across(
     diagram: TextDiagram, row: int, line: list[Word], by_column: dict[int, Word], columns: _TextColumns
 ) -> dict[int, Word]:
-    """Returns what stands on each square of the row, with dashes on those that they pass through."""
+    """Add a row's signs and level wires to the diagram, and return what stands in each of its columns."""
     standing = dict(by_column)
     for before, sign, after in zip([None, *line], line, [*line[1:], None]):
         if sign.text == DASHES:
@@ -144,11 +160,11 @@ def _join_across(
 def _join_down(
     diagram: TextDiagram, row: int, above: dict[int, Word], between: list[dict[int, Word]], below: dict[int, Word]
 ) -> None:
-    """Every bar must touch something on the line before it and on the line after it."""
+    """Add the upright wires that lead down to a row. Each bar must touch something above it and below it."""
     for upper, lower in pairwise([above, *between, below]):
         for own, other in (upper, lower), (lower, upper):
             for column, sign in own.items():
-                if sign.text == BAR and column not in other:
-                    raise diagram.error("this wire is loose: it needs a word or a + at each end", sign)
                 if sign.text == BAR:
+                    if column not in other:
+                        raise diagram.error("this wire is loose: it needs a word or a + at each end", sign)
                     diagram.south.add((row - 1, column))

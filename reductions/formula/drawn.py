@@ -27,6 +27,9 @@ Edge = tuple[int, int, str]
 """The east or the south side of a square."""
 
 _GADGET = re.compile(rf"(?P<word>{'|'.join(WORDS)})(?::(?P<output>\w+))?(?:~(?P<negated>\w+))?", re.IGNORECASE)
+_OPPOSITE = {"N": "S", "E": "W", "S": "N", "W": "E"}
+_GATE_WIRES = 3  # two inputs and the output
+_WIRE_COUNTS = {NOT: 2, END: 1, "true": 1, "false": 1}  # a clause takes any number
 _LABEL = re.compile(rf"(~?)({NAME})")
 _HEADER = {
     "plan": r"([0-9]{1,9})",
@@ -40,7 +43,7 @@ class DrawnPlan(NamedTuple):
     """What a drawn formula knows of its plan."""
 
     diagram: TextDiagram
-    literals: dict[Edge, int]
+    literals: dict[Edge, int]  # what the wire carries on each edge that it crosses
     clauses: dict[Cell, int]  # the index of each gadget's clause
     tiles: str  # the set that it was written for, if it says so
 
@@ -52,18 +55,24 @@ class DrawnFormula(Formula):
 
 
 def edge_at(square: Cell, side: str) -> Edge:
+    """The edge on one side of a square. A north or west side is the south or east side of a neighbour."""
     row, column = square
-    return {"N": (row - 1, column, "S"), "W": (row, column - 1, "E")}.get(side, (row, column, side))
+    if side == "N":
+        return row - 1, column, "S"
+    if side == "W":
+        return row, column - 1, "E"
+    return row, column, side
 
 
 def parse_plan(text: str, source: str) -> DrawnFormula:
-    header, lines = _split(text, source)
+    """The formula that a plan means, with its drawing. `source` names the text in messages."""
+    header, lines = _header_and_drawing(text, source)
     diagram = read_diagram(lines, source)
     wires = _Wires(diagram)
-    for line, label, *place, side in header["name"]:
-        square = int(place[0]) - 1, int(place[1]) - 1
+    for line, label, row, column, side in header["name"]:
+        square = int(row) - 1, int(column) - 1
         if side not in diagram.sides(square):
-            raise InputError(f"no wire leaves row {place[0]}, column {place[1]} to the {side}", source, int(line))
+            raise InputError(f"no wire leaves row {row}, column {column} to the {side}", source, int(line))
         wires.name(edge_at(square, side), Word(label, int(line), 0, 0))
     declared = [(name.strip('"'), int(line)) for line, names in header["variables"] for name in re.findall(NAME, names)]
     for name, number in declared:
@@ -72,8 +81,8 @@ def parse_plan(text: str, source: str) -> DrawnFormula:
     names = wires.names([name for name, _ in declared])
     check_variable_limit(len(names), source)
 
-    numbers = {wire: number for number, wire in enumerate(names, 1)}
-    literals = {edge: sign * wires.signs.get(wire, 1) * numbers[wire] for edge, (wire, sign) in wires.of_edge.items()}
+    first_literals = {wire: wires.polarities.get(wire, 1) * number for number, wire in enumerate(names, 1)}
+    literals = {edge: polarity * first_literals[wire] for edge, (wire, polarity) in wires.of_edge.items()}
     gadgets = {square: found for square, sign in diagram.signs.items() if (found := _gadget(diagram, square, sign))}
     formula = _formula(diagram, gadgets, literals, list(names.values()))
     tiles = next((name for _, name in header["tiles"]), "")
@@ -81,7 +90,7 @@ def parse_plan(text: str, source: str) -> DrawnFormula:
     return formula
 
 
-def _split(text: str, source: str) -> tuple[dict[str, list[tuple[str, ...]]], list[tuple[int, str]]]:
+def _header_and_drawing(text: str, source: str) -> tuple[dict[str, list[tuple[str, ...]]], list[tuple[int, str]]]:
     """The lines that start with a keyword, each as its number and its fields; and those of the drawing."""
     header: dict[str, list[tuple[str, ...]]] = {keyword: [] for keyword in _HEADER}
     lines = []
@@ -91,7 +100,8 @@ def _split(text: str, source: str) -> tuple[dict[str, list[tuple[str, ...]]], li
             lines.append((number, line))
             continue
         keyword = found[1] or found[2]
-        if not (fields := re.fullmatch(rf"{_HEADER[keyword]}\s*(?:#.*)?", line[found.end() :])):
+        fields = re.fullmatch(rf"{_HEADER[keyword]}\s*(?:#.*)?", line[found.end() :])
+        if not fields:
             raise InputError(f"this is no line {keyword!r} of a plan, as docs/plans.md shows them", source, number)
         if keyword == "plan" and int(fields[1]) != FORMAT:
             raise InputError(f"plan format {fields[1]} needs a newer release", source, number)
@@ -100,13 +110,19 @@ def _split(text: str, source: str) -> tuple[dict[str, list[tuple[str, ...]]], li
 
 
 class _Wires:
-    """`of_edge` has the wire of each edge, and -1 where it carries the opposite of what its first edge does."""
+    """The wires of a drawing, traced through joints, NOTs and crossings. A wire is known by its first edge.
+
+    Attributes:
+        of_edge: each edge's wire and its polarity: 1, or -1 if it carries the opposite of the wire's first edge.
+        by_name: the wire that has each name.
+        polarities: for each named wire, 1 if its first edge carries the variable, and -1 if its negation.
+    """
 
     def __init__(self, diagram: TextDiagram) -> None:
         self.diagram = diagram
         self.of_edge: dict[Edge, tuple[Edge, int]] = {}
         self.by_name: dict[str, Edge] = {}
-        self.signs: dict[Edge, int] = {}  # of a named wire's first edge
+        self.polarities: dict[Edge, int] = {}
         self._labels: dict[Edge, Word] = {}
         for square, sign in diagram.signs.items():
             _require_wires(diagram, square, sign)
@@ -116,56 +132,64 @@ class _Wires:
         for square, sign in diagram.signs.items():
             if sign.text not in (JOINT, NOT, BAR, DASHES) and not _GADGET.fullmatch(sign.text):
                 self.name(edge_at(square, diagram.sides(square)[0]), sign)
-            elif sign.text != NOT and sign.text != JOINT:
+            elif sign.text not in (NOT, JOINT):
                 self._require_different(square, sign)
 
     def _follow(self, first: Edge) -> None:
-        waiting = [] if first in self.of_edge else [(first, 1)]
+        """Flood the wire that crosses an edge, unless it is known."""
+        if first in self.of_edge:
+            return
+        waiting = [(first, 1)]
         while waiting:
-            edge, value = waiting.pop()
-            if self.of_edge.setdefault(edge, (first, value)) != (first, value):
-                raise self.diagram.error(
-                    "this wire runs in a circle, and meets its opposite", self.diagram.signs[edge[:2]]
-                )
+            edge, polarity = waiting.pop()
             row, column, side = edge
-            for square, entry in (
-                ((row, column), side),
-                ((row + (side == "S"), column + (side == "E")), "WN"[side == "S"]),
-            ):
+            if self.of_edge.setdefault(edge, (first, polarity)) != (first, polarity):
+                cause = "this wire runs in a circle, and meets its opposite"
+                raise self.diagram.error(cause, self.diagram.signs[row, column])
+            neighbour = (row + 1, column) if side == "S" else (row, column + 1)
+            for square, entry in ((row, column), side), (neighbour, _OPPOSITE[side]):
                 for onward, factor in self._onward(square, entry):
-                    if self.of_edge.get(onward) != (first, value * factor):
-                        waiting.append((onward, value * factor))
+                    if self.of_edge.get(onward) != (first, polarity * factor):
+                        waiting.append((onward, polarity * factor))
 
     def _onward(self, square: Cell, entry: str) -> Iterator[tuple[Edge, int]]:
+        """The edges by which a wire leaves a square that it enters on one side, each with -1 if it is negated."""
         text = self.diagram.signs[square].text
         if text in (BAR, DASHES):
-            yield edge_at(square, SIDES[SIDES.index(entry) ^ 2]), 1
+            yield edge_at(square, _OPPOSITE[entry]), 1
         elif not _GADGET.fullmatch(text):
             others = self.diagram.sides(square).replace(entry, "")
             yield from ((edge_at(square, side), -1 if text == NOT else 1) for side in others)
 
     def _require_different(self, square: Cell, sign: Word) -> None:
+        """Refuse a gadget or a crossing that one wire comes to twice."""
         sides = self.diagram.sides(square)
         if sign.text in (BAR, DASHES):
-            sides = sides[: len(sides) // 2]
+            sides = sides[: len(sides) // 2]  # one side for each wire that passes through
         if len({self.of_edge[edge_at(square, side)][0] for side in sides}) < len(sides):
             raise self.diagram.error("one wire comes here twice; a gadget or a crossing takes different wires", sign)
 
     def name(self, edge: Edge, label: Word) -> None:
-        if not (found := _LABEL.fullmatch(label.text)):
+        """Name the wire on an edge by a label such as `a` or `~a`, which must agree with all earlier ones."""
+        found = _LABEL.fullmatch(label.text)
+        if not found:
             raise self.diagram.error(f"{quoted(label.text)} is no name, and none of {', '.join(sorted(WORDS))}", label)
-        wire, value = self.of_edge[edge]
-        name, sign = found[2].strip('"'), -value if found[1] else value
+        tilde, spelt = found.groups()
+        name = spelt.strip('"')
+        wire, polarity = self.of_edge[edge]
+        if tilde:
+            polarity = -polarity
         earlier = self._labels.setdefault(wire, label)
-        if earlier.text.strip('~"') != name or self.signs.setdefault(wire, sign) != sign:
+        if earlier.text.strip('~"') != name or self.polarities.setdefault(wire, polarity) != polarity:
             cause = f"{quoted(label.text)} does not agree with {quoted(earlier.text)} on line {earlier.line}"
             raise self.diagram.error(f"{cause}, which is on the same wire", label)
-        if (other := self.by_name.setdefault(name, wire)) != wire:
+        other = self.by_name.setdefault(name, wire)
+        if other != wire:
             cause = f"the wire {quoted(name)} on line {self._labels[other].line} is not joined to this one"
             raise self.diagram.error(f"{cause}; draw the wire between them", label)
 
     def names(self, first: Sequence[str]) -> dict[Edge, str]:
-        """Of all wires, in the order of their variables. Those without a name come last, as w1, w2 and so on."""
+        """The name of each wire, in the order of the variables: `first`, the other names, then w1, w2 and so on."""
         names = {self.by_name[name]: name for name in (*first, *self.by_name)}
         unused = (name for number in count(1) if (name := f"w{number}") not in self.by_name)
         unnamed = dict.fromkeys(wire for wire, _ in self.of_edge.values() if wire not in names)
@@ -173,6 +197,7 @@ class _Wires:
 
 
 def _require_wires(diagram: TextDiagram, square: Cell, sign: Word) -> None:
+    """Refuse a sign that has too few or too many wires."""
     sides = diagram.sides(square)
     found = _GADGET.fullmatch(sign.text)
     if sign.text in (BAR, DASHES):
@@ -182,19 +207,23 @@ def _require_wires(diagram: TextDiagram, square: Cell, sign: Word) -> None:
         raise diagram.error(f"{quoted(sign.text)} is loose: {'only one' if sides else 'no'} wire leads to it", sign)
     elif sign.text == NOT or found:
         word = found["word"].lower() if found else NOT
-        wanted = 3 if found and found["output"] else {NOT: 2, END: 1, "true": 1, "false": 1}.get(word, len(sides))
+        wanted = _GATE_WIRES if found and found["output"] else _WIRE_COUNTS.get(word, len(sides))
         if len(sides) != wanted:
             raise diagram.error(f"{quoted(sign.text)} takes {plural(wanted, 'wire')}, and has {len(sides)}", sign)
 
 
 class _GadgetWord(NamedTuple):
+    """The parts of a gadget as it is written, such as `or:E~NW`."""
+
     word: str
-    output: str
-    negated: str
+    output: str  # the side of a gate's output, or empty
+    negated: str  # the sides whose wires count negated
 
 
 def _gadget(diagram: TextDiagram, square: Cell, sign: Word) -> _GadgetWord | None:
-    if not (found := _GADGET.fullmatch(sign.text)) or sign.text.lower() == END:
+    """The gadget on a square, or None if its sign makes no clause."""
+    found = _GADGET.fullmatch(sign.text)
+    if not found or sign.text.lower() == END:
         return None
     gadget = _GadgetWord(found["word"].lower(), (found["output"] or "").upper(), (found["negated"] or "").upper())
     sides = diagram.sides(square)
@@ -209,10 +238,14 @@ def _gadget(diagram: TextDiagram, square: Cell, sign: Word) -> _GadgetWord | Non
 def _formula(
     diagram: TextDiagram, gadgets: dict[Cell, _GadgetWord], literals: dict[Edge, int], names: list[str]
 ) -> DrawnFormula:
+    """The formula with one clause for each gadget."""
+
     def term(square: Cell, side: str) -> Term:
         literal = literals[edge_at(square, side)]
         name = names[abs(literal) - 1]
-        return negation(name) if (literal < 0) != (side in gadgets[square].negated) else name
+        if side in gadgets[square].negated:
+            literal = -literal
+        return negation(name) if literal < 0 else name
 
     def statement(square: Cell, relation: str) -> Statement:
         word, output, _ = gadgets[square]
@@ -220,10 +253,14 @@ def _formula(
         whole: Term
         if output:
             result = term(square, output)
-            name = result if isinstance(result, str) else result.inputs[0]
-            whole = Gate(relation, (name, Gate(word, inputs) if name is result else negation(Gate(word, inputs))))
-        else:
-            whole = Gate("xor" if word == "xor" else "or", (negation(inputs[0]),) if word == "false" else inputs)
+            if isinstance(result, str):
+                whole = Gate(relation, (result, Gate(word, inputs)))
+            else:  # only a plain variable can be defined, so the NOT moves to the other side
+                whole = Gate(relation, (negation(result), negation(Gate(word, inputs))))
+        elif word == "false":
+            whole = Gate("or", (negation(inputs[0]),))
+        else:  # a `one` is read as a clause here, and gets its kind below
+            whole = Gate("xor" if word == "xor" else "or", inputs)
         return Statement(whole, diagram.signs[square].line)
 
     try:

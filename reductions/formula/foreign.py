@@ -1,4 +1,7 @@
-"""Clauses that come from other programs. What might hold more than its iteration shows is refused."""
+"""Takes in clauses from Python: plain lists, and the CNF objects of PySAT and CNFgen.
+
+An object that might hold more than its iteration shows, such as weights, is refused.
+"""
 
 from __future__ import annotations
 
@@ -15,7 +18,7 @@ _TEXTS = (str, bytes, bytearray)
 
 
 def declared_variables(clauses: Any) -> int:
-    """How many variables an object says that it has. Those that occur in no clause count too."""
+    """How many variables an object says that it has, or 0. Raises `InputError` if it is no plain CNF."""
     if getattr(clauses, "atmosts", None) or hasattr(clauses, "soft"):
         raise InputError("weighted and cardinality constraints are not supported; give a plain CNF")
     if hasattr(clauses, "edges"):
@@ -31,13 +34,16 @@ def declared_variables(clauses: Any) -> int:
 
 
 def declared_names(clauses: Any) -> dict[int, str]:
-    """CNFgen's, such as p_{1,2} for a pigeon in a hole. Those that only spell a number are left out."""
+    """The names that CNFgen gives to variables, such as p_{1,2}. Those that only spell a number are left out."""
     labels = clauses.all_variable_labels() if hasattr(clauses, "all_variable_labels") else ()
     return {variable: label for variable, label in enumerate(labels, 1) if label and label != f"x{variable}"}
 
 
 def literals_of_clause(clause: Any, number: int) -> tuple[int, ...]:
-    """A mapping would pass for its keys, bytes for their codes, and True for 1."""
+    """A caller's clause as a tuple of ints. `number` names it in the message if it is none.
+
+    A mapping would pass for its keys, bytes for their codes, and True for 1, so these are refused.
+    """
     with suppress(TypeError):
         literals = tuple(clause)
         if not isinstance(clause, (Mapping, *_TEXTS)) and bool not in map(type, literals):

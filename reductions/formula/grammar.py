@@ -1,4 +1,4 @@
-"""What the lark grammars in this folder share."""
+"""What the readers of text share: loading a lark grammar, and tidying the text."""
 
 from __future__ import annotations
 
@@ -15,6 +15,7 @@ _PLAIN = str.maketrans(dict.fromkeys("−–—‐‑‒﹣－", "-") | dict.fro
 
 @cache
 def parser(name: str) -> Lark:
+    """The LALR parser for the grammar NAME.lark in this folder."""
     from lark import Lark
 
     return Lark(files(__package__).joinpath(f"{name}.lark").read_text(encoding="utf-8"), parser="lalr")
@@ -26,4 +27,5 @@ def plain(text: str) -> str:
 
 
 def word_at(text: str, position: int) -> str:
+    """The text from a position to the end of its word, for a message."""
     return next(iter(text[position : position + 80].split()), "")

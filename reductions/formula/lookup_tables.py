@@ -8,7 +8,9 @@ from reductions.formula.circuit import FALSE, TRUE, Gate, Term, negation
 
 
 def term_of_table(table: int, inputs: Sequence[str]) -> Term:
-    """Bit k of `table` is the value for the inputs whose binary number is k, with the first input as its lowest bit.
+    """The gates that compute a truth table.
+
+    Bit k of `table` is the value for the inputs whose binary number is k, with the first input as its lowest bit.
 
     >>> term_of_table(0b1000, ["a", "b"])
     Gate(name='and', inputs=('b', 'a'), bound=0)
@@ -18,7 +20,8 @@ def term_of_table(table: int, inputs: Sequence[str]) -> Term:
     *others, last = inputs
     half = 1 << len(others)
     everywhere = (1 << half) - 1
-    if_false, if_true = table & everywhere, table >> half
+    if_false = table & everywhere  # the two cofactors: the tables of the other inputs, for each value of the last
+    if_true = table >> half
 
     def part(cofactor: int) -> Term:
         return term_of_table(cofactor, others)
@@ -27,7 +30,7 @@ def term_of_table(table: int, inputs: Sequence[str]) -> Term:
         return part(if_false)
     if {if_false, if_true} == {0, everywhere}:
         return last if if_true else negation(last)
-    if if_false ^ if_true == everywhere:
+    if (if_false ^ if_true) == everywhere:
         return Gate("xor", (last, part(if_false)))
     for literal, cofactor, otherwise in (last, if_true, if_false), (negation(last), if_false, if_true):
         if otherwise == 0:

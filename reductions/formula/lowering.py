@@ -1,9 +1,19 @@
-"""The identities that rewrite a network into the relations on offer. Each is planar and keeps the count."""
+"""Lowering: the identities that rewrite a network into the relations on offer. Each is planar and keeps the count.
+
+The usual order is:
+
+1. `tidy` removes empty relations and repeated variables.
+2. `split_wide` cuts each wide relation into a tree of narrow ones.
+3. `gate_steps` and `bypass_steps` find the OR gates among the clauses.
+4. `compose` makes each relation that has no gadget out of others.
+5. `close_ends` gives each wire the ends that it lacks.
+"""
 
 from __future__ import annotations
 
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import repeat
 
 from reductions.formula.model import CLAUSE_KINDS
 from reductions.formula.network import Network, Relation, Step
@@ -11,6 +21,7 @@ from reductions.formula.network import Network, Relation, Step
 Offered = Callable[[str, int], bool]
 """Whether there is a gadget for a kind of relation on so many literals."""
 _Parts = list[tuple[str, tuple[int, ...]]]
+"""The kind and the literals of each relation that takes the place of another."""
 
 
 def tidy(network: Network) -> None:
@@ -21,73 +32,91 @@ def tidy(network: Network) -> None:
             (y,) = network.fresh(1)
             network.apply(_replace("empty", network, number, [("or", (y,)), ("or", (-y,))], (y,)))
         elif len(set(map(abs, literals))) < len(literals):
-            network.apply(*(_merge_repeats if relation.kind == "or" else _copy_repeats)(network, number))
+            remove_repeats = _merge_repeats if relation.kind == "or" else _copy_repeats
+            network.apply(*remove_repeats(network, number))
 
 
 def _merge_repeats(network: Network, number: int) -> Iterator[Step]:
+    """The steps that leave each literal of a clause once, or that remove the clause if it is a tautology."""
     counts = Counter(network.relations[number].literals)
     if both := next((literal for literal in counts if -literal in counts), 0):
         yield Step("tautology", target=number, drop=(both, -both))
         return
     for literal, count in counts.items():
-        yield from [Step("repeat", target=number, drop=(literal, literal), put=(literal,))] * (count - 1)
+        if count > 1:
+            yield from repeat(Step("repeat", target=number, drop=(literal, literal), put=(literal,)), count - 1)
 
 
 def _copy_repeats(network: Network, number: int) -> Iterator[Step]:
-    """In xor and exactly-one every occurrence counts, so a repeat becomes a copy."""
+    """The steps that turn each repeat into a copy of its variable. In xor and exactly-one every occurrence counts."""
     _, literals, clause = network.relations[number]
-    seen, y = set(), network.variables
+    seen = set()
+    y = network.variables
     for literal in literals:
         if abs(literal) in seen:
             y += 1
-            yield Step("copy", (y,), (Relation("xor", (literal, -y), clause),), number, (literal,), (y,))
+            equality = Relation("xor", (literal, -y), clause)
+            yield Step("copy", new=(y,), adds=(equality,), target=number, drop=(literal,), put=(y,))
         seen.add(abs(literal))
 
 
-def _pair_clauses(network: Network) -> dict[frozenset[int], int]:
-    """The number of each clause of two literals."""
-    relations = network.relations.items()
+def _binary_clauses(network: Network) -> dict[frozenset[int], int]:
+    """The number of each clause of two literals, by its literals."""
     return {
-        frozenset(literals): number for number, (kind, literals, _) in relations if kind == "or" and len(literals) == 2
+        frozenset(literals): number
+        for number, (kind, literals, _) in network.relations.items()
+        if kind == "or" and len(literals) == 2
     }
 
 
 def _defined_by(literals: Sequence[int], pairs: Mapping[frozenset[int], int]) -> int:
-    """The literal of a clause that, by these pairs, is true just when no other is. 0 if there is none."""
-    heads = (head for head in literals if all(frozenset((-head, -it)) in pairs for it in literals if it != head))
-    return next(heads, 0)
+    """The *head* of a clause: the literal that binary clauses make true just when no other is. 0 if there is none.
+
+    With (¬a ∨ y) and (¬b ∨ y) among the pairs, the head of (a ∨ b ∨ ¬y) is ¬y.
+    """
+    for head in literals:
+        if all(frozenset((-head, -other)) in pairs for other in literals if other != head):
+            return head
+    return 0
 
 
 def gate_steps(network: Network, across_clauses: bool = True) -> Iterator[Step]:
-    """A step for each three clauses that together say y = a or b, which makes them one gate.
+    """Gate extraction: a step for each three clauses that together say y = a or b, which makes them one gate.
 
     Unless `across_clauses`, all three must serve one clause of the formula.
     """
-    pairs = _pair_clauses(network)
+    pairs = _binary_clauses(network)
     for number, (kind, literals, clause) in list(network.relations.items()):
-        if kind == "or" and len(literals) == 3 and (head := _defined_by(literals, pairs)):
+        if kind != "or" or len(literals) != 3:
+            continue
+        if head := _defined_by(literals, pairs):
             inputs = [literal for literal in literals if literal != head]
             keys = [frozenset((-head, -literal)) for literal in inputs]
             if across_clauses or all(network.relations[pairs[key]].clause == clause for key in keys):
                 gate = Relation("gate", (*inputs, -head), clause)
-                yield Step("gate", (), (gate,), number, literals, absorbs=tuple(map(pairs.pop, keys)))
+                yield Step("gate", adds=(gate,), target=number, drop=literals, absorbs=tuple(map(pairs.pop, keys)))
 
 
 def bypass_steps(network: Network, helpers: Iterable[int]) -> Iterator[Step]:
     """A step for each helper that only hands a gate's output on to another variable, which then takes its place.
 
-    `y = a & b` is read as a gate h = a & b, and y = h.
+    `y = a & b` is read as a gate h = a & b, and the *link* y = h, which is an xor of two literals.
     """
     occurrences = network.occurrences()
     used: set[int] = set()
-    for helper in (it for it in sorted(helpers) if len(occurrences[it]) == 2 and used.isdisjoint(occurrences[it])):
+    for helper in sorted(helpers):
+        if len(occurrences[helper]) != 2 or not used.isdisjoint(occurrences[helper]):
+            continue
         link, gate = sorted(occurrences[helper], key=lambda number: network.relations[number].kind == "gate")
-        (kind, tied, clause), (gate_kind, (*inputs, output), _) = network.relations[link], network.relations[gate]
-        if (kind, len(tied), gate_kind, abs(output)) == ("xor", 2, "gate", helper):
-            own, other = sorted(tied, key=lambda literal: abs(literal) != helper)
+        link_kind, linked, clause = network.relations[link]
+        gate_kind, (*inputs, output), _ = network.relations[gate]
+        is_equality = link_kind == "xor" and len(linked) == 2
+        if is_equality and gate_kind == "gate" and abs(output) == helper:
+            own, other = sorted(linked, key=lambda literal: abs(literal) != helper)
             if abs(other) not in map(abs, inputs):
                 used |= {link, gate}
-                bypassed = Relation("gate", (*inputs, -other if own == output else other), clause)
+                new_output = -other if own == output else other
+                bypassed = Relation("gate", (*inputs, new_output), clause)
                 yield Step("bypass", adds=(bypassed,), target=gate, absorbs=(link,), gone=(helper,))
 
 
@@ -99,7 +128,7 @@ def split_wide(
     `orders` gives a relation's variables in the order of a planar embedding. Folding neighbours in that order
     keeps the network planar, and folding round the circle keeps the tree of gates shallow.
     """
-    pairs = _pair_clauses(network)
+    pairs = _binary_clauses(network)
     for number, (kind, literals, clause) in list(network.relations.items()):
         if len(literals) <= width or kind not in kinds:
             continue
@@ -115,7 +144,7 @@ def split_wide(
             y += 1
             gate = [(a, b, -y), (-a, y), (-b, y)] if kind == "or" else [(a, b, -y)]
             adds = tuple(Relation(kind, part, clause) for part in gate)
-            steps.append(Step(f"{kind}-gate", (y,), adds, number, (a, b), (y,)))
+            steps.append(Step(f"{kind}-gate", new=(y,), adds=adds, target=number, drop=(a, b), put=(y,)))
             ring.append(y)
         network.apply(*steps)
 
@@ -123,7 +152,10 @@ def split_wide(
 def _split_definition(
     network: Network, number: int, ring: deque[int], head: int, pairs: dict[frozenset[int], int], width: int
 ) -> None:
-    """The same for y = a or b or c ..., which stays a definition: the pairs of a and b give way to their OR's."""
+    """Split a wide clause that defines its head, as in y = a or b or c ..., so that it stays a definition.
+
+    When a and b are folded into a gate, their binary clauses with the head give way to one for the gate's output.
+    """
     clause = network.relations[number].clause
     ring.rotate(-ring.index(head))
     ring.popleft()
@@ -135,7 +167,7 @@ def _split_definition(
         y += 1
         adds = tuple(Relation("or", part, clause) for part in [(a, b, -y), (-a, y), (-b, y), (-head, -y)])
         absorbed = tuple(pairs.pop(frozenset((-head, -literal))) for literal in (a, b))
-        steps.append(Step("or-gate", (y,), adds, number, (a, b), (y,), absorbs=absorbed))
+        steps.append(Step("or-gate", new=(y,), adds=adds, target=number, drop=(a, b), put=(y,), absorbs=absorbed))
         next_number += len(adds)
         pairs[frozenset((-head, -y))] = next_number - 1
         ring.append(y)
@@ -143,7 +175,10 @@ def _split_definition(
 
 
 def compose(network: Network, offered: Offered) -> None:
-    """Replace each relation that is not on offer by simpler ones. Clauses are, unless exactly-ones are."""
+    """Replace each relation that is not on offer by simpler ones.
+
+    Clauses count as on offer, unless the exactly-one of three is. The unit clause always does.
+    """
     waiting = deque(network.relations)
     while waiting:
         number = waiting.popleft()
@@ -163,6 +198,7 @@ def _is_offered(kind: str, width: int, offered: Offered) -> bool:
 def _identity(
     kind: str, literals: tuple[int, ...], network: Network, offered: Offered
 ) -> tuple[tuple[int, ...], _Parts]:
+    """One way to say a relation by others: the new variables, and the relations that take its place."""
     match kind, literals:
         case "or", (a, b):
             (z,) = new = network.fresh(1)
@@ -183,7 +219,7 @@ def _identity(
             return (), [("or", (a, b, -y)), ("or", (-a, y)), ("or", (-b, y))]
         case "xor", (a, b, c) if offered("gate", 3) and not offered("one", 3):  # four NANDs
             not_both, not_just_a, not_just_b = new = network.fresh(3)
-            nands = [
+            nands = [  # each is two inputs and the output
                 (a, b, not_both),
                 (a, not_both, not_just_a),
                 (b, not_both, not_just_b),
@@ -220,6 +256,7 @@ def _cross_from_clauses(
 
 
 def _replace(rule: str, network: Network, number: int, parts: _Parts, new: tuple[int, ...]) -> Step:
+    """The step that replaces a whole relation by `parts`."""
     _, literals, clause = network.relations[number]
     return Step(rule, new, tuple(Relation(kind, part, clause) for kind, part in parts), number, literals)
 

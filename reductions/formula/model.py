@@ -1,4 +1,8 @@
-"""The formula as the user wrote it."""
+"""`Formula`: clauses as the user wrote them, with their evaluation and their printing.
+
+Literals are numbered as in DIMACS: 3 is the third variable, and -3 its negation. After the user's variables come the
+*helpers*, the auxiliary variables of the Tseitin encoding. Their values follow from the others, so no model lists them.
+"""
 
 from __future__ import annotations
 
@@ -23,7 +27,11 @@ from reductions.support.errors import (
 MAX_VARIABLES = 1_000_000
 CLAUSE_KINDS = ("or", "xor", "one")
 JOINTS = {"or": " ∨ ", "and": " ∧ ", "xor": " ⊕ ", "one": ", "}
-IN_FULL = 2**200  # as `most`: helpers halve it, and are not nested that deep
+"""What is printed between the literals of each kind of clause or gate."""
+IN_FULL = 2**200
+"""The value of `most` that prints a whole clause. Each level of helpers halves it, and none are nested that deep."""
+_PIECES_PER_LITERAL = 4  # an allowance for the signs and brackets of a clause that is printed in the user's wording
+_UNSET = -1
 
 
 def holds(kind: str, truths: Sequence[int]) -> bool:
@@ -47,20 +55,20 @@ def holds(kind: str, truths: Sequence[int]) -> bool:
 
 
 def truths(literals: Iterable[int], values: Sequence[int] | Mapping[int, int]) -> list[int]:
-    """The truth of each literal, where `values[v]` is that of variable v."""
+    """The truth, 0 or 1, of each literal, where `values[v]` is that of variable v."""
     return [values[abs(literal)] ^ (literal < 0) for literal in literals]
 
 
 class Clause(NamedTuple):
-    """At least one (`or`), an odd number (`xor`) or exactly one (`one`) of the literals is true."""
+    """A condition on literals: at least one (`or`), an odd number (`xor`) or exactly one (`one`) of them is true."""
 
     literals: tuple[int, ...]
     kind: str = "or"
-    line: int = 0
+    line: int = 0  # in the input, or 0 if that has none
 
 
 class Helper(NamedTuple):
-    """A variable that stands for the `or` or the `xor` of earlier literals, and so adds no model.
+    """An auxiliary variable that stands for the `or` or the `xor` of earlier literals, and so adds no model.
 
     A `slack` is true if none of its literals is. Its clause is the exactly-one of them and itself, which defines it.
     """
@@ -71,6 +79,7 @@ class Helper(NamedTuple):
     clause: int  # the index of the clause that needs it
 
     def definition(self) -> list[Clause]:
+        """The Tseitin clauses that tie the variable to its literals. A slack needs none."""
         if self.kind == "slack":
             return []
         whole = Clause((-self.variable, *self.literals), self.kind)
@@ -102,6 +111,19 @@ class Matching(NamedTuple):
 class Formula(Drawable):
     """Clauses over the variables 1..`variables`. A variable that occurs nowhere still doubles the count.
 
+    Args:
+        clauses: lists of literals such as [[1, -2], [2, 3]], or a CNF of PySAT or CNFgen.
+        variables: how many there are. By default the highest that occurs, or as many as the CNF declares.
+        names: of the variables, by number. The others are called x1, x2 and so on.
+        one_in_three: read each plain clause as "exactly one of these is true".
+        helpers: the auxiliary variables that the clauses use, numbered on from `variables`.
+        matching: the 3-dimensional matching that the clauses encode, if they do.
+        wording: how the clauses were written, if that was as an expression or a circuit.
+
+    Raises:
+        InputError: if a clause is no list of literals, a variable is past `variables` and is no helper, a helper
+            is not defined from earlier variables, or there are more than `MAX_VARIABLES`.
+
     >>> print(Formula([[1, -2], [2, 3]]))
     (x1 ∨ ¬x2) ∧ (x2 ∨ x3)
     """
@@ -125,47 +147,53 @@ class Formula(Drawable):
         wording: Wording | None = None,
     ) -> None:
         declared = declared_variables(clauses)
-        names = declared_names(clauses) if names is None else names
+        if names is None:
+            names = declared_names(clauses)
         if variables is not None:
             require_type(variables, Integral, "the number of variables")
-        made = tuple(_clause(clause, number, one_in_three) for number, clause in enumerate(clauses, 1))
+        checked = tuple(_checked_clause(clause, number, one_in_three) for number, clause in enumerate(clauses, 1))
         helpers = tuple(helpers)
-        highest = max((abs(literal) for clause in made for literal in clause.literals), default=0)
+        highest = max((abs(literal) for clause in checked for literal in clause.literals), default=0)
         if variables is None:
             variables = max(highest, declared)
         check_variable_limit(variables)
         if variables < 0 or highest > variables + len(helpers):
             raise InputError(f"variable {highest} occurs, but the formula has {plural(variables, 'variable')}")
-        for variable, helper in enumerate(helpers, variables + 1):
-            earlier = all(0 < abs(literal) < variable for literal in helper.literals)
-            own_clause = made[helper.clause][:2] if 0 <= helper.clause < len(made) else None
-            is_slack = helper.kind == "slack" and own_clause == ((*helper.literals, variable), "one")
-            if helper.variable != variable or not earlier or not (is_slack or helper.kind in ("or", "xor")):
-                raise InputError(f"helper {helper.variable} is not defined from the variables before it")
-        vars(self).update(clauses=made, variables=variables, names=dict(names or {}), helpers=helpers)
+        _check_helpers(helpers, variables, checked)
+        # The class is frozen, so its fields cannot be assigned.
+        vars(self).update(clauses=checked, variables=variables, names=dict(names or {}), helpers=helpers)
         vars(self).update(matching=matching, wording=wording)
 
     def name(self, literal: int) -> str:
+        """A literal in print: the name of its variable, after ¬ if it is negative.
+
+        >>> formula = Formula([[1, 2]], names={1: "tea"})
+        >>> formula.name(-1), formula.name(2)
+        ('¬tea', 'x2')
+        """
         variable = abs(literal)
         default = f"x{variable}" if variable <= self.variables else f"h{variable - self.variables}"
-        return "¬" * (literal < 0) + printable(self.names.get(variable, default))
+        name = printable(self.names.get(variable, default))
+        return f"¬{name}" if literal < 0 else name
 
     def clause_text(self, index: int, most: int = 12) -> str:
         """A clause in symbols, with helpers written out as far as `most` literals go."""
         return "".join(text for text, _ in self.clause_pieces(index, most))
 
     def clause_pieces(self, index: int, most: int) -> list[Piece]:
-        """The same in pieces, each with the literal that it is, or 0."""
-        if self.wording and (written := self.wording.clauses.get(index)):
-            pieces = [
-                (self.name(literal) if literal else text, literal) for text, literal in written if text or literal
-            ]
-            shown = pieces if len(pieces) <= 4 * most else [*pieces[: 4 * most], (" …", 0)]
-            return [("(", 0), *shown, (")", 0)]
-        literals, kind, _ = self.clauses[index]
-        return self._pieces(kind, literals, most)
+        """A clause in symbols, cut into pieces so that a picture can colour each literal."""
+        written = self.wording.clauses.get(index) if self.wording else None
+        if not written:
+            literals, kind, _ = self.clauses[index]
+            return self._pieces(kind, literals, most)
+        pieces = [(self.name(literal) if literal else text, literal) for text, literal in written if text or literal]
+        most_pieces = _PIECES_PER_LITERAL * most
+        if len(pieces) > most_pieces:
+            pieces = [*pieces[:most_pieces], (" …", 0)]
+        return [("(", 0), *pieces, (")", 0)]
 
     def _pieces(self, kind: str, literals: Sequence[int], most: int) -> list[Piece]:
+        """The first `most` literals in brackets, with the sign of `kind` between them."""
         terms = [self._term(literal, most) for literal in literals[:most]]
         if len(literals) > most:
             terms.append([("…", 0)])
@@ -173,42 +201,58 @@ class Formula(Drawable):
         return [("one(" if kind == "one" else "(", 0), *joined, (")", 0)]
 
     def _term(self, literal: int, most: int) -> list[Piece]:
+        """One literal. A helper is written out as its gate, if `most` leaves room for that."""
         if abs(literal) <= self.variables or most < 2:
             return [(self.name(literal), literal)]
         helper = self.helpers[abs(literal) - self.variables - 1]
         if helper.kind == "slack":
             return [("none", 0)]
-        if literal < 0 and helper.kind == "or":
+        if literal < 0 and helper.kind == "or":  # De Morgan
             return self._pieces("and", [-inner for inner in helper.literals], most // 2)
         return [("¬" if literal < 0 else "", 0), *self._pieces(helper.kind, helper.literals, most // 2)]
 
     def describe(self, index: int) -> str:
+        """A clause for a message: its number, its line and its text."""
         line = self.clauses[index].line
-        return f"clause {index + 1}{f' on line {line}' if line else ''}, {self.clause_text(index)}"
+        place = f" on line {line}" if line else ""
+        return f"clause {index + 1}{place}, {self.clause_text(index)}"
 
     def values(self, assignment: Iterable[int]) -> list[int]:
         """The truth of every variable and helper, indexed by variable, from one literal per variable."""
-        values = [0] + [-1] * self.variables
+        values = [0] + [_UNSET] * self.variables
         for literal in literals_in(assignment):
-            if not 0 < abs(literal) <= self.variables:
+            variable = abs(literal)
+            if not 0 < variable <= self.variables:
                 raise InputError(f"the model has {literal}, but the formula has {plural(self.variables, 'variable')}")
-            if values[abs(literal)] == (literal < 0):
-                raise InputError(f"the model makes {self.name(abs(literal))} both true and false")
-            values[abs(literal)] = int(literal > 0)
-        if -1 in values:
-            raise InputError(f"the model gives no value to {self.name(values.index(-1))}")
+            value = int(literal > 0)
+            if values[variable] == 1 - value:
+                raise InputError(f"the model makes {self.name(variable)} both true and false")
+            values[variable] = value
+        if _UNSET in values:
+            raise InputError(f"the model gives no value to {self.name(values.index(_UNSET))}")
         for helper in self.helpers:
             values.append(int(holds(helper.kind, truths(helper.literals, values))))
         return values
 
     def broken(self, assignment: Iterable[int]) -> list[int]:
-        """The indices of the clauses that the assignment breaks."""
+        """Find the clauses that an assignment makes false.
+
+        Args:
+            assignment: one literal for each variable, such as [1, -2, 3].
+
+        Returns:
+            The indices of those clauses, from 0. A model has none.
+
+        Raises:
+            InputError: if the assignment does not give just one value to each of the formula's variables.
+        """
         values = self.values(assignment)
         return [i for i, clause in enumerate(self.clauses) if not holds(clause.kind, truths(clause.literals, values))]
 
     def require_model(self, assignment: Iterable[int]) -> None:
+        """Raise `RejectedError`, naming the first broken clause, unless the assignment is a model."""
         if broken := self.broken(assignment):
-            more = f", and {plural(len(broken) - 1, 'other clause')}" if broken[1:] else ""
+            more = f", and {plural(len(broken) - 1, 'other clause')}" if len(broken) > 1 else ""
             raise RejectedError(f"not a model: it breaks {self.describe(broken[0])}{more}")
 
     def __hash__(self) -> int:
@@ -222,10 +266,11 @@ class Formula(Drawable):
 
 
 def literals_in(assignment: Any) -> list[int]:
-    """A mapping would pass for its keys, and True for 1, so both are refused."""
+    """A caller's assignment as a list of ints. A mapping would pass for its keys, and True for 1: both are refused."""
     wanted = "an assignment is a list of literals, such as [1, -2, 3]"
     if isinstance(assignment, Mapping | str | bytes) or not isinstance(assignment, Iterable):
-        raise WrongTypeError(f"{wanted}, not {'None' if assignment is None else f'a {type(assignment).__name__}'}")
+        found = "None" if assignment is None else f"a {type(assignment).__name__}"
+        raise WrongTypeError(f"{wanted}, not {found}")
     literals = list(assignment)
     for literal in literals:
         if type(literal) is not int and (isinstance(literal, bool) or not isinstance(literal, Integral)):
@@ -234,11 +279,25 @@ def literals_in(assignment: Any) -> list[int]:
 
 
 def check_variable_limit(count: int, source: str = "", line: int = 0) -> None:
+    """Raise `TooLargeError`, at this place in the input, if a formula cannot have so many variables."""
     if count > MAX_VARIABLES:
         raise TooLargeError(f"{count:,} variables are over the size limit of {MAX_VARIABLES:,}", source, line)
 
 
-def _clause(given: Any, number: int, one_in_three: bool) -> Clause:
+def _check_helpers(helpers: Sequence[Helper], variables: int, clauses: Sequence[Clause]) -> None:
+    """Refuse a helper that the variables before it do not fix, since it could add models."""
+    for variable, helper in enumerate(helpers, variables + 1):
+        reads_earlier = all(0 < abs(literal) < variable for literal in helper.literals)
+        own = clauses[helper.clause] if 0 <= helper.clause < len(clauses) else None
+        if helper.kind == "slack":
+            is_defined = own is not None and own.kind == "one" and own.literals == (*helper.literals, variable)
+        else:
+            is_defined = helper.kind in ("or", "xor")
+        if helper.variable != variable or not reads_earlier or not is_defined:
+            raise InputError(f"helper {helper.variable} is not defined from the variables before it")
+
+
+def _checked_clause(given: Any, number: int, one_in_three: bool) -> Clause:
     literals, kind, line = given if isinstance(given, Clause) else (given, "or", 0)
     literals = literals_of_clause(literals, number)
     if 0 in literals:

@@ -1,4 +1,4 @@
-"""Reads a formula from a file, telling the languages apart by their lines."""
+"""The way in for formulas: `read` a file in any of the input languages, or `parse` an expression."""
 
 from __future__ import annotations
 
@@ -18,7 +18,8 @@ from reductions.support.files import MIB, FilePath, read_text, source_name
 
 MAX_BYTES = 16 * MIB
 _LOOKED_AT = MIB  # characters
-_OTHERS = {
+# The patterns below each match the start of a line that gives a language away.
+_UNSUPPORTED = {
     "OPB, whose constraints are linear": r"\*\s*#variable=|(min:\s*)?[-+]?[0-9]+ +\*? *~?x[0-9]+\b.*;",
     "AIGER": r"aag( [0-9]+){5}",
     "BLIF": r"\.(model|names|inputs)\s",
@@ -26,7 +27,7 @@ _OTHERS = {
     "Verilog": r"endmodule\b\s*$|module\s+(?!(x?n?or|v|n?and|iff|implies)\b)\S+\s*[(;#]",
     "SMT-LIB": r"\((set-(logic|info|option)|declare-(fun|const|sort)|assert|check-sat)\b",
 }
-_CIRCUITS = ("AIGER", "BLIF", "PLA", "Verilog")
+_UNSUPPORTED_CIRCUITS = ("AIGER", "BLIF", "PLA", "Verilog")
 _PLAN = r"plan +[0-9]+ *(#.*)?$"
 _HEADER = r"p[ \t]+(cnf|3dm)\b"
 _BENCH = r"(IN|OUT)PUT *\("
@@ -49,12 +50,25 @@ def read(
     k: int | None = None,
     given: Given = None,
 ) -> Formula:
-    """Read DIMACS CNF, 3DM, .bench, an expression or a drawn plan, compressed or not; `-` is standard input.
+    """Read a formula from a file with DIMACS CNF, 3DM, a .bench circuit, an expression or a drawn plan.
 
-    With a `problem`, the file holds its graph or grid, and `k` and `given` are as for `pose`.
-    Raises `InputError` if the count of models would not be the one that the file means. `lenient` makes that a warning.
+    Args:
+        path: the file, compressed or not. `-` is standard input.
+        one_in_three: read each plain clause as "exactly one of these is true".
+        lenient: only warn where the count of models may not be the one that the file means.
+        encoding: of the file's text. By default it is detected.
+        problem: the name of a problem, such as "colouring". The file then holds its graph or grid.
+        k: as for `pose`.
+        given: as for `pose`.
+
+    Returns:
+        The formula.
+
+    Raises:
+        InputError: if the file cannot be read, is malformed or too large, or its count of models is in doubt.
     """
-    text, source = read_text(path, MAX_BYTES, encoding), source_name(path)
+    text = read_text(path, MAX_BYTES, encoding)
+    source = source_name(path)
     if has_problem(problem, k, given, one_in_three):
         from reductions.formula.problems.posing import Document, pose
 
@@ -65,9 +79,20 @@ def read(
 def parse(
     text: str, *, one_in_three: bool = False, problem: str | None = None, k: int | None = None, given: Given = None
 ) -> Formula:
-    """The formula of an expression. Variables are numbered in the order in which they first appear.
+    """Make a formula from a Boolean expression.
 
-    With a `problem`, the text is its graph or grid, and `k` and `given` are as for `pose`.
+    Args:
+        text: the expression, or several with a line break or `;` between them.
+        one_in_three: read each clause as "exactly one of these is true".
+        problem: the name of a problem, such as "colouring". The text is then its graph or grid.
+        k: as for `pose`.
+        given: as for `pose`.
+
+    Returns:
+        The formula. An expression's variables are numbered in the order in which they first appear.
+
+    Raises:
+        InputError: if the text is malformed, too large, or can be read in two ways.
 
     >>> print(parse("(a | ~b) & (b -> c) & (a ^ c)"))
     (a ∨ ¬b) ∧ (¬b ∨ c) ∧ (a ⊕ c)
@@ -85,34 +110,44 @@ def parse(
 
 
 def has_problem(problem: str | None, k: int | None, given: Given, one_in_three: bool = False) -> TypeGuard[str]:
-    """Refuses the options that do not go together."""
+    """Whether the input is a problem's instance. Raises `InputError` for options that do not go together."""
     if problem is None and (k is not None or given):
-        raise InputError(
-            f"{'k' if k is not None else 'what is given'} needs a problem", advice="; name one with --problem"
-        )
+        option = "k" if k is not None else "what is given"
+        raise InputError(f"{option} needs a problem", advice="; name one with --problem")
     if problem is not None and one_in_three:
         raise InputError("one-in-three is a way to read clauses, and does not go with a problem")
     return problem is not None
 
 
 def parse_any(text: str, source: str, one_in_three: bool = False, lenient: bool = False) -> Formula:
+    """Tell a text's language by its lines, and parse it. `source` names the text in messages; the rest is as `read`."""
     start = plain(text[:_LOOKED_AT])
     if source.lower().endswith(".plan") or _has_line(_PLAN, start):
         if one_in_three:
             raise InputError("a plan says itself which of its clauses are exactly-ones, by the word one", source)
         return parse_plan(text, source)
     if not _has_line(_HEADER, start):
-        for name, pattern in _OTHERS.items():
-            if _has_line(pattern, start):
-                instead = "a DIMACS CNF, a .bench circuit or an expression"
-                instead = "the circuit as .bench, which ABC's write_bench makes" if name in _CIRCUITS else instead
-                raise InputError(f"this is {name}; give {instead}", source)
+        _refuse_unsupported(start, source)
         if _has_line(_BENCH, start):
             return parse_bench(text, source, one_in_three)
         if not _has_line(_DIMACS, start):
-            if not all(re.fullmatch(_COMMENT_OR_NUMBER, line.strip(), re.IGNORECASE) for line in start.split("\n")):
+            if not _has_only_comments_and_numbers(start):
                 return parse_named(text + "\n", source, one_in_three)
-            with suppress(InputError):  # `c or d` looks like a comment
-                if _has_line(r"c\s+\S", start):
+            if _has_line(r"c\s+\S", start):  # `c or d` looks like a comment
+                with suppress(InputError):
                     return parse_named(text + "\n", source, one_in_three)
     return parse_dimacs(text, source, one_in_three=one_in_three, lenient=lenient)
+
+
+def _refuse_unsupported(text: str, source: str) -> None:
+    for language, pattern in _UNSUPPORTED.items():
+        if _has_line(pattern, text):
+            if language in _UNSUPPORTED_CIRCUITS:
+                instead = "the circuit as .bench, which ABC's write_bench makes"
+            else:
+                instead = "a DIMACS CNF, a .bench circuit or an expression"
+            raise InputError(f"this is {language}; give {instead}", source)
+
+
+def _has_only_comments_and_numbers(text: str) -> bool:
+    return all(re.fullmatch(_COMMENT_OR_NUMBER, line.strip(), re.IGNORECASE) for line in text.split("\n"))

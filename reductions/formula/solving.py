@@ -1,4 +1,4 @@
-"""The formula's side of the cross-check: its models, by a SAT solver that sees only the clauses."""
+"""Lists a formula's models with a SAT solver. `verify` compares them with the solutions of the board."""
 
 from __future__ import annotations
 
@@ -22,17 +22,31 @@ def plain_clauses(formula: Formula) -> tuple[list[list[int]], int]:
             clauses.append(list(literals))
             continue
         so_far = literals[0]
-        for literal in literals[1:]:  # a running parity, in which exactly-one forbids a second true literal
+        for literal in literals[1:]:  # a chain of xor gates, with the parity of the literals so far
             parity = next(fresh)
             clauses += [[so_far, literal, -parity], [so_far, -literal, parity], [-so_far, literal, parity]]
-            clauses.append([-so_far, -literal, *[-parity] * (kind == "xor")])
+            if kind == "xor":
+                clauses.append([-so_far, -literal, -parity])
+            else:  # exactly-one forbids a second true literal
+                clauses.append([-so_far, -literal])
             so_far = parity
         clauses.append([so_far])
     return clauses, next(fresh) - 1
 
 
 def models(formula: Formula, *, timeout: float | None = None) -> Iterator[list[int]]:
-    """Every model, as one literal for each variable.
+    """List the models of a formula.
+
+    Args:
+        formula: from `read`, `parse`, `pose` or `Formula`.
+        timeout: the seconds that the whole listing may take.
+
+    Returns:
+        An iterator that finds one model at a time, as one literal for each variable.
+
+    Raises:
+        InputError: at once, if `formula` is no `Formula`.
+        UndecidedError: from the iterator, if the time runs out.
 
     >>> sorted(models(Formula([[1, 2], [-1, -2]])))
     [[-1, 2], [1, -2]]
@@ -45,8 +59,9 @@ def _models(formula: Formula, timeout: float | None) -> Iterator[list[int]]:
     clauses, variables = plain_clauses(formula)
     with Sat(timeout) as sat:
         literals = sat.new(variables)
-        for clause in clauses:
+        for clause in clauses:  # the solver's variable 1 is the constant true, so ours move up by one
             sat.clause(literal + (1 if literal > 0 else -1) for literal in clause)
-        own, numbers = literals[: formula.variables], np.arange(1, formula.variables + 1)
+        own = literals[: formula.variables]
+        numbers = np.arange(1, formula.variables + 1)
         for values in sat.models(own):
             yield np.where(values(own), numbers, -numbers).tolist()

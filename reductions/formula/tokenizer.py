@@ -31,18 +31,22 @@ SPELLINGS = {
     "_OPEN": "( [ {",
     "_CLOSE": ") ] }",
 }
+"""For each role of a token, the ways to write it, with spaces between them."""
 TRUE_SIGNS = ("1", "⊤", "true", r"\top")
 FUNCTIONS = {name: name for name in ("not", "and", "nand", "xor", "xnor", "or", "nor", "implies", "iff", "ite", "buf")}
 FUNCTIONS |= {"equivalent": "iff", "buff": "buf"}
+"""The gate for each word that can be called, as in nand(a, b)."""
 
 _ROLES = {sign: role for role, signs in SPELLINGS.items() for sign in signs.split()}
-_ALSO_NAMES = ("v", "nand", "nor", "xnor")
+_OPERATORS_OR_NAMES = ("v", "nand", "nor", "xnor")
 _STARTS_OPERAND = ("NAME", "CONSTANT", "CALL", "COUNTING", "NOT", "_OPEN")
 _ENDS_OPERAND = ("NAME", "CONSTANT", "PRIME", "_CLOSE")
 _PARTNERS = dict(zip("([{", ")]}"))
 _OVERLINE = "\u0305"
+MACRON = "\u0304"
 _SUBSCRIPT = r"_\{[\w, ]+\}"
-_SIGNS = "|".join(map(re.escape, sorted((sign for sign in _ROLES if not sign[-1].isalnum()), key=len, reverse=True)))
+_SYMBOLS = [sign for sign in _ROLES if not sign[-1].isalnum()]
+_SIGNS = "|".join(map(re.escape, sorted(_SYMBOLS, key=len, reverse=True)))  # the longest match wins
 _LEXEME = re.compile(
     rf"""(?P<space>\s+ | (?:\#|//|%).*(?=\n) | \$ | \\[,;:!\ \\()\[\]] | \\(?:left|right|[bB]igg?[lr]?|q?quad)\b)
     | "(?P<quoted>[^"\n]+)"
@@ -56,37 +60,47 @@ _LEXEME = re.compile(
 
 
 class Lexeme(NamedTuple):
+    """One token of an expression: a name, an operator, a constant or a bracket."""
+
     role: str  # a terminal of expression.lark
-    text: str  # a name as it is kept, and any other sign in small letters
-    start: int
-    is_quoted: bool = False
+    text: str  # a name as it is kept, and any other token in small letters
+    start: int  # its position in the text
+    is_quoted: bool = False  # a name that cannot be taken for anything else
 
 
-class Text(NamedTuple):
+class SourceText(NamedTuple):
     """An expression, with the name by which its messages call it."""
 
     text: str
     source: str
 
     def error(self, cause: str, position: int, kind: type[InputError] = InputError) -> InputError:
+        """An error at a position in the text. It names the line only if there are several."""
         line = self.text.count("\n", 0, position) + 1 if "\n" in self.text.strip() else 0
-        return kind(cause, self.source, line, position - self.text.rfind("\n", 0, position))
+        column = position - self.text.rfind("\n", 0, position)
+        return kind(cause, self.source, line, column)
 
     def unexpected(self, position: int, hint: str = "") -> InputError:
         return self.error(f"did not expect {quoted(word_at(self.text, position))}{hint}", position)
 
 
-def signs_in(text: Text, known: Collection[str] = ()) -> list[Lexeme]:
-    """With `known` names, as in a student's answer: their case is free, a prime negates, and a comma means or."""
-    signs = list(_in_context(text, list(_lexemes(text)), is_answer=bool(known)))
-    return [part for sign in signs for part in _as_known(sign, known)] if known else signs
+def tokenize(text: SourceText, known: Collection[str] = ()) -> list[Lexeme]:
+    """The tokens of an expression, each in the role that its place gives it.
+
+    A student's answer comes with the `known` names of its question. Their case is then free, a prime negates, and a
+    comma means or.
+    """
+    tokens = list(_in_context(text, list(_scan(text)), is_answer=bool(known)))
+    return [part for token in tokens for part in _as_known(token, known)] if known else tokens
 
 
-def _lexemes(text: Text) -> Iterator[Lexeme]:
+def _scan(text: SourceText) -> Iterator[Lexeme]:
+    """The first pass: cut the text into tokens, with no regard to their neighbours."""
     chars = plain(text.text)
     position = 0
     while position < len(chars):
-        if not (found := _LEXEME.match(chars, position)):
+        found = _LEXEME.match(chars, position)
+        if not found:
             raise text.unexpected(position)
         start, position = found.span()
         if found["quoted"]:
@@ -99,21 +113,25 @@ def _lexemes(text: Text) -> Iterator[Lexeme]:
             yield Lexeme("NAME", _name(found["barred"] + found["subscript"]), start)
         elif found["word"]:
             word = found["word"].lower()
-            is_keyword = word in _ROLES and word not in _ALSO_NAMES
-            position = found.end("word") if is_keyword else position
-            yield from [Lexeme(_ROLES[word], word, start)] if is_keyword else _variable(text, found[0], start)
+            if word in _ROLES and word not in _OPERATORS_OR_NAMES:
+                position = found.end("word")  # a keyword has no index or prime, so its tail is read again
+                yield Lexeme(_ROLES[word], word, start)
+            else:
+                yield from _variable(text, found[0], start)
         elif found[0].lower() in _ROLES:
             yield Lexeme(_ROLES[found[0].lower()], found[0].lower(), start)
         elif found["command"]:
-            yield Lexeme("NAME", _name(_greek(text, found["command"][1:], start) + (found["index"] or "")), start)
+            letter = _greek(text, found["command"][1:], start)
+            yield Lexeme("NAME", _name(letter + (found["index"] or "")), start)
 
 
 def _name(spelt: str) -> str:
-    """`x_{12}` is `x_12`, and `x[1, 2]` is `x[1,2]`."""
+    """The one spelling of a name that is kept: `x_{12}` is `x_12`, and `x[1, 2]` is `x[1,2]`."""
     return unicodedata.normalize("NFC", re.sub(f"[{PRIMES}]", "'", re.sub("[{} ]", "", spelt)))
 
 
-def _variable(text: Text, spelt: str, start: int) -> Iterator[Lexeme]:
+def _variable(text: SourceText, spelt: str, start: int) -> Iterator[Lexeme]:
+    """The tokens of a word that is no keyword: a number, or a name, after a NOT if it is overlined."""
     if re.fullmatch("[0-9]{1,9}", spelt):
         yield Lexeme("NUMBER", spelt, start)
         return
@@ -126,7 +144,8 @@ def _variable(text: Text, spelt: str, start: int) -> Iterator[Lexeme]:
     yield Lexeme("NAME", _name(spelt.replace(_OVERLINE, "")), start)
 
 
-def _greek(text: Text, command: str, start: int) -> str:
+def _greek(text: SourceText, command: str, start: int) -> str:
+    """The Greek letter that a LaTeX command stands for, such as φ for `varphi`."""
     letter = command.removeprefix("var").upper().replace("LAMBDA", "LAMDA")  # as Unicode spells it
     try:
         return unicodedata.lookup(f"GREEK {'CAPITAL' if command.istitle() else 'SMALL'} LETTER {letter}")
@@ -134,80 +153,110 @@ def _greek(text: Text, command: str, start: int) -> str:
         raise text.unexpected(start) from None
 
 
-def _in_context(text: Text, signs: Sequence[Lexeme], is_answer: bool) -> Iterator[Lexeme]:
-    """What a word or a line end means depends on whether an operand has just ended."""
+def _in_context(text: SourceText, tokens: Sequence[Lexeme], is_answer: bool) -> Iterator[Lexeme]:
+    """The second pass: settle the roles that depend on the neighbours, match brackets, and end statements.
+
+    What a word or a line end means depends on whether an operand has just ended.
+    In `v v w` the first v is a name, and the second an or.
+    """
     brackets: list[tuple[Lexeme, bool]] = []  # each with whether it follows a function's name
     previous = Lexeme("_BREAK", "", 0)
-    for index, sign in enumerate(signs):
+    for index, token in enumerate(tokens):
         after_operand = previous.role in _ENDS_OPERAND
-        on_new_line = after_operand and not brackets and "\n" in text.text[previous.start : sign.start]
-        following = signs[index + 1] if index + 1 < len(signs) else Lexeme("_BREAK", "", len(text.text))
-        word = "" if sign.is_quoted else sign.text.lower()
+        on_new_line = after_operand and not brackets and "\n" in text.text[previous.start : token.start]
+        following = tokens[index + 1] if index + 1 < len(tokens) else Lexeme("_BREAK", "", len(text.text))
+        word = "" if token.is_quoted else token.text.lower()
         is_call = word in FUNCTIONS and word != "not" and following.text == "("
+        may_be_operator = word in _OPERATORS_OR_NAMES and after_operand
 
-        if brackets and previous.role == "_OPEN" and _opens_count(text, signs, index - 2):
-            sign = _bound(text, sign, signs[index - 2])
-        elif sign.role == "NUMBER":
-            raise text.unexpected(sign.start)
-        elif _opens_count(text, signs, index):
-            sign = Lexeme("COUNTING", word, sign.start)
-        elif is_call and (not after_operand or (on_new_line and _has_several_arguments(signs, index + 1))):
-            sign = Lexeme("CALL", FUNCTIONS[word], sign.start)
-        elif word in _ALSO_NAMES and after_operand and (not on_new_line or _starts_operand(text, sign, following)):
-            sign = Lexeme(_ROLES[word], word, sign.start)
-        elif sign.role in ("_BREAK", "_DEFINES") and is_answer:  # `A=1; B=0` is an assignment, and no clause
-            raise text.unexpected(sign.start)
-        elif sign.role == "_COMMA" and is_answer and not (brackets and brackets[-1][1]):
-            sign = sign._replace(role="OR")
-        elif sign.role == "_OPEN":
-            brackets.append((sign, previous.role in ("CALL", "COUNTING")))
+        if brackets and previous.role == "_OPEN" and _opens_count(text, tokens, index - 2):
+            token = _bound(text, token, tokens[index - 2])
+        elif token.role == "NUMBER":
+            raise text.unexpected(token.start)
+        elif _opens_count(text, tokens, index):
+            token = Lexeme("COUNTING", word, token.start)
+        elif is_call and (not after_operand or (on_new_line and _has_several_arguments(tokens, index + 1))):
+            token = Lexeme("CALL", FUNCTIONS[word], token.start)
+        elif may_be_operator and (not on_new_line or _starts_operand(text, token, following)):
+            token = Lexeme(_ROLES[word], word, token.start)
+        elif token.role in ("_BREAK", "_DEFINES") and is_answer:  # `A=1; B=0` is an assignment, and no clause
+            raise text.unexpected(token.start)
+        elif token.role == "_COMMA" and is_answer:
+            is_in_call = brackets and brackets[-1][1]
+            if not is_in_call:
+                token = token._replace(role="OR")
+        elif token.role == "_OPEN":
+            brackets.append((token, previous.role in ("CALL", "COUNTING")))
             if len(brackets) > MAX_NESTING:
-                raise text.error(f"brackets are nested past the limit of {MAX_NESTING}", sign.start, TooLargeError)
-        elif sign.role == "_CLOSE" and (not brackets or _PARTNERS[brackets.pop()[0].text] != sign.text):
-            raise text.unexpected(sign.start)
+                raise text.error(f"brackets are nested past the limit of {MAX_NESTING}", token.start, TooLargeError)
+        elif token.role == "_CLOSE":
+            if not brackets:
+                raise text.unexpected(token.start)
+            opening, _ = brackets.pop()
+            if _PARTNERS[opening.text] != token.text:
+                raise text.unexpected(token.start)
 
-        if on_new_line and sign.role in _STARTS_OPERAND:
-            yield Lexeme("_BREAK", "\n", sign.start)
-        yield (previous := sign)
+        if on_new_line and token.role in _STARTS_OPERAND:
+            yield Lexeme("_BREAK", "\n", token.start)
+        yield token
+        previous = token
 
 
-def _opens_count(text: Text, signs: Sequence[Lexeme], index: int) -> bool:
-    """A word such as `exactly` is a variable, unless a bracket follows on its line."""
-    if not 0 <= index < len(signs) - 1:
+def _opens_count(text: SourceText, tokens: Sequence[Lexeme], index: int) -> bool:
+    """Whether a counting gate starts here. A word such as `exactly` is a name, unless ( follows on its line."""
+    if not 0 <= index < len(tokens) - 1:
         return False
-    word, bracket = signs[index : index + 2]
+    word, bracket = tokens[index : index + 2]
     is_counting = word.text.lower() in COUNTING_GATES and not word.is_quoted
     return is_counting and bracket.text == "(" and "\n" not in text.text[word.start : bracket.start]
 
 
-def _bound(text: Text, sign: Lexeme, word: Lexeme) -> Lexeme:
-    if sign.role == "NAME" or not sign.text.isdecimal():
-        raise text.error(f"a whole number must come first, as in {word.text}(1, a, b, c)", sign.start)
-    return sign._replace(role="NUMBER")
+def _bound(text: SourceText, token: Lexeme, word: Lexeme) -> Lexeme:
+    """The first argument of a counting gate as a NUMBER. The first pass takes 0 and 1 for constants."""
+    if token.role == "NAME" or not token.text.isdecimal():
+        raise text.error(f"a whole number must come first, as in {word.text}(1, a, b, c)", token.start)
+    return token._replace(role="NUMBER")
 
 
-def _starts_operand(text: Text, sign: Lexeme, following: Lexeme) -> bool:
-    return following.role in _STARTS_OPERAND and "\n" not in text.text[sign.start : following.start]
+def _starts_operand(text: SourceText, token: Lexeme, following: Lexeme) -> bool:
+    """Whether `following` starts an operand, on the same line as the token before it."""
+    return following.role in _STARTS_OPERAND and "\n" not in text.text[token.start : following.start]
 
 
-def _has_several_arguments(signs: Sequence[Lexeme], opening: int) -> bool:
-    """At the start of a line, `or(a, b)` begins a statement, and `or (a & b)` goes on with the last one."""
+def _has_several_arguments(tokens: Sequence[Lexeme], opening: int) -> bool:
+    """Whether the bracket at `opening` has a comma directly in it.
+
+    At the start of a line, `or(a, b)` begins a statement, and `or (a & b)` goes on with the last one.
+    """
     depth = 0
-    for index in range(opening, len(signs)):
-        role = signs[index].role
-        depth += (role == "_OPEN") - (role == "_CLOSE")
-        if depth == 0 or (depth, role) == (1, "_COMMA"):
-            return depth == 1
+    for index in range(opening, len(tokens)):
+        role = tokens[index].role
+        if role == "_OPEN":
+            depth += 1
+        elif role == "_CLOSE":
+            depth -= 1
+        if depth == 0:
+            return False
+        if depth == 1 and role == "_COMMA":
+            return True
     return False
 
 
-def _as_known(sign: Lexeme, known: Collection[str]) -> Iterator[Lexeme]:
-    if sign.role != "NAME":
-        yield sign
+def _as_known(token: Lexeme, known: Collection[str]) -> Iterator[Lexeme]:
+    """Respell a name as the known one that it means, with a PRIME token for each of its primes and for a bar."""
+    if token.role != "NAME":
+        yield token
         return
-    bare = sign.text.rstrip("'")
-    letters = unicodedata.normalize("NFD", bare).replace("\u0304", "")
+    unprimed = token.text.rstrip("'")
+    decomposed = unicodedata.normalize("NFD", unprimed)
+    letters = decomposed.replace(MACRON, "")
     name = next((name for name in known if name.lower() == letters.lower()), None)
-    yield sign._replace(text=name, is_quoted=True) if name else sign
-    negations = len(sign.text) - len(bare) + (letters != unicodedata.normalize("NFD", bare))
-    yield from [Lexeme("PRIME", "'", sign.start)] * (negations if name else 0)
+    if not name:
+        yield token
+        return
+    yield token._replace(text=name, is_quoted=True)
+    negations = len(token.text) - len(unprimed)
+    if MACRON in decomposed:
+        negations += 1
+    for _ in range(negations):
+        yield Lexeme("PRIME", "'", token.start)

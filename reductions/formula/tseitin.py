@@ -11,10 +11,14 @@ from typing import Any, NamedTuple
 from reductions.formula.model import Clause, Helper, Wording
 
 
-class Form(NamedTuple):
-    """An `or` or an `xor`, possibly negated. Every gate is one of these, and `gate` is the user's word for it.
+class GateOutput(NamedTuple):
+    """The output of a gate that has no variable yet. Every gate is an `or` or an `xor`, possibly negated.
 
-    One of the kind `shared` stands for its only part, which has several readers and yet gets one helper.
+    Attributes:
+        kind: `or`, `xor`, or `shared`. The last stands for its only part, which gets one helper for all its readers.
+        parts: the inputs.
+        negated: whether the output is inverted.
+        gate: the user's word for it, such as "nand".
     """
 
     kind: str
@@ -23,13 +27,14 @@ class Form(NamedTuple):
     gate: str = ""
 
 
-Wire = int | Form
+Wire = int | GateOutput
 """A literal, or the output of a gate."""
-NEVER = Form("or", ())
-ALWAYS = Form("or", (), negated=True)
+NEVER = GateOutput("or", ())
+ALWAYS = GateOutput("or", (), negated=True)
 
 
 def negated(wire: Wire) -> Wire:
+    """The NOT of a wire. An xor passes it on to its first input."""
     if isinstance(wire, int):
         return -wire
     if wire.kind == "xor":
@@ -37,34 +42,46 @@ def negated(wire: Wire) -> Wire:
     return wire._replace(negated=not wire.negated)
 
 
-def joined(kind: str, parts: Sequence[Wire]) -> Form:
-    """One gate, which takes in the inputs of those parts that are of its own kind."""
+def joined(kind: str, parts: Sequence[Wire]) -> GateOutput:
+    """The `or` or the `xor` of some wires, flattened: it takes in the inputs of parts that are of its own kind."""
     flat: list[Wire] = []
     for part in parts:
-        flat += part.parts if isinstance(part, Form) and part.kind == kind and not part.negated else [part]
-    return Form(kind, tuple(flat), gate=kind)
+        if isinstance(part, GateOutput) and part.kind == kind and not part.negated:
+            flat += part.parts
+        else:
+            flat.append(part)
+    return GateOutput(kind, tuple(flat), gate=kind)
 
 
-def conjunction(parts: Sequence[Wire]) -> Form:
+def conjunction(parts: Sequence[Wire]) -> GateOutput:
+    """The AND of some wires, as the negated OR of their negations."""
     return joined("or", list(map(negated, parts)))._replace(negated=True, gate="and")
 
 
 def shared(wire: Wire) -> Wire:
-    return wire if isinstance(wire, int) or wire.kind == "shared" or not wire.parts else Form("shared", (wire,))
+    """Mark a wire that several gates read, so that it is encoded once. A literal or a constant needs no mark."""
+    if isinstance(wire, int) or wire.kind == "shared" or not wire.parts:
+        return wire
+    return GateOutput("shared", (wire,))
 
 
 def any_of(*parts: Wire) -> Wire:
-    """With no gate where constants settle it, or where one part is left."""
-    if any(isinstance(part, Form) and part[:3] == ALWAYS[:3] for part in parts):
-        return ALWAYS
+    """The OR of some wires, with constant folding. It needs no gate if a part is true, or at most one is left."""
+    for part in parts:
+        if isinstance(part, GateOutput) and part.kind == "or" and part.negated and not part.parts:
+            return ALWAYS
     gate = joined("or", parts)
-    return gate.parts[0] if len(gate.parts) == 1 else gate if gate.parts else NEVER
+    if not gate.parts:
+        return NEVER
+    return gate.parts[0] if len(gate.parts) == 1 else gate
 
 
 def all_of(*parts: Wire) -> Wire:
-    gate = negated(any_of(*map(negated, parts)))
-    is_new = isinstance(gate, Form) and gate.kind == "or" and gate.negated and gate.parts
-    return gate._replace(gate="and") if is_new and isinstance(gate, Form) else gate
+    """The AND of some wires, with constant folding."""
+    wire = negated(any_of(*map(negated, parts)))
+    if isinstance(wire, GateOutput) and wire.kind == "or" and wire.negated and wire.parts:
+        return wire._replace(gate="and")
+    return wire
 
 
 class Encoder:
@@ -75,13 +92,16 @@ class Encoder:
         self.clauses: list[Clause] = []
         self.helpers: list[Helper] = []
         self.wording = Wording({}, {}, {})
-        self._shared: dict[int, tuple[Form, int]] = {}  # the form is kept, so that no other gets its part's id
+        # The literal of each shared wire, by the id of its part. The wire is kept, so that the id is not reused.
+        self._shared: dict[int, tuple[GateOutput, int]] = {}
 
     def literal(self, wire: Wire) -> int:
+        """The literal that is true just when the wire is. A gate, and each gate below it, gets a helper."""
         if isinstance(wire, int):
             return wire
         if wire.kind == "shared":
-            if (key := id(wire.parts[0])) not in self._shared:
+            key = id(wire.parts[0])
+            if key not in self._shared:
                 self._shared[key] = wire, self.literal(wire.parts[0])
             literal = self._shared[key][1]
         else:
@@ -96,9 +116,11 @@ class Encoder:
 
     def require(self, wire: Wire, line: int = 0) -> None:
         """Add one clause, which says that the wire is true."""
-        is_gate = isinstance(wire, Form) and wire.kind != "shared" and not wire.negated
-        kind, parts = wire[:2] if is_gate and isinstance(wire, Form) else ("or", (wire,))
-        self.clauses.append(Clause(tuple(map(self.literal, parts)), kind, line))
+        if isinstance(wire, GateOutput) and wire.kind != "shared" and not wire.negated:
+            clause = Clause(tuple(map(self.literal, wire.parts)), wire.kind, line)  # the top gate needs no helper
+        else:
+            clause = Clause((self.literal(wire),), "or", line)
+        self.clauses.append(clause)
 
     def require_one(self, wires: Sequence[Wire], or_none: bool = False, line: int = 0) -> None:
         """Add one exactly-one clause. With `or_none`, a slack variable joins it, which is true if no other is."""
@@ -107,6 +129,6 @@ class Encoder:
         self.clauses.append(Clause(literals + slack, "one", line))
 
     def arguments(self) -> Mapping[str, Any]:
-        """Those of `Formula`."""
+        """The keyword arguments that make a `Formula`, or a subclass of it, from what was collected."""
         parts = {"clauses": self.clauses, "helpers": self.helpers, "wording": self.wording}
         return {"variables": len(self.names), "names": self.names, **parts}

@@ -25,12 +25,13 @@ class _Cell(NamedTuple):
 
 
 def parse_grid(text: str, source: str) -> Instance:
-    lines = [
-        (number, re.sub(r"(^|\s)#.*", "", line))
-        for number, line in enumerate(plain(text).replace("…", "...").split("\n"), 1)
-    ]
-    lines = [(number, line) for number, line in lines if line.strip() or "\t" in line]
-    rows = [_cells(line, number) for number, line in lines if not _is_ruled(line)]
+    """Read a Sudoku as its side and its givens. A digit that is twice in a row, column or box is refused."""
+    rows = []
+    for number, with_comment in enumerate(plain(text).replace("…", "...").split("\n"), 1):
+        line = re.sub(r"(^|\s)#.*", "", with_comment)
+        is_blank = not line.strip() and "\t" not in line  # tabs alone are a row of empty cells
+        if not is_blank and not _is_ruled(line):
+            rows.append(_cells(line, number))
     cells = [cell for row in rows for cell in row]
     for cell in cells:
         if cell.text not in _EMPTY and not re.fullmatch("[1-9]", cell.text):
@@ -50,28 +51,33 @@ def parse_grid(text: str, source: str) -> Instance:
 
 
 def _is_ruled(line: str) -> bool:
-    """A row of nothing but empty cells may be dashes too, but then it has the length of a row."""
+    """Whether a line only divides boxes. Just four or nine dashes are a row of empty cells."""
     return bool(_RULED_LINE.fullmatch(line)) and not re.fullmatch(r"-{4}|-{9}", line.strip())
 
 
 def _cells(line: str, number: int) -> list[_Cell]:
-    """Between two commas, semicolons or tabs, nothing is an empty cell."""
-    fields = [_Cell(_WHOLE.sub("", it[0].strip(' "')), number, it.start() + 1) for it in _FIELD.finditer(line)]
+    """The cells of a line: its fields if it is a spreadsheet's, where a field may be empty, or else its characters."""
+    fields = [_Cell(_WHOLE.sub("", found[0].strip(' "')), number, found.start() + 1) for found in _FIELD.finditer(line)]
     lengths = [len(field.text) for field in fields]
     if len(fields) > 3 and (max(lengths) < 2 or 0 in lengths[:-1]):
-        return fields[:-1] if len(fields) - 1 in SIDES and not lengths[-1] else fields
+        ends_in_separator = len(fields) - 1 in SIDES and lengths[-1] == 0
+        return fields[:-1] if ends_in_separator else fields
     return [_Cell(found[0], number, found.start() + 1) for found in re.finditer(f"[^{_BARS},;/]", line)]
 
 
 def _side(rows: list[list[_Cell]], source: str) -> int:
+    """The side of the grid, once its shape is checked."""
     if len(rows) == 1:
         if len(rows[0]) not in [side * side for side in SIDES]:
             raise InputError(f"a Sudoku has 16 or 81 cells, and this line has {len(rows[0])}", source, _line(rows[0]))
         return isqrt(len(rows[0]))
-    side = len(rows) if len(rows) in SIDES else len(rows[0]) if rows else 0
-    for row in rows if side in SIDES else ():
-        if len(row) != side:
-            raise InputError(f"this row has {plural(len(row), 'cell')}, and should have {side}", source, _line(row))
+    side = len(rows)
+    if rows and side not in SIDES:
+        side = len(rows[0])  # so that a row of the wrong length is named first
+    if side in SIDES:
+        for row in rows:
+            if len(row) != side:
+                raise InputError(f"this row has {plural(len(row), 'cell')}, and should have {side}", source, _line(row))
     if len(rows) not in SIDES:
         raise InputError(f"a Sudoku has 4 or 9 rows, and this has {len(rows)}", source, _line(rows[-1]) if rows else 0)
     return side

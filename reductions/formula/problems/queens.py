@@ -19,7 +19,10 @@ from reductions.support.errors import InputError
 
 
 class Queens(Problem):
-    """As in chess, a column is a letter, and the rows count from the bottom. Each column's queen takes a row."""
+    """Place k queens. The items are the columns, and the value of each is the row of its queen.
+
+    As in chess, a column is a letter, and the rows count from the bottom.
+    """
 
     name = "queens"
     noun = "placing"
@@ -46,21 +49,25 @@ class Queens(Problem):
             yield Cardinality(1, 1, [(column, row) for column in lines])
         for slope in 1, -1:
             for start in range(-self.k, 2 * self.k):
-                yield Cardinality(0, 1, [(column, row) for column in lines if (row := start + slope * column) in lines])
+                diagonal = [(column, start + slope * column) for column in lines]
+                yield Cardinality(0, 1, [(column, row) for column, row in diagonal if row in lines])
 
     def objection(self, answer: Answer, item: int) -> Objection | None:
         for other, row in answer.items():
             if other != item and abs(row - answer[item]) in (0, abs(other - item)):
-                first, second = (self.variable_name((it, answer[it])) for it in sorted((item, other)))
+                first, second = (self.variable_name((column, answer[column])) for column in sorted((item, other)))
                 return Objection(f"the queens on {first} and {second} attack each other", (item, other))
         return None
 
     def describe(self, answer: Answer) -> str:
         lines = range(self.k)
-        return "\n".join(" ".join(".Q"[answer[column] == row] for column in lines) for row in reversed(lines))
+        rows = [["Q" if answer[column] == row else "." for column in lines] for row in reversed(lines)]
+        return "\n".join(map(" ".join, rows))
 
     def variable_name(self, choice: Choice) -> str:
-        return f"{self.items[choice[0]]}{self.values[choice[1]]}"
+        column, row = choice
+        return f"{self.items[column]}{self.values[row]}"
 
     def look(self, choice: Choice) -> ChoiceLook:
-        return ChoiceLook((self.k - 1 - choice[1], choice[0]), text="Q")
+        column, row = choice
+        return ChoiceLook((self.k - 1 - row, column), text="Q")

@@ -22,7 +22,7 @@ SIDES = (4, 9)
 
 
 class Sudoku(Problem):
-    """Its `k` is the side of the grid. The items are the cells, row by row."""
+    """Complete a grid whose side is `k`. The items are the cells, row by row, and the values the digits."""
 
     name = "sudoku"
     noun = "completion"
@@ -45,20 +45,25 @@ class Sudoku(Problem):
         rows = [range(start, start + side) for start in range(0, side * side, side)]
         columns = [range(start, side * side, side) for start in range(side)]
         corners = product(range(0, side, box), repeat=2)
-        boxes = [[it for row in rows[top : top + box] for it in row[left : left + box]] for top, left in corners]
+        boxes = [[cell for row in rows[top : top + box] for cell in row[left : left + box]] for top, left in corners]
         for cells, digit in product([*rows, *columns, *boxes], range(side)):
             yield Cardinality(1, 1, [(cell, digit) for cell in cells])
 
     def objection(self, answer: Answer, item: int) -> Objection | None:
         row, column = divmod(item, self.k)
-        for other in [cell for cell, digit in answer.items() if digit == answer[item] and cell != item]:
+        with_same_digit = [cell for cell, digit in answer.items() if digit == answer[item] and cell != item]
+        for other in with_same_digit:
             other_row, other_column = divmod(other, self.k)
-            is_one_box = (row // self.box, column // self.box) == (other_row // self.box, other_column // self.box)
-            where = f"row {row + 1}" if row == other_row else f"column {column + 1}" if column == other_column else ""
-            if where or is_one_box:
-                first, second = (self.items[it] for it in sorted((item, other)))
-                text = f"{where or 'a box'} has the digit {answer[item] + 1} twice, at {first} and {second}"
-                return Objection(text, (item, other))
+            if row == other_row:
+                where = f"row {row + 1}"
+            elif column == other_column:
+                where = f"column {column + 1}"
+            elif (row // self.box, column // self.box) == (other_row // self.box, other_column // self.box):
+                where = "a box"
+            else:
+                continue
+            first, second = (self.items[cell] for cell in sorted((item, other)))
+            return Objection(f"{where} has the digit {answer[item] + 1} twice, at {first} and {second}", (item, other))
         return None
 
     def describe(self, answer: Answer) -> str:
@@ -66,4 +71,5 @@ class Sudoku(Problem):
         return "\n".join(" ".join(self.values[answer[row * self.k + column]] for column in lines) for row in lines)
 
     def look(self, choice: Choice) -> ChoiceLook:
-        return ChoiceLook(divmod(choice[0], self.k), text=self.values[choice[1]])
+        cell, digit = choice
+        return ChoiceLook(divmod(cell, self.k), text=self.values[digit])
