@@ -1,4 +1,4 @@
-"""The commands that say what there is."""
+"""`reduce list` and `reduce help`: the commands that say what there is."""
 
 from __future__ import annotations
 
@@ -14,9 +14,11 @@ def list_() -> None:
     """List the puzzles, each with its rules."""
     plugins.from_entry_points(register)
     for name, kind in PUZZLES.items():
-        say(f"{name}: {kind.title}" + (f", also called {', '.join(kind.aliases)}" if kind.aliases else ""))
+        aliases = f", also called {', '.join(kind.aliases)}" if kind.aliases else ""
+        say(f"{name}: {kind.title}{aliases}")
         for rule in kind.rulebook.rules:
-            say(f"  {rule.name:<16} {rule.text}" + " (--without can drop it)" * rule.optional)
+            optional = " (--without can drop it)" if rule.optional else ""
+            say(f"  {rule.name:<16} {rule.text}{optional}")
 
 
 @click.command("help")

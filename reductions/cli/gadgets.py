@@ -1,4 +1,4 @@
-"""`reduce gadgets`: look at tiles, and prove them."""
+"""`reduce gadgets list`, `show` and `prove`: look at tiles, and prove them."""
 
 from __future__ import annotations
 
@@ -14,6 +14,7 @@ from gadgets.relations import describe
 from gadgets.tiles import TileSet
 from reductions.checks import gadget_proofs
 from reductions.cli import options, rebuilt
+from reductions.cli.output_options import guard
 from reductions.cli.terminal import note, say
 from reductions.constructions.tilesets import one_set, sets_called, with_fillings
 from reductions.formats import output
@@ -30,12 +31,14 @@ picture_option = click.option(
 
 
 def guard_pictures(files: Iterable[str], source: str | None) -> None:
-    options.guard(files, [source])
+    """Refuse, before any work is done, files that cannot be written or whose suffix is no picture's."""
+    guard(files, [source])
     for path in files:
         output.picture_format(path)
 
 
 def write_pictures(drawing: Drawing, files: tuple[str, ...], slides: Sequence[Drawing] = ()) -> None:
+    """Write a drawing to each file, in the format of its suffix."""
     write_files({Path(path): [output.picture(drawing, output.format_of(path), slides)] for path in files})
     note(f"wrote {', '.join(files)}")
 
@@ -50,9 +53,10 @@ def list_(name: str | None) -> None:
         rules = " or ".join(map(rules_text, tiles.variants))
         say(f"{tiles.name}: {tiles.puzzle}, pitch {tiles.pitch}, {rules}")
         for tile in (*tiles.tiles.values(), *tiles.pieces.values()):
-            rows = " ".join("".join(map(str, row)) for row in tile.rows)
-            _, equation = (tile.ports and describe(tile.ports, tile.rows)) or ("", "")
-            say(f"  {tile.name:<16}{tile.ports:<6}{equation:<28}{rows}".rstrip())
+            truth_rows = " ".join("".join(map(str, truth_row)) for truth_row in tile.rows)
+            described = describe(tile.ports, tile.rows) if tile.ports else None
+            _, equation = described or ("", "")
+            say(f"  {tile.name:<16}{tile.ports:<6}{equation:<28}{truth_rows}".rstrip())
         if tiles.symmetries:
             say(f"  {len(tiles.listed)} are stored, and the rest are their images under {listed(tiles.symmetries)}")
     for paper, puzzle in PAPERS.items():
@@ -96,8 +100,7 @@ def prove(name: str | None, quiet: bool, files: tuple[str, ...]) -> int:
     guard_pictures(files, name)
     report = gadget_proofs.prove(name)
     say("\n".join(report.lines(with_tables=not quiet)))
-    proofs = report.proofs
-    drawable = [(proof.tiles, fault) for proof in proofs for fault in proof.faults if fault.tile or fault.exhibit]
+    drawable = [(proof.tiles, fault) for proof in report.proofs for fault in proof.faults if has_picture(fault)]
     if files and drawable:
         write_pictures(fault_picture(*drawable[0]), files)
     elif files:
@@ -105,7 +108,13 @@ def prove(name: str | None, quiet: bool, files: tuple[str, ...]) -> int:
     return {"proved": 0, "faulty": 1, "undecided": UndecidedError.status}[report.verdict]
 
 
+def has_picture(fault: Fault) -> bool:
+    """Whether `fault_picture` can draw a fault."""
+    return bool(fault.tile or fault.exhibit)
+
+
 def fault_picture(tiles: TileSet, fault: Fault) -> Drawing:
+    """Draw a proof's counterexample: among its neighbours if it has them, and otherwise as one tile."""
     from reductions.formats.pictures.gadget_pictures import draw_among_neighbours, draw_tile
 
     if fault.exhibit:

@@ -1,4 +1,4 @@
-"""The commands that make boards without a formula."""
+"""`reduce generate` and `reduce sparse`: the commands that make boards for testing solvers."""
 
 from __future__ import annotations
 
@@ -11,13 +11,16 @@ from reductions.checks.testsets.few_regions import MOST_CELLS, sparse_board
 from reductions.checks.testsets.generate import MANIFEST, NamedFormula
 from reductions.checks.testsets.generate import generate as write_set
 from reductions.cli import options
-from reductions.cli.options import Destination, FormulaInput, count
+from reductions.cli.input_options import FormulaInput, reading_options
+from reductions.cli.options import count
+from reductions.cli.output_options import Destination, target_options
 from reductions.cli.terminal import note
 from reductions.puzzles.board.puzzle import Puzzle
 from reductions.support.errors import plural, quoted
 
 
 def _counts(ctx: click.Context, param: click.Parameter, text: str | None) -> list[int] | None:
+    """Parse a list of numbers such as `0,1,2`."""
     if text is None:
         return None
     words = text.replace(",", " ").split()
@@ -33,7 +36,7 @@ def _counts(ctx: click.Context, param: click.Parameter, text: str | None) -> lis
 @click.option("--size", type=count(1, 1000), metavar="N", help="Variables of each formula; default 6.")
 @click.option("--hard", is_flag=True, help="Take random 3-SAT near the threshold.")
 @click.option("--from", "paths", multiple=True, metavar="FILE", help="Take your own formula; may be repeated.")
-@options.reading_options
+@reading_options
 @click.option("--max-side", type=count(), metavar="N", help="No board has more than N rows or columns.")
 @options.seed_option
 @options.without_option
@@ -56,10 +59,11 @@ def generate(to: str, folder: str, paths: tuple[str, ...], reading: FormulaInput
 @click.argument("width", type=count())
 @click.argument("height", type=count())
 @click.option("--max-cells", type=count(), default=MOST_CELLS, metavar="N", help="Refuse a larger board.")
-@options.target_options
+@target_options
 def sparse(puzzle: str, width: int, height: int, max_cells: int, target: Destination) -> None:
     """Make a uniquely solvable board with very few regions."""
     target.guard()
     board: Puzzle = sparse_board(puzzle, width, height, max_cells)
-    note(f"{repr(board)[1:-1]}, {plural(int(board.layers['regions'].max()) + 1, 'region')}")
+    regions = int(board.layers["regions"].max()) + 1
+    note(f"{repr(board)[1:-1]}, {plural(regions, 'region')}")
     target.deliver(board)

@@ -1,4 +1,4 @@
-"""`reduce worksheet` and `reduce mark`."""
+"""`reduce worksheet` and `reduce mark`: set homework, and mark the answers."""
 
 from __future__ import annotations
 
@@ -11,7 +11,9 @@ from typing import TYPE_CHECKING
 import click
 
 from reductions.cli import options
+from reductions.cli.input_options import FormulaInput, reading_options
 from reductions.cli.options import count
+from reductions.cli.output_options import guard
 from reductions.cli.terminal import emit, note
 from reductions.support.errors import InputError, listed, plural
 from reductions.support.files import is_file, refuse_to_replace, write_files
@@ -24,12 +26,14 @@ _EXERCISES = "read,count,solve,recover,why"
 
 
 def _writer(path: Path, is_key: bool) -> Callable[[Sequence[Worksheet], bool], bytes]:
+    """The function that writes sheets, or their key, in the format of a file's suffix."""
     from reductions.formats.pictures.convert import require_extra
     from reductions.teaching.homework import keys, printing, webpage
 
     own = {".csv": keys.key_table} if is_key else {".html": webpage.as_html}
     writers = {".pdf": printing.as_pdf, ".tex": printing.as_latex, **own}
-    if (suffix := path.suffix.lower()) not in writers:
+    suffix = path.suffix.lower()
+    if suffix not in writers:
         raise InputError(f"a {'key' if is_key else 'worksheet'} is written as {listed(list(writers), 'or')}", str(path))
     if suffix == ".pdf":
         require_extra()
@@ -37,7 +41,10 @@ def _writer(path: Path, is_key: bool) -> Callable[[Sequence[Worksheet], bool], b
 
 
 def _key_files(sheets: list[Path], named: list[Path]) -> list[Path]:
-    """Beside each sheet goes a key of its kind, unless one is named: on paper for paper, and a table for a page."""
+    """The files for the answer key: those that were `named`, and then one beside each sheet that lacks its kind.
+
+    A sheet on paper gets a key on paper, and a web page gets a table.
+    """
     has_table = any(path.suffix.lower() == ".csv" for path in named)
     has_paper = any(path.suffix.lower() != ".csv" for path in named)
     keys = list(named)
@@ -66,7 +73,7 @@ def _key_files(sheets: list[Path], named: list[Path]) -> list[Path]:
 @click.option("-o", "--output", "files", multiple=True, required=True, metavar="FILE", help=".pdf, .tex or .html.")
 @click.option("--key", multiple=True, metavar="FILE", help="A .csv, .pdf or .tex key; default FILE-key beside FILE.")
 @options.force_option
-@options.reading_options
+@reading_options
 def worksheet(
     path: str | None,
     to: str,
@@ -80,7 +87,7 @@ def worksheet(
     files: tuple[str, ...],
     key: tuple[str, ...],
     force: bool,
-    reading: options.FormulaInput,
+    reading: FormulaInput,
 ) -> None:
     """Write exercises, and a separate answer key.
 
@@ -94,9 +101,12 @@ def worksheet(
     if {file.resolve() for file in sheets} & {file.resolve() for file in keys}:
         raise InputError("the answer key needs a file of its own")
     writers |= {file: _writer(file, is_key=True) for file in keys}
-    options.guard(writers, [path, tiles])
-    refuse_to_replace(keys[len(key) :], force)
-    formula = reading.formula(path, expression) if (path, expression, reading.problem) != (None, None, None) else None
+    guard(writers, [path, tiles])
+    unnamed_keys = keys[len(key) :]
+    refuse_to_replace(unnamed_keys, force)
+
+    has_formula = path is not None or expression is not None or reading.problem is not None
+    formula = reading.formula(path, expression) if has_formula else None
     kinds = exercises.replace(",", " ").split()
     made = make_sheets(to, range(seed, seed + students), kinds, title, difficulty, formula, tiles)
     write_files({file: [write(made, file in keys)] for file, write in writers.items()})
@@ -110,9 +120,8 @@ def worksheet(
 @options.encoding_option
 def mark(key: str, answers: tuple[str, ...], file: str | None, encoding: str | None) -> None:
     """Mark answers to a worksheet, and say why each wrong one is wrong."""
-
     paths = [path for pattern in answers for path in _matching(pattern)]
-    options.guard([file] if file else [], [key, *paths])
+    guard([file] if file else [], [key, *paths])
     sheets = marking.mark(key, paths, encoding)
     marks = [mark for sheet in sheets for mark in sheet]
     table = spreadsheets.written([marking.Mark._fields, *marks])
@@ -122,11 +131,14 @@ def mark(key: str, answers: tuple[str, ...], file: str | None, encoding: str | N
         emit([table.encode(errors="replace")])
     verdicts = Counter(mark.verdict for mark in marks)
     counts = [f"{verdicts[verdict]} {verdict}" for verdict in marking.VERDICTS]
-    counts += [f"{verdicts[marking.UNMARKED]} {marking.UNMARKED}"] * (marking.UNMARKED in verdicts)
+    if marking.UNMARKED in verdicts:
+        counts.append(f"{verdicts[marking.UNMARKED]} {marking.UNMARKED}")
     marked = sum(any(mark.verdict != marking.UNMARKED for mark in sheet) for sheet in sheets)
     note(f"marked {plural(marked, 'sheet')}: {', '.join(counts)}" + (f"; wrote {file}" if file else ""))
 
 
 def _matching(pattern: str) -> list[str]:
-    """The shells of Windows leave `*.csv` to the program."""
-    return [pattern] if is_file(pattern) else sorted(glob(pattern)) or [pattern]  # noqa: PTH207
+    """The files that an argument names, since the shells of Windows leave `*.csv` to the program."""
+    if is_file(pattern):
+        return [pattern]
+    return sorted(glob(pattern)) or [pattern]  # noqa: PTH207

@@ -15,22 +15,26 @@ if TYPE_CHECKING:
 
 
 def rebuilt(paper: str, name: str, without: Iterable[str] = ()) -> Rebuilt:
+    """One of a paper's gadgets, rebuilt as a board. The code for that is imported only now."""
     from reductions.teaching import arguments
 
     return arguments.rebuilt(paper, name, without)
 
 
 def list_figures(paper: str) -> None:
+    """Print a line for each of a paper's gadgets."""
     say(f"{paper}: {PAPERS[paper]}, rebuilt from the paper's prose")
-    for it in figures(paper).values():
-        say(f"  {it.name:<16}Figure {it.number:<4}{it.does}")
+    for figure in figures(paper).values():
+        say(f"  {figure.name:<16}Figure {figure.number:<4}{figure.does}")
 
 
 def show_figures(paper: str, names: Sequence[str]) -> None:
+    """Print some of a paper's gadgets, or all if none is named."""
     say("\n\n".join("\n".join(rebuilt(paper, name).lines()) for name in names or figures(paper)))
 
 
 def drawn(paper: str, names: Sequence[str], colour: bool) -> Drawing:
+    """Draw some of a paper's gadgets in one picture, or all if none is named."""
     from reductions.formats.pictures.drawing import in_rows
 
     return in_rows([rebuilt(paper, name).drawing(colour) for name in names or figures(paper)], 1, 1).padded(0.5)

@@ -16,8 +16,9 @@ from gadgets.pictures import Picture
 from gadgets.tilefile import MAX_PITCH
 from gadgets.tiles import TileSet
 from reductions.cli import options
-from reductions.cli.gadgets import fault_picture, write_pictures
+from reductions.cli.gadgets import fault_picture, has_picture, write_pictures
 from reductions.cli.options import count
+from reductions.cli.output_options import guard
 from reductions.cli.terminal import note, say
 from reductions.constructions.registry import prove, proved_tile, stamper_of, tuned_search
 from reductions.constructions.tilesets import find_tiles, is_shipped, one_set, require_exact
@@ -35,14 +36,17 @@ _jobs_option = click.option("--jobs", type=count(1, 256), metavar="N", help="Pro
 
 
 def _pattern(path: str) -> Picture:
-    rows = [(number, line.strip()) for number, line in enumerate(read_text(path, MIB).split("\n"), 1) if line.strip()]
-    for number, row in rows:
-        if list(map(len, row.split())) != list(map(len, rows[0][1].split())) or not row.isascii():
-            raise InputError(
-                "the rows of a pattern must have one length, in ASCII characters", source_name(path), number
-            )
+    """Read the picture for `--pattern`, which has a ? wherever the search may choose."""
+    lines = enumerate(read_text(path, MIB).split("\n"), 1)
+    rows = [(number, line.strip()) for number, line in lines if line.strip()]
     if not rows:
         raise InputError("the pattern is empty", source_name(path))
+    _, first_row = rows[0]
+    widths = list(map(len, first_row.split()))
+    for number, row in rows:
+        if list(map(len, row.split())) != widths or not row.isascii():
+            cause = "the rows of a pattern must have one length, in ASCII characters"
+            raise InputError(cause, source_name(path), number)
     return tuple("  ".join(row.split()) for _, row in rows)
 
 
@@ -67,18 +71,19 @@ def find(
     RELATION is end, true, wire, turn, not, or2, split, or3, orgate, one3, xor3 or cross, or the allowed rows of a
     truth table, such as 001,010,100, with one digit for each of --ports. An orgate's output is its second port.
     """
-
-    options.guard([path] if path else [], [name, pattern])
+    guard([path] if path else [], [name, pattern])
     tiles = one_set(name)
     kind = stamper_of(tiles).kind
     wanted = wanted_tile(tiles.puzzle, relation, ports, negate, tile_name)
     if not is_shipped(tiles):
-        if not (proof := prove(tiles)):
+        proof = prove(tiles)
+        if not proof:
             raise InputError(f"the tile set is faulty: {proof.faults[0]}", source_name(name))
         tiles = proof.tiles
     goal = Goal(stamper_of(tiles), replace(wanted, picture=_pattern(pattern) if pattern else ()))
     method = one_tile.method_for(goal, tuned_search(kind))
-    if not (found := one_tile.find(goal, method, proved_tile, range(seed, seed + tries), steps, jobs)):
+    found = one_tile.find(goal, method, proved_tile, range(seed, seed + tries), steps, jobs)
+    if not found:
         bound = f"{plural(tries, 'seed')} of {plural(steps or method.steps, 'step')}"
         raise UndecidedError(f"{method.name} found no tile in {bound}; that does not show that there is none")
     if path:
@@ -106,8 +111,7 @@ def discover(
     seed: int, steps: int | None, jobs: int | None, path: str,
 ) -> None:  # fmt: skip
     """Find a whole tile set from a puzzle's rules, or complete one that you have begun, and prove it."""
-
-    options.guard([path], [drawn])
+    guard([path], [drawn])
     kind = puzzle_type(puzzle)
     dropped = kind.rulebook.dropped(without)
     tiles = None if drawn is None else _drawn_tiles(drawn, kind, pitch, dropped)
@@ -116,12 +120,16 @@ def discover(
         raise InputError(f"{cause}; draw some tiles, and give them with --from")
     name = re.sub(r"[^\w.-]", "_", Path(path).stem, flags=re.ASCII)
     needed = tuple(wanted_tile(kind.name, relation) for relation in need)
-    problem = SearchSpace(kind, min(tiles.variants, key=len) if tiles else dropped)
-    discovery = whole_set.Discovery(problem, prove, needed, seed, steps or whole_set.usual_steps(problem))
-    flags = [("from", drawn and Path(drawn).name), ("pitch", pitch), *(("need", it) for it in need)]
-    flags += [*(("without", it) for it in sorted(dropped)), ("seed", seed), ("steps", steps)]
+    space = SearchSpace(kind, min(tiles.variants, key=len) if tiles else dropped)
+    discovery = whole_set.Discovery(space, prove, needed, seed, steps or whole_set.usual_steps(space))
+
+    # The tile file records the command that finds it again.
+    flags = [("from", drawn and Path(drawn).name), ("pitch", pitch), *(("need", relation) for relation in need)]
+    flags += [*(("without", rule) for rule in sorted(dropped)), ("seed", seed), ("steps", steps)]
     words = [word for flag, value in flags if value for word in (f"--{flag}", str(value))]
-    command = shlex.join(["reduce", "gadgets", "discover", kind.name, *words, *["--only-needed"] * only_needed])
+    if only_needed:
+        words.append("--only-needed")
+    command = shlex.join(["reduce", "gadgets", "discover", kind.name, *words])
     if tiles:
         found, missing = Completion(discovery, prove, tuned_search(kind), note).run(tiles, jobs, not only_needed)
         if missing:
@@ -129,11 +137,11 @@ def discover(
                 _keep_partial(replace(found, name=name), command, Path(path))
             raise UndecidedError(f"the tiles so far are proved, and these are still missing: {', '.join(missing)}")
     else:
-        outcome = discovery.run([pitch] if pitch else whole_set.usual_pitches(problem), jobs, note, not only_needed)
+        outcome = discovery.run([pitch] if pitch else whole_set.usual_pitches(space), jobs, note, not only_needed)
         if isinstance(outcome, Failure):
             if outcome.refused:
                 _keep_refused(replace(outcome.refused, name=name), command, Path(path))
-            limit = " with regions of up to three cells" * problem.has_rooms
+            limit = " with regions of up to three cells" if space.has_rooms else ""
             verdict = f"no set was found{limit}, which does not show that there is none"
             raise UndecidedError(f"{verdict}. The nearest was {outcome}")
         found = outcome
@@ -145,6 +153,7 @@ def discover(
 
 
 def _drawn_tiles(path: str, kind: type[Puzzle], pitch: int | None, without: frozenset[str]) -> TileSet:
+    """Read the tiles for `--from`, and refuse them if they do not fit the other options."""
     tiles = find_tiles(path)
     if puzzle_type(tiles.puzzle) is not kind or not tiles.listed:
         raise InputError(f"these are not square tiles for {kind.name}", path)
@@ -156,27 +165,36 @@ def _drawn_tiles(path: str, kind: type[Puzzle], pitch: int | None, without: froz
 
 
 def _free_names(wanted: Path, word: str, suffixes: Sequence[str]) -> list[Path]:
-    """Beside the wanted file, and not yet taken, since the user did not choose them."""
-    stems = (f"{wanted.stem}-{word}{f'-{number}' * (number > 1)}" for number in itertools.count(1))
-    files = ([wanted.with_name(stem + suffix) for suffix in suffixes] for stem in stems)
-    return next(some for some in files if not any(map(Path.exists, some)))
+    """Unused paths beside the wanted file, one for each suffix: `set-WORD.txt`, or else `set-WORD-2.txt` and so on."""
+    stem = f"{wanted.stem}-{word}"
+    numbers = itertools.count(2)
+    while True:
+        files = [wanted.with_name(stem + suffix) for suffix in suffixes]
+        if not any(map(Path.exists, files)):
+            return files
+        stem = f"{wanted.stem}-{word}-{next(numbers)}"
 
 
 def _keep_partial(tiles: TileSet, command: str, wanted: Path) -> None:
+    """Save a set that still lacks tiles, beside the wanted file."""
     (file,) = _free_names(wanted, "partial", [".txt"])
     write_files({file: [_tile_file(tiles, command)]})
     note(f"wrote {file}, with the {plural(len(tiles.listed), 'tile')} so far")
 
 
 def _tile_file(tiles: TileSet, command: str) -> bytes:
-    return f"; Found by: {printable(command).replace(chr(10), ' ')} -o {tiles.name}.txt\n{gadgets.dump(tiles)}".encode()
+    """A set in the tile format, after a comment with the command that found it."""
+    one_line = printable(command).replace("\n", " ")
+    return f"; Found by: {one_line} -o {tiles.name}.txt\n{gadgets.dump(tiles)}".encode()
 
 
 def _keep_refused(tiles: TileSet, command: str, wanted: Path) -> None:
+    """Save a set that the proof refuses beside the wanted file, with a picture of its first fault that has one."""
     text, picture = _free_names(wanted, "refused", [".txt", ".svg"])
     write_files({text: [_tile_file(tiles, command)]})
     note(f"wrote {text}, a set that the proof refuses")
     proof = prove(tiles)
-    for fault in [fault for fault in proof.faults if fault.tile or fault.exhibit][:1]:
+    fault = next(filter(has_picture, proof.faults), None)
+    if fault is not None:
         write_pictures(fault_picture(proof.tiles, fault), (str(picture),))
         note(f"{picture} shows its fault: {fault}")

@@ -18,7 +18,10 @@ _LOOPBACK = "127.0.0.1"
 
 
 def _listener(port: int | None) -> socket.socket:
-    """The same port each time keeps bookmarks working, and the work that a lesson has stored."""
+    """A socket on the given port. By default that is the usual one, or any if the usual one cannot be had.
+
+    The same port each time keeps bookmarks working, and the work that a lesson has stored.
+    """
     try:
         return socket.create_server((_LOOPBACK, _USUAL_PORT if port is None else port))
     except OSError as error:
@@ -40,7 +43,8 @@ def serve(port: int | None, no_browser: bool, timeout: int) -> None:
 
     with _listener(port) as listener:
         config = uvicorn.Config(application(timeout), log_level="critical", ws="none", timeout_graceful_shutdown=1)
-        say(address := f"http://{_LOOPBACK}:{listener.getsockname()[1]}/")
+        address = f"http://{_LOOPBACK}:{listener.getsockname()[1]}/"
+        say(address)
         note("only this computer can reach the page. Ctrl-C ends it")
         if not no_browser:
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()

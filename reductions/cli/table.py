@@ -12,33 +12,40 @@ from gadgets.library import PAPERS
 from reductions.checks.probing import probe
 from reductions.cli import options
 from reductions.cli.gadgets import guard_pictures, picture_option, write_pictures
-from reductions.cli.options import BoardInput, count
+from reductions.cli.input_options import BoardInput, board_options
+from reductions.cli.options import count
 from reductions.cli.rebuilt import rebuilt
 from reductions.cli.terminal import say
 from reductions.formats.pictures.probes import draw_rows
 from reductions.support.errors import listed, quoted
 from reductions.support.grid import Cell
 
+_PROBE = r"\s*([\w.'-]+)\s*=\s*\(?\s*([0-9]{1,9})\s*,\s*([0-9]{1,9})\s*\)?\s*"
+
 
 def _probes(ctx: click.Context, param: click.Parameter, given: tuple[str, ...]) -> dict[str, Cell]:
+    """Parse each `--probe NAME=ROW,COLUMN`."""
     probes = {}
     for text in given:
-        if not (parts := re.fullmatch(r"\s*([\w.'-]+)\s*=\s*\(?\s*([0-9]{1,9})\s*,\s*([0-9]{1,9})\s*\)?\s*", text)):
+        found = re.fullmatch(_PROBE, text)
+        if not found:
             raise click.BadParameter(f"expected NAME=ROW,COLUMN, such as out=3,8, found {quoted(text)}")
-        if parts[1] in probes:
-            raise click.BadParameter(f"{quoted(parts[1])} is given twice")
-        probes[parts[1]] = int(parts[2]), int(parts[3])
+        name, row, column = found.groups()
+        if name in probes:
+            raise click.BadParameter(f"{quoted(name)} is given twice")
+        probes[name] = int(row), int(column)
     return probes
 
 
 def _sides(ctx: click.Context, param: click.Parameter, text: str) -> str:
+    """Parse `--open` to capital letters in the order NESW."""
     if not set(text.upper()) <= set("NESW, "):
         raise click.BadParameter(f"expected letters among N, E, S and W, found {quoted(text)}")
     return "".join(side for side in "NESW" if side in text.upper())
 
 
 @click.command()
-@options.board_options
+@board_options
 @click.argument("gadget", required=False)
 @click.option(
     "--probe", "probes", multiple=True, metavar="NAME=ROW,COLUMN", callback=_probes,
@@ -62,9 +69,9 @@ def table(
     A value is 1 for a shaded or marked cell, and in Kakuro its digit. -o draws one solution of each row.
     In place of a board and its probes, name a paper and its GADGET, such as: kakuro-paper or.
     """
-
     guard_pictures(files, source.board)
-    if (paper := source.board.lower()) in PAPERS:
+    paper = source.board.lower()
+    if paper in PAPERS:
         if probes or open_sides or not gadget:
             raise click.UsageError(f"{paper} takes one of {listed(list(figures(paper)), 'or')}, and no --probe")
         own = rebuilt(paper, gadget, without)
@@ -76,5 +83,5 @@ def table(
         found = probe(puzzle, probes, open_sides, limit, timeout)
     say(json.dumps(found.to_json()) if as_json else str(found))
     if files:
-        rows = {row: (found.examples[row], count) for row, count in found.counts.items() if count}
-        write_pictures(draw_rows(puzzle, probes, rows, open_sides, not monochrome), files)
+        truth_rows = {values: (found.examples[values], number) for values, number in found.counts.items() if number}
+        write_pictures(draw_rows(puzzle, probes, truth_rows, open_sides, not monochrome), files)

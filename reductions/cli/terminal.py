@@ -1,4 +1,4 @@
-"""Results go to standard output. Everything else goes to standard error, and progress only to a terminal."""
+"""Printing. Results go to standard output, everything else to standard error, and progress only to a terminal."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ _COLOURS = {"error": "red", "warning": "yellow"}
 
 
 class _Spinner:
-    """Appears once work has taken a second, even in the middle of a long step. It makes way for any other output."""
+    """The line of progress. It appears after a second, even in a long step, and makes way for any other output."""
 
     def __init__(self) -> None:
         self._text = ""
@@ -65,29 +65,35 @@ _spinner = _Spinner()
 
 @contextmanager
 def showing_progress() -> Iterator[None]:
+    """Show the progress that the block reports, if standard error is a terminal."""
     _spinner.clear()
+    is_terminal = sys.stderr and sys.stderr.isatty()
     try:
-        with progress.listening(_spinner.update if sys.stderr and sys.stderr.isatty() else lambda _: None):
+        with progress.listening(_spinner.update if is_terminal else lambda _: None):
             yield
     finally:
         _spinner.clear()
 
 
 def complain(level: str, message: str) -> None:
+    """Print a message on standard error, after its `level` in colour: "error", "warning", or empty for none."""
     prefix = click.style(f"{level}: ", fg=_COLOURS[level], bold=True) if level else ""
     note(message, prefix)
 
 
 def note(message: str, prefix: str = "") -> None:
+    """Print a remark on standard error."""
     _spinner.clear()
     click.echo(prefix + printable(message), err=True, color=False if os.environ.get("NO_COLOR") else None)
 
 
 def say(text: str) -> None:
+    """Print a result on standard output, with a line end."""
     emit([printable(text).encode(errors="replace") + b"\n"])
 
 
 def emit(chunks: Iterable[bytes]) -> None:
+    """Write bytes to standard output as they are."""
     _spinner.clear()
     if sys.stdout is None:
         if any(chunks):

@@ -42,7 +42,6 @@ def why(
     monochrome: bool,
 ) -> None:
     """Deduce a gadget's filling from its ports, or a contradiction."""
-
     guard_pictures(files, name)
     argument = arguments.why(name, label, given, without=without)
     if files:
@@ -63,25 +62,24 @@ def slide(
     name: str, labels: tuple[str, ...], files: tuple[str, ...], title: str | None, key: bool, monochrome: bool
 ) -> None:
     """Draw a slide: by default with wire, NOT, OR gate, splitter, and a clause or an exactly-one."""
-
     guard_pictures(files, name)
     if len(labels) > _MOST_ON_A_SLIDE:
         raise InputError(f"a slide has room for {_MOST_ON_A_SLIDE} gadgets")
     source, specimen_called = arguments.specimens_in(name)
-    labels = labels or tuple(figures(source) if source in PAPERS else ())
+    if not labels and source in PAPERS:
+        labels = tuple(figures(source))
     wanted = labels or usual_labels(sets_called(name)[:1])
     found = {}
     for label in wanted:
         try:
             found[label] = specimen_called(label)[1]
         except (TileError, InputError):
-            if labels:
+            if labels:  # the usual gadgets may be missing, and named ones may not
                 raise
     if not found:
         raise InputError(f"{source} has none of {listed(wanted)}; name the tiles to show")
     if lacking := [label for label in wanted if label not in found]:
         note(f"{source} has no gadget for {listed(lacking, 'or')}")
     specimens = list(found.values())
-    write_pictures(
-        draw_slide(specimens, title or f"Gadgets for {specimens[0].puzzle.title}", not monochrome, key), files
-    )
+    heading = title or f"Gadgets for {specimens[0].puzzle.title}"
+    write_pictures(draw_slide(specimens, heading, not monochrome, key), files)
