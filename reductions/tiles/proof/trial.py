@@ -25,7 +25,7 @@ BOARDS = len(_BLANK_SHAPES + _MIXED_SHAPES)
 
 
 def trial_faults(stamper: Stamper) -> Iterator[Fault]:
-    """A fault for each trial board whose solutions are not those that its tiles' rows give."""
+    """A fault for each trial board whose solutions are not those that its tiles' stored fillings give."""
     rng = Random(0)
     tiles = list(stamper.tiles.tiles.values())
     plans = [np.full(shape, BLANK) for shape in _BLANK_SHAPES]
@@ -38,40 +38,43 @@ def trial_faults(stamper: Stamper) -> Iterator[Fault]:
 
 
 def _miscount(stamper: Stamper, codes: Array, without: frozenset[str]) -> str:
+    """How the solutions of one board differ from the intended ones, in words. Empty if they do not."""
     board = stamper.board(codes, without)
     squares = [stamper.tiles.tiles[code] for code in codes.flat]
     choices = _matching_rows(squares, codes.shape[1])
     wanted = [Solution(board, stamper.solution(codes, np.reshape(states, codes.shape))) for states in choices]
     found = list(islice(solutions(board), len(wanted) + 1))
-    if len(found) != len(wanted):
-        count = (
-            f"more than {plural(len(wanted), 'solution')}" if found[len(wanted) :] else plural(len(found), "solution")
-        )
-        return f"has {count} and should have {len(wanted)}"
+    if len(found) > len(wanted):
+        return f"has more than {plural(len(wanted), 'solution')} and should have {len(wanted)}"
+    if len(found) < len(wanted):
+        return f"has {plural(len(found), 'solution')} and should have {len(wanted)}"
     if set(found) != set(wanted) or any(solution.violations() for solution in wanted):
         return "has other solutions than the stored fillings give"
     return ""
 
 
 def _matching_rows(squares: Sequence[Tile], width: int) -> list[list[int]]:
-    """Each choice of a row for every square in which neighbours agree, as port states in reading order."""
+    """Each choice of a truth row for every square in which neighbours agree, as port states in reading order."""
+
+    def fits(earlier: list[int], row: int) -> bool:
+        """Whether the next square's truth row agrees with those chosen so far. All are given by their index."""
+        index = len(earlier)
+        tile = squares[index]
+        neighbours = {"N": (index - width, "S"), "W": (index - 1, "E")}
+        return all(
+            tile.value(row, side) == squares[other].value(earlier[other], facing)
+            for side, (other, facing) in neighbours.items()
+            if side in tile.ports
+        )
+
     choices: list[list[int]] = [[]]
-    for index, tile in enumerate(squares):
-
-        def fits(earlier: list[int], row: int, index: int = index, tile: Tile = tile) -> bool:
-            neighbours = {"N": (index - width, "S"), "W": (index - 1, "E")}
-            return all(
-                tile.value(row, side) == squares[other].value(earlier[other], facing)
-                for side, (other, facing) in neighbours.items()
-                if side in tile.ports
-            )
-
+    for tile in squares:
         choices = [[*earlier, row] for earlier in choices for row in range(len(tile.rows)) if fits(earlier, row)]
     return [[port_state(tile.ports, tile.rows[row]) for tile, row in zip(squares, rows)] for rows in choices]
 
 
 def _random_plan(tiles: list[Tile], shape: tuple[int, int], rng: Random) -> Array:
-    """Tiles whose ports meet, by backtracking. Blanks are tried last, and always fit."""
+    """The codes of a random plan whose ports meet, found by backtracking. Blanks are tried last, and always fit."""
     height, width = shape
     rng.shuffle(tiles)
     by_ports = {frozenset(tile.ports): tile for tile in tiles}
@@ -82,7 +85,8 @@ def _random_plan(tiles: list[Tile], shape: tuple[int, int], rng: Random) -> Arra
         if row == height:
             return placed
         entering = {"N": row > 0 and "S" in placed[-width].ports, "W": column > 0 and "E" in placed[-1].ports}
-        off_board = "S" * (row == height - 1) + "E" * (column == width - 1)
+        at_edge = {"S": row == height - 1, "E": column == width - 1}
+        off_board = [side for side in at_edge if at_edge[side]]
         for ports in sorted(by_ports, key=lambda ports: (not ports, rng.random())):
             fits = all((side in ports) == enters for side, enters in entering.items()) and ports.isdisjoint(off_board)
             if fits and (whole := completed([*placed, by_ports[ports]])):

@@ -26,14 +26,17 @@ _MARGIN_SHOWN = 3
 
 
 def _solved(stamper: Stamper, codes: Array, without: frozenset[str], most: int = MOST_FILLINGS) -> list[Solution]:
+    """The first solutions of the board of some tiles, from the rules."""
     return list(islice(solutions(stamper.board(codes, without)), most))
 
 
 def _shown(stamper: Stamper, solution: Solution, square: tuple[int, int]) -> Array:
+    """The part of a solution that a square's filling would cover."""
     return stamper.kind.answer.cells(solution.puzzle.completed(solution.cells))[stamper.window(*square)]
 
 
 def _stored_ends(stamper: Stamper) -> dict[str, list[Array]]:
+    """What the free ends show for 0 and for 1, as far as the set has them and stores their fillings."""
     ends = {side: stamper.tiles.tiles.get(end_code(side)) for side in SIDES}
     return {
         side: [stamper.shown(end, end.rows.index((value,))) for value in (0, 1)]
@@ -43,11 +46,13 @@ def _stored_ends(stamper: Stamper) -> dict[str, list[Array]]:
 
 
 def _can_read(ends: _Ends, tile: Tile) -> bool:
+    """Whether each port of a tile faces a free end whose two values look different."""
     facing = [ends.get(OPPOSITE[side]) for side in tile.ports]
     return all(shown and not np.array_equal(shown[0], shown[1]) for shown in facing)
 
 
 def _table(stamper: Stamper, tile: Tile, found: list[Solution], ends: _Ends) -> FillingTable:
+    """The fillings of a tile in its solutions among free ends. Their truth rows are read off the ends."""
     fillings = []
     for solution in found:
         row = []
@@ -56,27 +61,29 @@ def _table(stamper: Stamper, tile: Tile, found: list[Solution], ends: _Ends) -> 
             row += [value for value in (0, 1) if np.array_equal(shown, ends[OPPOSITE[side]][value])]
         picture = stamper.filling(tile, solution.puzzle.completed(solution.cells), stamper.corner(*MIDDLE))
         fillings.append(Filling(tuple(row) if len(row) == len(tile.ports) else None, picture))
-    return FillingTable(tile, rules_text(found[0].puzzle.without if found else stamper.tiles.variants[0]), fillings)
+    without = found[0].puzzle.without if found else stamper.tiles.variants[0]
+    return FillingTable(tile, rules_text(without), fillings)
 
 
 def _faults(stamper: Stamper, table: FillingTable, found: list[Solution]) -> list[Fault]:
-    """Those of a table, each with the board on which it shows."""
+    """The faults of a table, each with the board on which it shows."""
     codes = stamper.among_ends(table.tile)
     labels = tuple(tuple(stamper.tiles.tiles[code].label for code in row) for row in codes.tolist())
     boards = {filling.picture: solution for filling, solution in zip(table.fillings, found)}
     faults = []
     for fault in list(table.faults()) or table.stored_faults(stamper):
         board = boards.get(fault.filling or ()) or stamper.board(codes)
-        faults.append(
-            fault._replace(exhibit=Exhibit(board, stamper.corner(*MIDDLE), stamper.size, _MARGIN_SHOWN, labels))
-        )
+        exhibit = Exhibit(board, stamper.corner(*MIDDLE), stamper.size, _MARGIN_SHOWN, labels)
+        faults.append(fault._replace(exhibit=exhibit))
     return faults
 
 
 def table_faults(stamper: Stamper, tile: Tile) -> list[Fault]:
     """What is wrong with a tile among free ends. Nothing is, if the set has no ends that could tell."""
     ends = _stored_ends(stamper)
-    for without in stamper.tiles.variants if _can_read(ends, tile) else ():
+    if not _can_read(ends, tile):
+        return []
+    for without in stamper.tiles.variants:
         found = _solved(stamper, stamper.among_ends(tile), without)
         table = _table(stamper, tile, found, ends)._replace(setting=rules_text(without))
         if faults := _faults(stamper, table, found):
@@ -85,24 +92,42 @@ def table_faults(stamper: Stamper, tile: Tile) -> list[Fault]:
 
 
 def worked_out(stamper: Stamper, tile: Tile) -> Tile | None:
-    """A picture with the rows and fillings that it has among free ends. None unless each row has just one."""
+    """Find out which relation a picture enforces, by solving it among free ends.
+
+    Args:
+        stamper: the set that has the ends.
+        tile: the picture and its ports.
+
+    Returns:
+        The tile with the truth rows and the fillings that it has there. None if the ends cannot tell, if it has no
+        filling, or if some filling has no truth row to itself.
+    """
     ends = _stored_ends(stamper)
     if not _can_read(ends, tile):
         return None
-    stamper = Stamper(stamper.kind, replace(stamper.tiles, symmetries=(), listed=(tile, *stamper.tiles.tiles.values())))
-    found = _solved(stamper, stamper.among_ends(tile), stamper.tiles.variants[0], 2 ** len(tile.ports) + 1)
+    with_tile = replace(stamper.tiles, symmetries=(), listed=(tile, *stamper.tiles.tiles.values()))
+    stamper = Stamper(stamper.kind, with_tile)
+    one_too_many = 2 ** len(tile.ports) + 1
+    found = _solved(stamper, stamper.among_ends(tile), stamper.tiles.variants[0], one_too_many)
     table = _table(stamper, tile, found, ends)
     rows = tuple(sorted(row for row, count in table.counts.items() if count == 1))
-    return table._replace(tile=replace(tile, rows=rows)).filled() if len(rows) == len(found) > 0 else None
+    if not found or len(rows) != len(found):
+        return None
+    return table._replace(tile=replace(tile, rows=rows)).filled()
 
 
 def _possible_ends(stamper: Stamper) -> Iterator[_Ends]:
-    """Two ends that face each other have two solutions. Which of them is 0 is for the other tiles to say."""
+    """Each way in which the free ends may show their values, where the set does not store that.
+
+    Two ends that face each other have two solutions. Which of them is 0 is for the other tiles to say.
+    """
     stored = _stored_ends(stamper)
     choices = []
     for first in "ES":
         second = OPPOSITE[first]
-        if {first, second} <= stored.keys() or not {end_code(first), end_code(second)} <= stamper.tiles.tiles.keys():
+        are_stored = first in stored and second in stored
+        both_exist = end_code(first) in stamper.tiles.tiles and end_code(second) in stamper.tiles.tiles
+        if are_stored or not both_exist:
             continue
         end = stamper.tiles.tiles[end_code(first)]
         found = _solved(stamper, stamper.among_ends(end), stamper.tiles.variants[0])
@@ -117,7 +142,17 @@ def _possible_ends(stamper: Stamper) -> Iterator[_Ends]:
 
 
 def with_all_fillings(stamper: Stamper) -> Stamper:
-    """The set with the fillings that it leaves out. Raises `FaultError` if a tile does not have just one a row."""
+    """Work out the fillings that a set leaves out. They are a guess until the set is proved.
+
+    Args:
+        stamper: the set, in which any tile may lack its fillings.
+
+    Returns:
+        The set in which every tile has them.
+
+    Raises:
+        FaultError: if a tile that is solved for this does not have just one filling for each of its truth rows.
+    """
     tiles = stamper.tiles
     bare = [tile for tile in tiles.listed if not tile.fillings]
     if not bare:
@@ -125,7 +160,7 @@ def with_all_fillings(stamper: Stamper) -> Stamper:
     candidates = list(_possible_ends(stamper))
     if not all(_can_read(candidates[0], tile) for tile in bare):
         return with_fillings_found_alone(stamper)
-    asked = tiles.listed if len(candidates) > 1 else bare
+    asked = tiles.listed if len(candidates) > 1 else bare  # stored fillings help to choose among the candidates
     found = {tile: _solved(stamper, stamper.among_ends(tile), tiles.variants[0]) for tile in asked}
     outcomes = []
     for ends in candidates:
@@ -134,6 +169,7 @@ def with_all_fillings(stamper: Stamper) -> Stamper:
         outcomes.append((faults, tables))
     faults, tables = min(outcomes, key=lambda outcome: len(outcome[0]))
     if faults:
-        raise FaultError(*sorted(faults, key=lambda fault: fault.tile is not tiles.tiles[BLANK]))
+        blank_first = sorted(faults, key=lambda fault: fault.tile is not tiles.tiles[BLANK])
+        raise FaultError(*blank_first)
     listed = tuple(tile if tile.fillings else tables[tile].filled() for tile in tiles.listed)
     return Stamper(stamper.kind, replace(tiles, listed=listed))

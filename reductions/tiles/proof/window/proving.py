@@ -1,9 +1,20 @@
-"""Proves a set of square tiles from its puzzle's rules and its stamper's blocks, and from nothing else."""
+"""Proves a set of square tiles from its puzzle's rules and its stamper's blocks, and from nothing else.
+
+The theorem: every board of the set has one solution for each choice of truth rows whose values match. The steps:
+
+1. Each truth row has a stored filling. Missing ones are guessed (`with_all_fillings`), and then proved like the rest.
+2. Different choices give different solutions (`_unreadable`).
+3. Each choice gives a solution: no window has a counterexample to the queries `broken` and `apart` (`_window_faults`).
+4. Each solution is such a choice: no window has a counterexample to the query `stray` (`_window_faults` too).
+
+Steps 3 and 4 reach a whole board by induction over its squares, which docs/how-it-works.md gives. Last, a few small
+boards are solved outright (`trial.py`). That is no part of the argument, but a guard against a fault in this prover.
+"""
 
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 from itertools import combinations, islice
@@ -11,11 +22,11 @@ from itertools import combinations, islice
 import numpy as np
 
 import gadgets
-from gadgets.tiles import Tile
+from gadgets.tiles import Tile, TileSet
 from reductions.puzzles.board.solution import Solution
 from reductions.puzzles.catalogue import is_plugin, rules_key
 from reductions.puzzles.solve.default import answer_cells
-from reductions.rules.expressions import GLOBAL
+from reductions.rules.expressions import GLOBAL, Node
 from reductions.support import cache, parallel, progress
 from reductions.support.errors import rules_text
 from reductions.support.sat import Sat
@@ -31,11 +42,13 @@ CHECKED = "among all neighbours and at the frame, the stored fillings break no r
 CHECKED_CONNECTED = "; what must be connected is joined to an earlier square"
 CHECKED_BY_TRIAL = f"; {trial.BOARDS} small whole boards have just the solutions that this gives"
 _MOST_FAULTS = 5
-_REACHES = (2, 3, 5)
-_FOR_STRAYS_ONLY = 3  # it is seldom enough for another query that the smallest window leaves open
 _WORTH_TWO_CORES = 5000  # cells of all tiles, times their values
-_WIDEST_REACH = 9
-_REACH_INTO_REGIONS = 4
+
+# A window's reach is how many cells it shows on each side of its centre square.
+_REACHES = (2, 3, 5)
+_FOR_STRAYS_ONLY = 3  # this reach seldom settles another query that the smallest window leaves open
+_WIDEST_REACH = 9  # up to which it is cheap enough to show the centre's neighbours whole
+_REACH_INTO_REGIONS = 4  # tried first, for tiles with regions whose pitch is too large for that
 
 
 proved: list[Stamper] = []
@@ -43,23 +56,38 @@ proved: list[Stamper] = []
 
 
 def prove_once(stamper: Stamper) -> Proof:
-    """As `prove`, but an earlier run's proof of these very tiles and rules will do."""
+    """Prove a set, unless the cache has an earlier run's proof of these very tiles and rules.
+
+    Args:
+        stamper: the set, read as the planes of its puzzle.
+
+    Returns:
+        As `prove`. A proof from the cache has `is_recalled` set, and no tables.
+    """
     key = cache.digest("proof", rules_key(stamper.kind), type(stamper).__name__, gadgets.dump(stamper.tiles))
     if filled := cache.recall(key, str):
         stamper = type(stamper)(stamper.kind, gadgets.parse(filled))
-        return Proof(stamper.tiles, _checked_for(stamper), is_recalled=True)
+        return Proof(stamper.tiles, _what_is_checked(stamper), is_recalled=True)
     if proof := prove(stamper):
         cache.keep(key, gadgets.dump(proof.tiles))
     return proof
 
 
 def prove(stamper: Stamper) -> Proof:
-    """Show that every board of these tiles has one solution for each choice of rows whose values match."""
+    """Show that every board of these tiles has one solution for each choice of truth rows whose values match.
+
+    Args:
+        stamper: the set, read as the planes of its puzzle.
+
+    Returns:
+        A `Proof`, which is true if the set is proved. If not, it has the faults, or says why no proof was tried.
+    """
     tiles = stamper.tiles
-    proof = Proof(tiles, _checked_for(stamper), undecided=stamper.unprovable)
+    proof = Proof(tiles, _what_is_checked(stamper), undecided=stamper.unprovable)
     repeated = [tile for tile in tiles.listed if tiles.tiles[tile.code] is not tile]
     proof.faults += [Fault("an earlier tile has the same ports and rows", tile) for tile in repeated]
-    proof.faults += [Fault("it needs its filling beside it", it) for it in tiles.pieces.values() if not it.fillings]
+    unfilled = [piece for piece in tiles.pieces.values() if not piece.fillings]
+    proof.faults += [Fault("it needs its filling beside it", piece) for piece in unfilled]
     if proof and not any(_is_part_of(stamper, whole) for whole in proved):
         try:
             stamper = with_all_fillings(stamper)
@@ -72,30 +100,42 @@ def prove(stamper: Stamper) -> Proof:
                     proof.faults += islice(trial.trial_faults(stamper), 1)
         except FaultError as error:
             proof.faults += error.args
-        proved.extend([stamper] if proof else [])
+        if proof:
+            proved.append(stamper)
     if proof:
         proof.tables = _proved_tables(stamper)
     return proof
 
 
 def _is_part_of(part: Stamper, whole: Stamper) -> bool:
-    """Whether each board of one set is a board of the other."""
-    seam, same_seam = (replace(it.tiles, name="", symmetries=(), variants=(), listed=()) for it in (part, whole))
+    """Whether each board of one set is a board of the other, under rules for which the other is exact."""
+
+    def pitch_and_frame(tiles: TileSet) -> TileSet:
+        return replace(tiles, name="", symmetries=(), variants=(), listed=())
+
     return (
-        (part.kind, seam) == (whole.kind, same_seam)
+        part.kind == whole.kind
+        and pitch_and_frame(part.tiles) == pitch_and_frame(whole.tiles)
         and set(part.tiles.variants) <= set(whole.tiles.variants)
         and part.tiles.tiles.items() <= whole.tiles.tiles.items()
     )
 
 
-def _checked_for(stamper: Stamper) -> str:
-    statements = stamper.kind.rulebook.statements(frozenset.intersection(*stamper.tiles.variants))
-    connects = any(node.operation in GLOBAL for node in statements.values())
-    return CHECKED + CHECKED_CONNECTED * connects + CHECKED_BY_TRIAL
+def _rules_of_any_variant(stamper: Stamper) -> Mapping[str, Node]:
+    """Each rule that is in force in at least one of the set's variants, by name."""
+    always_dropped = frozenset.intersection(*stamper.tiles.variants)
+    return stamper.kind.rulebook.statements(always_dropped)
+
+
+def _what_is_checked(stamper: Stamper) -> str:
+    """The sentence in which a report says what the proof of this set covers."""
+    if any(node.operation in GLOBAL for node in _rules_of_any_variant(stamper).values()):
+        return CHECKED + CHECKED_CONNECTED + CHECKED_BY_TRIAL
+    return CHECKED + CHECKED_BY_TRIAL
 
 
 def _proved_tables(stamper: Stamper) -> list[FillingTable]:
-    """What a proof has shown: each row has its stored filling, and there is no other."""
+    """What a proof has shown, as tables: each truth row has its stored filling, and there is no other."""
     return [
         FillingTable(tile, rules_text(without), list(map(Filling, tile.rows, tile.fillings)))
         for tile in stamper.tiles.tiles.values()
@@ -104,7 +144,7 @@ def _proved_tables(stamper: Stamper) -> list[FillingTable]:
 
 
 def _unreadable(tile: Tile, stamper: Stamper) -> Fault | None:
-    """The values that a tile hands on must show in its filling, or two models would share a solution."""
+    """Step 2: the values that a tile hands on, at E and S, must show in its filling, or two models share a solution."""
     for first, second in combinations(range(len(tile.rows)), 2):
         hand_on_the_same = all(tile.value(first, side) == tile.value(second, side) for side in "ES")
         shown = [stamper.shown(tile, row) for row in (first, second)]
@@ -114,26 +154,34 @@ def _unreadable(tile: Tile, stamper: Stamper) -> Fault | None:
 
 
 def _reaches(stamper: Stamper, options: list[Option]) -> list[int]:
-    """The windows to try, as cells round the centre. A proof in any of them is sound; a small one is quicker."""
-    widest = stamper.tiles.pitch + 1
-    if "joined_right" in options[0].planes:  # a region may well run through a whole tile
-        return [widest] if widest <= _WIDEST_REACH else [_REACH_INTO_REGIONS, widest]
-    return sorted({*_REACHES, widest} if widest <= _WIDEST_REACH else _REACHES)
+    """The reaches of the windows to try, in order. A proof in any of them is sound, and a small one is quicker."""
+    past_neighbours = stamper.tiles.pitch + 1
+    is_cheap = past_neighbours <= _WIDEST_REACH
+    has_regions = "joined_right" in options[0].planes
+    if has_regions:  # a region may well run through a whole tile
+        return [past_neighbours] if is_cheap else [_REACH_INTO_REGIONS, past_neighbours]
+    return sorted({*_REACHES, past_neighbours} if is_cheap else _REACHES)
 
 
-def _questions(stamper: Stamper, options: list[Option], in_any_variant: tuple[str, ...]) -> list[deque[WindowQuery]]:
-    """Each query, for every option that can stand on the centre."""
+def _questions(stamper: Stamper, options: list[Option], all_rules: tuple[str, ...]) -> list[deque[WindowQuery]]:
+    """All that has to be asked: a queue for each query, with a question for every option that can be the centre.
+
+    What breaks none of `all_rules` breaks no rule of any variant. And what fewer rules leave unique, more rules do
+    too. So `broken` and `apart` are asked once, and `stray` only of the variants that drop the most.
+    """
     variants = stamper.tiles.variants
-    # What fewer rules leave unique, more rules do too.
     loosest = [without for without in variants if not any(without < other for other in variants)]
-    asked = [("broken", in_any_variant), ("apart", in_any_variant)]
+    asked = [("broken", all_rules), ("apart", all_rules)]
     asked += [("stray", tuple(stamper.kind.rulebook.statements(without))) for without in loosest]
     centres = [index for index, option in enumerate(options) if option.on_board.any()]
     return [deque(WindowQuery(query, centre, rules) for centre in centres) for query, rules in asked]
 
 
 def _passes_on_all_cores(stamper: Stamper) -> bool:
-    """The quick way for a large set. What it does not pass is proved again in one piece, which names the faults."""
+    """Try steps 3 and 4 side by side, which is quicker for a large set. False if they fail, or are not tried.
+
+    What does not pass here is proved again in one piece, which names the faults.
+    """
     tiles = stamper.tiles
     is_large = len(tiles.tiles) * tiles.pitch**2 * stamper.kind.answer.highest > _WORTH_TWO_CORES
     if not is_large or is_plugin(stamper.kind) or parallel.cores() < 2:
@@ -149,36 +197,45 @@ def _passes(stamper: Stamper, queries: Container[str]) -> bool:
 
 
 def _window_faults(stamper: Stamper, only: Container[str] = ("broken", "apart", "stray")) -> Iterator[Fault]:
-    """A query moves on to a wider window as soon as it meets a counterexample. In the widest, that is a fault."""
+    """Steps 3 and 4: put each question to wider and wider windows, until one has no counterexample.
+
+    A question leaves its queue only when it is settled, or when the widest window has a counterexample, which is a
+    fault. After a counterexample in a narrower window, the whole rest of that queue waits for the next one.
+    """
     options = options_of(stamper)
-    rules = tuple(stamper.kind.rulebook.statements(frozenset.intersection(*stamper.tiles.variants)))
-    waiting = [questions for questions in _questions(stamper, options, rules) if questions[0].query in only]
+    rules = tuple(_rules_of_any_variant(stamper))
+    queues = [queue for queue in _questions(stamper, options, rules) if queue[0].query in only]
     reaches = _reaches(stamper, options)
     for reach in reaches:
-        if not any(waiting):
+        if not any(queues):
             return
-        if reach == _FOR_STRAYS_ONLY != reaches[-1] and "stray" not in only:
+        is_widest = reach == reaches[-1]
+        if reach == _FOR_STRAYS_ONLY and not is_widest and "stray" not in only:
             continue
         status = f"proving {stamper.tiles.name} in a window of reach {reach}"
         with Sat(light=True) as sat:
             with progress.showing(status):
                 window = Window(sat, options, stamper.kind.answer, reach)
-                with_strays = any(questions[0].query == "stray" for questions in waiting if questions)
+                with_strays = any(queue[0].query == "stray" for queue in queues if queue)
                 queries = Queries(window, stamper.kind, set(rules), with_strays)
-            for questions in waiting:
-                while questions:
-                    with progress.showing(f"{status}: {sum(map(len, waiting))} questions left"):
-                        if found := queries.ask(questions[0]):
+            for queue in queues:
+                while queue:
+                    with progress.showing(f"{status}: {sum(map(len, queues))} questions left"):
+                        found = queries.ask(queue[0])
+                        if found:
                             _look_for_certain_fault(stamper, window, found)
-                    if found and reach != reaches[-1]:
-                        break
                     if found:
-                        yield _fault(stamper, window, questions[0], found)
-                    questions.popleft()
+                        if not is_widest:
+                            break
+                        yield _fault(stamper, window, queue[0], found)
+                    queue.popleft()
 
 
 def _look_for_certain_fault(stamper: Stamper, window: Window, found: Counterexample) -> None:
-    """What a window shows may be due to its edge. A wrong truth table on a whole board ends the proof at once."""
+    """End the proof at once, with `FaultError`, if a tile of a counterexample has a wrong truth table on a whole board.
+
+    The counterexample alone may be due to the window's edge.
+    """
     standing = window.standing(found.values)
     for tile in dict.fromkeys(option.tile for option in (standing[CENTRE], *standing.values())):
         if tile and (faults := table_faults(stamper, tile)):
@@ -186,14 +243,14 @@ def _look_for_certain_fault(stamper: Stamper, window: Window, found: Counterexam
 
 
 def _fault(stamper: Stamper, window: Window, question: WindowQuery, found: Counterexample) -> Fault:
+    """Put a counterexample into words and pictures."""
     centre = window.options[question.option]
     if question.query == "stray":
         dropped = frozenset(stamper.kind.rulebook.statements()) - set(question.rules)
         cause = f"a filling that is not stored fits as far as {window.reach} cells round it ({rules_text(dropped)})"
     elif question.query == "apart":
-        cause = (
-            f"the rule {found.rule} is not sure to hold: a stored filling has cells with no way to an earlier square"
-        )
+        reason = "a stored filling has cells with no way to an earlier square"
+        cause = f"the rule {found.rule} is not sure to hold: {reason}"
     elif found.rule:
         cause = f"a stored filling breaks the rule {found.rule}"
     else:
@@ -202,8 +259,7 @@ def _fault(stamper: Stamper, window: Window, question: WindowQuery, found: Count
     exhibit = _exhibit(stamper, window, window.standing(found.values), cells)
     if centre.tile is None:
         return Fault(f"{centre}: {cause}", exhibit=exhibit)
-    rows, columns = window.centre
-    filling = stamper.filling(centre.tile, window.answers.planes(cells), (rows.start, columns.start))
+    filling = stamper.filling(centre.tile, window.answers.planes(cells), window.centre_corner)
     return Fault(cause, centre.tile, filling, exhibit=exhibit)
 
 
@@ -214,11 +270,12 @@ def _exhibit(stamper: Stamper, window: Window, standing: dict[tuple[int, int], O
     columns = [column for column in near if standing[0, column].place[1] == INSIDE]
     codes = np.array([[tile.code for column in columns if (tile := standing[row, column].tile)] for row in rows])
     puzzle = stamper.board(codes)
-    top, left = stamper.corner(-rows[0], -columns[0])
-    offset = np.array([top, left]) - [span.start for span in window.centre]
-    seen = np.argwhere(window.known)
-    seen = seen[((seen + offset >= 0) & (seen + offset < puzzle.extent)).all(axis=1)]
+    corner = stamper.corner(-rows[0], -columns[0])  # of the centre, on that board
+
+    in_window = np.argwhere(window.known)
+    on_board = in_window - window.centre_corner + corner
+    fits = ((on_board >= 0) & (on_board < puzzle.extent)).all(axis=1)
     answer = np.zeros(puzzle.extent, np.uint8)
-    answer[*(seen + offset).T] = cells[*seen.T]
+    answer[*on_board[fits].T] = cells[*in_window[fits].T]
     labels = tuple(tuple(str(standing[row, column]) for column in near) for row in near)
-    return Exhibit(Solution(puzzle, answer), (top, left), window.picture_size, window.reach, labels)
+    return Exhibit(Solution(puzzle, answer), corner, window.picture_size, window.reach, labels)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 
@@ -28,7 +29,18 @@ _PLACE_NAMES = ({BEFORE: "top", INSIDE: "", AFTER: "bottom"}, {BEFORE: "left", I
 
 @dataclass(frozen=True, eq=False)
 class Option:
-    """`planes` and `on_board` cover the square. Fillings are as large as a picture, and count where `shown` holds."""
+    """One thing that can stand on a square.
+
+    Attributes:
+        place: where it may stand, down the board and across it. Each is one of `PLACES`.
+        tile: None for a piece of the frame, and for the nothing beyond it.
+        planes: what is given on the square's cells.
+        on_board: the square's cells that belong to the board.
+        fillings: the stored answer for each truth row, as large as a tile's picture. Without a tile there is one.
+        shown: the cells on which the fillings count.
+        enclosed: if the answer is lines, a guess for each filling at the square's cells inside them.
+        next_place: the place that the next column of squares must have, if it needs a certain one.
+    """
 
     place: tuple[int, int]
     tile: Tile | None
@@ -36,14 +48,15 @@ class Option:
     on_board: Array
     fillings: list[Array]
     shown: Array
-    enclosed: list[Array]  # for each filling of lines, a guess at the square's cells inside them
-    next_place: int | None = None  # of the column after it, if it needs a certain one
+    enclosed: list[Array]
+    next_place: int | None = None
 
     @property
     def ports(self) -> str:
         return self.tile.ports if self.tile else ""
 
     def value(self, row: int, side: str) -> int | None:
+        """The value of a side's port in the truth row with this index, or None if there is no port."""
         return self.tile.value(row, side) if self.tile else None
 
     def __str__(self) -> str:
@@ -51,40 +64,83 @@ class Option:
             return self.tile.label
         if not self.on_board.any():
             return "-"
-        return "-".join(filter(None, ["frame", *(names[place] for names, place in zip(_PLACE_NAMES, self.place))]))
+        sides = [names[place] for names, place in zip(_PLACE_NAMES, self.place)]
+        return "-".join(["frame", *filter(None, sides)])
+
+
+class _FrameStrip(NamedTuple):
+    """The rows of the frame's picture that fall on one row of squares, or the same for columns."""
+
+    place: int
+    lines: slice
+    next_place: int | None = None  # that must follow it
 
 
 def options_of(stamper: Stamper) -> list[Option]:
-    pitch, size = stamper.pitch, stamper.size
-    answer = stamper.answer_in(stamper.frame.fillings[0])
-    options = []
-    for tile in stamper.tiles.tiles.values():
-        fillings = [stamper.shown(tile, row) for row in range(len(tile.rows))]
-        everywhere = np.ones((size, size), bool)
-        enclosed = [stamper.enclosed(it)[:pitch, :pitch] for it in fillings]
-        on_board = everywhere[:pitch, :pitch]
-        options.append(Option((INSIDE, INSIDE), tile, stamper.block(tile), on_board, fillings, everywhere, enclosed))
-    for (row, rows, _), (column, columns, next_place) in product(_parts(stamper, 1), _parts(stamper, stamper.columns)):
-        if (place := (row, column)) != (INSIDE, INSIDE):
-            planes = {
-                name: _in_square(plane[rows, columns], place, pitch) for name, plane in stamper.frame_planes.items()
-            }
-            on_board = _in_square(np.ones_like(answer, bool)[rows, columns], place, pitch)
-            filling, shown = (
-                np.pad(it, (0, size - pitch)) for it in (_in_square(answer[rows, columns], place, pitch), on_board)
-            )
-            enclosed = [_in_square(stamper.enclosed_in_frame[rows, columns], place, pitch)]
-            options.append(Option(place, None, planes, on_board, [filling], shown, enclosed, next_place))
+    """All that a square can hold on any board of a set: first the tiles, then the frame and what lies beyond it."""
+    options = [_tile_option(stamper, tile) for tile in stamper.tiles.tiles.values()]
+    for down, across in product(_frame_strips(stamper, 1), _frame_strips(stamper, stamper.columns)):
+        if (down.place, across.place) != (INSIDE, INSIDE):
+            options.append(_frame_option(stamper, down, across))
     return options
 
 
-def _parts(stamper: Stamper, blanks: int) -> list[tuple[int, slice, int | None]]:
-    """The frame along one axis: each place, its lines, and the place that must come next."""
-    first, last = (stamper.origin + stamper.pitch * count for count in (0, blanks - 1))
-    early = [(INSIDE, slice(first, last), INSIDE)] * (blanks - 1)
-    inside = INSIDE, slice(last, last + stamper.pitch), AFTER if early else None
-    before, after = (BEFORE, slice(first), None), (AFTER, slice(last + stamper.pitch, None), None)
-    return [(BEYOND_START, slice(0), None), before, *early, inside, after, (BEYOND_END, slice(0), None)]
+def _tile_option(stamper: Stamper, tile: Tile) -> Option:
+    pitch = stamper.pitch
+    fillings = [stamper.shown(tile, row) for row in range(len(tile.rows))]
+    everywhere = np.ones((stamper.size, stamper.size), bool)
+    return Option(
+        place=(INSIDE, INSIDE),
+        tile=tile,
+        planes=stamper.block(tile),
+        on_board=everywhere[:pitch, :pitch],
+        fillings=fillings,
+        shown=everywhere,
+        enclosed=[stamper.enclosed(filling)[:pitch, :pitch] for filling in fillings],
+    )
+
+
+def _frame_option(stamper: Stamper, down: _FrameStrip, across: _FrameStrip) -> Option:
+    """The piece of the frame at which two strips cross. Beyond the board it has no cells."""
+    place = down.place, across.place
+
+    def cut(whole_frame: Array) -> Array:
+        return _in_square(whole_frame[down.lines, across.lines], place, stamper.pitch)
+
+    answer = stamper.answer_in(stamper.frame.fillings[0])
+    on_board = cut(np.ones_like(answer, bool))
+    overlap = stamper.size - stamper.pitch
+    return Option(
+        place=place,
+        tile=None,
+        planes={name: cut(plane) for name, plane in stamper.frame_planes.items()},
+        on_board=on_board,
+        fillings=[np.pad(cut(answer), (0, overlap))],
+        shown=np.pad(on_board, (0, overlap)),
+        enclosed=[cut(stamper.enclosed_in_frame)],
+        next_place=across.next_place,
+    )
+
+
+def _frame_strips(stamper: Stamper, blanks: int) -> list[_FrameStrip]:
+    """Cut the frame along an axis on which its picture has one blank, or two. A second is for a board's last tile."""
+    start = stamper.origin
+    last_blank = start + stamper.pitch * (blanks - 1)
+    stop = last_blank + stamper.pitch
+    if blanks == 1:
+        inside = [_FrameStrip(INSIDE, slice(start, stop))]
+    else:
+        inside = [
+            _FrameStrip(INSIDE, slice(start, last_blank), next_place=INSIDE),
+            _FrameStrip(INSIDE, slice(last_blank, stop), next_place=AFTER),
+        ]
+    return [
+        _FrameStrip(BEYOND_START, slice(0)),
+        _FrameStrip(BEFORE, slice(start)),
+        *inside,
+        _FrameStrip(AFTER, slice(stop, None)),
+        _FrameStrip(BEYOND_END, slice(0)),
+    ]
 
 
 def _in_square(piece: Array, place: tuple[int, ...], pitch: int) -> Array:
