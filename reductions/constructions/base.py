@@ -1,4 +1,4 @@
-"""What the rest of the compiler may ask. A *design* is a way to build boards, and a *construction* is one board."""
+"""The interface of all constructions. A *design* is a way to build boards, and a *construction* is one board."""
 
 from __future__ import annotations
 
@@ -24,24 +24,35 @@ if TYPE_CHECKING:
 
 
 class Gadget(NamedTuple):
-    """One on a board. Unless its zone serves a relation, its role is crossing, wire, not, splitter or end."""
+    """One gadget on a board, as a lesson needs it."""
 
     zone: Zone
-    role: str
+    role: str  # unless its zone serves a relation: crossing, wire, not, splitter or end
     literals: Sequence[int]  # of the network, on its ports
     key: Hashable  # the same for all that have the same specimen
-    specimen: Callable[[frozenset[str]], Specimen]  # given the dropped rules
+    specimen: Callable[[frozenset[str]], Specimen]  # makes it on a board of its own, given the dropped rules
     square: tuple[int, int] | None = None  # in the plan
 
 
 class Construction(ABC):
-    kind: ClassVar[str]  # as a saved reduction names it
-    argued: ClassVar[str] = ""  # the step of its audit that no machine checks
-    has_bands: ClassVar[bool] = True  # whether wires run the length of the board, and pass over each other
+    """One board for one network, with the maps between the network's models and the board's solutions.
+
+    Attributes:
+        kind: its name in a saved reduction.
+        argued: the step of its audit that no machine checks, if there is one.
+        has_bands: whether wires run the length of the board, and pass over each other.
+        wiring: what a lesson says of how the formula is laid out.
+        signal: what a lesson says of how it carries a value, if the puzzle's own story does not fit.
+        plan: its grid of squares, if it is made of square tiles.
+    """
+
+    kind: ClassVar[str]
+    argued: ClassVar[str] = ""
+    has_bands: ClassVar[bool] = True
     wiring: ClassVar[str] = (
         "Each variable becomes a band across the board. Each clause becomes a gadget that reads its variables."
     )
-    signal: ClassVar[str] = ""  # how it carries a value, if the puzzle's story does not fit
+    signal: ClassVar[str] = ""
     plan: Plan | None
 
     @property
@@ -51,37 +62,42 @@ class Construction(ABC):
 
     @abstractmethod
     def layers(self) -> dict[str, Array]:
-        """Build the board."""
+        """Build the board, as the arrays that the puzzle's class is made from."""
 
     @abstractmethod
     def fill(self, values: Sequence[int]) -> Array:
-        """The answer for the truth of each variable of the network, which is indexed from 1."""
+        """Encode: the board's answer in which each variable v of the network has the truth `values[v]`."""
 
     @abstractmethod
     def read(self, cells: Array) -> dict[int, int]:
-        """The truth of each variable, from a solution."""
+        """Decode: the truth of each variable of the network, from the cells of a solution."""
 
     @abstractmethod
-    def zones(self, relations: Mapping[int, Relation]) -> Iterator[Zone]: ...
+    def zones(self, relations: Mapping[int, Relation]) -> Iterator[Zone]:
+        """The rectangles of the board that carry a variable, or serve one of the network's relations."""
 
     @abstractmethod
-    def gadgets(self, relations: Mapping[int, Relation]) -> Iterator[Gadget]: ...
+    def gadgets(self, relations: Mapping[int, Relation]) -> Iterator[Gadget]:
+        """The gadgets on the board that can be explained, given the network's relations."""
 
     @abstractmethod
     def audit(self, puzzle: Puzzle, network: Replay) -> Iterator[str]:
-        """Show that a board's solutions are the network's models, or raise `FlawError`. Says what it has checked."""
+        """Show that a board's solutions are a network's models, or raise `FlawError`. Yields what it has checked."""
 
     @abstractmethod
-    def to_json(self) -> dict[str, Any]: ...
+    def to_json(self) -> dict[str, Any]:
+        """What a saved reduction holds of it, apart from `kind`. `Design.restore` reads that back."""
 
     def stats(self) -> dict[str, Any]:
+        """Its own entries for `Reduction.stats`."""
         return {}
 
     def trace(self, numbering: Numbering) -> Trace:
+        """Find the places of the board that change with the values, and what each belongs to."""
         return trace_by_sampling(self.fill, numbering)
 
     def unused_tiles(self) -> list[Tile]:
-        """Those of a user's own tiles that stand nowhere."""
+        """Those of a user's own tiles that stand nowhere on the board."""
         return []
 
 
@@ -100,26 +116,29 @@ class Probed(Construction):
 
     @abstractmethod
     def probes(self) -> list[Probe]:
-        """One for each wire."""
+        """The cell at which each wire is read."""
 
     def read(self, cells: Array) -> dict[int, int]:
         return {abs(literal): int(bool(cells[row, column]) == (literal > 0)) for row, column, literal in self.probes()}
 
 
 class BuildRequest(NamedTuple):
-    """What is to be built."""
+    """What the compiler asks a design to build."""
 
-    source: Source
+    source: Source  # the formula, and what has been worked out about it
     sets: Sequence[TileSet]  # that may be used
-    without: frozenset[str]
-    effort: float
+    without: frozenset[str]  # the dropped rules
+    effort: float  # scales the work spent on a small layout
     max_cells: int
 
 
 Built = tuple[Network, Construction]
+"""A board, after the network that the formula was lowered to for it."""
 
 
 class Design(ABC):
+    """A way to build one puzzle's boards. It also restores saved ones, proves its tile sets and shows its gadgets."""
+
     needs_tiles: ClassVar[bool] = True
 
     def __init__(self, kind: type[Puzzle]) -> None:
@@ -130,34 +149,35 @@ class Design(ABC):
         return self
 
     @abstractmethod
-    def build(self, order: BuildRequest) -> Iterator[Built]:
-        """Boards for a formula, of which the compiler takes the smallest."""
+    def build(self, request: BuildRequest) -> Iterator[Built]:
+        """Build boards for a formula, of which the compiler takes the smallest."""
 
-    def rivals(self, order: BuildRequest, cells: int) -> Iterator[Built]:
-        """The same when a board of so many cells exists already. It may give none, if it is unlikely to do better."""
-        return self.build(order)
+    def rivals(self, request: BuildRequest, cells: int) -> Iterator[Built]:
+        """Build boards that may beat one of so many cells. It may give none, if that is unlikely."""
+        return self.build(request)
 
     @abstractmethod
     def restore(self, saved: dict[str, Any], variables: int) -> Construction:
-        """The inverse of `to_json`, for a network of so many variables."""
+        """Make a construction from its `to_json`, for a network of so many variables. The data is not trusted."""
 
     @abstractmethod
     def specimen(self, sets: Sequence[TileSet], word: str, without: frozenset[str]) -> tuple[str, Specimen]:
-        """The gadget that a user names, in the first of some sets if there are any, and its label."""
+        """The label and the specimen of the gadget that a user names, in the first set if tiles are used."""
 
     @abstractmethod
     def specimens(self, sets: Sequence[TileSet], width: int) -> list[Specimen]:
-        """All gadgets with so many ports."""
+        """A specimen of each gadget that has `width` ports."""
 
     def stamper(self, tiles: TileSet) -> Stamper:
-        """Raises `TileError` if the set does not fit the puzzle."""
+        """The stamper for a set of square tiles. Raises `TileError` if the set does not fit the puzzle."""
         raise TileError(f"{self.kind.title} boards are not made of square tiles")
 
     def prove(self, tiles: TileSet) -> Proof:
+        """Prove a tile set from the puzzle's rules."""
         raise TileError(f"{self.kind.title} boards are built without tiles")
 
     def prove_once(self, tiles: TileSet) -> Proof:
-        """The verdict alone, which may come from the cache."""
+        """Prove a tile set for the verdict alone, which may come from the cache."""
         return self.prove(tiles)
 
     def piece(self, tiles: TileSet, piece: Tile, filling: Picture | None) -> Board:

@@ -13,6 +13,7 @@ class Trusted(str):
     """A line of an audit's report that it has taken over from elsewhere, and not checked now."""
 
 
-def require(true: object, flaw: str) -> None:
-    if not true:
+def require(condition: object, flaw: str) -> None:
+    """Raise `FlawError` with this message unless a condition holds."""
+    if not condition:
         raise FlawError(flaw)

@@ -22,7 +22,18 @@ from reductions.support.files import FilePath
 
 
 class Reduction(Drawable):
-    """The solutions of `puzzle` correspond one to one to the models of `formula`. Make one with `reduce` or `load`."""
+    """A formula compiled to a puzzle. The solutions of `puzzle` correspond one to one to the models of `formula`.
+
+    Make one with `reduce` or `load`.
+
+    Attributes:
+        formula: what was compiled.
+        steps: the lowering steps that lead from it to `network`.
+        construction: how the board is made from that network.
+        kind: the puzzle's class.
+        without: the names of the dropped rules.
+        planar: whether the formula is planar.
+    """
 
     def __init__(
         self,
@@ -33,8 +44,12 @@ class Reduction(Drawable):
         without: frozenset[str],
         planar: bool,
     ) -> None:
-        self.formula, self.steps, self.construction = formula, steps, construction
-        self.kind, self.without, self.planar = kind, without, planar
+        self.formula = formula
+        self.steps = steps
+        self.construction = construction
+        self.kind = kind
+        self.without = without
+        self.planar = planar
         self.plugin_rules = plugin_rules(kind)  # as they were when it was compiled
 
     @cached_property
@@ -45,18 +60,21 @@ class Reduction(Drawable):
 
     @cached_property
     def network(self) -> Network:
+        """The variables and relations that the formula is lowered to, and that the board enforces."""
         network = Network.of(self.formula)
         network.apply(*self.steps)
         return network
 
     @property
     def plan(self) -> Plan | None:
-        """The grid of squares, for the puzzles that are made of square tiles."""
+        """The grid of squares, or None if the board is not made of square tiles."""
         return self.construction.plan
 
     @property
     def stats(self) -> dict[str, Any]:
-        (height, width), own = self.construction.shape, self.construction.stats()
+        """The sizes of the formula and of the board, as plain data. The board need not be built for them."""
+        height, width = self.construction.shape
+        own = self.construction.stats()
         crossings = own.pop("crossings", 0) + sum(step.rule == "cross" for step in self.steps)
         return {
             "puzzle": self.kind.name,
@@ -72,34 +90,74 @@ class Reduction(Drawable):
         }
 
     def encode(self, model: Values) -> Solution:
-        """The solution for a model: a literal for each variable, or values by name. No solver runs.
+        """Turn a model into its solution of the board. No solver runs.
 
-        Raises `RejectedError` if the values are no model.
+        Args:
+            model: a literal for each variable, or values by name.
+
+        Returns:
+            The solution that `decode` turns back into this model.
+
+        Raises:
+            InputError: if the values do not give each variable just one truth.
+            RejectedError: if they are no model.
         """
         literals = assignment_from(model, self.formula)
         self.formula.require_model(literals)
         return self.paint(literals)
 
     def paint(self, assignment: Values) -> Solution:
-        """The board filled in for any assignment. Where that breaks a clause, the filling breaks a rule."""
+        """Fill the board in for any assignment. Where that breaks a clause, the result breaks a rule.
+
+        Args:
+            assignment: a literal for each variable, or values by name.
+
+        Returns:
+            The filled board, whose `violations()` are empty just if the assignment is a model.
+
+        Raises:
+            InputError: if the values do not give each variable just one truth.
+        """
         values = self.formula.values(assignment_from(assignment, self.formula))
         return Solution(self.puzzle, self.construction.fill(extend(values, self.steps)))
 
     def decode(self, solution: Solution) -> list[int]:
-        """The model for a solution of this board."""
-        if (
-            not isinstance(solution, Solution)
-            or (cells := self.puzzle.answer_from(solution.puzzle, solution.cells)) is None
-        ):
-            raise InputError(f"the board is not this reduction's, which is {repr(self.puzzle)[1:-1]}")
+        """Turn a solution of the board into its model.
+
+        Args:
+            solution: this reduction's board, filled in.
+
+        Returns:
+            A literal for each variable of the formula, in order.
+
+        Raises:
+            InputError: if it is no `Solution`, or one of another board.
+            RejectedError: if it breaks a rule.
+        """
+        cells = self.puzzle.answer_from(solution.puzzle, solution.cells) if isinstance(solution, Solution) else None
+        if cells is None:
+            board = repr(self.puzzle)[1:-1]  # without its angle brackets
+            raise InputError(f"the board is not this reduction's, which is {board}")
         if broken := self.puzzle.violations(cells):
-            more = f"\n(and {plural(len(broken) - 1, 'other rule')})" if broken[1:] else ""
+            more = f"\n(and {plural(len(broken) - 1, 'other rule')})" if len(broken) > 1 else ""
             raise RejectedError(f"the board is not solved. {broken[0]}{more}")
         return self.read(Solution(self.puzzle, cells))
 
     def answer(self, solution: Solution) -> dict[str, str] | dict[str, bool]:
-        """The same by name: the truth of each variable, or in a problem the value of each item, such as its colour."""
-        model, formula = self.decode(solution), self.formula
+        """Decode a solution of the board, and give the result by name.
+
+        Args:
+            solution: this reduction's board, filled in.
+
+        Returns:
+            The truth of each variable. For a problem, the value of each item, such as its colour.
+
+        Raises:
+            InputError: if it is no `Solution`, or one of another board.
+            RejectedError: if it breaks a rule.
+        """
+        model = self.decode(solution)
+        formula = self.formula
         if not isinstance(formula, ProblemFormula):
             return {formula.name(abs(literal)): literal > 0 for literal in model}
         problem = formula.problem
@@ -108,14 +166,23 @@ class Reduction(Drawable):
     def read(self, solution: Solution) -> list[int]:
         """The assignment that the wires show, with no check of the rules."""
         values = self.construction.read(solution.cells)
-        return model_of([values.get(v, 0) for v in range(self.formula.variables + 1)], self.formula.variables)
+        count = self.formula.variables
+        return model_of([values.get(variable, 0) for variable in range(count + 1)], count)
 
     def save(self, path: FilePath) -> None:
-        """Write the saved reduction, which `load` reads back."""
+        """Write the reduction as JSON, which `load` reads back.
+
+        Args:
+            path: the file to write.
+
+        Raises:
+            InputError: if its suffix is that of another format, or if it cannot be written.
+        """
         from reductions.formats.saved import save  # which reads and writes this very class, and so lies above it
 
         save(self, path)
 
     def __repr__(self) -> str:
         height, width = self.construction.shape
-        return f"<Reduction of {repr(self.formula)[10:-1]} to {self.kind.title}: {height:,} rows, {width:,} columns>"
+        sizes = repr(self.formula)[len("<Formula: ") : -len(">")]
+        return f"<Reduction of {sizes} to {self.kind.title}: {height:,} rows, {width:,} columns>"

@@ -1,4 +1,7 @@
-"""Which design builds each puzzle, and what else is made for one puzzle alone. This lies above all that it names."""
+"""Looks up which design builds each puzzle, and what else is made for one puzzle alone.
+
+This is the only module outside a design's folder that imports from it.
+"""
 
 from __future__ import annotations
 
@@ -33,21 +36,43 @@ _DESIGNS: dict[type[Puzzle], Callable[[type[Puzzle]], Design]] = {
     Tilepaint: RowsAndColumns,
 }
 SPARSE: dict[type[Puzzle], Callable[[int, int], Array]] = {Norinori: sparse.norinori, Lits: sparse.lits}
+"""For the puzzles that have boards with very few regions: what makes those regions, given the board's sides."""
 
 
 def design_of(kind: type[Puzzle] | TileSet) -> Design:
-    """Of a puzzle, or of the puzzle that some tiles are for. Any puzzle can be built from square tiles."""
+    """Look up how a puzzle's boards are built.
+
+    Args:
+        kind: a puzzle's class, or a tile set.
+
+    Returns:
+        The puzzle's design, or the one that the set belongs to. Unless a puzzle has its own, that is square tiles.
+
+    Raises:
+        InputError: if a set is for a puzzle that is not known.
+    """
     if isinstance(kind, TileSet):
         return design_of(puzzle_type(kind.puzzle)).for_set(kind)
     return _DESIGNS.get(kind, SquareTiles)(kind)
 
 
 def stamper_of(tiles: TileSet) -> Stamper:
+    """The stamper for a set of square tiles. Raises `TileError` if it is no such set, or does not fit its puzzle."""
     return design_of(tiles).stamper(tiles)
 
 
 def prove(tiles: TileSet) -> Proof:
-    """Show that every board of these tiles has one solution for each choice of rows whose values match.
+    """Show that every board of these tiles has one solution for each choice of truth rows whose values match.
+
+    Args:
+        tiles: the set. Square tiles may lack their fillings.
+
+    Returns:
+        A `Proof`, which is true if the set is proved, and otherwise says why not.
+
+    Raises:
+        InputError: if the set is for a puzzle that is not known.
+        TileError: if it does not fit its puzzle.
 
     >>> import gadgets
     >>> bool(prove(gadgets.load("kakuro4").only([])))
@@ -57,12 +82,13 @@ def prove(tiles: TileSet) -> Proof:
 
 
 def proved_tile(tiles: TileSet, code: int) -> Tile | None:
-    """One tile with its fillings, if the set is proved with it."""
+    """Prove a set, and return its tile with this code, fillings and all. None if the set is not proved."""
     proof = prove(tiles)
     return proof.tiles.tiles[code] if proof else None
 
 
 def tuned_search(kind: type[Puzzle]) -> SearchMethod | None:
+    """The search for tiles that is written for just this puzzle, if there is one."""
     from reductions.tiles.search.tuned import (  # few jobs need them
         fivecells_search,
         kakuro_search,

@@ -1,4 +1,4 @@
-"""One gadget on a small board of its own, with a free wire on each port. That is where it is explained."""
+"""A *specimen* is one gadget on a small board of its own, with a free wire on each port, where it can be explained."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ PORT_NAMES = "ABCDEFGHIJ"  # of a gadget that is no tile
 
 
 class Zone(NamedTuple):
-    """A rectangle of the board that carries a variable, or else serves a relation."""
+    """A rectangle of the board that carries a variable, or else serves a relation. 0 is no variable, -1 no relation."""
 
     top: int
     left: int
@@ -41,37 +41,54 @@ class Zone(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Specimen:
-    """`painted` has an answer for each row of port values. For a row that is not allowed, it breaks a rule."""
+    """One gadget on a small board, with that board filled in for every truth row.
+
+    Attributes:
+        puzzle: the board.
+        ports: the name of each port.
+        allowed: the truth rows that the gadget allows.
+        painted: an answer for each truth row. For one that is not allowed, it breaks a rule.
+        zone: where the gadget itself lies.
+        is_tile: whether it is a square tile.
+        port_cells: the cell of each port, if a paper names them. Cells then count from after any header, as there.
+    """
 
     puzzle: Puzzle
     ports: tuple[str, ...]
     allowed: frozenset[TruthRow]
     painted: dict[TruthRow, Array]
-    zone: Zone  # of the gadget itself
+    zone: Zone
     is_tile: bool = False
-    port_cells: tuple[Cell, ...] = ()  # if a paper names them; its cells also count from after any header
+    port_cells: tuple[Cell, ...] = ()
 
     @classmethod
     def of(cls, relation: Relation, puzzle: Puzzle, fill: Callable[[Sequence[int]], Array], zone: Zone) -> Specimen:
-        """For a board that holds one relation, on the variables from 1 up. A port's value is its literal's."""
+        """Make the specimen of a board that holds one relation, on the variables from 1 up.
+
+        A port's value is its literal's. `fill` is the board's `Construction.fill`.
+        """
         rows = list(product((0, 1), repeat=len(relation.literals)))
-        painted = {row: fill([0, *(value ^ (it < 0) for value, it in zip(row, relation.literals))]) for row in rows}
+        painted = {}
+        for row in rows:
+            values = [value ^ (literal < 0) for value, literal in zip(row, relation.literals)]
+            painted[row] = fill([0, *values])
         allowed = frozenset(row for row in rows if holds(relation.kind, row))
         return cls(puzzle, tuple(PORT_NAMES[: len(relation.literals)]), allowed, painted, zone)
 
     @cached_property
     def stacked(self) -> Array:
-        """The answers, by row, plane and cell."""
+        """The answers as one array, by truth row, plane and cell."""
         return np.array([self.puzzle.answer.stacked(cells) for cells in self.painted.values()])
 
     @cached_property
     def moving(self) -> Array:
-        """The places that are not the same in all rows."""
+        """The places that are not the same in all truth rows."""
         moving: Array = (self.stacked != self.stacked[0]).any(axis=0)
         return moving
 
     @cached_property
     def inside(self) -> Array:
+        """The mask of the gadget's own cells."""
         inside = np.zeros(self.puzzle.extent, bool)
         inside[self.zone.cells] = True
         return inside
@@ -88,6 +105,7 @@ class Specimen:
 
 
 def specimen_of(stamper: Stamper, tile: Tile, without: frozenset[str]) -> Specimen:
+    """The specimen of a square tile: it stands among free ends. Raises `InputError` if the set lacks one of those."""
     codes = stamper.among_ends(tile)
     if lacking := [OPPOSITE[side] for side in tile.ports if codes[NEIGHBOURS[side]] == BLANK]:
         raise InputError(f"the set {stamper.tiles.name} has no tile end:{lacking[0]}, which this one needs beside it")
@@ -99,5 +117,9 @@ def specimen_of(stamper: Stamper, tile: Tile, without: frozenset[str]) -> Specim
 
 
 def numbered(negated: Sequence[bool]) -> tuple[int, ...]:
-    """The literals of the variables from 1 up, with these signs."""
+    """The literals of the variables from 1 up, each negated or not.
+
+    >>> numbered([False, True, False])
+    (1, -2, 3)
+    """
     return tuple(-variable if sign else variable for variable, sign in enumerate(negated, 1))

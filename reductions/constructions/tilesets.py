@@ -20,7 +20,7 @@ SHIPPED = [name for names in gadgets.SETS.values() for name in names]
 
 
 def find_tiles(name: FilePath) -> TileSet:
-    """A shipped set by name, or the set in a file, as yet unproved."""
+    """Load a shipped set by name, or read the set in a file, as yet unproved. Raises `InputError` if neither works."""
     if isinstance(name, str) and name.lower() in SHIPPED:
         return gadgets.load(name.lower())
     require_path(name)
@@ -31,14 +31,15 @@ def find_tiles(name: FilePath) -> TileSet:
         text = read_text(name, 4 * MIB)
     try:
         tiles = gadgets.parse(text)
-        stamper_of(tiles)
+        stamper_of(tiles)  # refuses a set that does not fit its puzzle
     except (TileError, InputError) as error:
-        raise InputError(f"{source_name(name)}{', ' if str(error).startswith('line') else ': '}{error}") from None
+        separator = ", " if str(error).startswith("line") else ": "
+        raise InputError(f"{source_name(name)}{separator}{error}") from None
     return tiles
 
 
 def is_shipped(tiles: TileSet) -> bool:
-    """The tests prove these, so a user does not have to wait for it."""
+    """Whether a set is one of the library's, unchanged. The tests prove those, so a user need not wait for it."""
     return tiles.name in SHIPPED and tiles == gadgets.load(tiles.name)
 
 
@@ -50,18 +51,30 @@ def own_sets(kind: type[Puzzle]) -> list[TileSet]:
 
 
 def no_tiles_error(kind: type[Puzzle], without: frozenset[str] = frozenset()) -> InputError:
+    """The error for a puzzle that has no tiles for these rules, with advice on how to get some."""
     from reductions.tiles.search.search_space import is_beyond_the_search
 
     if not design_of(kind).needs_tiles:
         return InputError(f"{kind.title} has no tiles: its boards are built without any")
     which = f"no tiles that are exact {rules_text(without)}" if without else "no tiles"
-    search = f", which `reduce gadgets discover {kind.name}` can search for"
-    search *= not is_beyond_the_search(kind)
+    search = "" if is_beyond_the_search(kind) else f", which `reduce gadgets discover {kind.name}` can search for"
     return InputError(f"{kind.title} has {which}; --tiles takes a tile file{search}")
 
 
 def tile_sets(kind: type[Puzzle], without: frozenset[str], wanted: FilePath | TileSet | None) -> list[TileSet]:
-    """The sets to compile with: the one that is wanted, or all of the puzzle's own that fit the rules."""
+    """Choose the sets to compile with. Any that is not shipped is proved first.
+
+    Args:
+        kind: the puzzle.
+        without: the dropped rules.
+        wanted: a set, its name or its file. With None, all of the puzzle's own that fit the rules are taken.
+
+    Returns:
+        The sets, with all their fillings. There are none only for a puzzle that is built without tiles.
+
+    Raises:
+        InputError: if there is no set, or if one is for another puzzle or other rules, is faulty, or lacks tiles.
+    """
     if wanted is not None:
         return [_usable(kind, without, wanted if isinstance(wanted, TileSet) else find_tiles(wanted))]
     sets = [_usable(kind, without, tiles) for tiles in own_sets(kind) if without in tiles.variants]
@@ -71,11 +84,13 @@ def tile_sets(kind: type[Puzzle], without: frozenset[str], wanted: FilePath | Ti
 
 
 def require_exact(tiles: TileSet, without: frozenset[str]) -> None:
+    """Raise `InputError` unless a set claims to be one to one when just these rules are dropped."""
     if without not in tiles.variants:
         raise InputError(f"the tile set {tiles.name} is exact only {' or '.join(map(rules_text, tiles.variants))}")
 
 
 def _usable(kind: type[Puzzle], without: frozenset[str], tiles: TileSet) -> TileSet:
+    """Check that a set can be compiled with, and return it with all its fillings."""
     if find_puzzle(tiles.puzzle) is not kind:
         raise InputError(f"the tile set {tiles.name} is for {tiles.puzzle}, not for {kind.name}")
     require_exact(tiles, without)
@@ -90,7 +105,7 @@ def _usable(kind: type[Puzzle], without: frozenset[str], tiles: TileSet) -> Tile
 
 
 def sets_called(name: FilePath | TileSet | None) -> list[TileSet]:
-    """All shipped sets, those of a puzzle, or one by its name or file."""
+    """The sets that a user's word stands for: a puzzle's, or one by its name or file. None stands for all shipped."""
     if name is None:
         return list(map(gadgets.load, SHIPPED))
     if not isinstance(name, str):
@@ -104,13 +119,17 @@ def sets_called(name: FilePath | TileSet | None) -> list[TileSet]:
 
 
 def one_set(name: str) -> TileSet:
+    """The first of the sets that a user's word stands for. Raises `InputError` if there is none."""
     if not (found := sets_called(name)):
         raise no_tiles_error(puzzle_type(name))
     return found[0]
 
 
 def with_fillings(tiles: TileSet, must_hold: bool = False) -> TileSet:
-    """The proof finds any fillings that a file leaves out."""
+    """A set with the fillings that its file leaves out, as far as the proof can work them out.
+
+    With `must_hold`, the set is proved in any case, and `InputError` is raised if that fails.
+    """
     if not must_hold and all(tile.fillings for tile in tiles.listed):
         return tiles
     proof = prove(tiles)

@@ -1,4 +1,7 @@
-"""Finds, from the fillings, the places of a board that move, and what each moves with."""
+"""Traces the signal on a board, for pictures: finds the places that change with the values, and the owner of each.
+
+A *place* is a cell of one plane of the answer. An *owner* is what a picture shows it as part of, such as a variable.
+"""
 
 from __future__ import annotations
 
@@ -16,32 +19,32 @@ from reductions.puzzles.board.answers import Answer
 from reductions.support.grid import Array
 from reductions.tiles.stamper import follow
 
-FIXED = -1
+FIXED = -1  # in place of an owner, for a place that never changes
 _SAMPLES = 40  # two variables agree on all of them once in a million million times
 Segment = tuple[float, float, float, float]
 
 
 class Numbering(NamedTuple):
-    """The number of the owner of each variable and each relation of a network. Variable 0 has that of nobody."""
+    """Says which owner, by number, each variable and each relation of a network belongs to."""
 
     network: Network
-    answer: Answer
-    variables: list[int]
-    relations: list[int]
+    answer: Answer  # the puzzle's kind of answer
+    variables: list[int]  # the owner of each; variable 0 has the one that stands for nobody
+    relations: list[int]  # the owner of each
     zones: list[list[Zone]]  # of each owner
 
 
 class Trace(NamedTuple):
-    """The arrays have a number for each place: plane, row and column."""
+    """Where each owner's signal runs on a board. The arrays have a number for each place: plane, row and column."""
 
-    owner: Array  # its number, or FIXED
+    owner: Array  # the number of the place's owner, or FIXED
     states: Array  # two arrays: the two digits that a place on a wire can have, and 0 elsewhere
     paths: dict[int, list[Segment]]  # thin wires, as lines that join their places
     strips: dict[int, list[Segment]]  # wide ones, as boxes
 
 
 def shortest_tree(points: Array) -> list[tuple[int, int]]:
-    """The shortest lines that join all points."""
+    """The Euclidean minimum spanning tree of some points, as pairs of their indices."""
     import networkx as nx
 
     graph: nx.Graph[int] = nx.Graph()
@@ -73,14 +76,19 @@ def nearest_ports(answers: Array, rows: Array, allowed: Array, distances: Iterab
 
 
 def two_states(answers: Array, on_a_wire: Array) -> Array:
+    """The lowest and the highest digit that each place on a wire has among some answers, and 0 for other places."""
     return np.where(on_a_wire, [answers.min(axis=0), answers.max(axis=0)], 0)
 
 
 def _telling_rows(width: int) -> Iterator[tuple[int, ...]]:
-    """All rows of a small relation. Of a wide one, which is a sum, enough to change each binary digit of its count."""
+    """Truth rows that make all of a gadget move. For a small relation, that is all of them.
+
+    A wide one is a sum, and gets enough to change each binary digit of its count.
+    """
     if width <= len(SIDES):
         return product((0, 1), repeat=width)
-    counts = {0, 1, width, *(min(2**power + 1, width) for power in range(width.bit_length()))}
+    past_powers = [min(2**power + 1, width) for power in range(width.bit_length())]
+    counts = {0, 1, width, *past_powers}
     return ((1,) * count + (0,) * (width - count) for count in sorted(counts))
 
 
@@ -93,8 +101,8 @@ def _samples(network: Network, rng: np.random.Generator) -> Iterator[Array]:
         variables = np.abs(literals)
         rows = np.array(list(_telling_rows(len(literals)))) ^ np.less(literals, 0)
         missing += [(variables, row) for row in rows if not (drawn[:, variables] == row).all(axis=1).any()]
-    while missing:
-        values = np.full(network.variables + 1, -1)
+    while missing:  # each further sample takes as many of the missing rows as share no variable
+        values = np.full(network.variables + 1, -1)  # -1 for not yet set
         waiting, missing = missing, []
         for variables, row in waiting:
             if (values[variables] < 0).all():
@@ -105,24 +113,29 @@ def _samples(network: Network, rng: np.random.Generator) -> Iterator[Array]:
 
 
 def trace_by_sampling(fill: Callable[[Sequence[int]], Array], numbering: Numbering) -> Trace:
-    """Fills the board in many times. A place whose hashed history is a variable's goes with it."""
+    """Trace any construction, by random simulation: fill the board in many times, and compare signatures.
+
+    Each sample has a random key. The signature of a place, or of a variable, is the XOR of the keys of the samples in
+    which it differs from the first. A place with a variable's signature goes with it. Any other that moves goes with
+    the zone that it lies in.
+    """
     rng = np.random.default_rng(0)
     start, *samples = _samples(numbering.network, rng)
     first = numbering.answer.stacked(fill(start.tolist()))
-    history = np.zeros(first.shape, np.uint64)
-    histories = np.zeros(len(start), np.uint64)
+    of_places = np.zeros(first.shape, np.uint64)  # the signatures
+    of_variables = np.zeros(len(start), np.uint64)
     for values, key in zip(samples, rng.integers(2**64, size=len(samples), dtype=np.uint64)):
-        history[numbering.answer.stacked(fill(values.tolist())) != first] ^= key
-        histories[values != start] ^= key
-    owner = np.full(history.shape, FIXED, np.int32)
+        of_places[numbering.answer.stacked(fill(values.tolist())) != first] ^= key
+        of_variables[values != start] ^= key
+    owner = np.full(of_places.shape, FIXED, np.int32)
     strips: dict[int, list[Segment]] = defaultdict(list)
     for number, zones in enumerate(numbering.zones):
         for zone in zones:
             owner[:, *zone.cells] = number
             if zone.variable:
                 strips[number].append((zone.left, zone.top, zone.width, zone.height))
-    owner[(history != 0) & (owner == FIXED)] = numbering.variables[0]
-    owner[history == 0] = FIXED
+    owner[(of_places != 0) & (owner == FIXED)] = numbering.variables[0]
+    owner[of_places == 0] = FIXED
     for variable, number in enumerate(numbering.variables[1:], 1):
-        owner[history == histories[variable]] = number
+        owner[of_places == of_variables[variable]] = number
     return Trace(owner, np.zeros((2, *owner.shape), np.uint8), {}, strips)

@@ -1,4 +1,4 @@
-"""Where the two wire grids show their variables, and where their gates."""
+"""The two wire grids as constructions: where they show their variables, and where their gates."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 import gadgets
 from gadgets.heyawake.compact import GATE_WIDTH, CompactGrid, StackedPiece, UprightWire, negated_inputs
+from gadgets.heyawake.lattice import BORDER, CROSSING, PITCH, start_of
 from gadgets.heyawake.paper_grid import PaperGrid
 from gadgets.heyawake.pieces import port_rows
 from gadgets.tiles import Tile, TileSet
@@ -26,8 +27,18 @@ from reductions.support.grid import Array
 if TYPE_CHECKING:
     from reductions.constructions.replay import Replay
 
+_BAND = 3  # in the compact grid: the rows of a band, and the columns of a wire
+
+# In the paper's grid, each clause has a block of level and upright wires. The blocks run down the diagonal.
+_BLOCK_ROWS = 6
+_BLOCK_COLUMNS = 2
+_OR_ROW = 2  # the upper of the two rows of a block in which its OR gadget lies
+_OR_SIZE = PITCH + CROSSING  # that gadget's cells along a side: it takes in two by two crossings
+
 
 class _WireGrid(Probed):
+    """What the two grids share. `windows` are for the audit."""
+
     signal = "An upright wire can be shaded in just two patterns. A level wire reads it at a soldering point."
     windows: ClassVar[Windows]  # in step with the grid, so that few differ, and wide enough to show why a gate works
     grid: CompactGrid | PaperGrid
@@ -37,7 +48,8 @@ class _WireGrid(Probed):
         """The answer in which each probe has this value."""
 
     @abstractmethod
-    def gates(self) -> list[SolderedGate]: ...
+    def gates(self) -> list[SolderedGate]:
+        """Where each gadget lies, and which wires it reads."""
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -55,11 +67,14 @@ class _WireGrid(Probed):
         return audit(GridHints(self.probes(), self.gates(), self.shading, self.windows), puzzle, network)
 
     def _as_specimen(self, relation: Relation, without: frozenset[str]) -> Specimen:
+        """The specimen of a grid whose only gadget enforces this relation."""
         return Specimen.of(relation, Heyawake(without=without, **self.layers()), self.fill, self.gates()[0].zone)
 
 
 @dataclass(frozen=True)
 class CompactWireGrid(_WireGrid):
+    """The compact grid: upright wires side by side, and on their right a stack of gadgets that read them."""
+
     kind = "compact"
     windows = (9, 18), (9, 18)
 
@@ -67,6 +82,7 @@ class CompactWireGrid(_WireGrid):
 
     @classmethod
     def specimen(cls, pieces: TileSet, piece: Tile, without: frozenset[str]) -> Specimen:
+        """One piece, with a wire for each of its inputs."""
         literals = numbered(negated_inputs(piece))
         wires = tuple(UprightWire(index + 1, index) for index in range(len(literals)))
         built = cls(CompactGrid(pieces, wires, (StackedPiece(piece.name, tuple(range(len(literals))), relation=0),)))
@@ -86,23 +102,29 @@ class CompactWireGrid(_WireGrid):
         ]
 
     def gadgets(self, relations: Mapping[int, Relation]) -> Iterator[Gadget]:
-        """A gate that serves no relation ties a wire to its negation."""
         pieces = self.grid.pieces
         for (zone, wires), gate in zip(self.gates(), self.grid.gates):
             piece = pieces.pieces[gate.piece]
-            literals = [self.grid.wires[it].literal * (1 - 2 * sign) for it, sign in zip(wires, negated_inputs(piece))]
+            carried = [self.grid.wires[wire].literal for wire in wires]
+            literals = [-literal if negated else literal for literal, negated in zip(carried, negated_inputs(piece))]
+            # The role counts only for a gate that serves no relation, and that ties a wire to its negation.
             yield Gadget(zone, "not", literals, gate.piece, partial(self.specimen, pieces, piece))
 
     def zones(self, relations: Mapping[int, Relation]) -> Iterator[Zone]:
-        ends: dict[int, int] = {}
+        # The upright wires, from the lowest up, as each ends at the cut above the next in its column.
+        bottoms: dict[int, int] = {}
         for literal, column, start in sorted(self.grid.wires, key=lambda wire: -wire.start):
-            yield Zone(3 * start, 3 * column + 1, ends.get(column, self.shape[0]) - 3 * start, 2, abs(literal))
-            ends[column] = 3 * start - 3
+            top = _BAND * start
+            bottom = bottoms.get(column, self.shape[0])
+            yield Zone(top, left=_BAND * column + 1, height=bottom - top, width=2, variable=abs(literal))
+            bottoms[column] = top - _BAND
+        # Each gate, and the level wires that lead to it.
         for (zone, wires), gate in zip(self.gates(), self.grid.gates):
             yield zone if zone.relation >= 0 else zone._replace(variable=abs(self.grid.wires[wires[0]].literal))
             for row, wire in zip(port_rows(self.grid.pieces.pieces[gate.piece]), wires):
                 literal, column, _ = self.grid.wires[wire]
-                yield Zone(zone.top + row, 3 * column + 3, 1, zone.left - 3 * column - 3, abs(literal))
+                left = _BAND * (column + 1)
+                yield Zone(zone.top + row, left, height=1, width=zone.left - left, variable=abs(literal))
 
     def stats(self) -> dict[str, Any]:
         return {"tiles": self.grid.pieces.name, "wires": len(self.grid.wires), "gates": len(self.grid.gates)}
@@ -114,6 +136,8 @@ class CompactWireGrid(_WireGrid):
 
 @dataclass(frozen=True)
 class PaperWireGrid(_WireGrid):
+    """The grid of Holzer and Ruepp: a lattice of level and upright wires, with an OR gadget for each clause."""
+
     kind = "paper"
     windows = (42, 60), (28, 56)
 
@@ -122,6 +146,7 @@ class PaperWireGrid(_WireGrid):
 
     @classmethod
     def specimen(cls, pieces: TileSet, negated: Sequence[bool], without: frozenset[str]) -> Specimen:
+        """The grid of one clause, whose literals are negated or not."""
         literals = numbered(negated)
         return cls(PaperGrid(pieces, len(literals), (literals,)), (0,))._as_specimen(Relation("or", literals), without)
 
@@ -135,10 +160,13 @@ class PaperWireGrid(_WireGrid):
         return self.grid.solution([value ^ turned for value, (_, _, turned) in zip(probed, self.grid.probes())])
 
     def gates(self) -> list[SolderedGate]:
-        return [
-            SolderedGate(Zone(42 * n + 19, 14 * n + 5, 11, 11, relation=number), tuple(abs(x) - 1 for x in clause))
-            for n, (number, clause) in enumerate(zip(self.relations, self.grid.clauses))
-        ]
+        gates = []
+        for block, (number, clause) in enumerate(zip(self.relations, self.grid.clauses)):
+            top = start_of(_BLOCK_ROWS * block + _OR_ROW)
+            left = start_of(_BLOCK_COLUMNS * block)
+            wires = tuple(abs(literal) - 1 for literal in clause)
+            gates.append(SolderedGate(Zone(top, left, _OR_SIZE, _OR_SIZE, relation=number), wires))
+        return gates
 
     def gadgets(self, relations: Mapping[int, Relation]) -> Iterator[Gadget]:
         for (zone, _), literals in zip(self.gates(), self.grid.clauses):
@@ -147,16 +175,30 @@ class PaperWireGrid(_WireGrid):
 
     def zones(self, relations: Mapping[int, Relation]) -> Iterator[Zone]:
         for variable in range(1, self.grid.variables + 1):
-            yield Zone(2, 7 * self.grid.column(variable) + 5, self.shape[0] - 4, 4, variable)
+            yield Zone(BORDER, start_of(self.grid.column(variable)), self.shape[0] - 2 * BORDER, CROSSING, variable)
         yield from (gate.zone for gate in self.gates())
         for row, literal, _, _ in self.grid.feeds():
             if literal:
-                left = 14 * (row // 6) + (5 if row % 6 in (0, 5) else 16)
-                top, width = 7 * row + 5, 7 * self.grid.column(abs(literal)) + 5 - left
-                negation = top + 2, 14 * len(self.grid.clauses) + 10
-                yield Zone(top, left, 4, width, abs(literal), negated_at=negation if literal < 0 else None)
-                if row % 6 in (0, 5):  # a soldering point turns these towards the gadget's left corners
-                    yield Zone(top + 4 if row % 6 == 0 else top - 10, left, 10, 4, abs(literal))
+                yield from self._feed_zones(row, literal)
+
+    def _feed_zones(self, row: int, literal: int) -> Iterator[Zone]:
+        """The way from a variable's upright wire to a clause's gadget, along one level wire."""
+        variable = abs(literal)
+        block, row_in_block = divmod(row, _BLOCK_ROWS)
+        is_first, is_last = row_in_block == 0, row_in_block == _BLOCK_ROWS - 1
+        gadget_left = start_of(_BLOCK_COLUMNS * block)
+        top = start_of(row)
+        left = gadget_left if is_first or is_last else gadget_left + _OR_SIZE
+        right = start_of(self.grid.column(variable))
+        negation = top + CROSSING // 2, start_of(_BLOCK_COLUMNS * len(self.grid.clauses)) + CROSSING + 1
+        yield Zone(top, left, CROSSING, right - left, variable, negated_at=negation if literal < 0 else None)
+
+        # A soldering point turns the first row and the last towards the gadget's left corners.
+        length = _OR_ROW * PITCH - CROSSING
+        if is_first:
+            yield Zone(top + CROSSING, left, length, CROSSING, variable)
+        elif is_last:
+            yield Zone(top - length, left, length, CROSSING, variable)
 
     def stats(self) -> dict[str, Any]:
         return {"tiles": self.grid.pieces.name, "wires": sum(self.grid.wires)}

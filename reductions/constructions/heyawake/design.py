@@ -49,19 +49,23 @@ class _SavedPaper(msgspec.Struct, tag_field="kind", tag=PaperWireGrid.kind):
 
 
 class WireGrids(Design):
-    def build(self, order: BuildRequest) -> Iterator[Built]:
-        for pieces in order.sets:
-            tidy = order.source.tidy
-            yield _paper(tidy, pieces) if pieces.name == PaperWireGrid.kind else _compact(tidy, pieces, order.without)
+    """Heyawake's own design: each variable is an upright wire, and each clause a gadget that reads some of them."""
+
+    def build(self, request: BuildRequest) -> Iterator[Built]:
+        for pieces in request.sets:
+            tidy = request.source.tidy
+            if pieces.name == PaperWireGrid.kind:
+                yield _paper(tidy, pieces)
+            else:
+                yield _compact(tidy, pieces, request.without)
 
     def restore(self, saved: dict[str, Any], variables: int) -> Construction:
         parts = msgspec.convert(saved, _SavedCompact | _SavedPaper)
         if isinstance(parts, _SavedCompact):
             wires = tuple(map(UprightWire._make, parts.wires))
             require_variables((wire.literal for wire in wires), variables, "a wire")
-            return CompactWireGrid(
-                CompactGrid(tiles_in(parts.tiles), wires, tuple(map(StackedPiece._make, parts.gates)))
-            )
+            gates = tuple(map(StackedPiece._make, parts.gates))
+            return CompactWireGrid(CompactGrid(tiles_in(parts.tiles), wires, gates))
         require_variables([parts.variables], variables, "the grid")
         require_variables((literal for clause in parts.clauses for literal in clause), parts.variables, "a clause")
         require(len(parts.relations) == len(parts.clauses), "the clauses of the grid and their numbers differ in count")
@@ -90,6 +94,7 @@ class WireGrids(Design):
 
 
 def _clauses_only(tidy: Network, width: int) -> Network:
+    """Lower a network to clauses of at most `width` literals."""
     network = tidy.copy()
     lowering.split_wide(network, 3, kinds=("xor", "one"))
     lowering.split_wide(network, width)
@@ -105,6 +110,8 @@ def _paper(tidy: Network, pieces: TileSet) -> Built:
 
 
 def _compact(tidy: Network, pieces: TileSet, without: frozenset[str]) -> Built:
+    """Wire a network up in the compact grid. Of the wirings that the layout offers, the smallest is taken."""
+
     def outline(name: str) -> Piece:
         gate = require_gate(pieces, name)
         return Piece(name, negated_inputs(gate), bands_of(gate))
@@ -113,17 +120,17 @@ def _compact(tidy: Network, pieces: TileSet, without: frozenset[str]) -> Built:
     if not network.variables:
         lowering.ensure_clause(network)
     # A cut lets a path of black cells turn back, which may close a cycle: sound only if cycles are allowed.
-    reuse = "connected" in without
+    may_cut = "connected" in without
     clauses = [outline(name) for name, piece in pieces.pieces.items() if _is_clause(piece)]
     grids = [
         CompactGrid(pieces, tuple(map(UprightWire._make, wires)), tuple(map(StackedPiece._make, gates)))
-        for wires, gates in compact_wirings(network, clauses, outline("differ"), reuse)
+        for wires, gates in compact_wirings(network, clauses, outline("differ"), may_cut)
     ]
     require(grids, f"the set {pieces.name} lacks a piece for a clause of three literals")
     return network, CompactWireGrid(min(grids, key=lambda grid: math.prod(grid.shape)))
 
 
 def _is_clause(piece: Tile) -> bool:
-    """Whether a piece allows all of its inputs but the one of all 0."""
+    """Whether a piece allows every truth row but the one of all 0."""
     inputs = len(port_rows(piece))
     return inputs > 0 and set(piece.rows) == set(filter(any, product((0, 1), repeat=inputs)))

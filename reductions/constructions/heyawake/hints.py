@@ -14,13 +14,15 @@ Windows = tuple[tuple[int, int], tuple[int, int]]
 
 
 class SolderedGate(NamedTuple):
-    """It enforces its zone's relation on some wires. Without one, it ties them together."""
+    """A gadget that enforces its zone's relation on some wires. If the zone has none, it ties the wires together."""
 
     zone: Zone
     wires: tuple[int, ...]  # by their place among the probes
 
 
 class GridHints(NamedTuple):
+    """Where a grid's wires and gadgets are said to be, how it is shaded, and in which windows to prove it."""
+
     probes: list[Probe]
     gates: list[SolderedGate]
     shading: Callable[[Sequence[int]], Array]  # the answer in which each probe has a value

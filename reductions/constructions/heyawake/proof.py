@@ -1,4 +1,9 @@
-"""Proves the two Heyawake sets, whose pieces stand in a grid of wires and not side by side."""
+"""Proves the two Heyawake sets, whose pieces stand in a grid of wires and not side by side.
+
+The compact grid's gadgets stand in one stack. Each is solved under all that can lie above it (`_prove_stack`), and the
+wires are tested on small boards (`_compact_boards`). The paper's grid is only tested on whole boards (`_paper_boards`).
+What is left to argument is said in the `Proof`.
+"""
 
 from __future__ import annotations
 
@@ -39,17 +44,18 @@ _PAPER_ARGUED = (
 
 
 def prove_wire_grid(pieces: TileSet) -> Proof:
-    """The set's name says which grid it is stamped into, so that is what picks the proof."""
-    if pieces.name != "paper":
-        proof = Proof(pieces, _COMPACT_CHECKED, _COMPACT_ARGUED)
-        try:
-            _prove_stack(proof)
-        except FaultError as error:
-            proof.faults += error.args
-        proof.faults += [] if proof.faults else _compact_boards(pieces)
-    else:
+    """Check a set of pieces from Heyawake's rules. Its name says which grid it is for, and so which proof it gets."""
+    if pieces.name == "paper":
         proof = Proof(pieces, _PAPER_CHECKED, _PAPER_ARGUED)
         proof.faults += _paper_boards(proof)
+        return proof
+    proof = Proof(pieces, _COMPACT_CHECKED, _COMPACT_ARGUED)
+    try:
+        _prove_stack(proof)
+    except FaultError as error:
+        proof.faults += error.args
+    if not proof.faults:
+        proof.faults += _compact_boards(pieces)
     return proof
 
 
@@ -62,8 +68,9 @@ def _prove_stack(proof: Proof) -> None:
     below_top = [piece for name, piece in pieces.items() if name not in ("top", "cut")]
     states: list[tuple[str, Chains, Tile | None]] = [("", (), None)]  # each with a piece that leaves it
     tables: dict[tuple[str, str], FillingTable] = {}
-    for ends, chains, upper in states:
-        for piece in below_top if upper else [pieces["top"]]:
+    for ends, chains, upper in states:  # a breadth-first search: the list grows as it is read
+        next_pieces = below_top if upper else [pieces["top"]]
+        for piece in next_pieces:
             if (piece.name, ends) not in tables:
                 tables = _tables_under(proof.tiles, upper, piece) | tables
             table = tables[piece.name, ends]
@@ -100,13 +107,15 @@ def _fillings_in_stack(pieces: TileSet, upper: Tile | None, piece: Tile) -> Iter
     """
     gates: list[StackedPiece] = []
     wire_count = 0
-    for gate in filter(port_rows, filter(None, [upper, piece])):
-        inputs = range(wire_count, wire_count + len(port_rows(gate)))
-        gates.append(StackedPiece(gate.name, tuple(inputs)))
-        wire_count = inputs.stop
+    for gate in upper, piece:
+        if gate and port_rows(gate):
+            inputs = range(wire_count, wire_count + len(port_rows(gate)))
+            gates.append(StackedPiece(gate.name, tuple(inputs)))
+            wire_count = inputs.stop
     wires = tuple(UprightWire(column + 1, column) for column in range(max(wire_count, 1)))
     grid = CompactGrid(pieces, wires, tuple(gates))
-    top = 0 if upper is None else grid.tops[1 if port_rows(upper) else 0]
+    gates_above = 1 if upper and port_rows(upper) else 0
+    top = grid.tops[gates_above] if upper else 0
     bottom = top + len(piece.picture)
     board = Heyawake(without=["connected"], **{name: layer[:bottom] for name, layer in grid.board().items()})
 
@@ -127,33 +136,49 @@ def _fillings_in_stack(pieces: TileSet, upper: Tile | None, piece: Tile) -> Iter
 
 
 def _unstored(table: FillingTable) -> Iterator[Fault]:
+    """A fault for each filling of a table that is not the one stored for its truth row."""
     piece = table.tile
+    stored = dict(zip(piece.rows, piece.fillings))
     for row, picture in table.fillings:
-        if picture != dict(zip(piece.rows, piece.fillings)).get(row or ()):
+        if picture != stored.get(row or ()):
             yield Fault(f"a filling is not the stored one ({table.setting})", piece, picture, row)
 
 
 def _compact_boards(pieces: TileSet) -> Iterator[Fault]:
-    """The field of wires, which no gadget's table covers: crossings, soldering points, and a cut."""
+    """Test on whole boards what no gadget's table covers: the field of wires."""
     wires = tuple(UprightWire(column + 1, column) for column in range(4))
-    gates = StackedPiece("or3", (0, 1, 2)), StackedPiece("differ", (3, 1))
+    clause = StackedPiece("or3", (0, 1, 2))
+
+    # Crossings and soldering points.
+    gates = clause, StackedPiece("differ", (3, 1))
     rows = [row for row in product((0, 1), repeat=4) if any(row[:3]) and row[1] != row[3]]
     for without in pieces.variants:
         yield from _board_faults(CompactGrid(pieces, wires, gates), without, rows)
+
+    # Each piece that negates an input.
     for piece in pieces.pieces.values():
-        if any(negated := negated_inputs(piece)):
+        negated = negated_inputs(piece)
+        if any(negated):
             grid = CompactGrid(pieces, wires[: len(negated)], (StackedPiece(piece.name, tuple(range(len(negated)))),))
-            values = sorted(tuple(value ^ flip for value, flip in zip(row, negated)) for row in piece.rows)
+            rows = sorted(tuple(value ^ flip for value, flip in zip(row, negated)) for row in piece.rows)
             for without in pieces.variants:
-                yield from _board_faults(grid, without, values)
-    if frozenset({"connected"}) in pieces.variants:
-        grid = CompactGrid(pieces, (*wires[:3], UprightWire(4, 1, 4)), (gates[0], StackedPiece("differ", (0, 3))))
+                yield from _board_faults(grid, without, rows)
+
+    # A cut, below which a fourth wire takes over the second one's column.
+    unconnected = frozenset({"connected"})
+    if unconnected in pieces.variants:
+        below_cut = UprightWire(literal=4, column=1, start=4)
+        grid = CompactGrid(pieces, (*wires[:3], below_cut), (clause, StackedPiece("differ", (0, 3))))
         rows = [row for row in product((0, 1), repeat=4) if any(row[:3]) and row[0] != row[3]]
-        yield from _board_faults(grid, frozenset({"connected"}), rows)
+        yield from _board_faults(grid, unconnected, rows)
 
 
 def _paper_boards(proof: Proof) -> Iterator[Fault]:
-    for count, clauses in (4, ((1, 2, 3, 4),)), (4, ((-1, -2, -3, -4),)), (1, ((1,), (-1,))):
+    """Test the paper's grid on three formulas. Each that passes adds a table to the proof."""
+    plain = ((1, 2, 3, 4),)
+    negated = ((-1, -2, -3, -4),)
+    unsatisfiable = ((1,), (-1,))
+    for count, clauses in (4, plain), (4, negated), (1, unsatisfiable):
         rows = [
             row
             for row in product((0, 1), repeat=count)
@@ -169,11 +194,11 @@ def _paper_boards(proof: Proof) -> Iterator[Fault]:
 
 
 def _board_faults(grid: CompactGrid | PaperGrid, without: frozenset[str], rows: list[TruthRow]) -> Iterator[Fault]:
+    """A fault unless a board's solutions are just the grid's stored ones for these truth rows, which are sorted."""
     progress.report(f"proving {grid.pieces.name}: a whole board")
     found = list(islice(solutions(Heyawake(without=without, **grid.board())), len(rows) + 1))
     read = [tuple(grid.read(solution.cells)) for solution in found]
-    if sorted(read) != rows or not all(np.array_equal(s.cells, grid.solution(r)) for s, r in zip(found, read)):
-        size = f"{grid.shape[0]} by {grid.shape[1]}"
-        yield Fault(
-            f"the solutions of a test board of {size} are not its {len(rows)} stored ones {rules_text(without)}"
-        )
+    is_stored = (np.array_equal(solution.cells, grid.solution(row)) for solution, row in zip(found, read))
+    if sorted(read) != rows or not all(is_stored):
+        board = f"a test board of {grid.shape[0]} by {grid.shape[1]}"
+        yield Fault(f"the solutions of {board} are not its {len(rows)} stored ones {rules_text(without)}")

@@ -29,6 +29,8 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False)
 class Tiled(Construction):
+    """A board of square tiles: a plan, the tile that stands on each of its squares, and the stamper of their set."""
+
     kind = "tiles"
     argued = "The one induction over the squares in reading order, which carries the tiles' proof to every board."
     has_bands = False
@@ -56,8 +58,8 @@ class Tiled(Construction):
 
     @cached_property
     def _probes(self) -> Array:
-        """One east or south port of each variable: rows of literal, side, row and column."""
-        literals = np.stack([self.plan.east, self.plan.south])
+        """Where each variable is read: one of its east or south ports, as a line of literal, side, row and column."""
+        literals = np.stack([self.plan.east, self.plan.south])  # in the order of SIDES
         variables, first = np.unique(np.abs(literals), return_index=True)
         first = first[variables > 0]
         sides, rows, columns = np.unravel_index(first, literals.shape)
@@ -70,13 +72,16 @@ class Tiled(Construction):
             literals, sides, rows, columns = self._probes[codes == code].T
             states = self.stamper.read(cells, self.tiles.tiles[code], rows, columns)
             on_port = (states >> sides) & 1
-            values.update(zip(np.abs(literals).tolist(), np.where(literals < 0, 1 - on_port, on_port).tolist()))
+            of_variable = np.where(literals < 0, 1 - on_port, on_port)
+            values.update(zip(np.abs(literals).tolist(), of_variable.tolist()))
         return values
 
     def gadgets(self, relations: Mapping[int, Relation]) -> Iterator[Gadget]:
-        ports, pitch = self.plan.ports(), self.tiles.pitch
+        ports = self.plan.ports()
+        pitch = self.tiles.pitch
         for row, column in np.argwhere(ports.any(axis=0)).tolist():
-            tile, part = self.tiles.tiles[self.codes[row, column]], int(self.plan.part[row, column])
+            tile = self.tiles.tiles[self.codes[row, column]]
+            part = int(self.plan.part[row, column])
             served = part if part >= 0 and relations[part].kind != "free" else -1
             zone = Zone(*self.stamper.corner(row, column), pitch, pitch, relation=served)
             literals = list(filter(None, ports[:, row, column].tolist()))
@@ -84,9 +89,11 @@ class Tiled(Construction):
 
     def zones(self, relations: Mapping[int, Relation]) -> Iterator[Zone]:
         for zone, _, literals, *_ in self.gadgets(relations):
-            yield from (
-                [zone] if zone.relation >= 0 else (zone._replace(variable=v) for v in sorted({*map(abs, literals)}))
-            )
+            if zone.relation >= 0:
+                yield zone
+            else:
+                for variable in sorted(set(map(abs, literals))):
+                    yield zone._replace(variable=variable)
 
     def trace(self, numbering: Numbering) -> Trace:
         return trace_tiles(self.stamper, self.plan, self.codes, numbering)
@@ -105,17 +112,21 @@ class Tiled(Construction):
         return {"tiles": self.tiles.name, **sizes, "roles": dict(sorted(roles.items())), "crossings": plan.crossings}
 
     def unused_tiles(self) -> list[Tile]:
-        """Of the user's own tiles. One that every set needs is not worth a word."""
+        """Those of a user's own tiles that stand nowhere, unless every set needs them."""
 
-        def is_a_choice(tile: Tile) -> bool:
-            others = Offers.of(self.tiles.tiles.keys() - replace(self.tiles, listed=(tile,)).tiles.keys())
+        def codes_of(tile: Tile) -> set[int]:
+            """The codes of a listed tile, and of its images under the set's symmetries."""
+            return set(replace(self.tiles, listed=(tile,)).tiles)
+
+        def is_optional(tile: Tile) -> bool:
+            others = Offers.of(self.tiles.tiles.keys() - codes_of(tile))
             return tile.role not in ("blank", "constant") and not others.lacking()
 
         sets = map(gadgets.load, gadgets.SETS.get(self.tiles.puzzle, ()))
         shipped = {(tile.code, tile.picture) for tiles in sets for tile in tiles.tiles.values()}
-        own = [tile for tile in self.tiles.listed if (tile.code, tile.picture) not in shipped and is_a_choice(tile)]
+        own = [tile for tile in self.tiles.listed if (tile.code, tile.picture) not in shipped and is_optional(tile)]
         placed = set(np.unique(self.codes).tolist())
-        return [tile for tile in own if placed.isdisjoint(replace(self.tiles, listed=(tile,)).tiles)]
+        return [tile for tile in own if placed.isdisjoint(codes_of(tile))]
 
     def to_json(self) -> dict[str, Any]:
         used = self.tiles.only(np.unique(self.codes).tolist())

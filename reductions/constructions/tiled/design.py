@@ -36,6 +36,8 @@ _SMALL = 100  # relations; so few are laid out even when over the limit, so that
 
 
 class _Saved(msgspec.Struct):
+    """What `Tiled.to_json` writes. `squares` has each square's index among the tiles, and the rest is the plan."""
+
     kind: Literal["tiles"]
     tiles: list[str]
     squares: Grid
@@ -45,8 +47,12 @@ class _Saved(msgspec.Struct):
 
 
 class SquareTiles(Design):
+    """The design that lays a formula out as a plan, and stamps that with a set of square tiles."""
+
     def stamper(self, tiles: TileSet) -> Stamper:
-        return (FacesStamper if FacesStamper.stamps(tiles) else Stamper)(self.kind, tiles)
+        if FacesStamper.stamps(tiles):
+            return FacesStamper(self.kind, tiles)
+        return Stamper(self.kind, tiles)
 
     def prove(self, tiles: TileSet) -> Proof:
         from reductions.tiles.proof.window.proving import prove
@@ -58,20 +64,23 @@ class SquareTiles(Design):
 
         return prove_once(self.stamper(tiles))
 
-    def build(self, order: BuildRequest) -> Iterator[Built]:
-        formula = order.source.formula
+    def build(self, request: BuildRequest) -> Iterator[Built]:
+        formula = request.source.formula
         if isinstance(formula, DrawnFormula):
-            return self._as_drawn(formula, order.sets)
-        return self._laid_out(order, max(order.max_cells, DEFAULT_MAX_CELLS))
+            return self._as_drawn(formula, request.sets)
+        return self._laid_out(request, max(request.max_cells, DEFAULT_MAX_CELLS))
 
-    def rivals(self, order: BuildRequest, cells: int) -> Iterator[Built]:
-        hopeful = [it for it in order.sets if hoped_squares(order.source, Offers.of(it.tiles)) * it.pitch**2 < cells]
-        with suppress(TooLargeError):
-            if hopeful:
-                yield from self._laid_out(order._replace(sets=hopeful), min(cells, order.max_cells))
+    def rivals(self, request: BuildRequest, cells: int) -> Iterator[Built]:
+        def hoped_cells(tiles: TileSet) -> float:
+            return hoped_squares(request.source, Offers.of(tiles.tiles)) * tiles.pitch**2
+
+        hopeful = [tiles for tiles in request.sets if hoped_cells(tiles) < cells]
+        if hopeful:
+            with suppress(TooLargeError):
+                yield from self._laid_out(request._replace(sets=hopeful), min(cells, request.max_cells))
 
     def _as_drawn(self, formula: DrawnFormula, sets: Sequence[TileSet]) -> Iterator[Built]:
-        """With the set that the drawing names, or else with the smallest that has its tiles."""
+        """Stamp a user's own plan, with the set that it names, or else with the smallest that has its tiles."""
         refusals = []
         for tiles in sorted(sets, key=lambda tiles: (tiles.name != formula.drawing.tiles, tiles.pitch)):
             try:
@@ -83,12 +92,15 @@ class SquareTiles(Design):
             return
         raise max(refusals, key=lambda error: (error.line, error.column))  # that of the set which got furthest
 
-    def _laid_out(self, order: BuildRequest, room: int) -> Iterator[Built]:
-        """The likeliest set goes first. Its plan shows which others have a chance, and its size cuts them short."""
-        source = order.source
-        offers = {tiles: Offers.of(tiles.tiles) for tiles in order.sets}
+    def _laid_out(self, request: BuildRequest, room: int) -> Iterator[Built]:
+        """Lay the formula out on each set that has a chance to stay within `room` cells.
+
+        The likeliest set goes first. Its plan shows which others have a chance, and its size cuts them short.
+        """
+        source = request.source
+        offers = {tiles: Offers.of(tiles.tiles) for tiles in request.sets}
         if len(source.tidy.relations) > _SMALL:
-            _require_room(order, offers)
+            _require_room(request, offers)
         likely, unlikely = _by_promise(source, offers)
         refusals = []
         best: Layout | None = None
@@ -99,17 +111,19 @@ class SquareTiles(Design):
             if tiles in likely and best and not may_fit(source, offers[tiles], most_squares, best):
                 continue
             try:
-                layout = lay_out(source, offers[tiles], order.effort, most_squares)
+                layout = lay_out(source, offers[tiles], request.effort, most_squares)
             except NoRoomError as error:
                 refusals.append(max(error.squares * tiles.pitch**2, room))
                 continue
             network, plan = layout
             tiled = Tiled(self.stamper(tiles), plan, plan.codes(network.relations))
-            if not best or math.prod(tiled.shape) < room:
-                best, room = layout, min(room, math.prod(tiled.shape))
+            cells = math.prod(tiled.shape)
+            if not best or cells < room:
+                best = layout
+                room = min(room, cells)
             yield network, tiled
         if not best:
-            raise too_many_cells(f"more than {min(refusals):,} cells", order.max_cells)
+            raise too_many_cells(f"more than {min(refusals):,} cells", request.max_cells)
 
     def restore(self, saved: dict[str, Any], variables: int) -> Tiled:
         parts = msgspec.convert(saved, _Saved)
@@ -131,13 +145,13 @@ class SquareTiles(Design):
 
     def specimens(self, sets: Sequence[TileSet], width: int) -> list[Specimen]:
         stamper = self.stamper(sets[0])
-        return [specimen_of(stamper, it, frozenset()) for it in sets[0].tiles.values() if len(it.ports) == width]
+        return [specimen_of(stamper, tile, frozenset()) for tile in sets[0].tiles.values() if len(tile.ports) == width]
 
 
 def _by_promise(source: Source, offers: dict[TileSet, Offers]) -> tuple[list[TileSet], list[TileSet]]:
-    """First the sets that have most of the relations that the formula needs.
+    """Sort the sets into the likely ones, with the best first, and the unlikely ones.
 
-    Apart from those come the sets with a larger pitch than another, and with no such relation that it lacks.
+    A set is unlikely if another has a smaller pitch, and tiles for all the needed relations that it has tiles for.
     """
     needs = {(kind, len(literals)) for kind, literals, _ in source.narrow.relations.values()}
     if any(lowering.gate_steps(source.narrow)):
@@ -145,18 +159,25 @@ def _by_promise(source: Source, offers: dict[TileSet, Offers]) -> tuple[list[Til
     if source.rotation is None:
         needs |= {("cross", 4), ("xor", 3), ("one", 3)}
     native = {tiles: {need for need in needs if offered.has(*need)} for tiles, offered in offers.items()}
-    unlikely = [it for it in offers if any(other.pitch < it.pitch and native[other] >= native[it] for other in offers)]
+
+    def is_outdone(tiles: TileSet) -> bool:
+        return any(other.pitch < tiles.pitch and native[other] >= native[tiles] for other in offers)
+
+    def rank(tiles: TileSet) -> tuple[bool, int]:
+        """A crossing that is needed counts first, and then the number of needed relations."""
+        has_needed_crossing = offers[tiles].crossing and ("cross", 4) in needs
+        return not has_needed_crossing, -len(native[tiles])
+
+    unlikely = [tiles for tiles in offers if is_outdone(tiles)]
     likely = [tiles for tiles in offers if tiles not in unlikely]
-    return sorted(
-        likely, key=lambda tiles: (not (offers[tiles].crossing and ("cross", 4) in needs), -len(native[tiles]))
-    ), unlikely
+    return sorted(likely, key=rank), unlikely
 
 
-def _require_room(order: BuildRequest, offers: dict[TileSet, Offers]) -> None:
+def _require_room(request: BuildRequest, offers: dict[TileSet, Offers]) -> None:
     """Refuse at once what no set can fit. The cheaper estimate goes first."""
-    relations = len(order.source.tidy.relations) // 3  # a gate is three clauses
+    relations = len(request.source.tidy.relations) // 3  # a gate is three clauses
     least = relations * min(tiles.pitch for tiles in offers) ** 2
-    if least <= order.max_cells:
-        least = min(least_squares(order.source, offered) * tiles.pitch**2 for tiles, offered in offers.items())
-    if least > order.max_cells:
-        raise too_many_cells(f"more than {least:,} cells", order.max_cells)
+    if least <= request.max_cells:
+        least = min(least_squares(request.source, offered) * tiles.pitch**2 for tiles, offered in offers.items())
+    if least > request.max_cells:
+        raise too_many_cells(f"more than {least:,} cells", request.max_cells)

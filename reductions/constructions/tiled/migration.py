@@ -1,4 +1,4 @@
-"""The second half of `gadgets/migration.py`: saved reductions with the retired set `lits` still decode."""
+"""Stamps the retired set `lits`, so that reductions saved with it still decode. `gadgets/migration.py` reads it."""
 
 from __future__ import annotations
 
@@ -17,12 +17,17 @@ _LETTERS = 128  # region numbers set aside for each square
 
 
 class FacesStamper(Stamper):
-    """A letter is a region. Dots join across the seams into faces, each of which must link up one pendant, `*`."""
+    """Stamps LITS tiles whose regions run on from tile to tile.
+
+    In a picture, a letter is a region. Dots join across the seams into *faces*, each of which must link up one
+    pendant, `*`.
+    """
 
     unprovable = "regions that run on from tile to tile have no bound, so no window holds them"
 
     @staticmethod
     def stamps(tiles: TileSet) -> bool:
+        """Whether a set is of this kind."""
         return (tiles.puzzle, tiles.planes) == ("lits", ("faces",))
 
     def __init__(self, kind: type[Puzzle], tiles: TileSet) -> None:
@@ -30,11 +35,15 @@ class FacesStamper(Stamper):
         self.tiles = tiles
 
     def _letters(self, codes: Array) -> tuple[Array, Array]:
-        """Each cell's, and where the pendants go: all faces on the border are one, and it keeps the corner's."""
+        """The letter of each cell, and the mask of the cells that go to the outer face.
+
+        All faces on the border are one, which keeps only the pendant in the corner.
+        """
         tiles, index = self.used(codes)
         letters = paste([characters(tile.picture) for tile in tiles], index)
         on_border = np.zeros(letters.shape, bool)
-        on_border[-self.pitch :, : -self.pitch] = on_border[: -self.pitch, -self.pitch :] = True
+        on_border[-self.pitch :, : -self.pitch] = True  # the last row of squares, but for the corner
+        on_border[: -self.pitch, -self.pitch :] = True  # and the last column
         return letters, on_border & np.isin(letters, list(b".*"))
 
     def layers(self, codes: Array) -> Layers:
@@ -45,5 +54,6 @@ class FacesStamper(Stamper):
 
     def solution(self, codes: Array, states: Array) -> Array:
         cells = super().solution(codes, states)
-        cells[1:-1, 1:-1][self._letters(codes)[1]] = 0
+        _, in_outer_face = self._letters(codes)
+        cells[1:-1, 1:-1][in_outer_face] = 0
         return cells

@@ -16,10 +16,19 @@ from reductions.support.grid import STEPS, Array
 from reductions.tiles.stamper import Stamper, paste
 
 _INNER = len(SIDES)  # in place of a side, for what follows no single port
+_OPPOSITE_SIDES = (0, 2), (1, 3)
 
 
 class _TileSignal:
-    """What moves in one tile."""
+    """What moves in one tile.
+
+    Attributes:
+        side: for each place, the index of the side whose port it follows, or `_INNER`, or `FIXED`.
+        states: the two digits that each place on a wire can have.
+        points: the places that move, as x and y. If none does, the tile's middle stands in.
+        sides: the entry in `side` for each point.
+        lines: those that join the points up, each after the side whose colour it takes.
+    """
 
     def __init__(self, stamper: Stamper, tile: Tile) -> None:
         kind = stamper.kind.answer
@@ -38,12 +47,15 @@ class _TileSignal:
         self.points = kind.centres(np.argwhere(moving))
         self.sides = self.side[moving]
         if not moving.any():
-            self.points, self.sides = np.full((1, 2), stamper.pitch / 2), np.array([_INNER])
-        self.lines = list(self._lines(crossing=len(tile.ports) == len(SIDES) and len(tile.rows) == len(SIDES)))
+            self.points = np.full((1, 2), stamper.pitch / 2)
+            self.sides = np.array([_INNER])
+        is_crossing = len(tile.ports) == len(SIDES) and len(tile.rows) == 2 * 2  # two wires, each with two values
+        self.lines = list(self._lines(is_crossing))
 
-    def _lines(self, crossing: bool) -> Iterator[tuple[int, Array]]:
-        """Each with the side whose colour it takes. In a crossing, the two wires are joined up separately."""
-        for sides in [(0, 2), (1, 3)] if crossing else [range(_INNER + 1)]:
+    def _lines(self, is_crossing: bool) -> Iterator[tuple[int, Array]]:
+        """Join the points up by a spanning tree. In a crossing, each of the two wires gets its own."""
+        wires = _OPPOSITE_SIDES if is_crossing else [range(_INNER + 1)]
+        for sides in wires:
             chosen = np.flatnonzero(np.isin(self.sides, sides))
             for ends in shortest_tree(self.points[chosen]):
                 pair = chosen[list(ends)]
@@ -56,12 +68,10 @@ class _TileSignal:
 
 
 def trace_tiles(stamper: Stamper, plan: Plan, codes: Array, numbering: Numbering) -> Trace:
+    """Trace a board of square tiles. A place belongs to the variable whose port it follows, or else to its square."""
     tiles, index = stamper.used(codes)
-    squares = [_TileSignal(stamper, tile) for tile in tiles]
-    by_side = np.array([FIXED, *numbering.variables[1:]])[np.abs(plan.ports())]
-    inner = np.where(plan.part == CROSSING, numbering.variables[0], by_side.max(axis=0))
-    inner[plan.part >= 0] = np.take(numbering.relations, plan.part[plan.part >= 0])
-    by_side = np.concatenate([by_side, [inner], [np.full_like(inner, FIXED)]])
+    signals = [_TileSignal(stamper, tile) for tile in tiles]
+    owners = _owners_by_side(plan, numbering)
 
     def pasted(blocks: Sequence[Array]) -> Array:
         return np.array([paste([block[plane] for block in blocks], index) for plane in range(len(blocks[0]))])
@@ -70,28 +80,39 @@ def trace_tiles(stamper: Stamper, plan: Plan, codes: Array, numbering: Numbering
         after = np.subtract(stamper.shape(*codes.shape), inside.shape[1:]) - stamper.origin + stamper.kind.margin
         return np.pad(inside, [(0, 0), *((stamper.origin, size) for size in after)], constant_values=fill)
 
-    sides = pasted([square.side for square in squares])
-    rows, columns = (np.arange(size) // stamper.pitch for size in sides.shape[1:])
-    owner = framed(by_side.astype(np.int32)[sides, rows[:, None], columns], FIXED)
-    states = np.array([framed(pasted([square.states[state] for square in squares]), 0) for state in (0, 1)])
+    sides = pasted([signal.side for signal in signals])
+    rows, columns = (np.arange(size) // stamper.pitch for size in sides.shape[1:])  # the square of each line of cells
+    owner = framed(owners.astype(np.int32)[sides, rows[:, None], columns], FIXED)
+    states = np.array([framed(pasted([signal.states[state] for signal in signals]), 0) for state in (0, 1)])
 
     @cache
     def link(first: int, second: int, side: int) -> Array:
         """The shortest line from a tile to its neighbour on a side."""
-        here = squares[first].ends(side)
-        there = squares[second].ends(SIDES.index(OPPOSITE[SIDES[side]])) + stamper.pitch * np.array(STEPS[side][::-1])
-        a, b = divmod(int(np.linalg.norm(here[:, None] - there, axis=2).argmin()), len(there))
-        return np.concatenate([here[a], there[b]])
+        facing = SIDES.index(OPPOSITE[SIDES[side]])
+        here = signals[first].ends(side)
+        there = signals[second].ends(facing) + stamper.pitch * np.array(STEPS[side][::-1])
+        distances = np.linalg.norm(here[:, None] - there, axis=2)
+        start, end = divmod(int(distances.argmin()), len(there))
+        return np.concatenate([here[start], there[end]])
 
     paths: dict[int, list[Segment]] = defaultdict(list)
-    for row, column in np.argwhere(inner != FIXED).tolist():
-        lines = list(squares[index[row, column]].lines)
+    for row, column in np.argwhere(owners[_INNER] != FIXED).tolist():
+        own = index[row, column]
+        lines = list(signals[own].lines)
         for side in map(SIDES.index, "ES"):
-            if SIDES[side] in tiles[index[row, column]].ports:
-                lines.append(
-                    (side, link(index[row, column], index[row + STEPS[side][0], column + STEPS[side][1]], side))
-                )
-        corner = np.tile(stamper.corner(row, column)[::-1], 2)
+            if SIDES[side] in tiles[own].ports:
+                down, across = STEPS[side]
+                lines.append((side, link(own, index[row + down, column + across], side)))
+        corner = np.tile(stamper.corner(row, column)[::-1], 2)  # as x and y, for both ends of a line
         for side, line in lines:
-            paths[int(by_side[side, row, column])].append(tuple((corner + line).tolist()))
+            paths[int(owners[side, row, column])].append(tuple((corner + line).tolist()))
     return Trace(owner, states, paths, {})
+
+
+def _owners_by_side(plan: Plan, numbering: Numbering) -> Array:
+    """For each value that `_TileSignal.side` can have, the owner on each square. `FIXED`, being -1, picks the last."""
+    at_ports = np.array([FIXED, *numbering.variables[1:]])[np.abs(plan.ports())]
+    inner = np.where(plan.part == CROSSING, numbering.variables[0], at_ports.max(axis=0))
+    has_relation = plan.part >= 0
+    inner[has_relation] = np.take(numbering.relations, plan.part[has_relation])
+    return np.concatenate([at_ports, [inner], [np.full_like(inner, FIXED)]])

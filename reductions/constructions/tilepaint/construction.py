@@ -1,4 +1,4 @@
-"""Where the two Tilepaint boards show their variables, and where their relations."""
+"""The two Tilepaint boards as constructions: where they show their variables, and where their relations."""
 
 from __future__ import annotations
 
@@ -22,14 +22,19 @@ if TYPE_CHECKING:
 
 
 class _SumBoard(Probed):
+    """What the two boards share. Each relation is the sum of a column."""
+
     @staticmethod
     @abstractmethod
-    def specimen(kind: str, negated: Sequence[bool], without: frozenset[str]) -> Specimen: ...
+    def specimen(kind: str, negated: Sequence[bool], without: frozenset[str]) -> Specimen:
+        """A small board for one relation of this kind, whose literals are negated or not."""
 
     def gadgets(self, relations: Mapping[int, Relation]) -> Iterator[Gadget]:
         for zone in self.zones(relations):
-            if not zone.variable and 0 < len(relations[zone.relation].literals) <= len(PORT_NAMES):
-                kind, literals, _ = relations[zone.relation]
+            if zone.variable:
+                continue
+            kind, literals, _ = relations[zone.relation]
+            if 0 < len(literals) <= len(PORT_NAMES):
                 key = kind, tuple(literal < 0 for literal in literals)
                 yield Gadget(zone, kind, literals, key, partial(self.specimen, *key))
 
@@ -40,6 +45,8 @@ class _SumBoard(Probed):
 
 
 class Equations(EquationGrid, _SumBoard):
+    """The board for any formula. Variable v has the rows 3v - 2 and 3v - 1, and each relation has two columns."""
+
     kind = "equations"
 
     @staticmethod
@@ -53,16 +60,20 @@ class Equations(EquationGrid, _SumBoard):
         return [Probe(3 * variable - 1, variable - 1, variable) for variable in range(1, self.variables + 1)]
 
     def zones(self, relations: Mapping[int, Relation]) -> Iterator[Zone]:
-        yield from (Zone(3 * variable - 2, 0, 2, self.shape[1], variable) for variable in range(1, self.variables + 1))
+        height, width = self.shape
+        for variable in range(1, self.variables + 1):
+            yield Zone(top=3 * variable - 2, left=0, height=2, width=width, variable=variable)
         for index, equation in enumerate(self.equations):
             if relations[equation.relation].kind != "free":
-                yield Zone(0, self.corner[1] + 2 * index, self.shape[0], 2, relation=equation.relation)
+                yield Zone(top=0, left=self.corner[1] + 2 * index, height=height, width=2, relation=equation.relation)
 
     def to_json(self) -> dict[str, Any]:
         return {"variables": self.variables, "equations": self.equations}
 
 
 class TripleRows(TripleGrid, _SumBoard):
+    """The paper's board for a three-dimensional matching: a row for each triple, and a column for each element."""
+
     kind = "triples"
     signal = "A triple's row has its three elements painted, or a spare tile. An element's column has the sum 1."
 
@@ -80,8 +91,10 @@ class TripleRows(TripleGrid, _SumBoard):
 
     def zones(self, relations: Mapping[int, Relation]) -> Iterator[Zone]:
         height, width = self.shape
-        yield from (Zone(row, 0, 1, width, row + 1) for row in range(height))
-        yield from (Zone(0, self.column(element), height, 1, relation=element) for element in range(3 * self.size))
+        for row in range(height):
+            yield Zone(top=row, left=0, height=1, width=width, variable=row + 1)
+        for element in range(3 * self.size):
+            yield Zone(top=0, left=self.column(element), height=height, width=1, relation=element)
 
     def to_json(self) -> dict[str, Any]:
         return {"size": self.size, "triples": self.triples}

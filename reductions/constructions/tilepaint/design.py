@@ -28,6 +28,7 @@ from reductions.formula.network import Network
 from reductions.support.errors import listed, quoted
 
 _GADGETS = {"clause": ("or", 3), "or2": ("or", 2), "or3": ("or", 3), "one3": ("one", 3), "not": ("xor", 2)}
+"""The kind and the width of the relation that each of a user's words stands for."""
 
 
 class _SavedEquations(msgspec.Struct, tag_field="kind", tag=Equations.kind):
@@ -41,18 +42,20 @@ class _SavedTriples(msgspec.Struct, tag_field="kind", tag=TripleRows.kind):
 
 
 class RowsAndColumns(Design):
+    """Tilepaint's design. A matching problem gets the paper's board, and any other formula a board of equations."""
+
     needs_tiles = False
 
-    def build(self, order: BuildRequest) -> Iterator[Built]:
-        formula = order.source.formula
+    def build(self, request: BuildRequest) -> Iterator[Built]:
+        formula = request.source.formula
         if formula.matching and formula.matching.triples:
             yield Network.of(formula), TripleRows(*formula.matching)
             return
-        network = order.source.tidy.copy()
+        network = request.source.tidy.copy()
         lowering.close_ends(network, 1)
         lowering.ensure_clause(network)
-        equations = tuple(Equation.of(number, it.kind, it.literals) for number, it in network.relations.items())
-        yield network, Equations(network.variables, equations)
+        equations = [Equation.of(number, kind, literals) for number, (kind, literals, _) in network.relations.items()]
+        yield network, Equations(network.variables, tuple(equations))
 
     def restore(self, saved: dict[str, Any], variables: int) -> Construction:
         parts = msgspec.convert(saved, _SavedEquations | _SavedTriples)

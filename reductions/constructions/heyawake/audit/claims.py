@@ -22,40 +22,48 @@ from reductions.constructions.replay import Replay
 from reductions.constructions.specimens import Zone
 from reductions.formula.model import holds, truths
 from reductions.support.grid import Array
-from reductions.support.sat import FALSE, TRUE
+from reductions.support.sat import FALSE
 
 
 class Demand(NamedTuple):
+    """What one gadget must enforce, and no more."""
+
     zone: Zone
     literal: int  # holds for the values of the wires that the gadget must allow
-    text: str
+    text: str  # the flaw to report if it is not enforced
 
 
 class Claim(NamedTuple):
-    functions: Functions
-    cells: Array  # a literal for each
-    probes: list[Probe]
+    """That a board's solutions are `cells`, under just those values of the wires for which all demands hold."""
+
+    functions: Functions  # what the literals of the cells and the demands stand for
+    cells: Array  # for each, the literal that it is black
+    probes: list[Probe]  # for each wire, the cell that defines its value
     demands: list[Demand]
-    windows: Windows
+    windows: Windows  # in which to look for a proof
 
 
-def claim_of(grid: GridHints, network: Replay) -> Claim:
-    """If it is true, the board's solutions are the network's models. Raises `FlawError` if they would not be."""
-    probes = grid.probes
-    gadgets = [SolderedGate(zone, tuple(dict.fromkeys(wires))) for zone, wires in grid.gates]
+def claim_of(hints: GridHints, network: Replay) -> Claim:
+    """Turn the compiler's hints into a claim whose truth would make the board's solutions the network's models.
+
+    Raises `FlawError` if it would not. That each relation has a gadget is left to the caller to check.
+    """
+    probes = hints.probes
+    gadgets = [SolderedGate(zone, tuple(dict.fromkeys(wires))) for zone, wires in hints.gates]  # no wire twice
     functions = Functions(len(probes))
     demands = [_demand(gadget, probes, network, functions) for gadget in gadgets]
     _require_one_wire_each(probes, gadgets, network.variables)
-    cells = _wire_cells(grid, len(probes))
-    for (zone, wires), fillings in zip(gadgets, _gadget_fillings(grid, gadgets, len(probes))):
-        tables, index = np.unique(fillings.reshape(2 ** len(wires), -1), axis=1, return_inverse=True)
+
+    cells = _wire_cells(hints, len(probes))
+    for (zone, wires), fillings in zip(gadgets, _gadget_fillings(hints, gadgets, len(probes))):
+        by_row_and_cell = fillings.reshape(2 ** len(wires), -1)
+        tables, table_at = np.unique(by_row_and_cell, axis=1, return_inverse=True)
         literals = [functions.literal(_literals(wires), table.reshape((2,) * len(wires))) for table in tables.T]
-        cells[zone.cells] = np.array(literals)[index].reshape(zone.height, zone.width)
+        cells[zone.cells] = np.array(literals)[table_at].reshape(zone.height, zone.width)
     for wire, (row, column, literal) in enumerate(probes):
-        require(
-            cells[row, column] == FIRST_WIRE + wire, f"cell ({row}, {column}) does not show variable {abs(literal)}"
-        )
-    return Claim(functions, cells, probes, demands, grid.windows)
+        is_its_wire = cells[row, column] == FIRST_WIRE + wire
+        require(is_its_wire, f"cell ({row}, {column}) does not show variable {abs(literal)}")
+    return Claim(functions, cells, probes, demands, hints.windows)
 
 
 def _literals(wires: Sequence[int]) -> list[int]:
@@ -63,7 +71,7 @@ def _literals(wires: Sequence[int]) -> list[int]:
 
 
 def _demand(gadget: SolderedGate, probes: list[Probe], network: Replay, functions: Functions) -> Demand:
-    """The gadget's wires agree where they carry one variable, and they keep its relation."""
+    """What a gadget must enforce: that its wires agree where they carry one variable, and keep its relation."""
     zone, wires = gadget
     place = f"the gadget at cell ({zone.top}, {zone.left})"
     kind, literals = network.relation(zone.relation, place) if zone.relation >= 0 else ("free", ())
@@ -72,46 +80,55 @@ def _demand(gadget: SolderedGate, probes: list[Probe], network: Replay, function
     allowed = np.zeros((2,) * len(wires), bool)
     for row in np.ndindex(allowed.shape):
         values = {abs(literal): value ^ (literal < 0) for literal, value in zip(carried, row)}
-        allowed[row] = truths(carried, values) == list(row) and holds(kind, truths(literals, values))
+        wires_agree = truths(carried, values) == list(row)
+        allowed[row] = wires_agree and holds(kind, truths(literals, values))
     text = f"{kind}{list(literals)}" if zone.relation >= 0 else f"that the wires {carried} agree"
     return Demand(zone, functions.literal(_literals(wires), allowed), f"{place} does not enforce {text}")
 
 
 def _require_one_wire_each(probes: list[Probe], gadgets: list[SolderedGate], variables: int) -> None:
+    """Each variable must have wires, which gadgets tie all together. Then the wires' values are just the variables'."""
     tied: UnionFind[int] = UnionFind()
     for _, wires in gadgets:
         for first, second in product(wires, wires):
             if abs(probes[first].literal) == abs(probes[second].literal):
                 tied.union(first, second)
-    groups = Counter(abs(probes[root].literal) for root in {tied[wire] for wire in range(len(probes))})
+    roots = {tied[wire] for wire in range(len(probes))}
+    groups = Counter(abs(probes[root].literal) for root in roots)
     for variable in sorted({*groups, *range(1, variables + 1)}):
         wanted = int(0 < variable <= variables)
         require(groups[variable] == wanted, f"variable {variable} has {groups[variable]} wires that nothing ties")
 
 
-def _wire_cells(grid: GridHints, wires: int) -> Array:
-    """The literal of each cell that follows one wire. Its number shows when each wire takes a bit of its own."""
-    numbers = FIRST_WIRE + np.arange(wires)
-    at_rest = grid.shading([0] * wires).astype(bool)
+def _wire_cells(hints: GridHints, wires: int) -> Array:
+    """Guess the literal of each cell that is constant or follows one wire.
+
+    The board is shaded once for each binary digit of the wires' literals, with each wire set to its own digit. The
+    shadings in which a cell changes then spell out the literal of the wire that it follows.
+    """
+    literals = FIRST_WIRE + np.arange(wires)
+    at_rest = hints.shading([0] * wires).astype(bool)
     followed = np.zeros(at_rest.shape, np.int32)
-    for bit in range(int(numbers[-1]).bit_length()):
-        followed[grid.shading((numbers >> bit & 1).tolist()) != at_rest] += 1 << bit
-    followed[(followed < FIRST_WIRE) | (followed > numbers[-1])] = FALSE
-    return np.where(at_rest, np.int32(FALSE), np.int32(TRUE)) * followed
+    for bit in range(int(literals[-1]).bit_length()):
+        digits = (literals >> bit) & 1
+        followed[hints.shading(digits.tolist()) != at_rest] += 1 << bit
+    # So far, this is the literal that a cell differs from its colour at rest. It is negated where that is black.
+    followed[(followed < FIRST_WIRE) | (followed > literals[-1])] = FALSE
+    return np.where(at_rest, np.int32(-1), np.int32(1)) * followed
 
 
-def _gadget_fillings(grid: GridHints, gadgets: list[SolderedGate], wires: int) -> list[Array]:
-    """For each gadget, its cells under each row of values."""
+def _gadget_fillings(hints: GridHints, gadgets: list[SolderedGate], wires: int) -> list[Array]:
+    """Guess each gadget's cells under each truth row of its wires. The arrays have an axis for each wire first."""
     fillings = [np.zeros((2,) * len(own) + (zone.height, zone.width), bool) for zone, own in gadgets]
     for values in _covering(gadgets, wires):
-        cells = grid.shading(values)
+        cells = hints.shading(values)
         for (zone, own), filling in zip(gadgets, fillings):
             filling[*(values[wire] for wire in own)] = cells[zone.cells]
     return fillings
 
 
 def _covering(gadgets: list[SolderedGate], wires: int) -> Iterator[list[int]]:
-    """A few assignments in which each gadget sees all rows."""
+    """A few assignments to all wires, found greedily, among which each gadget sees each of its truth rows."""
     unseen = [list(product((0, 1), repeat=len(gadget.wires))) for gadget in gadgets]
     while any(unseen):
         values: dict[int, int] = {}

@@ -32,10 +32,24 @@ from reductions.support.grid import Array, Cell
 from reductions.support.sat import FALSE, TRUE
 
 _MARGIN = 2  # of cells off the board, which show a window where the board ends
+_Box = tuple[slice, slice]  # a window's cells, on the board with that margin
 
 
-def audit(sketch: GridHints, puzzle: Puzzle, network: Replay) -> Iterator[str]:
-    claim = claim_of(sketch, network)
+def audit(hints: GridHints, puzzle: Puzzle, network: Replay) -> Iterator[str]:
+    """Show that a wire grid's solutions are a network's models.
+
+    Args:
+        hints: what the compiler says of the board. Wrong ones can only lead to a rejection.
+        puzzle: the board.
+        network: what the lowering leads to.
+
+    Yields:
+        One line for the report.
+
+    Raises:
+        FlawError: if that cannot be shown.
+    """
+    claim = claim_of(hints, network)
     network.require_all(demand.zone.relation for demand in claim.demands)
     Confirmation(SplitRules(puzzle.statements, puzzle.planes, puzzle.shape), claim).check()
     rules = f"by the board and its rules alone, {rules_text(puzzle.without)}"
@@ -43,43 +57,79 @@ def audit(sketch: GridHints, puzzle: Puzzle, network: Replay) -> Iterator[str]:
 
 
 def _first(mask: Array, margin: int = 0) -> Cell:
+    """The first cell of a mask in reading order, counted from within any margin."""
     row, column = divmod(int(mask.argmax()), mask.shape[1])
     return row - margin, column - margin
 
 
 class _RoomSums:
-    """One rule's sums under the claim: each room's weight of each function, and the total that these must make."""
+    """The numbers of the rooms, each as a linear equation in the functions that the claim gives its cells.
+
+    Attributes:
+        groups: the room of each cell. The margin is one more room.
+        counted: the rooms that have a number.
+        weights: by room and function, the cells that are claimed to be it, less those claimed to be its negation.
+        totals: what each room's weighted functions must add up to.
+        always_met: the rooms whose claimed cells make their number whatever values the wires have.
+        unsettled: how many cells of each room are not yet settled. Step 2 keeps it up to date.
+    """
 
     def __init__(self, sums: GroupTotals, claim: Claim) -> None:
         self.rule = sums.rule
         self.counted = np.pad(sums.totals != FREE, (0, 1))
         self.groups = np.pad(sums.groups, _MARGIN, constant_values=len(sums.totals))
         cells = claim.cells
-        count = len(self.counted)
+        room_count = len(self.counted)
         varies = (np.abs(cells) != TRUE) & self.counted[sums.groups]
         entries = np.sign(cells[varies]), (sums.groups[varies], np.abs(cells[varies]))
-        self.weights = sparse.csr_array(entries, shape=(count, len(claim.functions)))
+        self.weights = sparse.csr_array(entries, shape=(room_count, len(claim.functions)))
         self.weights.eliminate_zeros()
-        ones = np.bincount(sums.groups[(cells == TRUE) | (cells < FALSE)], minlength=count)
-        self.totals = np.pad(sums.totals, (0, 1)) - ones
-        self.always_met = self.counted & (np.diff(self.weights.indptr) == 0) & (self.totals == 0)
-        self.unsettled = np.zeros(count, int)
+        # A cell that is always black adds 1. So does a negated function, which is 1 less the function.
+        constants = np.bincount(sums.groups[(cells == TRUE) | (cells < FALSE)], minlength=room_count)
+        self.totals = np.pad(sums.totals, (0, 1)) - constants
+        has_no_weights = np.diff(self.weights.indptr) == 0
+        self.always_met = self.counted & has_no_weights & (self.totals == 0)
+        self.unsettled = np.zeros(room_count, int)
 
     def equation(self, room: int) -> crops.RoomEquation:
         entries = slice(*self.weights.indptr[room : room + 2])
         literals = tuple(self.weights.indices[entries].tolist())
         return crops.RoomEquation(room, literals, tuple(self.weights.data[entries].tolist()), int(self.totals[room]))
 
+    def within(self, box: _Box, settled: Array) -> crops.CropRooms:
+        """A window's rooms, numbered afresh, and the equations of those that have no unsettled cell outside it."""
+        numbers, local = np.unique(self.groups[box], return_inverse=True)
+        unsettled_here = np.bincount(local[~settled], minlength=len(numbers))
+        usable = self.counted[numbers] & (self.unsettled[numbers] == unsettled_here)
+        plain = usable & self.always_met[numbers]
+        equations = []
+        for room in np.flatnonzero(plain & (unsettled_here > 0)).tolist():
+            equations.append(crops.RoomEquation(room, literals=(), weights=(), total=0))
+        for room in np.flatnonzero(usable & ~plain).tolist():
+            equations.append(self.equation(numbers[room])._replace(room=room))
+        return local, equations
+
 
 class Confirmation:
+    """Carries out the three steps for one claim.
+
+    The windows overlap, and each is named by its row and column among them. A cell is *settled* once the step in
+    hand has been shown of it.
+
+    Attributes:
+        window_counts: how many windows there are downwards, and across.
+        demands_at: for each window, the indices of the demands whose gadgets it touches.
+    """
+
     def __init__(self, split: SplitRules, claim: Claim) -> None:
         self.split = split
         self.claim = claim
         self.functions = claim.functions
         self.rooms = [_RoomSums(sums, claim) for sums in split.sums]
         self.on_board = np.pad(np.ones(claim.cells.shape, bool), _MARGIN)
-        self.counts = [
-            len(range(0, side - size, stride)) + 1 for side, (stride, size) in zip(self.on_board.shape, claim.windows)
+        self.window_counts = [
+            len(range(0, side - size, stride)) + 1  # those that stop short of the edge, and one that reaches it
+            for side, (stride, size) in zip(self.on_board.shape, claim.windows)
         ]
         self.demands_at: dict[Cell, list[int]] = defaultdict(list)
         for index, (zone, _, _) in enumerate(claim.demands):
@@ -87,71 +137,82 @@ class Confirmation:
                 self.demands_at[window].append(index)
 
     def _windows_over(self, top: int, left: int, height: int, width: int) -> Iterator[Cell]:
-        rows, columns = (
-            range(max((start - size) // stride + 1, 0), min((start + length - 1) // stride + 1, count))
-            for start, length, count, (stride, size) in zip(
-                (top, left), (height, width), self.counts, self.claim.windows
-            )
-        )
-        return product(rows, columns)
+        """The windows that share a cell with a rectangle."""
+        return product(self._windows_along(0, top, height), self._windows_along(1, left, width))
+
+    def _windows_along(self, axis: int, start: int, length: int) -> range:
+        stride, size = self.claim.windows[axis]
+        first = (start - size) // stride + 1
+        last = (start + length - 1) // stride
+        return range(max(first, 0), min(last + 1, self.window_counts[axis]))
 
     def check(self) -> None:
+        """Raise `FlawError` unless all three steps succeed."""
         progress.report("running the rules on all assignments")
-        circuit = self.functions
-        scene = Scene.of_board(
-            circuit, self.split.planes, {"shaded": circuit.mask(self.claim.cells)}, self.claim.cells.shape
-        )
-        demands = RuleLiterals.of(self.split.remaining | self.split.connected, scene)
-        self._check_unbroken({rule: violations.surely for rule, violations in demands.violations.items()})
+        answer = {"shaded": self.functions.mask(self.claim.cells)}
+        scene = Scene.of_board(self.functions, self.split.planes, answer, self.claim.cells.shape)
+        rules = RuleLiterals.of(self.split.remaining | self.split.connected, scene)
+        self._check_unbroken({rule: violations.surely for rule, violations in rules.violations.items()})
         self._check_forced()
-        for rule, mask in demands.connected.items():
+        for rule, mask in rules.connected.items():
             self._check_joined(rule, mask.surely)
 
     def _check_unbroken(self, violations: dict[str, Array]) -> None:
+        """Step 1: where the demands hold, the claimed cells break no local rule, and no room has a wrong number.
+
+        `violations` has, for each rule and cell, the function of the wires that says when it is broken there.
+        """
+        functions = self.functions
         by_first_wire = defaultdict(list)
         for demand in self.claim.demands:
-            by_first_wire[self.functions[demand.literal].wires[:1]].append(demand.literal)
+            by_first_wire[functions[demand.literal].wires[:1]].append(demand.literal)
 
         def can_hold(literal: int) -> bool:
-            wires = set(self.functions[literal].wires)
-            near = [it for wire in wires for it in by_first_wire[wire,] if wires.issuperset(self.functions[it].wires)]
-            return reduce(self.functions.both, near, literal) != FALSE
+            """Whether a function can hold with the demands on its own wires. To leave the others out is safe."""
+            wires = set(functions[literal].wires)
+            near = [demand for wire in wires for demand in by_first_wire[(wire,)]]
+            on_these_wires = [demand for demand in near if wires.issuperset(functions[demand].wires)]
+            return reduce(functions.both, on_these_wires, literal) != FALSE
 
         for rule, literals in violations.items():
-            for literal in filter(can_hold, np.unique(literals[literals != FALSE]).tolist()):
-                raise FlawError(
-                    f"cell {_first(literals == literal)} breaks the rule {rule} under values that the network allows"
-                )
+            for literal in np.unique(literals[literals != FALSE]).tolist():
+                if can_hold(literal):
+                    cell = _first(literals == literal)
+                    raise FlawError(f"cell {cell} breaks the rule {rule} under values that the network allows")
         for rooms in self.rooms:
             for room in np.flatnonzero(rooms.counted & ~rooms.always_met).tolist():
                 _, terms, weights, total = rooms.equation(room)
-                wires, tables = self.functions.tables(terms)
+                wires, tables = functions.tables(terms)
                 count = np.asarray(sum(weight * table for weight, table in zip(weights, tables)))
-                if can_hold(self.functions.literal(wires, np.asarray(count != total))):
+                is_miscounted = functions.literal(wires, np.asarray(count != total))
+                if can_hold(is_miscounted):
                     cell = _first(rooms.groups == room, _MARGIN)
                     raise FlawError(f"cell {cell} breaks the rule {rooms.rule} under values that the network allows")
 
     def _check_forced(self) -> None:
+        """Step 2: every solution has the claimed cells, and keeps the demands."""
         require(all(plane.dtype == bool for plane in self.split.planes.values()), "a local rule reads a number")
         claimed = np.pad(self.claim.cells, _MARGIN, constant_values=FALSE)
         planes = {name: np.pad(plane, _MARGIN) for name, plane in self.split.planes.items()}
         rules = tuple((self.split.remaining | self.split.connected).items())
+        kept = np.zeros(len(self.claim.demands), bool)  # the demands that every solution is known to keep
         settled = ~self.on_board
-        kept = np.zeros(len(self.claim.demands), bool)
-        for row, column, _ in self.claim.probes:
+        for row, column, _ in self.claim.probes:  # these are as claimed by definition
             settled[row + _MARGIN, column + _MARGIN] = True
 
-        def ask(window: Cell, box: tuple[slice, slice]) -> Array | None:
+        def ask(window: Cell, box: _Box) -> Array | None:
             demands = [index for index in self.demands_at[window] if not kept[index]]
             if settled[box].all() and not demands:
                 return None
             seen = {name: plane[box] for name, plane in planes.items()}
-            rooms = [self._equations(it, box, settled[box]) for it in self.rooms]
-            crop = self._crop(claimed[box], settled[box], demands, self.on_board[box], seen, rooms)
-            cells, kept[demands] = crops.answer(crops.forced, crop, rules)
-            for it in self.rooms:
-                np.subtract.at(it.unsettled, it.groups[box][cells & ~settled[box]], 1)
-            return cells
+            sums = [rooms.within(box, settled[box]) for rooms in self.rooms]
+            crop = self._crop(claimed[box], settled[box], demands, self.on_board[box], seen, sums)
+            forced_cells, forced_demands = crops.answer(crops.forced, crop, rules)
+            kept[demands] = forced_demands
+            newly_settled = forced_cells & ~settled[box]
+            for rooms in self.rooms:
+                np.subtract.at(rooms.unsettled, rooms.groups[box][newly_settled], 1)
+            return forced_cells
 
         while not (settled.all() and kept.all()):
             before = int(settled.sum() + kept.sum())
@@ -159,32 +220,18 @@ class Confirmation:
             self._spread(settled, ask, "settling the cells")
             if settled.sum() + kept.sum() == before:
                 break
-        for index in np.flatnonzero(~kept):
-            raise FlawError(self.claim.demands[index].text)
+        if not kept.all():
+            raise FlawError(self.claim.demands[kept.argmin()].text)
         require(settled.all(), f"the rules do not settle cell {_first(~settled, _MARGIN)}, given the wires' values")
 
     def _settle_full_rooms(self, claimed: Array, settled: Array) -> None:
-        """Where the settled cells of a room have all its shaded ones, the others are white."""
+        """Part of step 2, for rooms of any size: once a room's black cells are all settled, so are its white ones."""
         for rooms in self.rooms:
             full = rooms.always_met.copy()
             full[rooms.groups[~settled & (claimed != FALSE)]] = False
             settled |= full[rooms.groups]
         for rooms in self.rooms:
             rooms.unsettled = np.bincount(rooms.groups[~settled], minlength=len(rooms.counted))
-
-    def _equations(
-        self, rooms: _RoomSums, box: tuple[slice, slice], settled: Array
-    ) -> tuple[Array, list[crops.RoomEquation]]:
-        """Those of the rooms that have no unsettled cell outside a window, numbered within it."""
-        numbers, local = np.unique(rooms.groups[box], return_inverse=True)
-        inside = np.bincount(local[~settled], minlength=len(numbers))
-        usable = rooms.counted[numbers] & (rooms.unsettled[numbers] == inside)
-        plain = usable & rooms.always_met[numbers]
-        equations = [crops.RoomEquation(room, (), (), 0) for room in np.flatnonzero(plain & (inside > 0)).tolist()]
-        equations += [
-            rooms.equation(numbers[room])._replace(room=room) for room in np.flatnonzero(usable & ~plain).tolist()
-        ]
-        return local, equations
 
     def _crop(
         self,
@@ -193,34 +240,44 @@ class Confirmation:
         demands: Iterable[int],
         on_board: Array,
         planes: dict[str, Array],
-        rooms: list[tuple[Array, list[crops.RoomEquation]]],
+        rooms: list[crops.CropRooms],
     ) -> crops.Crop:
-        """With the literals numbered as they appear, so that like windows are equal."""
+        """Pack what a window shows, with its literals numbered as they appear, so that like windows are equal."""
         numbers = {TRUE: TRUE}
         functions: list[Function] = []
 
         def local(literal: int) -> int:
-            if abs(literal) not in numbers:
-                wires, table = self.functions[literal]
-                own = (len(numbers) + 1,) if wires == (abs(literal),) else tuple(map(local, wires))
-                numbers[abs(literal)] = len(numbers) + 1
-                functions.append(Function(own, table))
-            return numbers[abs(literal)] if literal > 0 else -numbers[-literal]
+            """A literal in the crop's numbering. A new function is added after its wires."""
+            variable = abs(literal)
+            if variable not in numbers:
+                wires, table = self.functions[variable]
+                is_wire = wires == (variable,)
+                local_wires = (len(numbers) + 1,) if is_wire else tuple(map(local, wires))
+                numbers[variable] = len(numbers) + 1
+                functions.append(Function(local_wires, table))
+            return numbers[variable] if literal > 0 else -numbers[variable]
 
-        literals, first, index = np.unique(claimed, return_index=True, return_inverse=True)
-        for place in np.argsort(first):
+        literals, first_seen, index = np.unique(claimed, return_index=True, return_inverse=True)
+        for place in np.argsort(first_seen):
             literals[place] = local(int(literals[place]))
-        rooms = [(cells, [it._replace(literals=tuple(map(local, it.literals))) for it in own]) for cells, own in rooms]
-        wanted = [local(self.claim.demands[number].literal) for number in demands]
-        return crops.Crop(functions, literals[index], settled, wanted, on_board, planes, rooms)
+        local_rooms = []
+        for cells, equations in rooms:
+            renumbered = [equation._replace(literals=tuple(map(local, equation.literals))) for equation in equations]
+            local_rooms.append((cells, renumbered))
+        local_demands = [local(self.claim.demands[number].literal) for number in demands]
+        return crops.Crop(functions, literals[index], settled, local_demands, on_board, planes, local_rooms)
 
-    def _spread(self, settled: Array, ask: Callable[[Cell, tuple[slice, slice]], Array | None], status: str) -> None:
-        """Ask each window which cells it can settle, from left to right, and again when a neighbour has gained some."""
-        waiting = deque((row, column) for column in range(self.counts[1]) for row in range(self.counts[0]))
+    def _spread(self, settled: Array, ask: Callable[[Cell, _Box], Array | None], status: str) -> None:
+        """Settle what the windows can, by a worklist: ask each from left to right, and again when a neighbour gains.
+
+        `ask` gives the cells of a window that are now settled, or None if there was nothing to ask.
+        """
+        (down, height), (across, width) = self.claim.windows
+        rows, columns = self.window_counts
+        waiting = deque((row, column) for column in range(columns) for row in range(rows))
         queued = set(waiting)
         while waiting:
             window = waiting.popleft()
-            (down, height), (across, width) = self.claim.windows
             top, left = window[0] * down, window[1] * across
             box = slice(top, top + height), slice(left, left + width)
             with progress.showing(f"{status}: {len(waiting):,} windows left"):
@@ -233,19 +290,20 @@ class Confirmation:
             queued.remove(window)
 
     def _check_joined(self, rule: str, mask: Array) -> None:
+        """Step 3: where the demands hold, each cell of a mask is joined to one that is always in it."""
         claimed = np.pad(mask, _MARGIN, constant_values=FALSE)
-        settled = claimed == FALSE
+        settled = claimed == FALSE  # a cell that is never in the mask needs no path
         require((claimed == TRUE).any(), f"no cell is sure to count for the rule {rule}")
         settled[_first(claimed == TRUE)] = True
 
-        def ask(window: Cell, box: tuple[slice, slice]) -> Array | None:
+        def ask(window: Cell, box: _Box) -> Array | None:
             if settled[box].all():
                 return None
             crop = self._crop(claimed[box], settled[box], self.demands_at[window], self.on_board[box], {}, [])
-            return crops.answer(crops.joined, crop, ())[0]
+            joined_cells, _ = crops.answer(crops.joined, crop, ())
+            return joined_cells
 
         self._spread(settled, ask, "joining the cells")
-        require(
-            settled.all(),
-            f"cell {_first(~settled, _MARGIN)} may break the rule {rule} under values that the network allows",
-        )
+        if not settled.all():
+            cell = _first(~settled, _MARGIN)
+            raise FlawError(f"cell {cell} may break the rule {rule} under values that the network allows")
