@@ -63,8 +63,8 @@ def _joined_cells(option: Option) -> nx.Graph[Cell]:
 def _exits(option: Option) -> set[Cell]:
     """The cells whose region runs on into the square to the east, or to the south."""
     last = len(option.on_board) - 1
-    east = {(row, last) for row in np.flatnonzero(option.planes["joined_right"][:, -1])}
-    south = {(last, column) for column in np.flatnonzero(option.planes["joined_below"][-1])}
+    east = {(row, last) for row in np.flatnonzero(option.planes["joined_right"][:, -1]).tolist()}
+    south = {(last, column) for column in np.flatnonzero(option.planes["joined_below"][-1]).tolist()}
     return east | south
 
 
