@@ -1,9 +1,12 @@
 """Turns "connected" into plain clauses with no new variable, so that a model counter can take it.
 
-    a . b      Ask for a model that falls apart. Here a and b are true, and the cell c between them is false.
+This is lazy constraint generation, run to the end. Ask a solver for a model whose true nodes fall apart:
+
+    a c b      Here a and b are true, and the only node between them, c, is false.
                The *cut* "not a, or not b, or c" holds of every connected model, and rules this one out.
 
-Once no model falls apart, the clauses and their cuts have just the connected models. Most compiled boards need no cut.
+Add the cut, and ask again. Once no model falls apart, the clauses and their cuts have just the connected models.
+Most compiled boards need no cut.
 """
 
 from __future__ import annotations
@@ -18,9 +21,12 @@ from reductions.support.sat.left_out import MustConnect
 
 
 def cuts(sat: Sat, graph: MustConnect) -> Iterator[list[int]]:
-    """All that the clauses in a solver need. The solver is of no use afterwards."""
+    """Yield cuts until the solver's clauses, together with them, allow only models in which the graph is connected.
+
+    The solver is left unsatisfiable, and is of no use afterwards.
+    """
     graph = _contracted(graph)
-    _demand_a_part_apart(sat, graph)
+    _require_disconnected(sat, graph)
     while values := sat.solve():
         found = list(_cuts_against(graph, values(graph.literals)))
         sat.extend(found)
@@ -28,42 +34,59 @@ def cuts(sat: Sat, graph: MustConnect) -> Iterator[list[int]]:
 
 
 def _contracted(graph: MustConnect) -> MustConnect:
-    """With one node for each patch of equal literals, no false one, and each edge both ways.
+    """A smaller graph that is connected in just the same models.
 
-    The largest sure patch comes first.
+    Each patch of neighbours with the same literal becomes one node, and the nodes that are always false are dropped.
+    The largest patch that is always true comes first. Each edge is listed in both directions.
     """
     literals, edges = graph
-    patch = components(len(literals), *edges[literals[edges[:, 0]] == literals[edges[:, 1]]].T)
-    sure_cells = np.bincount(patch, literals == TRUE, len(literals))
+    has_equal_ends = literals[edges[:, 0]] == literals[edges[:, 1]]
+    patch = components(len(literals), *edges[has_equal_ends].T)  # named by its lowest node
+    sure_size = np.bincount(patch, weights=literals == TRUE, minlength=len(literals))
     kept = np.unique(patch[literals != FALSE])
-    kept = kept[np.argsort(-sure_cells[kept], kind="stable")]
-    number = np.full(len(literals), -1)
-    number[kept] = np.arange(len(kept))
-    ends = number[patch[edges]]
-    ends = ends[(ends >= 0).all(axis=1) & (ends[:, 0] != ends[:, 1])]
+    kept = kept[np.argsort(-sure_size[kept], kind="stable")]
+
+    new_number = np.full(len(literals), -1)
+    new_number[kept] = np.arange(len(kept))
+    ends = new_number[patch[edges]]
+    joins_two_nodes = (ends >= 0).all(axis=1) & (ends[:, 0] != ends[:, 1])
+    ends = ends[joins_two_nodes]
     return MustConnect(literals[kept], np.unique(np.concatenate([ends, ends[:, ::-1]]), axis=0))
 
 
-def _demand_a_part_apart(sat: Sat, graph: MustConnect) -> None:
-    """Some true nodes hold all their true neighbours, and another true node is not among them."""
-    literals, (tails, heads) = graph.literals, graph.edges.T
+def _require_disconnected(sat: Sat, graph: MustConnect) -> None:
+    """Add clauses that keep just the models whose true nodes fall apart."""
+    literals = graph.literals
+    tails, heads = graph.edges.T
     inside, outside = sat.new(2, len(literals))
+
+    # Some true nodes are inside, and with each of them all its true neighbours.
     sat.add(-inside, literals)
     sat.add(-inside[tails], -literals[heads], inside[heads])
     sat.clause(inside)
+
+    # Another true node is outside. If the first node is always true, then by symmetry it can be that one.
     sat.add(-outside, literals)
     sat.add(-outside, -inside)
-    sat.clause(outside[:1] if TRUE in literals[:1] else outside)  # by symmetry, a sure node may lie outside
+    first_is_sure = TRUE in literals[:1]
+    sat.clause(outside[:1] if first_is_sure else outside)
 
 
 def _cuts_against(graph: MustConnect, is_true: Array) -> Iterator[list[int]]:
-    """A path from a piece to the first true node passes the piece's rim."""
+    """The cuts that rule out one disconnected model.
+
+    The anchor is its first true node. Any path from another piece to the anchor passes that piece's rim, the false
+    nodes beside it. So if a node of the piece and the anchor are both true, a node of the rim must be.
+    """
     literals, edges = graph
     piece = components(len(literals), *edges[is_true[edges].all(axis=1)].T)
     anchor = int(is_true.argmax())
-    leaving = edges[is_true[edges[:, 0]] & ~is_true[edges[:, 1]]]
+    inner_ends, outer_ends = edges[is_true[edges[:, 0]] & ~is_true[edges[:, 1]]].T
     for number in np.setdiff1d(piece[is_true], piece[anchor]):
-        rim = np.unique(literals[leaving[piece[leaving[:, 0]] == number, 1]]).tolist()
-        own = np.unique(literals[piece == number]).tolist()
-        for literal in [TRUE] if TRUE in own else own:
+        rim_nodes = outer_ends[piece[inner_ends] == number]
+        rim = np.unique(literals[rim_nodes]).tolist()
+        members = np.unique(literals[piece == number]).tolist()
+        if TRUE in members:  # its cut subsumes those of the others
+            members = [TRUE]
+        for literal in members:
             yield [-literal, -int(literals[anchor]), *rim]

@@ -1,4 +1,8 @@
-"""Proves a puzzle's gadgets: each of its tile sets, or the clauses of a construction that has no tiles."""
+"""Proves a puzzle's gadgets, and reports on them: what `reduce gadgets prove` does.
+
+A tile set goes to its construction's prover, for square tiles the window proof in `reductions.tiles.proof`. For a
+construction with no tiles, each kind of clause is compiled alone, at each small width, and audited.
+"""
 
 from __future__ import annotations
 
@@ -20,23 +24,36 @@ from reductions.tiles.proof.evidence import Fault, Proof
 
 _FAULTS_SHOWN = 5
 _LACKING_NAMED = 6
+_SAMPLE_LITERALS = (1, -2, 3, -4, 5)  # a sample clause has the first few, from none to all
 
 
 @dataclass
 class ProofReport:
-    """True if all is proved. In print it is what `reduce gadgets prove -q` says."""
+    """The result of `prove`. It is true if all is proved, and in print it is what `reduce gadgets prove -q` says.
+
+    Attributes:
+        proofs: one for each tile set.
+        puzzle: for a puzzle without tiles, its name.
+        clauses: for such a puzzle, the flaw in each sample clause, such as "or of 3", or None if it has none.
+    """
 
     proofs: list[Proof] = field(default_factory=list)
-    puzzle: str = ""  # one without tiles
-    clauses: dict[str, str | None] = field(default_factory=dict)  # each kind of its clauses, with the flaw in it
+    puzzle: str = ""
+    clauses: dict[str, str | None] = field(default_factory=dict)
 
     @property
     def faults(self) -> list[str]:
-        return [*(str(fault) for proof in self.proofs for fault in proof.faults), *filter(None, self.clauses.values())]
+        """All that was found wrong, in words."""
+        in_tiles = [str(fault) for proof in self.proofs for fault in proof.faults]
+        in_clauses = [flaw for flaw in self.clauses.values() if flaw]
+        return in_tiles + in_clauses
 
     @property
     def verdict(self) -> Literal["proved", "faulty", "undecided"]:
-        return "faulty" if self.faults else "proved" if all(self.proofs) else "undecided"
+        """The outcome in a word. It is "undecided" if no fault was found, but some set has no proof."""
+        if self.faults:
+            return "faulty"
+        return "proved" if all(self.proofs) else "undecided"
 
     def __bool__(self) -> bool:
         return self.verdict == "proved"
@@ -45,8 +62,12 @@ class ProofReport:
         return "\n".join(self.lines()).rstrip()
 
     def lines(self, with_tables: bool = False) -> Iterator[str]:
+        """The report as text, and on request each tile's truth table too."""
         for proof in self.proofs:
-            yield from [*(_tables(proof) if with_tables and not proof.undecided else ()), *_verdict(proof), ""]
+            if with_tables and not proof.undecided:
+                yield from _tables(proof)
+            yield from _verdict(proof)
+            yield ""
         if self.clauses:
             yield from (f"{kind}: {flaw or 'one to one'}" for kind, flaw in self.clauses.items())
             yield f"{self.puzzle}: {self.verdict}"
@@ -54,46 +75,67 @@ class ProofReport:
 
 
 def prove(what: FilePath | TileSet | None = None) -> ProofReport:
-    """Prove tiles from the puzzle's rules. `what` is a puzzle, a set or a tile file; by default all shipped sets.
+    """Prove gadgets from the puzzle's rules, so that every board made of them has the solutions that it should.
 
-    Raises `InputError` if there is no such thing, or the file is malformed.
+    Args:
+        what: a puzzle's name, a tile set or its name, or a tile file. By default, all shipped sets.
+
+    Returns:
+        A report that is true if all is proved. A fault is reported there, and not raised.
+
+    Raises:
+        InputError: if there is no such thing, the file is malformed, or the puzzle needs tiles and has none.
     """
     if sets := sets_called(what):
         return ProofReport([registry.prove(tiles) for tiles in sets])
     kind = puzzle_type(str(what))
     if registry.design_of(kind).needs_tiles:
         raise no_tiles_error(kind)
-    clauses = [Clause((1, -2, 3, -4, 5)[:width], it) for it in CLAUSE_KINDS for width in range(6)]
-    flaws = {f"{it.kind} of {len(it.literals)}": audit(reduce(Formula([it]), kind.name)).flaw for it in clauses}
+    flaws: dict[str, str | None] = {}
+    for clause_kind in CLAUSE_KINDS:
+        for width in range(len(_SAMPLE_LITERALS) + 1):
+            formula = Formula([Clause(_SAMPLE_LITERALS[:width], clause_kind)])
+            flaws[f"{clause_kind} of {width}"] = audit(reduce(formula, kind.name)).flaw
     return ProofReport(puzzle=kind.name, clauses=flaws)
 
 
 def _tables(proof: Proof) -> list[str]:
-    """One line for each tile: the number of fillings in each port state, unless that depends on the setting."""
-    lines: dict[str, list[str]] = {}
+    """A line for each tile, with its number of fillings for each truth row. Settings that agree share a line."""
+    lines = []
     for table in proof.tables:
         counts = " ".join(f"{''.join(map(str, row)) or '-'}:{found}" for row, found in table.counts.items())
-        lines.setdefault(f"  {table.tile.label:<16} {counts}", []).append(table.setting)
-    return [f"{proof.tiles.name}: fillings for each port state", *lines]
+        lines.append(f"  {table.tile.label:<16} {counts}")
+    return [f"{proof.tiles.name}: fillings for each port state", *dict.fromkeys(lines)]
 
 
 def _verdict(proof: Proof) -> list[str]:
-    name = proof.tiles.name
+    """The lines that say how one set's proof ended."""
+    tiles = proof.tiles
     if proof.undecided:
-        return [f"{name}: undecided: {proof.undecided}"]
-    if proof:
-        rules = " and ".join(map(rules_text, proof.tiles.variants))
-        argued = [f"argued, not checked: {proof.argued}"] if proof.argued else []
-        lacking = Offers.of(proof.tiles.tiles).lacking() if proof.tiles.listed else []
-        named = ", ".join(lacking[:_LACKING_NAMED]) + ", ..." * bool(lacking[_LACKING_NAMED:])
-        to_do = [f"to compile, the set needs {plural(len(lacking), 'more tile')}: {named}"] * bool(lacking)
-        return [f"{name}: proved, {rules}", f"checked: {proof.checked}", *argued, *to_do]
-    return [f"{name}: {plural(len(proof.faults), 'fault')}", *map(_shown, proof.faults[:_FAULTS_SHOWN])]
+        return [f"{tiles.name}: undecided: {proof.undecided}"]
+    if proof.faults:
+        return [f"{tiles.name}: {plural(len(proof.faults), 'fault')}", *map(_fault_text, proof.faults[:_FAULTS_SHOWN])]
+
+    rules = " and ".join(map(rules_text, tiles.variants))
+    lines = [f"{tiles.name}: proved, {rules}", f"checked: {proof.checked}"]
+    if proof.argued:
+        lines.append(f"argued, not checked: {proof.argued}")
+    lacking = Offers.of(tiles.tiles).lacking() if tiles.listed else []
+    if lacking:
+        named = ", ".join(lacking[:_LACKING_NAMED])
+        if len(lacking) > _LACKING_NAMED:
+            named += ", ..."
+        lines.append(f"to compile, the set needs {plural(len(lacking), 'more tile')}: {named}")
+    return lines
 
 
-def _shown(fault: Fault) -> str:
-    pictures = [picture for picture in (fault.tile and fault.tile.picture, fault.filling) if picture]
+def _fault_text(fault: Fault) -> str:
+    """A fault's cause, with the empty tile and the filling side by side, and the names of the tiles round it."""
+    empty_tile = fault.tile.picture if fault.tile else None
+    pictures = [picture for picture in (empty_tile, fault.filling) if picture]
     lines = ["  ".join(row) for row in zip(*pictures)]
     if fault.exhibit:
-        lines += ["among:", *("  ".join(f"{label:<14}" for label in row).rstrip() for row in fault.exhibit.labels)]
+        lines.append("among:")
+        for labels in fault.exhibit.labels:
+            lines.append("  ".join(f"{label:<14}" for label in labels).rstrip())
     return "\n  ".join([str(fault), *lines])

@@ -1,4 +1,8 @@
-"""Counts models with Ganak. It cannot be interrupted, so it runs in a process of its own, which can be ended."""
+"""Counts models with Ganak, a projected model counter.
+
+Ganak cannot be interrupted, so it runs in a process of its own, which can be ended. That process reads its job from a
+temporary file, and prints the count in hexadecimal.
+"""
 
 from __future__ import annotations
 
@@ -15,7 +19,8 @@ from reductions.support.errors import InputError, UndecidedError, install_comman
 
 CERTAINTY = "Ganak's counts are right with high probability, not for certain"
 _POLL_SECONDS = 0.2
-# However we end, the counter's standard input closes. A fork waits for that, as Ganak lets no thread run.
+# The counter must not outlive us. However we end, its standard input closes, so a watchdog waits for that and kills it.
+# The watchdog is a fork, as Ganak lets no other thread run.
 _PROGRAM = """
 import os, pickle, signal, sys
 counting = os.getpid()
@@ -37,10 +42,12 @@ print(hex(counter.count()))
 
 
 def is_installed() -> bool:
+    """Whether the `count` extra, which brings Ganak, is installed."""
     return find_spec("pyganak") is not None
 
 
 def require_extra() -> None:
+    """Raise `InputError`, with advice on installing, unless Ganak is there."""
     if not is_installed():
         raise InputError(
             "counting needs the count extra, which exists for Python 3.11 to 3.13 on Linux and on Macs with Apple "
@@ -49,11 +56,22 @@ def require_extra() -> None:
         )
 
 
-def count(clauses: list[list[int]], variables: int, shown: list[int], deadline: float | None, what: str) -> int:
-    """How many values of the shown variables extend to a model. The deadline is a time of `time.monotonic`."""
-    fixed = variables + 1  # so that something is shown
+def count(clauses: list[list[int]], variables: int, projection: list[int], deadline: float | None, what: str) -> int:
+    """Count the assignments to some variables that extend to a model of the clauses.
+
+    Args:
+        clauses: over the variables from 1 to `variables`.
+        variables: how many there are.
+        projection: the variables whose assignments are counted.
+        deadline: a reading of `time.monotonic`, or None for no limit.
+        what: the name of what is counted, for messages.
+
+    Raises:
+        UndecidedError: if the time runs out, or the counter fails.
+    """
+    fixed = variables + 1  # one more variable, always true, so that the projection is never empty
     with TemporaryFile() as job, TemporaryFile() as result:
-        pickle.dump(([*clauses, [fixed]], fixed, [*shown, fixed]), job)
+        pickle.dump(([*clauses, [fixed]], fixed, [*projection, fixed]), job)
         job.seek(0)
         command = [sys.executable, "-P", "-c", _PROGRAM, str(job.fileno())]
         with subprocess.Popen(
@@ -68,10 +86,12 @@ def count(clauses: list[list[int]], variables: int, shown: list[int], deadline: 
 
 
 def _wait_for(process: subprocess.Popen[bytes], deadline: float | None, what: str) -> None:
+    """Return once the counter has succeeded. Raises `UndecidedError` if it fails, or at the deadline."""
     while deadline is None or time.monotonic() < deadline:
         progress.report(f"counting {what}")
         with suppress(subprocess.TimeoutExpired):
-            if process.wait(_POLL_SECONDS):
+            exit_status = process.wait(_POLL_SECONDS)
+            if exit_status != 0:
                 raise UndecidedError(f"the counter gave up on {what}, perhaps for lack of memory")
             return
     raise UndecidedError(f"the time ran out while counting {what}")

@@ -17,15 +17,18 @@ from reductions.puzzles.board.solution import Board
 from reductions.puzzles.codecs.codec import codec_of
 from reductions.support.errors import InputError
 
-FORMAT = 1
+FORMAT = 1  # the version of a manifest's lines
 
 
 class ManifestEntry(NamedTuple):
+    """One board of a test set: its line in the manifest, and the contents of its files by name."""
+
     line: dict[str, Any]
     files: dict[str, bytes]
 
 
 def all_models(formula: Formula, source: str = "") -> list[list[int]]:
+    """A formula's models, sorted. Raises `InputError`, which names `source`, if they are too many for a test set."""
     found = sorted(islice(models(formula), MOST_MODELS + 1))
     if len(found) > MOST_MODELS:
         cause = f"it has more than {MOST_MODELS:,} models, and a test set holds every solution"
@@ -34,20 +37,25 @@ def all_models(formula: Formula, source: str = "") -> list[list[int]]:
 
 
 def entry_of(reduction: Reduction, name: str, rng: Random) -> ManifestEntry:
-    """Each file's name starts with `name`."""
+    """Make the files of one board: the formula, the empty board, every solution and the near misses.
+
+    Each file's name starts with `name`. Nothing is written to disk yet.
+    """
     formula, puzzle = reduction.formula, reduction.puzzle
     found = all_models(formula)
     fits_pzprv3 = codec_of(type(puzzle)) and not pzprv3_file.lost_in_a_file(Board(puzzle))
     suffix, write = ("pzprv3", pzprv3_file.write) if fits_pzprv3 else ("txt", text_board.write)
     files = {f"{name}.cnf": _dimacs(formula)}
 
-    def written(board: Board, part: str = "") -> str:
-        files[file := f"{name}{part}.{suffix}"] = b"".join(write(board))
-        return file
+    def add_file(board: Board, part: str = "") -> str:
+        """Add a board to the files, and return its file's name."""
+        file_name = f"{name}{part}.{suffix}"
+        files[file_name] = b"".join(write(board))
+        return file_name
 
     line = {
         "format": FORMAT,
-        "file": written(Board(puzzle)),
+        "file": add_file(Board(puzzle)),
         "puzzle": puzzle.name,
         "without": sorted(puzzle.without),
         "height": puzzle.shape[0],
@@ -56,11 +64,11 @@ def entry_of(reduction: Reduction, name: str, rng: Random) -> ManifestEntry:
         "formula": f"{name}.cnf",
         "hardness": hardness(formula),
         "answers": [
-            {"file": written(Board.of(reduction.encode(model)), f".answer-{number}"), "model": model}
+            {"file": add_file(Board.of(reduction.encode(model)), f".answer-{number}"), "model": model}
             for number, model in enumerate(found, 1)
         ],
         "near_misses": [
-            {"file": written(Board.of(miss), f".breaks-{rule}"), "rule": rule, "same_board": miss.puzzle == puzzle}
+            {"file": add_file(Board.of(miss), f".breaks-{rule}"), "rule": rule, "same_board": miss.puzzle == puzzle}
             for rule, miss in sorted(near_misses(reduction, found, rng).items())
         ],
         "url": _link(reduction),
@@ -76,7 +84,7 @@ def _link(reduction: Reduction) -> str | None:
 
 
 def _dimacs(formula: Formula) -> bytes:
-    """The formula's own variables come first. They fix the values of any others."""
+    """The formula in plain DIMACS. Its own variables come first, and fix the values of any others."""
     clauses, variables = plain_clauses(formula)
     lines = [f"p cnf {variables} {len(clauses)}", *(" ".join(map(str, [*clause, 0])) for clause in clauses)]
     return "".join(f"{line}\n" for line in lines).encode()

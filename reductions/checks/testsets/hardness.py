@@ -9,10 +9,10 @@ from reductions.formula.solving import plain_clauses
 
 
 def hardness(formula: Formula) -> dict[str, int]:
-    """`conflicts` are those that CaDiCaL needs to find a model, or to show that there is none."""
+    """A formula's size, and the `conflicts` that CaDiCaL needs to find a model or to show that there is none."""
     clauses, _ = plain_clauses(formula)
     conflicts = 0
-    if all(clauses):
+    if all(clauses):  # an empty clause needs no search
         with Cadical153(bootstrap_with=clauses) as solver:
             solver.solve()
             conflicts = solver.accum_stats()["conflicts"]
