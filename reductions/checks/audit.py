@@ -5,7 +5,7 @@ This is a certificate checker. The certificate is what a reduction carries: its 
     1. Replay the steps on the formula, and check each by a truth table. That gives a network.
     2. Let the construction's own audit show that the board's solutions are that network's models.
 
-Both read the results of the lowering and the layout as plain numbers, and share no code with them.
+Its parts read the layout's results as plain numbers, and share no code with it.
 """
 
 from __future__ import annotations

@@ -1,4 +1,12 @@
-"""Connectivity, enforced lazily: each time a candidate falls apart, the rims of its pieces become clauses."""
+"""Enforces "these cells are connected" by lazy clause generation, on a whole board or in a window.
+
+The rule is not stated in advance. Each time a candidate falls apart, a *cut* is added for each part that is cut off.
+The part's *rim* is the cells beside it, and the *anchor* is a cell of the largest part:
+
+    . r . . .      If a cell p of the part is in the mask, and so is the anchor a,
+    r p r a a      then so is some cell r of the rim.
+    . r . a a
+"""
 
 from __future__ import annotations
 
@@ -14,20 +22,25 @@ _WHOLE_BOARD = 20_000  # up to this many cells, it pays to trim each rim against
 
 
 def pieces(mask: Array, literals: Array) -> Iterator[tuple[Array, Array, int]]:
-    """For each part of a mask but the largest: its literals, those of a rim that separates it, and one beyond."""
+    """What a cut needs, for each part of a mask but the largest: the literals of the part, its rim and the anchor.
+
+    `literals` says for each cell that it is in the mask, and `mask` has their values in a candidate.
+    """
     labels, count = label(mask)
     if count < 2:
         return
     main = 1 + int(np.bincount(labels[mask])[1:].argmax())
     inside_main = np.flatnonzero(labels == main)
-    anchor = inside_main[(literals.ravel()[inside_main] == TRUE).argmax()]
-    whole = mask.size <= _WHOLE_BOARD
-    for number, window in enumerate([np.s_[:, :]] * count if whole else _surroundings(labels), 1):
+    anchor = inside_main[(literals.ravel()[inside_main] == TRUE).argmax()]  # a sure cell, if there is one
+    trims_rims = mask.size <= _WHOLE_BOARD
+    whole_board = np.s_[:, :]
+    for number, box in enumerate([whole_board] * count if trims_rims else _surroundings(labels), 1):
         if number == main:
             continue
-        part, local = labels[window] == number, literals[window]
+        part = labels[box] == number
+        local = literals[box]
         rim = (count_around(part) > 0) & ~part & (local != FALSE)
-        if whole:  # a rim cell that leads nowhere need not be named
+        if trims_rims:  # a rim cell from which no path leads on to the anchor need not be named
             beyond, _ = label(~part & ~rim & (local != FALSE))
             rim &= count_around(beyond == beyond.flat[anchor]) > 0
         yield local[part], local[rim], int(literals.flat[anchor])
@@ -41,10 +54,10 @@ def _surroundings(labels: Array) -> list[tuple[slice, ...]]:
 
 
 def cut_apart(sat: Sat, mask: Array, literals: Array) -> bool:
-    """Add clauses against a mask that is not connected, and say whether it was not."""
+    """Add a cut for each part of a candidate's mask but the largest. Returns whether there was any."""
     apart = False
     for part, rim, anchor in pieces(mask, literals):
-        (occupied,) = [TRUE] if (part == TRUE).any() else sat.new(1)
+        occupied = TRUE if (part == TRUE).any() else sat.fresh()  # some cell of the part is in the mask
         sat.add(-part, occupied)
         sat.clause([-occupied, -anchor, *rim])
         apart = True
@@ -52,19 +65,30 @@ def cut_apart(sat: Sat, mask: Array, literals: Array) -> bool:
 
 
 def sealed_off(circuit: Circuit, literals: Array, known: Array, values: Values) -> Iterator[list[int]]:
-    """For a mask in a window: a clause against each part that cannot reach the unknown, and is not alone."""
+    """The cuts against a candidate in a window, whose cells are those of `known`.
+
+    A part that touches the unknown may be joined out there, and a part that is alone may be all that there is.
+    Each other part gets a cut.
+    """
     mask = values(literals) & known
     parts, count = label(mask)
-    at_rim = known & (count_around(~known) > 0)
-    for number in sorted(set(range(1, count + 1)) - set(parts[at_rim].tolist())) if count > 1 else ():
+    if count < 2:
+        return
+    at_edge = known & (count_around(~known) > 0)
+    enclosed = set(range(1, count + 1)) - set(parts[at_edge].tolist())
+    for number in sorted(enclosed):
         part = parts == number
-        outside = literals[at_rim] if mask[at_rim].any() else literals[mask & ~part]
-        fence = literals[(count_around(part) > 0) & ~part].tolist()
-        yield [-circuit.some(literals[part]), -circuit.some(outside), *fence]
+        elsewhere = literals[at_edge] if mask[at_edge].any() else literals[mask & ~part]
+        rim = literals[(count_around(part) > 0) & ~part].tolist()
+        yield [-circuit.some(literals[part]), -circuit.some(elsewhere), *rim]
 
 
 def state_part(circuit: Circuit, mask: Array, possible: Array) -> Array:
-    """Literals for some cells of a mask which hold all their neighbours in it. So no path need be spelt out."""
+    """New literals that choose whole connected parts of a mask of literals, on the cells of `possible`.
+
+    A chosen cell is in the mask, and its neighbours in the mask are chosen too. So a caller can ask for a part that
+    is cut off from something, without spelling out any path.
+    """
     part = circuit.free(possible & (mask != FALSE))
     circuit.sat.add(-part, mask)
     for beside in neighbours(part, FALSE):
@@ -73,7 +97,10 @@ def state_part(circuit: Circuit, mask: Array, possible: Array) -> Array:
 
 
 def forbid_lone_cells(circuit: Circuit, literals: Array, known: Array) -> None:
-    """The commonest cuts of `sealed_off`, in advance."""
+    """Add the commonest cuts of `sealed_off` in advance: those against a part of a single cell.
+
+    Such a cell is cut off if the other half of the window, upper or lower, has a cell in the mask too.
+    """
     inner = np.where(known & (count_around(~known) == 0), literals, FALSE)
     upper = np.indices(known.shape)[0] < len(known) // 2
     elsewhere = np.where(upper, circuit.some(literals[~upper]), circuit.some(literals[upper]))

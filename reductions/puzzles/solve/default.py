@@ -1,4 +1,12 @@
-"""Solves a board from its rules: by the puzzle's tuned solver if that fits them, and else from the rules themselves."""
+"""Lists a board's solutions: by the puzzle's tuned solver if it has one that fits, and else by the default solver.
+
+The default solver, `search_by_rules`, works for any puzzle:
+
+    1. Each place of the answer gets literals. On a large board, arc consistency first fills in what is forced.
+    2. Sums and counts become cardinality constraints, and the other local rules become gates.
+    3. Connectivity, and areas that are too large to state, are left out. Each candidate is checked for them, and one
+       that fails is ruled out by new clauses.
+"""
 
 from __future__ import annotations
 
@@ -31,28 +39,49 @@ WORTH_TABLES = 500  # bits of the answer; with fewer, gates are as quick
 
 
 def solutions(puzzle: Puzzle, *, timeout: float | None = None) -> Iterator[Solution]:
-    """Every solution of a board, from its rules alone. Raises `UndecidedError` after `timeout` seconds."""
+    """List every solution of a board, from its rules alone.
+
+    Args:
+        puzzle: any board, compiled or not.
+        timeout: the seconds that the whole listing may take, or None for no limit.
+
+    Returns:
+        An iterator that gives each solution once, and searches only when asked for the next.
+
+    Raises:
+        InputError: if an argument has the wrong type, or the board is too large for its solver.
+        UndecidedError: from the iterator, if the time runs out.
+    """
     require_type(puzzle, Puzzle, "what `solutions` takes", "a reduction and a solution each have one, as `puzzle`")
     return _solutions(puzzle, timeout)
 
 
 def _solutions(puzzle: Puzzle, timeout: float | None) -> Iterator[Solution]:
+    """The generator behind `solutions`. It is apart so that a wrong board is refused at the call."""
     with PresolvingSat(timeout) as sat:
         for cells in best_search(puzzle, sat):
             yield Solution(puzzle, cells)
 
 
 def best_search(puzzle: Puzzle, sat: Sat) -> Iterator[Array]:
-    """A variant inherits a tuned solver, but that knows only the rules of the class for which it was written."""
-    author = next(it for it in type(puzzle).__mro__ if "tuned_solver" in vars(it))
-    fits = getattr(author, "rulebook", puzzle.rulebook).rules == puzzle.rulebook.rules
-    return (puzzle.tuned_solver(sat) if fits else None) or search_by_rules(puzzle, sat)
+    """The cells of each solution: from the puzzle's tuned solver if that fits, and else from the default one.
+
+    A variant inherits a tuned solver, but that knows only the rules of the class for which it was written.
+    """
+    written_for = next(kind for kind in type(puzzle).__mro__ if "tuned_solver" in vars(kind))
+    has_same_rules = getattr(written_for, "rulebook", puzzle.rulebook).rules == puzzle.rulebook.rules
+    tuned_search = puzzle.tuned_solver(sat) if has_same_rules else None
+    return tuned_search or search_by_rules(puzzle, sat)
 
 
 class RuleLiterals(NamedTuple):
-    """What each rule says about literals: which cells violate it, or which must be connected.
+    """The rules of a scene as literals, by the rules' names.
 
-    A loop says both. What it wants connected is a `line_picture`.
+    Attributes:
+        violations: for each cell, that it violates the rule.
+        connected: for each cell, that it is among those which the rule wants connected.
+
+    A loop is in both. What it wants connected is a `line_picture`.
     """
 
     violations: dict[str, Unary]
@@ -60,20 +89,26 @@ class RuleLiterals(NamedTuple):
 
     @classmethod
     def of(cls, statements: Mapping[str, Node], scene: literals.Scene) -> RuleLiterals:
+        """Build the gates for some rules in the scene's circuit. Nothing is demanded of their outputs yet."""
+        # A global rule has no gates of its own, so its inputs are evaluated in its place.
         parts = {name: node.inputs if node.operation in GLOBAL else (node,) for name, node in statements.items()}
         masks = iter(literals.evaluate([part for some in parts.values() for part in some], scene))
         demands = cls({}, {})
         for name, node in statements.items():
             mask, *lines = islice(masks, len(parts[name]))
-            if lines:
+            if lines:  # a loop: the mask marks its forks and dead ends
                 demands.connected[name] = _line_picture(*lines)
-            if lines and scene.known is None:
-                mask |= _no_line(demands.connected[name], scene)
-            (demands.connected if node.operation == "cut_off" else demands.violations)[name] = mask
+                if scene.known is None:  # only a whole board can be seen to have no loop
+                    mask |= _no_line(demands.connected[name], scene)
+            if node.operation == "cut_off":
+                demands.connected[name] = mask
+            else:
+                demands.violations[name] = mask
         return demands
 
 
 def _line_picture(left: Unary, top: Unary) -> Unary:
+    """The lines on the cells' left and top edges as a mask at twice the size, with the vertices that they touch."""
     above = left.changed(partial(shifted, step=UP, fill=FALSE))
     before = top.changed(partial(shifted, step=LEFT, fill=FALSE))
     vertices = largest([left, top, above, before])
@@ -81,23 +116,28 @@ def _line_picture(left: Unary, top: Unary) -> Unary:
 
 
 def _no_line(lines: Unary, scene: literals.Scene) -> Unary:
-    """On the first cell, that the whole board has none."""
+    """The violation that the whole board has no line. It is marked on the first cell."""
     first = np.full(scene.on_board.shape, FALSE)
     first[0, 0] = -scene.circuit.some(lines.surely)
     return scene.circuit.mask(first)
 
 
 def malformed(kind: type[Puzzle]) -> Mask:
-    """Where the arrays of an answer are not those of any solution. A mark on a closed cell is for a rule to forbid."""
+    """The cells at which an answer's arrays say what no answer can, such as a line where there is no edge to draw on.
+
+    A mark on a closed cell does not count: that is for a rule to forbid.
+    """
     answer = kind.answer
     if answer.on_cells:
         return (answer.view() > 0) & ~REAL_CELLS if kind.margin else NOWHERE
     drawn = [Mask(answer_plane(name)) for name in answer.sites]
-    return any_of((~it if answer.elsewhere else it) & ~place for it, place in zip(drawn, answer.places(kind.open_mask)))
+    # An edge that is not open must have the value `elsewhere`.
+    unusual = [~edges for edges in drawn] if answer.elsewhere else drawn
+    return any_of(edges & ~is_open for edges, is_open in zip(unusual, answer.places(kind.open_mask)))
 
 
 def free_answer(circuit: Circuit, kind: Answer, places: Iterable[Array]) -> dict[str, Unary]:
-    """New literals for each plane of an answer, at its places, and 0 elsewhere."""
+    """New literals for each plane of an answer, in the order encoding. Outside its mask in `places`, a plane is 0."""
     answer = {}
     for name, is_open in zip(kind.sites, places):
         levels = circuit.free(np.stack([is_open] * kind.highest))
@@ -107,52 +147,68 @@ def free_answer(circuit: Circuit, kind: Answer, places: Iterable[Array]) -> dict
 
 
 def answer_cells(kind: Answer, answer: Mapping[str, Unary], values: Values) -> Array:
-    """The answer that a model gives."""
+    """Read an answer's cells from a model, where `answer` has the literals of its planes."""
     return kind.cells({name: values(plane.literals[0]).sum(axis=0) for name, plane in answer.items()})
 
 
 class EncodedRules(NamedTuple):
-    """A board's rules in a solver, but for connectivity, and for areas that are too large to state."""
+    """The literals of a board whose rules are in a solver, and what the clauses leave out.
 
-    chosen: dict[str, Unary]  # the planes of the answer
+    Attributes:
+        chosen: the planes of the answer.
+        connected: for each rule of connectivity, the cells that it wants connected.
+        oversized: literals that say that an area is too large for the clauses to judge.
+    """
+
+    chosen: dict[str, Unary]
     connected: dict[str, Unary]
     oversized: list[Array]
 
     @property
     def choices(self) -> Array:
+        """All the literals of the answer, in one flat array."""
         return np.concatenate([plane.literals.ravel() for plane in self.chosen.values()])
 
 
 def _answer_and_rest(puzzle: Puzzle, circuit: Circuit) -> tuple[dict[str, Unary], SplitWithCounts]:
-    """Literals for the answer, and the rules that they do not keep yet."""
+    """Literals for the answer, and the rules that are still to be stated. A large board's tables are stated here."""
     kind = puzzle.answer
     board = puzzle.statements, puzzle.planes, puzzle.extent
     if puzzle.open_places.sum() * kind.highest < WORTH_TABLES:
         return free_answer(circuit, kind, puzzle.open_places), SplitWithCounts(*board, kind.highest == 1)
+
     split = SplitWithTables(*board, kind.highest)
-    settling = ArcConsistency(split.tables, puzzle.open_places, puzzle.completed(), kind.highest)
-    settling.settle(circuit.sat)
-    planes = settling.state(circuit).items()
-    return {name: it & circuit.mask(constants(mask)) for (name, it), mask in zip(planes, puzzle.open_places)}, split
+    domains = ArcConsistency(split.tables, puzzle.open_places, puzzle.completed(), kind.highest)
+    domains.propagate(circuit.sat)
+    chosen = {}
+    for (name, plane), is_open in zip(domains.state(circuit).items(), puzzle.open_places):
+        chosen[name] = plane & circuit.mask(constants(is_open))
+    return chosen, split
 
 
 def state_rules(puzzle: Puzzle, sat: Sat) -> EncodedRules:
+    """Give a solver all of a board's rules, but for connectivity and for areas that are too large to state."""
     circuit = Circuit(sat)
     chosen, split = _answer_and_rest(puzzle, circuit)
     implied = puzzle.completed()
     answer = {name: plane | circuit.mask(constants(implied[name])) for name, plane in chosen.items()}
+
     for _, groups, totals in split.sums:
         counted = totals[groups] != FREE
         sat.exactly(np.maximum(totals, 0), groups[counted], answer["shaded"].surely[counted])
-    for groups in split.alike:
+    for groups in split.alike:  # each cell equals the first of its group
         shaded = answer["shaded"].surely
         first = shaded.ravel()[np.unique(groups, return_index=True)[1]][groups]
-        sat.add(-shaded[shaded != first], first[shaded != first])
-        sat.add(shaded[shaded != first], -first[shaded != first])
+        differs = shaded != first
+        sat.add(-shaded[differs], first[differs])
+        sat.add(shaded[differs], -first[differs])
+
     scene = literals.Scene.of_board(circuit, split.planes, answer, puzzle.extent)
     for masks, _, totals, where in split.counts:
         counted = np.array([mask.surely[where] for mask in literals.evaluate(masks, scene)])
-        sat.exactly(totals[where].astype(int), np.tile(np.arange(where.sum()), len(masks)), counted.ravel())
+        group_of = np.tile(np.arange(where.sum()), len(masks))  # a group for each cell that counts
+        sat.exactly(totals[where].astype(int), group_of, counted.ravel())
+
     demands = RuleLiterals.of(split.remaining | split.connected, scene)
     for violations in demands.violations.values():
         sat.add(-violations.surely)
@@ -160,20 +216,20 @@ def state_rules(puzzle: Puzzle, sat: Sat) -> EncodedRules:
 
 
 def search_by_rules(puzzle: Puzzle, sat: Sat) -> Iterator[Array]:
-    """The default solver. What the clauses leave out is checked on each candidate."""
-    clauses = state_rules(puzzle, sat)
+    """The default solver: the cells of each solution. What the clauses leave out is checked on each candidate."""
+    rules = state_rules(puzzle, sat)
     kind = puzzle.answer
-    choices = clauses.choices
+    choices = rules.choices
 
     def refine(values: Values) -> bool:
-        cuts = [cut_apart(sat, values(mask.surely), mask.surely) for mask in clauses.connected.values()]
-        if any(cuts):
+        fell_apart = [cut_apart(sat, values(mask.surely), mask.surely) for mask in rules.connected.values()]
+        if any(fell_apart):
             return True
-        if clauses.oversized and puzzle.violations(answer_cells(kind, clauses.chosen, values)):
-            sat.exclude(choices, values)
+        if rules.oversized and puzzle.violations(answer_cells(kind, rules.chosen, values)):
+            sat.exclude(choices, values)  # a blocking clause, against this one answer
             return True
         return False
 
-    left_out = LeftOut([mask.surely for mask in clauses.connected.values()], clauses.oversized)
+    left_out = LeftOut([mask.surely for mask in rules.connected.values()], rules.oversized)
     for values in sat.models(choices, refine if any(left_out) else None, left_out):
-        yield answer_cells(kind, clauses.chosen, values)
+        yield answer_cells(kind, rules.chosen, values)

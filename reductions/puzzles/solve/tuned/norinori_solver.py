@@ -1,4 +1,4 @@
-"""Norinori, with all that counting settles filled in first."""
+"""Solves Norinori. What simple counting settles is filled in first, and on a large board so is what pockets settle."""
 
 from __future__ import annotations
 
@@ -11,9 +11,11 @@ from reductions.support.grid import Array, count_around
 from reductions.support.sat import Sat
 
 _POCKETS_FROM = 5000  # open cells; with fewer, the SAT solver is quicker by itself
+_STALLED = 0.99  # counting stops once a pass leaves this share of the unsettled cells
 
 
 def solve(regions: Array, sat: Sat) -> Iterator[Array]:
+    """Yield the shaded cells of each solution."""
     sat.decides_early_variables_first = True  # the cells, before the counters of large regions
     black, white = _settled(regions, sat)
     paired = black & (count_around(black) > 0)
@@ -41,11 +43,13 @@ def _settled(regions: Array, sat: Sat) -> tuple[Array, Array]:
     while True:
         sat.check_clock()
         partners = count_around(black)
+        # A cell is white if its region has its two, or if it would spoil a domino or find no partner.
         full = (_in_region(regions, black) >= 2) | (count_around(black & (partners > 0)) > 0)
         white |= ~black & (full | (partners > 1) | (count_around(~white) == 0))
-        lonely = black & (count_around(~white) == 1)
-        black |= ~white & ((_in_region(regions, ~white) <= 2) | (count_around(lonely) > 0))
+        # A cell is black if its region has no others left, or if it is a black cell's only possible partner.
+        has_one_choice = black & (count_around(~white) == 1)
+        black |= ~white & ((_in_region(regions, ~white) <= 2) | (count_around(has_one_choice) > 0))
         before = unsettled
         unsettled = int((~(black | white)).sum())
-        if unsettled >= 0.99 * before:  # the SAT solver follows long chains faster than whole-board passes do
+        if unsettled >= _STALLED * before:  # the SAT solver follows long chains faster than whole-board passes do
             return black, white

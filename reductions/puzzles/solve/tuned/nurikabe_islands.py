@@ -1,4 +1,4 @@
-"""Islands of given sizes as clauses: a claim is a literal that says 'this cell belongs to that clue'."""
+"""States Nurikabe's islands as clauses. A *claim* is a literal that says "this cell belongs to that clue's island"."""
 
 from __future__ import annotations
 
@@ -14,7 +14,10 @@ _NO_CLAIM = -1  # as an index, it finds the FALSE that is appended to an array o
 
 
 class Islands:
-    """Claims exist only within an island's reach, so the encoding is linear in the open cells for small clues.
+    """Gives a solver the rules on islands: each has one clue, the right size and one piece, and touches no other.
+
+    `white` has a literal for each cell of the board. A large island is kept in one piece only by `cut_loose_pieces`.
+    Claims exist only within an island's reach, so the encoding is linear in the open cells for small clues.
 
     Cells are flat indices into the board with a margin of one cell. A clue of 1 cannot grow, and gets no island.
     These arrays have one entry for each claim, sorted by island and then by cell:
@@ -33,6 +36,7 @@ class Islands:
         self.area = growing.size
         self.steps = np.array([-width, 1, width, -1])
 
+        # For each island: the cell of its clue, its size, and whether lazy cuts keep it in one piece.
         self.homes = np.flatnonzero(growing)
         self.sizes = np.pad(clues, 1)[growing].astype(np.int64)
         self.lazy = (self.sizes == QUESTION_MARK) | (self.sizes > _LAYERED_UP_TO)
@@ -57,7 +61,7 @@ class Islands:
         self._join_by_layers()
 
     def _reach(self, usable: Array, beside_clue: Array) -> tuple[Array, Array]:
-        """Search outwards from all clues at once. Returns the claims' sorted keys, and their distances.
+        """Search breadth first from all clues at once. Returns the claims' sorted keys, and their distances.
 
         A claim's key is `island * area + cell`.
         """
@@ -118,7 +122,7 @@ class Islands:
         self.sat.add(-self.claims[loose], *next_door[loose].T)
 
     def _join_by_layers(self) -> None:
-        """A claimed cell is joined to its clue by a path of claims that is shorter than the island is large."""
+        """Keep each small island in one piece: each claim has a path to its clue, shorter than the island's size."""
         sizes = np.where(self.lazy, 0, self.sizes)[self.island]
         far = self.distance > 1
         # joined[i]: a path of at most `length` steps leads from claim i to its clue.
@@ -136,8 +140,12 @@ class Islands:
             self.sat.add(-joined[interim], self.claims[interim])
             self.sat.add(-joined[active], *joined[self.beside[active]].T)
 
-    def large_ones(self) -> list[MustConnect]:
-        """What `cut_strays` enforces, as one graph in which the clues are neighbours. There is none without them."""
+    def lazy_graphs(self) -> list[MustConnect]:
+        """What `cut_loose_pieces` enforces, for a model counter: one graph, or none if no island is lazy.
+
+        Its nodes are the claims. The lazy islands' clues are chained together, so that it is connected just if each
+        of those islands is.
+        """
         if not self.lazy.any():
             return []
         is_lazy = self.lazy[self.island]
@@ -146,8 +154,8 @@ class Islands:
         edges = np.stack([np.append(tails, homes[1:]), np.append(self.beside[tails, sides], homes[:-1])], axis=1)
         return [MustConnect(np.where(is_lazy, self.claims, FALSE), edges)]
 
-    def cut_strays(self, values: Values) -> bool:
-        """Add clauses against pieces of a large island that do not reach its clue, and say whether there were any."""
+    def cut_loose_pieces(self, values: Values) -> bool:
+        """Add cuts against the pieces of lazy islands that do not reach their clue. Returns whether there were any."""
         if not self.lazy.any():
             return False
         held = values(self.claims) & self.lazy[self.island]
@@ -156,13 +164,13 @@ class Islands:
         piece = components(len(self.keys), tails, self.beside[tails, sides])  # named by its first claim
 
         at_home = self.distance == 0
-        strays = np.setdiff1d(piece[held], piece[at_home])
-        for stray in strays:
-            home = piece[at_home & (self.island == self.island[stray])]
-            stray_claims = np.flatnonzero(piece == stray)
+        loose_pieces = np.setdiff1d(piece[held], piece[at_home])
+        for loose_piece in loose_pieces:
+            home = piece[at_home & (self.island == self.island[loose_piece])]
+            loose_claims = np.flatnonzero(piece == loose_piece)
             home_claims = np.flatnonzero(piece == home)
             # A path between the two pieces has to leave each of them.
-            for side_of_cut in stray_claims, home_claims:
+            for side_of_cut in loose_claims, home_claims:
                 rim = np.setdiff1d(self.beside[side_of_cut], [_NO_CLAIM, *side_of_cut])
-                self.sat.add(-self.claims[stray_claims], *self.claims[rim])
-        return len(strays) > 0
+                self.sat.add(-self.claims[loose_claims], *self.claims[rim])
+        return len(loose_pieces) > 0
