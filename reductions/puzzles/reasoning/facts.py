@@ -1,4 +1,4 @@
-"""What an argument is made of."""
+"""What an argument is made of: facts, instances of rules, and the deductions that lead from some facts to others."""
 
 from __future__ import annotations
 
@@ -19,15 +19,22 @@ class Fact(NamedTuple):
 
     @property
     def decides(self) -> bool:
+        """Whether it leaves the place just one value."""
         return len(self.values) == 1
 
 
 class RuleInstance(NamedTuple):
-    """A rule at one spot: it must not mark these cells, all at once."""
+    """A rule as it applies at one spot of the board: the smallest reason that a deduction can cite.
+
+    Attributes:
+        rule: the rule's name.
+        cells: those that the rule marks as violating it, if this instance is broken.
+        literals: of the board's circuit. All are true just if the instance is kept.
+    """
 
     rule: str
     cells: tuple[Cell, ...]
-    literals: tuple[int, ...]  # all true where the rule is kept
+    literals: tuple[int, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +48,7 @@ class Deduction:
 
 @dataclass(frozen=True, eq=False)
 class Case:
-    """The premises and the supposition lead to a contradiction, by the argument. So the conclusion holds."""
+    """A proof by contradiction. With the premises, the argument refutes the supposition, so the conclusions hold."""
 
     premises: tuple[Fact, ...]
     supposition: Fact
@@ -50,10 +57,11 @@ class Case:
 
 
 Argument = tuple[Deduction | Case, ...]
+"""The premises of each part are given, or are conclusions of earlier parts."""
 
 
 class Inference(NamedTuple):
-    """What a reader takes in at once: a few deductions, or the start or the end of a case."""
+    """One step as a reader takes it in: a few deductions, or the start or the end of a case."""
 
     kind: Literal["deduction", "contradiction", "suppose", "conclude"]
     depth: int  # how many suppositions are in force
@@ -65,7 +73,7 @@ class Inference(NamedTuple):
 
     @property
     def premises(self) -> list[Fact]:
-        """Those that were known before the step."""
+        """The facts that the step cites and that were known before it."""
         own = self.conclusions
         return list(dict.fromkeys(fact for part in self.parts for fact in part.premises if fact not in own))
 

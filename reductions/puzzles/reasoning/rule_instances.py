@@ -1,4 +1,9 @@
-"""A board's rules, taken apart into instances over the few places that are open."""
+"""Takes a board's rules apart into instances, over the few places that are open.
+
+The rules are built as a circuit. Where "this cell keeps the rule" is an AND, each conjunct is a reason of its own, so
+that a deduction can cite just the one that it needs. Connectivity, and areas that are too large for the circuit, get
+their instances only on demand, against an answer that breaks them.
+"""
 
 from __future__ import annotations
 
@@ -21,9 +26,18 @@ from reductions.support.sat.recorder import Recorder
 
 
 class RuleInstances:
-    """The places in `is_open` are unknown, and all others are as in `fixed`. Both are stacked planes.
+    """The circuit of a board's rules, and the instances in it.
 
-    The fixed places are constants in the circuit, so a rule that they already keep leaves no instance.
+    The places in `is_open` are unknown, and all others are as in `fixed`. Both are stacked planes. The fixed places
+    are constants in the circuit, so a rule that they already keep leaves no instance.
+
+    Attributes:
+        places: the open ones.
+        levels: for each of them, its order encoding: literals that its value is more than 0, more than 1, and so on.
+        gates: the circuit's netlist. Whoever adds a gate must renew it.
+        local: the instances of all that the circuit states.
+        connected: for each rule of connectivity, the literals of the cells that it wants connected.
+        leaves_some_out: whether an answer can keep all of `local` and still break a rule.
     """
 
     @gc_paused()
@@ -32,9 +46,9 @@ class RuleInstances:
         self.fixed = fixed
         self.circuit = Circuit(Recorder())
         self.highest = puzzle.answer.highest
-        # For each place, a literal for each level: its value is more than 0, more than 1, and so on.
-        levels = np.arange(self.highest)[:, None, None, None]
-        self._levels = np.where(is_open, self.circuit.free(is_open & (levels >= 0)), constants(fixed > levels))
+        thresholds = np.arange(self.highest)[:, None, None, None]
+        open_levels = np.broadcast_to(is_open, (self.highest, *is_open.shape))
+        self._levels = np.where(is_open, self.circuit.free(open_levels), constants(fixed > thresholds))
         self.places: list[Place] = [(plane, row, column) for plane, row, column in np.argwhere(is_open).tolist()]
         self.levels = {place: self._levels[:, *place].tolist() for place in self.places}
         self._equal = {place: self._value_literals(levels) for place, levels in self.levels.items()}
@@ -48,6 +62,7 @@ class RuleInstances:
         self.local = [found for rule, mask in demands.violations.items() for found in self._split(rule, mask.surely)]
 
     def _answer(self) -> dict[str, Unary]:
+        """The literals of each plane of the answer, as the rules see it."""
         kind = self.puzzle.answer
         implied = self.puzzle.completed()
         return {
@@ -57,99 +72,117 @@ class RuleInstances:
 
     def _value_literals(self, levels: list[int]) -> list[int]:
         """For each value, the literal that a place has it."""
-        equal: list[int] = self.circuit.all_of(
-            np.array([[TRUE, *levels], [*(-level for level in levels), TRUE]])
-        ).tolist()
+        at_least = [TRUE, *levels]
+        at_most = [*(-level for level in levels), TRUE]
+        equal: list[int] = self.circuit.all_of(np.array([at_least, at_most])).tolist()
         return equal
 
     def literals(self, fact: Fact) -> list[int]:
-        """All are true just if the fact is."""
+        """The literals that state a fact: all are true just if it is."""
         equal = self._equal[fact.place]
         if fact.decides:
             return [equal[fact.values[0]]]
         return [-literal for value, literal in enumerate(equal) if value not in fact.values]
 
     def anything(self, place: Place) -> Fact:
+        """The fact that says nothing: the place may have any value."""
         return Fact(place, tuple(range(self.highest + 1)))
 
     def opposite(self, fact: Fact) -> Fact:
+        """The denial of a fact: the place has one of the other values."""
         return Fact(fact.place, tuple(value for value in range(self.highest + 1) if value not in fact.values))
 
     def _split(self, rule: str, violations: Array) -> Iterator[RuleInstance]:
-        """A cell may violate a rule for several reasons. Each is an instance, with all the cells that it marks."""
+        """The instances of one rule, from the literals that each cell violates it.
+
+        A cell may violate a rule for several reasons. Reasons that mark the same cells make up one instance.
+        """
         marked: dict[int, list[Cell]] = defaultdict(list)
         for row, column in np.argwhere(violations != FALSE).tolist():
             for literal in self._conjuncts(-int(violations[row, column])):
                 marked[literal].append((row, column))
         alike: dict[Hashable, list[int]] = defaultdict(list)
         for literal, cells in marked.items():
-            # Digits have a reason for each value and cell, so there it goes by what a reason reads.
-            alike[tuple(cells if self.highest == 1 else self.places_in(self.cone([literal])))].append(literal)
+            if self.highest == 1:
+                alike[tuple(cells)].append(literal)
+            else:  # digits have a reason for each value and cell, so there it goes by what a reason reads
+                alike[tuple(self.places_in(self.cone([literal])))].append(literal)
         for literals in alike.values():
-            yield RuleInstance(rule, tuple(sorted({cell for it in literals for cell in marked[it]})), tuple(literals))
+            all_marked = {cell for literal in literals for cell in marked[literal]}
+            yield RuleInstance(rule, tuple(sorted(all_marked)), tuple(literals))
 
     def _conjuncts(self, literal: int) -> list[int]:
+        """The literals whose AND a literal is, with nested ANDs flattened."""
         if literal not in self.gates:
             return [literal]
         return sorted({part for inner in self.gates[literal] for part in self._conjuncts(inner)})
 
     def cone(self, literals: Iterable[int]) -> set[int]:
+        """The variables on which some literals depend."""
         return cone(self.gates, literals)
 
     def variables_at(self, place: Place) -> set[int]:
-        """Those that say which value a place has."""
+        """The variables that say which value a place has."""
         return {*map(abs, self._equal[place]), *self.levels[place]}
 
     def places_in(self, variables: Iterable[int]) -> list[Place]:
+        """The places that have a level among some variables."""
         return sorted({self._place_of[variable] for variable in self._place_of.keys() & variables})
 
     def cells_with(self, values: dict[Place, int]) -> Array:
-        """The whole answer."""
+        """The cells of the whole answer, with these values on the open places."""
         stacked = self.fixed.copy()
         for place, value in values.items():
             stacked[place] = value
         return self.puzzle.answer.unstacked(stacked)
 
     def left_out(self, values: dict[Place, int]) -> list[RuleInstance]:
-        """Instances against an answer that keeps the local ones, and yet breaks a rule. None if it is a solution."""
+        """New instances against an answer that keeps the local ones and yet breaks a rule. A solution gets none."""
         cells = self.cells_with(values)
         found: list[RuleInstance] = []
         for violation in self.puzzle.violations(cells):
             if violation.rule in self.connected:
                 mask = self._wanted_connected(violation.rule, cells)
-                found += self._fences(violation.rule, mask, mask)
-            else:  # an area too large for the circuit
+                found += self._cuts(violation.rule, mask, mask)
+            else:  # an area too large for the circuit, so a blocking clause rules out just this answer
                 differs = [-self._equal[place][value] for place, value in values.items()]
-                found.append(
-                    RuleInstance(violation.rule, tuple(violation.cells), (self.circuit.some(np.array(differs)),))
-                )
+                some_place_differs = self.circuit.some(np.array(differs))
+                found.append(RuleInstance(violation.rule, tuple(violation.cells), (some_place_differs,)))
         if found:
             self.gates = self.circuit.netlist()
         return found
 
     def sealed_off(self, known: dict[Place, int]) -> list[RuleInstance]:
         """Instances of connectivity that some known values break, whatever the other places hold."""
-        least, most = (self.cells_with(dict.fromkeys(self.places, value) | known) for value in (0, self.highest))
+        least = self.cells_with(dict.fromkeys(self.places, 0) | known)
+        most = self.cells_with(dict.fromkeys(self.places, self.highest) | known)
         found: list[RuleInstance] = []
         for rule in self.connected:
-            first, second = self._wanted_connected(rule, least), self._wanted_connected(rule, most)
-            found += self._fences(rule, first | second, first & second)
+            with_least = self._wanted_connected(rule, least)
+            with_most = self._wanted_connected(rule, most)
+            found += self._cuts(rule, mask=with_least | with_most, sure=with_least & with_most)
         if found:
             self.gates = self.circuit.netlist()
         return found
 
     def _wanted_connected(self, rule: str, cells: Array) -> Array:
+        """The mask that a rule wants connected, under one answer."""
         return connected_mask(self.puzzle.evaluate(self.puzzle.statements[rule].inputs, cells))
 
-    def _fences(self, rule: str, mask: Array, sure: Array) -> Iterator[RuleInstance]:
-        """For each part that is cut off and has a sure cell: it is empty, or the main part is, or its rim joins it."""
+    def _cuts(self, rule: str, mask: Array, sure: Array) -> Iterator[RuleInstance]:
+        """A cut, as an instance, for each part of a mask that is cut off and has a sure cell.
+
+        The cut says that the part is empty, or the main part is, or a cell of the part's rim is in the mask.
+        """
         literals = self.connected[rule]
-        stray = cut_off(mask)
-        parts, _ = label(stray)
-        for number in np.unique(parts[stray & sure]).tolist():
+        apart = cut_off(mask)
+        parts, _ = label(apart)
+        for number in np.unique(parts[apart & sure]).tolist():
             part = parts == number
-            main = self.circuit.some(literals[mask & ~stray])
-            fence = literals[(count_around(part) > 0) & ~part]
-            kept = self.circuit.some(np.array([-self.circuit.some(literals[part]), -main, *fence]))
-            marked = part if part.shape == self.puzzle.extent else cells_at_lines(part)
+            in_main = self.circuit.some(literals[mask & ~apart])
+            in_part = self.circuit.some(literals[part])
+            rim = literals[(count_around(part) > 0) & ~part]
+            kept = self.circuit.some(np.array([-in_part, -in_main, *rim]))
+            is_of_cells = part.shape == self.puzzle.extent  # a loop's mask has twice the size
+            marked = part if is_of_cells else cells_at_lines(part)
             yield RuleInstance(rule, tuple((row, column) for row, column in np.argwhere(marked).tolist()), (kept,))

@@ -11,14 +11,19 @@ MOST_STEPS = 25  # beyond these, a step takes several deductions in a row
 
 
 def steps_of(argument: Argument) -> list[Inference]:
-    """With as few instances in a step as keep the steps few."""
+    """Cut an argument into steps for a reader.
+
+    A step cites as few instances as keeps the steps within `MOST_STEPS`. If no size does, the largest is taken.
+    """
     for size in range(1, MOST_INSTANCES + 1):
-        if len(steps := list(_steps(argument, size, depth=0))) <= MOST_STEPS:
+        steps = list(_steps(argument, size, depth=0))
+        if len(steps) <= MOST_STEPS:
             break
     return steps
 
 
 def _steps(argument: Argument, size: int, depth: int) -> Iterator[Inference]:
+    """The steps of an argument under `depth` suppositions. Deductions share a step up to `size` instances."""
     parts: list[Deduction] = []
     for part in _along_the_wires(argument):
         if parts and (isinstance(part, Case) or not _goes_with(parts, part, size)):
@@ -39,20 +44,26 @@ def _goes_with(parts: list[Deduction], part: Deduction, size: int) -> bool:
     instances = {instance for earlier in parts for instance in earlier.instances}
     known = {fact for earlier in parts for fact in (*earlier.premises, *earlier.conclusions)}
     together = instances.union(part.instances)
-    return together == instances or (len(together) <= size and not known.isdisjoint(part.premises))
+    if together == instances:  # it cites nothing new
+        return True
+    return len(together) <= size and not known.isdisjoint(part.premises)
 
 
 def _along_the_wires(argument: Argument) -> Iterator[Deduction | Case]:
-    """Each deduction as soon after its premises as it can be, so that one line is followed to its end."""
+    """Reorder deductions so that one line is followed to its end: each comes as soon after its premises as it can."""
     waiting = list(argument)
-    learnt = {fact: -1 for part in argument for fact in part.premises}
-    learnt |= {fact: len(argument) for part in argument for fact in part.conclusions}  # not yet
+    # The time at which each fact is told.
+    from_the_start = -1
+    not_yet = len(argument)
+    learnt = {fact: from_the_start for part in argument for fact in part.premises}
+    learnt |= {fact: not_yet for part in argument for fact in part.conclusions}
 
     def last_premise(part: Deduction | Case) -> int:
-        return max((learnt[fact] for fact in part.premises), default=-1)
+        return max((learnt[fact] for fact in part.premises), default=from_the_start)
 
     for time in range(len(argument)):
-        part = max((part for part in waiting if last_premise(part) < time), key=last_premise)
+        ready = (part for part in waiting if last_premise(part) < time)
+        part = max(ready, key=last_premise)
         waiting.remove(part)
         learnt |= dict.fromkeys(part.conclusions, time)
         yield part

@@ -1,4 +1,7 @@
-"""Steps in plain words. Cells are named as on a map: columns from a, and rows from 1 at the top."""
+"""Puts the steps of an argument into plain words.
+
+Cells are named as on a map: columns from a, and rows from 1 at the top.
+"""
 
 from __future__ import annotations
 
@@ -18,7 +21,8 @@ _TRIANGLE_NAMES = {icon: f"the {corner} triangle" for icon, corner in zip(TRIANG
 
 
 def column_name(index: int) -> str:
-    """
+    """The letters of a column, as a spreadsheet has them.
+
     >>> [column_name(index) for index in (0, 25, 26)]
     ['a', 'z', 'aa']
     """
@@ -27,29 +31,48 @@ def column_name(index: int) -> str:
 
 
 def line_names(height: int, width: int, unnamed: int) -> tuple[list[str], list[str]]:
-    """Of the rows and of the columns, of which the first few may have none."""
+    """The names of a board's rows and of its columns. The first `unnamed` of each get an empty one.
+
+    >>> line_names(2, 3, unnamed=1)
+    (['', '1'], ['', 'a', 'b'])
+    """
+    blanks = [""] * unnamed
     rows = [str(row + 1) for row in range(height - unnamed)]
-    return [""] * unnamed + rows, [""] * unnamed + list(map(column_name, range(width - unnamed)))
+    columns = [column_name(column) for column in range(width - unnamed)]
+    return blanks + rows, blanks + columns
 
 
 def _is_part_of(instance: RuleInstance, other: RuleInstance) -> bool:
-    """Then naming the other's place says it all."""
+    """Whether another instance of the same rule marks all this one's cells and more, so that naming it says it all."""
     return instance.rule == other.rule and set(instance.cells) < set(other.cells)
 
 
+def _digits_text(values: tuple[int, ...]) -> str:
+    """The digits that a cell may hold, or those that it may not if they are fewer. 0 is an empty cell.
+
+    >>> _digits_text((1, 2)), _digits_text((1, 2, 3, 4, 5, 6, 7))
+    ('1 or 2', 'not 8 or 9')
+    """
+    others = [str(digit) for digit in range(1, 10) if digit not in values]
+    if len(values) > len(others) and 0 not in values:
+        return f"not {listed(others, 'or') or 'empty'}"
+    return listed([str(value or "empty") for value in values], "or")
+
+
 class Narrator:
-    """`corner` is the board's cell that is called a1."""
+    """Words the cells, facts and steps of one board. `corner` is the board's cell that is called a1."""
 
     def __init__(self, puzzle: Puzzle, corner: Cell) -> None:
         self.puzzle = puzzle
         self.corner = corner
         self._rules = {rule.name: rule for rule in puzzle.rules}
-        self._numbers = np.full(puzzle.extent, -1)
+        self._numbers = np.full(puzzle.extent, -1)  # the clue on each cell that has one
         if clues := getattr(puzzle.grid, "clues", None):
             given, value = puzzle.evaluate([clues.given.node, clues.value.node])
             self._numbers[given] = value[given]
 
     def cell(self, cell: Cell) -> str:
+        """A cell's name, such as "c4"."""
         row, column = cell[0] - self.corner[0], cell[1] - self.corner[1]
         return f"{column_name(column)}{row + 1}" if min(cell) >= 0 else "outside"
 
@@ -60,25 +83,25 @@ class Narrator:
         return ":".join(dict.fromkeys(map(self.cell, corners)))
 
     def facts(self, facts: Iterable[Fact]) -> str:
+        """Some facts as part of a sentence, such as "d5 and d6 have no bulb". Places that are alike go together."""
         places: dict[tuple[int, ...], list[str]] = {}
         for place, values in sorted(facts):
-            places.setdefault(values, []).append("|".join(map(self.cell, self.puzzle.answer.cells_at(place))))
+            name = "|".join(map(self.cell, self.puzzle.answer.cells_at(place)))  # an edge lies between two cells
+            places.setdefault(values, []).append(name)
         phrases = [f"{listed(names)} {self.state(values, len(names) > 1)}" for values, names in places.items()]
-        joined = any(" and " in phrase or " or " in phrase for phrase in phrases)
-        return ", and ".join(phrases) if joined else listed(phrases)
+        needs_commas = any(" and " in phrase or " or " in phrase for phrase in phrases)
+        return ", and ".join(phrases) if needs_commas else listed(phrases)
 
     def state(self, values: tuple[int, ...], many: bool) -> str:
+        """The predicate for a place with one of these values, such as "has a bulb"; or with `many`, for several."""
         be, have = ("are", "have") if many else ("is", "has")
-        if self.puzzle.answer.name == "digits":
-            others = [value for value in range(1, 10) if value not in values]
-            if len(values) > len(others) and 0 not in values:
-                return f"{be} not {listed(list(map(str, others)), 'or') or 'empty'}"
-            return f"{be} {listed([str(value or 'empty') for value in values], 'or')}"
         answer = self.puzzle.answer
+        if answer.name == "digits":
+            return f"{be} {_digits_text(values)}"
         if answer.highest > 1:
-            names = [str(look.icon or look.text or n) for n, look in enumerate(answer.looks, 1)]
-            marks = [f"no {answer.thing}", *(_TRIANGLE_NAMES.get(it, f"the mark {it}") for it in names)]
-            if values[0] == 0 and values[1:]:  # "no triangle or the top one" would read as "neither"
+            names = [str(look.icon or look.text or number) for number, look in enumerate(answer.looks, 1)]
+            marks = [f"no {answer.thing}", *(_TRIANGLE_NAMES.get(name, f"the mark {name}") for name in names)]
+            if values[0] == 0 and len(values) > 1:  # "no triangle or the top one" would read as "neither"
                 return f"can only be empty, or have {listed([marks[value] for value in values[1:]], 'or')}"
             return f"{have} {listed([marks[value] for value in values], 'or')}"
         (value,) = values
@@ -87,6 +110,7 @@ class Narrator:
         return f"{be} {self.puzzle.shaded_word if value else 'white'}"
 
     def _breach(self, instance: RuleInstance) -> str:
+        """What would go wrong if an instance were broken, such as "the 1 at c4 would count wrong"."""
         rule = self._rules[instance.rule]
         phrase = rule.otherwise or f"the rule “{rule.name}” would be broken at {{at}}"
         clues = [
@@ -96,18 +120,22 @@ class Narrator:
         return phrase.replace("{at}", at).replace("{clue}", clues[0] if clues else at)
 
     def _deduction(self, part: Deduction, just_said: set[Fact]) -> str:
+        """One deduction as a sentence. It does not repeat the premises that were `just_said`."""
         instances = part.instances
         if self.puzzle.answer.name == "digits":  # that each cell holds a digit goes without saying
-            instances = tuple(instance for instance in instances if instance.cells[1:]) or instances
-        instances = tuple(it for it in instances if not any(_is_part_of(it, other) for other in instances))
-        breaches = ", or ".join(dict.fromkeys(map(self._breach, instances)))
+            instances = tuple(instance for instance in instances if len(instance.cells) > 1) or instances
+        widest = [instance for instance in instances if not any(_is_part_of(instance, other) for other in instances)]
+        breaches = ", or ".join(dict.fromkeys(map(self._breach, widest)))
         premises = self.facts(fact for fact in part.premises if fact not in just_said)
         if not part.conclusions:
             return f"But {premises}, so {breaches}." if premises else f"But then {breaches}."
-        start = f"{premises}, so " if premises else "So " if part.premises else ""
-        return f"{start}{self.facts(part.conclusions)}: otherwise {breaches}."
+        sentence = f"{self.facts(part.conclusions)}: otherwise {breaches}."
+        if premises:
+            return f"{premises}, so {sentence}"
+        return f"So {sentence}" if part.premises else sentence
 
     def step(self, step: Inference) -> str:
+        """One step of an argument, as one or more sentences."""
         if step.kind == "suppose":
             return f"Suppose that {self.facts(step.conclusions)}."
         if step.kind == "conclude":
