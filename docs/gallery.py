@@ -16,7 +16,7 @@ from reductions.formats.output import picture
 from reductions.formats.pictures.dispatch import draw
 from reductions.formats.pictures.drawing import Drawing, Placed, captioned, in_rows
 from reductions.formats.pictures.gadget_pictures import draw_gadgets
-from reductions.formats.pictures.probes import draw_rows
+from reductions.formats.pictures.probes import draw_truth_table
 from reductions.puzzles.catalogue import PUZZLES
 from reductions.teaching.explainer import Explainer
 from reductions.teaching.slide import ON_A_SLIDE, draw_slide
@@ -108,7 +108,8 @@ def main() -> None:
     probes = {"in": (3, 2), "out": (3, 8)}
     table = probe(wire, probes, "", limit=10, timeout=None)
     save(
-        "wire", draw_rows(wire, probes, {row: (it, table.counts[row]) for row, it in table.examples.items()}, "", True)
+        "wire",
+        draw_truth_table(wire, probes, {row: (it, table.counts[row]) for row, it in table.examples.items()}, "", True),
     )
     matching = reductions.reduce(reductions.read(DOCS.parent / "formulas/small/iwamoto-ide.3dm"), "tilepaint")
     save("matching", draw(matching.encode([-1, 2, -3, 4, 5, -6, -7])))

@@ -21,13 +21,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gadgets.heyawake.pieces import Rooms, filling_for, numbers_of, place, port_rows, require_piece
+from gadgets.heyawake.pieces import RoomCanvas, filling_for, numbers_of, place, port_rows, require_piece
 from gadgets.pictures import Array, TileError
 from gadgets.tiles import NO_CLUE, Tile, TileSet
 
-_PITCH = 3  # the rows of a band, and the columns of a wire
-_SPACER_ROW, _UPPER_ROW, _LOWER_ROW = range(_PITCH)
-_LEFT, _RIGHT, _POST = range(_PITCH)
+BAND = 3  # the rows of a band, and the columns of a wire
+_SPACER_ROW, _UPPER_ROW, _LOWER_ROW = range(BAND)
+_LEFT, _RIGHT, _POST = range(BAND)
 
 _MARGIN = 1  # the column left of the wires
 _CAP_HEIGHT = 2  # of the rooms that close the wires above and below
@@ -55,22 +55,22 @@ class StackedPiece(NamedTuple):
 
 def negated_inputs(piece: Tile) -> list[bool]:
     """For each input of a gate, whether it is the negation of the wire that is soldered to it."""
-    return [row % _PITCH == _UPPER_ROW for row in port_rows(piece)]
+    return [row % BAND == _UPPER_ROW for row in port_rows(piece)]
 
 
 def bands_of(piece: Tile) -> list[int | None]:
     """For each band of a gate, the input that is soldered in it, if any."""
-    inputs = {row // _PITCH: index for index, row in enumerate(port_rows(piece))}
-    return [inputs.get(band) for band in range(len(piece.picture) // _PITCH)]
+    inputs = {row // BAND: index for index, row in enumerate(port_rows(piece))}
+    return [inputs.get(band) for band in range(len(piece.picture) // BAND)]
 
 
 def require_gate(pieces: TileSet, name: str) -> Tile:
     """Look up a gate. Raises `TileError` unless it is whole bands, and reads each input in a band of its own."""
-    height = len(pieces.pieces[name].picture) if name in pieces.pieces else 3 * _PITCH
-    rounded_up = height + (-height % _PITCH)
+    height = len(pieces.pieces[name].picture) if name in pieces.pieces else 3 * BAND
+    rounded_up = height + (-height % BAND)
     piece = require_piece(pieces, name, rounded_up, GATE_WIDTH)
     reads = port_rows(piece)
-    bands = {row // _PITCH for row in reads if row < height and row % _PITCH != _SPACER_ROW}
+    bands = {row // BAND for row in reads if row < height and row % BAND != _SPACER_ROW}
     inputs = len(piece.rows[0])
     has_a_band_each = len(bands) == len(reads) == inputs
     if not (has_a_band_each and 1 <= inputs <= _MOST_INPUTS):
@@ -80,7 +80,7 @@ def require_gate(pieces: TileSet, name: str) -> Tile:
 
 def _left_of(column: int) -> int:
     """The board's column at which a column of wires starts."""
-    return _MARGIN + _PITCH * column
+    return _MARGIN + BAND * column
 
 
 @dataclass(frozen=True)
@@ -94,13 +94,13 @@ class CompactGrid:
     def __post_init__(self) -> None:
         require_piece(self.pieces, "top", _TOP_HEIGHT, GATE_WIDTH)
         require_piece(self.pieces, "bottom", _BOTTOM_HEIGHT, GATE_WIDTH)
-        require_piece(self.pieces, "cut", _PITCH + 1, _POST, filled=False)
+        require_piece(self.pieces, "cut", BAND + 1, _POST, filled=False)
         names = {gate.piece for gate in self.gates}
         inputs = {name: len(require_gate(self.pieces, name).rows[0]) for name in names}
         for index, gate in enumerate(self.gates):
             if len(gate.wires) != inputs[gate.piece] or max(gate.wires) >= len(self.wires):
                 raise TileError(f"gate {index} does not have a wire for each input of its piece")
-        if max(wire.start for wire in self.wires) >= self.shape[0] // _PITCH:
+        if max(wire.start for wire in self.wires) >= self.shape[0] // BAND:
             raise TileError("a wire starts below the board")
 
     @cached_property
@@ -134,23 +134,23 @@ class CompactGrid:
 
     def board(self) -> dict[str, Array]:
         """The rooms and their numbers."""
-        rooms = Rooms(*self.shape)
+        rooms = RoomCanvas(*self.shape)
         self._draw_frame(rooms)
         self._draw_bands(rooms)
         for wire in self.wires:
             if wire.start:
                 cut_band = wire.start - 1
-                rooms.stamp(self.pieces.pieces["cut"], _PITCH * cut_band, _left_of(wire.column))
+                rooms.stamp(self.pieces.pieces["cut"], BAND * cut_band, _left_of(wire.column))
         return rooms.layers()
 
-    def _draw_frame(self, rooms: Rooms) -> None:
+    def _draw_frame(self, rooms: RoomCanvas) -> None:
         """The white margin, and the two caps, each with one black cell for each wire."""
         lower_cap = self.shape[0] - _CAP_HEIGHT
         rooms.add(0, 0, height=lower_cap, width=_MARGIN, number=0)
         rooms.add(0, _MARGIN, height=_CAP_HEIGHT, width=self._gates_left - _MARGIN, number=self.columns)
         rooms.add(lower_cap, 0, height=_CAP_HEIGHT, width=self._gates_left, number=self.columns)
 
-    def _draw_bands(self, rooms: Rooms) -> None:
+    def _draw_bands(self, rooms: RoomCanvas) -> None:
         """Each piece of the stack, and the rows of rooms that lead to it."""
         between_caps = range(_CAP_HEIGHT, self.shape[0] - _CAP_HEIGHT)
         # Each wire has a white room two cells wide, and then its post.
@@ -166,7 +166,7 @@ class CompactGrid:
                 row = top + offset
                 if row not in between_caps:
                     continue
-                band, row_in_band = divmod(row, _PITCH)
+                band, row_in_band = divmod(row, BAND)
                 if row_in_band == _SPACER_ROW:
                     rooms.add_pattern(spacers, row, _MARGIN, spacer_numbers)
                     continue
@@ -186,7 +186,9 @@ class CompactGrid:
         by_column = sorted(self.wires, key=lambda wire: wire.column)
         return {wire.start - 1: wire.column for wire in by_column if wire.start}
 
-    def _draw_long_room(self, rooms: Rooms, row: int, left: int, first_column: int, piece: Tile, letters: str) -> None:
+    def _draw_long_room(
+        self, rooms: RoomCanvas, row: int, left: int, first_column: int, piece: Tile, letters: str
+    ) -> None:
         """A room from `left` to the gate, which counts the wires from `first_column` on.
 
         `letters` is the piece's picture in this row.
@@ -205,14 +207,14 @@ class CompactGrid:
         cells = np.zeros(self.shape, np.uint8)
         values = self._band_values(truths)
         field = cells[:, _MARGIN : self._gates_left]
-        spacer_rows = field[_TOP_HEIGHT:-1:_PITCH]  # the first and the last lie in the caps, and have no posts
-        upper_rows = field[_UPPER_ROW::_PITCH]
-        lower_rows = field[_LOWER_ROW::_PITCH]
+        spacer_rows = field[_TOP_HEIGHT:-1:BAND]  # the first and the last lie in the caps, and have no posts
+        upper_rows = field[_UPPER_ROW::BAND]
+        lower_rows = field[_LOWER_ROW::BAND]
 
-        spacer_rows[:, _POST::_PITCH] = 1
+        spacer_rows[:, _POST::BAND] = 1
         # A true wire is black on its rising diagonal, and a false one on its falling diagonal.
-        lower_rows[:, _LEFT::_PITCH] = upper_rows[:, _RIGHT::_PITCH] = values
-        upper_rows[:, _LEFT::_PITCH] = lower_rows[:, _RIGHT::_PITCH] = 1 - values
+        lower_rows[:, _LEFT::BAND] = upper_rows[:, _RIGHT::BAND] = values
+        upper_rows[:, _LEFT::BAND] = lower_rows[:, _RIGHT::BAND] = 1 - values
         for top, piece, soldered in self._stack():
             inputs = [truths[wire] ^ negated for wire, negated in zip(soldered, negated_inputs(piece))]
             place(cells, filling_for(piece, inputs), top, self._gates_left)
@@ -220,7 +222,7 @@ class CompactGrid:
 
     def _band_values(self, truths: Sequence[int]) -> Array:
         """The value in each band of each column of wires."""
-        bands = self.shape[0] // _PITCH
+        bands = self.shape[0] // BAND
         values = np.zeros((bands, self.columns), np.uint8)
         from_the_top = sorted(range(len(self.wires)), key=lambda index: self.wires[index].start)
         for index in from_the_top:
@@ -232,7 +234,7 @@ class CompactGrid:
 
     def probe(self, wire: UprightWire) -> tuple[int, int]:
         """The cell of a wire's first band that is black if the wire is true."""
-        return _PITCH * wire.start + _LOWER_ROW, _left_of(wire.column) + _LEFT
+        return BAND * wire.start + _LOWER_ROW, _left_of(wire.column) + _LEFT
 
     def read(self, cells: Array) -> list[int]:
         """The value of each wire in a solution."""

@@ -36,18 +36,18 @@ from gadgets.heyawake.lattice import (
     far_end,
     start_of,
 )
-from gadgets.heyawake.pieces import Rooms, filling_for, numbers_of, place, require_piece
+from gadgets.heyawake.pieces import RoomCanvas, filling_for, numbers_of, place, require_piece
 from gadgets.pictures import Array, TileError
 from gadgets.tiles import TileSet
 
-_CLAUSE_ROWS = 6
-_CLAUSE_COLUMNS = 2
+CLAUSE_ROWS = 6
+CLAUSE_COLUMNS = 2
 _NEGATION_COLUMNS = 2
 _VARIABLE_COLUMNS = 2  # a pinned one, and the variable's own
 
 # The rows of a clause.
 _FIRST_ROW = 0
-_OR_UPPER_ROW = 2
+OR_UPPER_ROW = 2
 _OR_LOWER_ROW = 3
 _LAST_ROW = 5
 _SPARE_ROWS = (1, 4)
@@ -68,9 +68,9 @@ class _Feed(NamedTuple):
 
 
 FEEDS = (
-    _Feed(_OR_UPPER_ROW, corner=(_OR_UPPER_ROW, 1), closed=0),
+    _Feed(OR_UPPER_ROW, corner=(OR_UPPER_ROW, 1), closed=0),
     _Feed(_OR_LOWER_ROW, corner=(_OR_LOWER_ROW, 1), closed=1),
-    _Feed(_FIRST_ROW, corner=(_OR_UPPER_ROW, 0), closed=1),
+    _Feed(_FIRST_ROW, corner=(OR_UPPER_ROW, 0), closed=1),
     _Feed(_LAST_ROW, corner=(_OR_LOWER_ROW, 0), closed=0),
 )
 
@@ -126,14 +126,14 @@ class PaperGrid:
 
     @cached_property
     def _lattice(self) -> Lattice:
-        rows = _CLAUSE_ROWS * len(self.clauses)
+        rows = CLAUSE_ROWS * len(self.clauses)
         columns = self._negations_left + _NEGATION_COLUMNS + _VARIABLE_COLUMNS * self.variables
         return Lattice(rows, columns)
 
     @cached_property
     def _negations_left(self) -> int:
         """The first column after those of the clauses."""
-        return _CLAUSE_COLUMNS * len(self.clauses)
+        return CLAUSE_COLUMNS * len(self.clauses)
 
     @property
     def wires(self) -> tuple[int, int]:
@@ -172,12 +172,12 @@ class PaperGrid:
     def _blocks(self) -> Iterator[tuple[int, int]]:
         """The first row and column of each clause."""
         for index in range(len(self.clauses)):
-            yield _CLAUSE_ROWS * index, _CLAUSE_COLUMNS * index
+            yield CLAUSE_ROWS * index, CLAUSE_COLUMNS * index
 
     def _or_gadgets(self) -> Iterator[tuple[int, int]]:
         """The top left crossing of each OR gadget."""
         for top, left in self._blocks():
-            yield top + _OR_UPPER_ROW, left
+            yield top + OR_UPPER_ROW, left
 
     def _solders(self) -> Iterator[tuple[int, int]]:
         """The crossings that are soldering points."""
@@ -235,7 +235,7 @@ class PaperGrid:
     def board(self) -> dict[str, Array]:
         """The rooms and their numbers."""
         pieces = self.pieces.pieces
-        rooms = Rooms(*self.shape)
+        rooms = RoomCanvas(*self.shape)
         self._draw_lattice(rooms)
         for row, column in self._solders():
             rooms.stamp(pieces["solder"], start_of(row), start_of(column))
@@ -249,7 +249,7 @@ class PaperGrid:
         self._draw_pins(rooms)
         return rooms.layers()
 
-    def _draw_lattice(self, rooms: Rooms) -> None:
+    def _draw_lattice(self, rooms: RoomCanvas) -> None:
         """The plain squares, and the border of four rooms, each with a black cell for each wire that ends in it."""
         rows, columns = self.wires
         square_numbers = list(numbers_of(self.pieces.pieces["cell"]).values())
@@ -263,7 +263,7 @@ class PaperGrid:
         rooms.add(0, BORDER, height=BORDER, width=right, number=columns)
         rooms.add(bottom, 0, height=BORDER, width=right, number=columns + 1)  # one more for the crossings' pin
 
-    def _shorten_arms(self, rooms: Rooms) -> None:
+    def _shorten_arms(self, rooms: RoomCanvas) -> None:
         """Each arm gives its far line to the crossing beyond, and with it one black cell. Or the border loses one."""
         for row, column, side in self._arms():
             if border := self._lattice.border_cell(row, column, side):
@@ -275,7 +275,7 @@ class PaperGrid:
             rooms.renumber(end_rows.start, end_columns.start, change=-1)
             rooms.regions[end_rows, end_columns] = crossing_beyond
 
-    def _draw_pins(self, rooms: Rooms) -> None:
+    def _draw_pins(self, rooms: RoomCanvas) -> None:
         """A pin takes the place of its wire's last room. Mirrored, it holds the other value."""
         pieces = self.pieces.pieces
         pins_top = start_of(self._lattice.rows) - WIRE_ROOM
@@ -375,7 +375,7 @@ def _carry_through_clause(upright: Array, level: Array, top: int, left: int) -> 
     """Give values to the wires that leave a clause's OR gadget. It parts its wires, and each corner solders two."""
     right = left + 1
     for rooms, or_row, outer_row in (
-        (slice(None, top + _OR_LOWER_ROW), top + _OR_UPPER_ROW, top + _FIRST_ROW),
+        (slice(None, top + _OR_LOWER_ROW), top + OR_UPPER_ROW, top + _FIRST_ROW),
         (slice(top + _OR_LOWER_ROW, None), top + _OR_LOWER_ROW, top + _LAST_ROW),
     ):
         left_value = _soldered(int(level[outer_row, 0]), outer_row, left)

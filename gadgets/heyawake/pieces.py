@@ -80,7 +80,7 @@ def place(board: Array, block: Array, top: int, left: int) -> None:
     board[top : top + height, left : left + width] = block
 
 
-class Rooms:
+class RoomCanvas:
     """A board under construction. A later room covers an earlier one."""
 
     def __init__(self, height: int, width: int) -> None:

@@ -18,7 +18,7 @@ from reductions.checks import ganak
 from reductions.checks.cuts import cuts
 from reductions.constructions.reduction import Reduction
 from reductions.formula.model import Formula
-from reductions.formula.solving import plain_clauses
+from reductions.formula.solving import as_cnf
 from reductions.puzzles.board.puzzle import Puzzle
 from reductions.puzzles.solve.default import best_search
 from reductions.support.errors import UndecidedError, plural, require_type
@@ -82,7 +82,7 @@ class CountReport:
 
 def count_models(formula: Formula, deadline: float | None) -> int:
     """Count a formula's models. Raises `UndecidedError` at the deadline, a reading of `time.monotonic`."""
-    clauses, variables = plain_clauses(formula)
+    clauses, variables = as_cnf(formula)
     own_variables = list(range(1, formula.variables + 1))
     return ganak.count(clauses, variables, own_variables, deadline, "the formula's models")
 

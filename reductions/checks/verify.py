@@ -67,7 +67,7 @@ class ProblemReport:
 
 
 @dataclass
-class Report:
+class VerifyReport:
     """The result of `verify`. It is true only if all models and all solutions were listed, and matched one to one.
 
     Attributes:
@@ -136,7 +136,7 @@ class Report:
         return fields
 
 
-def verify(reduction: Reduction, *, limit: int = DEFAULT_LIMIT, timeout: float | None = None) -> Report:
+def verify(reduction: Reduction, *, limit: int = DEFAULT_LIMIT, timeout: float | None = None) -> VerifyReport:
     """List the formula's models and the board's solutions, and check that they match one to one.
 
     Args:
@@ -156,20 +156,20 @@ def verify(reduction: Reduction, *, limit: int = DEFAULT_LIMIT, timeout: float |
     return report
 
 
-def add_exact_count(report: Report, reduction: Reduction, deadline: float | None) -> None:
+def add_exact_count(report: VerifyReport, reduction: Reduction, deadline: float | None) -> None:
     """Give an undecided report the number of all models, if the counter is installed and is quick enough."""
     if report.verdict == "undecided" and ganak.is_installed():
         with suppress(UndecidedError):
             report.exact_count = count_models(reduction.formula, deadline or time.monotonic() + _COUNTING_SECONDS)
 
 
-def compare(reduction: Reduction, limit: int, timeout: float | None) -> Report:
+def compare(reduction: Reduction, limit: int, timeout: float | None) -> VerifyReport:
     """Do all that `verify` does but the exact count, so that a caller can show the verdict without waiting for that."""
     require_type(reduction, Reduction, "what `verify` takes", "`reduce` and `load` make one")
     require_type(limit, Integral, "the limit")
     if limit < 1:
         raise InputError("the limit must be at least 1")
-    report = Report()
+    report = VerifyReport()
     start = time.monotonic()
     encoded: set[_Model] = set()  # the models listed so far
     formula = reduction.formula
@@ -190,7 +190,7 @@ def compare(reduction: Reduction, limit: int, timeout: float | None) -> Report:
 
 
 def _check_models(
-    reduction: Reduction, found: Iterator[list[int]], encoded: set[_Model], report: Report
+    reduction: Reduction, found: Iterator[list[int]], encoded: set[_Model], report: VerifyReport
 ) -> Witness | None:
     """Step 1: from models to solutions. Each model is added to `encoded`, and counted in the report."""
     for model in found:
@@ -205,7 +205,7 @@ def _check_models(
 
 
 def _check_solutions(
-    reduction: Reduction, found: Iterator[Solution], limit: int, encoded: set[_Model], report: Report
+    reduction: Reduction, found: Iterator[Solution], limit: int, encoded: set[_Model], report: VerifyReport
 ) -> Witness | None:
     """Step 2: from solutions to models. Each solution is counted in the report."""
     decoded: set[_Model] = set()
@@ -233,7 +233,7 @@ def _check_solutions(
 
 
 def _check_problem(
-    formula: ProblemFormula, encoded: set[_Model], report: Report, deadline: float | None
+    formula: ProblemFormula, encoded: set[_Model], report: VerifyReport, deadline: float | None
 ) -> Witness | None:
     """Step 3: each model must be a different solution of the problem. If all models are known, none may be missing."""
     assert report.problem

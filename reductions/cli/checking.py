@@ -11,7 +11,7 @@ import click
 from reductions.checks import ganak
 from reductions.checks.audit import audit as audit_of
 from reductions.checks.counting import CountReport, compare_counts
-from reductions.checks.verify import Report, add_exact_count, compare
+from reductions.checks.verify import VerifyReport, add_exact_count, compare
 from reductions.cli.boards import filled_board
 from reductions.cli.compiling import summary
 from reductions.cli.input_options import BoardInput, Job, board_options, job_options
@@ -42,7 +42,7 @@ def verify(job: Job, limit: int, counting: bool, timeout: float | None, as_json:
         with progress.within(timeout, "compiling"):
             reduction = job.reduce(job.formula())
     except UndecidedError as error:
-        empty_report = CountReport(stopped=str(error)) if counting else Report()
+        empty_report = CountReport(stopped=str(error)) if counting else VerifyReport()
         say(json.dumps(empty_report.to_json()) if as_json else str(error))
         return error.status
     note(summary(reduction))
@@ -50,7 +50,7 @@ def verify(job: Job, limit: int, counting: bool, timeout: float | None, as_json:
     report = compare_counts(reduction, timeout=seconds_left) if counting else compare(reduction, limit, seconds_left)
     if not as_json:
         say(str(report))
-    if isinstance(report, Report):  # the count may be slow, so the verdict does not wait for it
+    if isinstance(report, VerifyReport):  # the count may be slow, so the verdict does not wait for it
         add_exact_count(report, reduction, deadline)
         if report.count_text and not as_json:
             say(report.count_text)

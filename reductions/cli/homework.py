@@ -126,7 +126,7 @@ def mark(key: str, answers: tuple[str, ...], file: str | None, encoding: str | N
     marks = [mark for sheet in sheets for mark in sheet]
     table = spreadsheets.written([marking.Mark._fields, *marks])
     if file:
-        write_files({Path(file): [spreadsheets.as_file(table)]})
+        write_files({Path(file): [spreadsheets.csv_bytes(table)]})
     else:
         emit([table.encode(errors="replace")])
     verdicts = Counter(mark.verdict for mark in marks)

@@ -11,10 +11,10 @@ from reductions.cli.terminal import say
 
 if TYPE_CHECKING:
     from reductions.formats.pictures.drawing import Drawing
-    from reductions.teaching.paper_figures import Rebuilt
+    from reductions.teaching.paper_figures import RebuiltGadget
 
 
-def rebuilt(paper: str, name: str, without: Iterable[str] = ()) -> Rebuilt:
+def rebuilt(paper: str, name: str, without: Iterable[str] = ()) -> RebuiltGadget:
     """One of a paper's gadgets, rebuilt as a board. The code for that is imported only now."""
     from reductions.teaching import arguments
 

@@ -16,7 +16,7 @@ from reductions.cli.input_options import BoardInput, board_options
 from reductions.cli.options import count
 from reductions.cli.rebuilt import rebuilt
 from reductions.cli.terminal import say
-from reductions.formats.pictures.probes import draw_rows
+from reductions.formats.pictures.probes import draw_truth_table
 from reductions.support.errors import listed, quoted
 from reductions.support.grid import Cell
 
@@ -84,4 +84,4 @@ def table(
     say(json.dumps(found.to_json()) if as_json else str(found))
     if files:
         truth_rows = {values: (found.examples[values], number) for values, number in found.counts.items() if number}
-        write_pictures(draw_rows(puzzle, probes, truth_rows, open_sides, not monochrome), files)
+        write_pictures(draw_truth_table(puzzle, probes, truth_rows, open_sides, not monochrome), files)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 from gadgets.pictures import Picture, TileError
 from gadgets.tiles import Tile, TileSet
 from reductions.constructions.specimens import Specimen, Zone
-from reductions.constructions.tracing import Numbering, Trace, trace_by_sampling
+from reductions.constructions.tracing import OwnerNumbers, Trace, trace_by_sampling
 from reductions.formula.network import Network, Relation
 from reductions.layout.plan import Plan
 from reductions.puzzles.board.puzzle import Puzzle
@@ -92,7 +92,7 @@ class Construction(ABC):
         """Its own entries for `Reduction.stats`."""
         return {}
 
-    def trace(self, numbering: Numbering) -> Trace:
+    def trace(self, numbering: OwnerNumbers) -> Trace:
         """Find the places of the board that change with the values, and what each belongs to."""
         return trace_by_sampling(self.fill, numbering)
 

@@ -22,7 +22,7 @@ NOT_EMPTY = Meta(min_length=1)
 Grid = Annotated[list[Annotated[list[Integer], NOT_EMPTY]], NOT_EMPTY]
 
 
-def require(condition: object, cause: str) -> None:
+def require_input(condition: object, cause: str) -> None:
     """Raise `InputError` with this message unless a condition holds."""
     if not condition:
         raise InputError(cause)
@@ -30,12 +30,14 @@ def require(condition: object, cause: str) -> None:
 
 def require_variables(literals: Iterable[int], variables: int, place: str) -> None:
     """Refuse literals whose variables are not among the first so many. The message names their `place`."""
-    require(all(0 < abs(literal) <= variables for literal in literals), f"{place} has a variable that does not exist")
+    require_input(
+        all(0 < abs(literal) <= variables for literal in literals), f"{place} has a variable that does not exist"
+    )
 
 
 def require_elements(size: int, triples: Iterable[Triple]) -> None:
     """Refuse the triples of a matching problem if one has an element beyond the size of its sets."""
-    require(all(max(triple) <= size for triple in triples), "a triple has an element that does not exist")
+    require_input(all(max(triple) <= size for triple in triples), "a triple has an element that does not exist")
 
 
 def tiles_in(lines: Iterable[str]) -> gadgets.TileSet:

@@ -9,7 +9,7 @@ from typing import Any
 from reductions.constructions.base import Construction
 from reductions.formula.assignment import Values, assignment_from, model_of
 from reductions.formula.model import Formula
-from reductions.formula.network import Network, Step, extend
+from reductions.formula.network import Network, Step, extend_values
 from reductions.formula.problems.encoding import ProblemFormula
 from reductions.layout.plan import Plan
 from reductions.puzzles.board.puzzle import Puzzle
@@ -119,7 +119,7 @@ class Reduction(Drawable):
             InputError: if the values do not give each variable just one truth.
         """
         values = self.formula.values(assignment_from(assignment, self.formula))
-        return Solution(self.puzzle, self.construction.fill(extend(values, self.steps)))
+        return Solution(self.puzzle, self.construction.fill(extend_values(values, self.steps)))
 
     def decode(self, solution: Solution) -> list[int]:
         """Turn a solution of the board into its model.

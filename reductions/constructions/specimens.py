@@ -18,7 +18,7 @@ from reductions.puzzles.board.puzzle import Puzzle
 from reductions.puzzles.board.solution import Solution
 from reductions.support.errors import InputError
 from reductions.support.grid import Array, Cell
-from reductions.tiles.stamper import MIDDLE, NEIGHBOURS, Stamper, follow
+from reductions.tiles.stamper import MIDDLE, NEIGHBOURS, Stamper, places_showing
 
 PORT_NAMES = "ABCDEFGHIJ"  # of a gadget that is no tile
 
@@ -99,7 +99,7 @@ class Specimen:
             named = np.zeros_like(self.moving)
             named[0, *self.port_cells[port]] = True
             return named
-        places = follow(self.stacked, np.array([row[port] for row in self.painted]))
+        places = places_showing(self.stacked, np.array([row[port] for row in self.painted]))
         outside: Array = places & ~self.inside
         return outside if outside.any() else places
 

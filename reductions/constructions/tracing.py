@@ -17,14 +17,14 @@ from reductions.constructions.specimens import Zone
 from reductions.formula.network import Network
 from reductions.puzzles.board.answers import Answer
 from reductions.support.grid import Array
-from reductions.tiles.stamper import follow
+from reductions.tiles.stamper import places_showing
 
 FIXED = -1  # in place of an owner, for a place that never changes
 _SAMPLES = 40  # two variables agree on all of them once in a million million times
 Segment = tuple[float, float, float, float]
 
 
-class Numbering(NamedTuple):
+class OwnerNumbers(NamedTuple):
     """Says which owner, by number, each variable and each relation of a network belongs to."""
 
     network: Network
@@ -69,7 +69,7 @@ def nearest_ports(answers: Array, rows: Array, allowed: Array, distances: Iterab
     for port, (values, distance) in enumerate(zip(rows.T, distances)):
         can_change = len(set(values[allowed].tolist())) > 1
         counted = allowed if can_change else slice(None)
-        closer = follow(answers[counted], values[counted]) & (distance < nearest)
+        closer = places_showing(answers[counted], values[counted]) & (distance < nearest)
         ports[closer] = port
         nearest[closer] = distance[closer]
     return ports
@@ -112,7 +112,7 @@ def _samples(network: Network, rng: np.random.Generator) -> Iterator[Array]:
         yield values.clip(0)
 
 
-def trace_by_sampling(fill: Callable[[Sequence[int]], Array], numbering: Numbering) -> Trace:
+def trace_by_sampling(fill: Callable[[Sequence[int]], Array], numbering: OwnerNumbers) -> Trace:
     """Trace any construction, by random simulation: fill the board in many times, and compare signatures.
 
     Each sample has a random key. The signature of a place, or of a variable, is the XOR of the keys of the samples in

@@ -8,7 +8,7 @@ from __future__ import annotations
 from msgspec import ValidationError
 from msgspec.structs import asdict
 
-from reductions.constructions.fields import require, require_elements, require_variables
+from reductions.constructions.fields import require_elements, require_input, require_variables
 from reductions.constructions.reduction import Reduction
 from reductions.constructions.registry import design_of
 from reductions.formats import schema
@@ -37,7 +37,7 @@ def restored(saved: schema.Certificate, puzzle: Puzzle) -> Reduction:
     except ValidationError as error:
         raise InputError(f"its construction is not one of {puzzle.title}: {error}") from None
     shape = construction.shape
-    require(puzzle.shape == shape, f"the board is {puzzle.shape} and its construction {shape}")
+    require_input(puzzle.shape == shape, f"the board is {puzzle.shape} and its construction {shape}")
     reduction = Reduction(formula, steps, construction, type(puzzle), puzzle.without, saved.planar)
     reduction.puzzle = puzzle
     reduction.plugin_rules = saved.rules
@@ -46,7 +46,7 @@ def restored(saved: schema.Certificate, puzzle: Puzzle) -> Reduction:
 
 def _formula(saved: schema.SavedFormula) -> Formula:
     clauses_exist = all(helper.clause < len(saved.clauses) for helper in saved.helpers)
-    require(clauses_exist, "a helper serves a clause that does not exist")
+    require_input(clauses_exist, "a helper serves a clause that does not exist")
     if saved.matching:
         require_elements(saved.matching.size, saved.matching.triples)
     formula_type = ProblemFormula if saved.problem else Formula
@@ -69,23 +69,27 @@ def _posed(formula: ProblemFormula, saved: schema.SavedProblem) -> ProblemFormul
     from reductions.formula.problems.posing import problem_type
 
     ends = [vertex for edge in saved.edges for vertex in edge]
-    require(all(vertex < len(saved.vertices) for vertex in ends), "an edge has a vertex that does not exist")
+    require_input(all(vertex < len(saved.vertices) for vertex in ends), "an edge has a vertex that does not exist")
     problem = problem_type(saved.name)(Instance(saved.k, saved.vertices, saved.edges, saved.given))
     literals = tuple(map(dict, saved.literals))
     encoded = [(item, value) for item, own in enumerate(literals) for value in own]
     choices = [*saved.given, *encoded]
     exist = all(item < len(problem.items) and value < len(problem.values) for item, value in choices)
-    require(exist and len(literals) == len(problem.items), "the problem has an item or a value that does not exist")
+    require_input(
+        exist and len(literals) == len(problem.items), "the problem has an item or a value that does not exist"
+    )
     used = {literal for own in literals for literal in own.values() if literal}
     require_variables(used, formula.variables, "the problem")
-    require(used.issuperset(range(1, formula.variables + 1)), "a variable stands for nothing in the problem")
+    require_input(used.issuperset(range(1, formula.variables + 1)), "a variable stands for nothing in the problem")
     return formula.posing(problem, literals)
 
 
 def _wording(saved: schema.SavedWording, formula: schema.SavedFormula) -> Wording:
     literals = (literal for pieces in saved.clauses.values() for _, literal in pieces if literal)
     require_variables(literals, formula.variables, "the wording")
-    require(all(index < len(formula.clauses) for index in saved.definitions.values()), "a definition has no clause")
+    require_input(
+        all(index < len(formula.clauses) for index in saved.definitions.values()), "a definition has no clause"
+    )
     return Wording(saved.clauses, saved.gates, saved.definitions)
 
 
@@ -94,7 +98,7 @@ def _step(saved: schema.SavedStep, formula: Formula, variables: int, place: str)
     adds = tuple(map(Relation._make, saved.adds))
     for kind, literals, clause in adds:
         require_variables(literals, variables, place)
-        require(kind != "cross" or len(literals) == 4, f"{place} has a crossing without four literals")
-        require(kind != "gate" or len(literals) == 3, f"{place} has a gate without three literals")
-        require(clause < len(formula.clauses), f"{place} serves a clause that does not exist")
+        require_input(kind != "cross" or len(literals) == 4, f"{place} has a crossing without four literals")
+        require_input(kind != "gate" or len(literals) == 3, f"{place} has a gate without three literals")
+        require_input(clause < len(formula.clauses), f"{place} serves a clause that does not exist")
     return Step(**asdict(saved))._replace(adds=adds)

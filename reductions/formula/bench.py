@@ -23,7 +23,7 @@ def parse_bench(text: str, source: str, one_in_three: bool = False) -> Formula:
     """The formula of a circuit. Its variables are the inputs, and then the gates."""
     inputs, gates, outputs = _declarations(text, source)
     if both := inputs.keys() & gates.keys():
-        name = next(iter(both))
+        name = min(both, key=lambda name: gates[name].line)
         raise InputError(f"the signal {quoted(name)} is both an input and a gate", source, gates[name].line)
     if not outputs:
         raise InputError("the circuit has no OUTPUT line, which says what must be true", source)

@@ -23,7 +23,7 @@ _HINTS = {"_DEFINES": "; = defines a variable at the start of a line, and <-> sa
 _HINTS |= dict.fromkeys(("NAME", "_OPEN"), "; a sign such as & or | must stand before it")
 
 
-def parse_named(expression: str, source: str, one_in_three: bool = False, known: Collection[str] = ()) -> Formula:
+def parse_expression(expression: str, source: str, one_in_three: bool = False, known: Collection[str] = ()) -> Formula:
     """The formula of an expression, which messages call `source`.
 
     A student's answer comes with the `known` names of its question, as for `tokenize`.

@@ -1,6 +1,7 @@
 """`Network`: a formula on its way down to small relations, with a record of every rewriting step.
 
-`lowering.py` chooses the steps. The record lets the audit replay them, and lets `extend` carry a model along them.
+`lowering.py` chooses the steps. The record lets the audit replay them, and lets `extend_values` carry a model
+along them.
 """
 
 from __future__ import annotations
@@ -122,7 +123,7 @@ class Network:
         return found
 
 
-def extend(values: Sequence[int], steps: Iterable[Step]) -> list[int]:
+def extend_values(values: Sequence[int], steps: Iterable[Step]) -> list[int]:
     """Extend the truth values of a formula's variables and helpers, indexed from 1, to those that the steps add.
 
     Each step's new variables keep as many of its new relations as they can. So a model extends to a model, and any

@@ -9,7 +9,7 @@ from typing import TypeGuard
 from reductions.formula.bench import parse_bench
 from reductions.formula.dimacs import parse_dimacs
 from reductions.formula.drawn import parse_plan
-from reductions.formula.expression import parse_named
+from reductions.formula.expression import parse_expression
 from reductions.formula.grammar import plain
 from reductions.formula.model import Formula
 from reductions.formula.pairs import Given
@@ -106,7 +106,7 @@ def parse(
         from reductions.formula.problems.posing import pose
 
         return pose(problem, text, k=k, given=given)
-    return parse_named(text, "the expression", one_in_three)
+    return parse_expression(text, "the expression", one_in_three)
 
 
 def has_problem(problem: str | None, k: int | None, given: Given, one_in_three: bool = False) -> TypeGuard[str]:
@@ -132,10 +132,10 @@ def parse_any(text: str, source: str, one_in_three: bool = False, lenient: bool 
             return parse_bench(text, source, one_in_three)
         if not _has_line(_DIMACS, start):
             if not _has_only_comments_and_numbers(start):
-                return parse_named(text + "\n", source, one_in_three)
+                return parse_expression(text + "\n", source, one_in_three)
             if _has_line(r"c\s+\S", start):  # `c or d` looks like a comment
                 with suppress(InputError):
-                    return parse_named(text + "\n", source, one_in_three)
+                    return parse_expression(text + "\n", source, one_in_three)
     return parse_dimacs(text, source, one_in_three=one_in_three, lenient=lenient)
 
 

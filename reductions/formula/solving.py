@@ -13,7 +13,7 @@ from reductions.support.errors import require_type
 from reductions.support.sat import Sat
 
 
-def plain_clauses(formula: Formula) -> tuple[list[list[int]], int]:
+def as_cnf(formula: Formula) -> tuple[list[list[int]], int]:
     """The formula as CNF with as many models, and its number of variables. This shares nothing with the lowering."""
     clauses: list[list[int]] = []
     fresh = count(formula.variables + len(formula.helpers) + 1)
@@ -56,7 +56,7 @@ def models(formula: Formula, *, timeout: float | None = None) -> Iterator[list[i
 
 
 def _models(formula: Formula, timeout: float | None) -> Iterator[list[int]]:
-    clauses, variables = plain_clauses(formula)
+    clauses, variables = as_cnf(formula)
     with Sat(timeout) as sat:
         literals = sat.new(variables)
         for clause in clauses:  # the solver's variable 1 is the constant true, so ours move up by one

@@ -79,7 +79,7 @@ def planar_additions(
     return added, refused + untried
 
 
-def obstruction(edges: list[Edge]) -> list[Edge]:
+def kuratowski_subgraph(edges: list[Edge]) -> list[Edge]:
     """A Kuratowski subgraph of a graph that is not planar.
 
     networkx drops one edge per planarity test. Dropping them in halving batches needs far fewer tests.

@@ -8,7 +8,7 @@ from reductions.formula import lowering
 from reductions.formula.model import CLAUSE_KINDS, Formula
 from reductions.formula.network import Network
 from reductions.layout import forecast
-from reductions.layout.embedding import Rotation, incidences, obstruction
+from reductions.layout.embedding import Rotation, incidences, kuratowski_subgraph
 from reductions.layout.offers import Offers
 from reductions.layout.shallow import embed_shallowly
 from reductions.support import progress
@@ -74,7 +74,7 @@ class Source:
         """
         self.may_cross = False
         if self.rotation is None:
-            kuratowski = obstruction(incidences(self.tidy))
+            kuratowski = kuratowski_subgraph(incidences(self.tidy))
             clauses = sorted({self.tidy.relations[~node].clause for node, _ in kuratowski})
             lines = "".join(f"\n  {self.formula.describe(clause)}" for clause in clauses)
             raise NotPlanarError(f"the formula is not planar; these clauses hold a Kuratowski subgraph:{lines}")

@@ -18,7 +18,7 @@ from reductions.formula.network import Network
 _APART = 9  # the penalty for a relation that shares no variable with those before it
 
 
-class Piece(NamedTuple):
+class GateOutline(NamedTuple):
     """What the layout needs to know of a gate."""
 
     name: str
@@ -34,7 +34,7 @@ class Wiring(NamedTuple):
 
 
 class _PlacedPiece(NamedTuple):
-    piece: Piece
+    piece: GateOutline
     wires: tuple[int, ...]  # by their literals
 
 
@@ -68,7 +68,7 @@ class _Stack:
     def _column_of(self, literal: int) -> int:
         return self.wiring.wires[self.wire_of[literal]][1]
 
-    def add(self, piece: Piece, literals: tuple[int, ...], relation: int = -1) -> None:
+    def add(self, piece: GateOutline, literals: tuple[int, ...], relation: int = -1) -> None:
         """Stack a gate that reads these wires, and cut those finished wires that can be cut beside it."""
         # A cut parts its band's long rooms, so it must lie beyond the soldering point, and inside the outer columns.
         soldered = [0 if read is None else self._column_of(literals[read]) for read in piece.bands]
@@ -81,7 +81,9 @@ class _Stack:
         self.bands += len(piece.bands)
 
 
-def compact_wirings(network: Network, clauses: Sequence[Piece], differ: Piece, reuse: bool) -> Iterator[Wiring]:
+def compact_wirings(
+    network: Network, clauses: Sequence[GateOutline], differ: GateOutline, reuse: bool
+) -> Iterator[Wiring]:
     """Wirings for the two ways to negate, as far as the pieces allow them: by a second wire, or at the gate.
 
     Args:
@@ -104,7 +106,7 @@ def compact_wirings(network: Network, clauses: Sequence[Piece], differ: Piece, r
             yield _stacked(network.variables, placed, differ, reuse)
 
 
-def _lowest(pieces: Sequence[Piece], clause: tuple[int, ...], wire_for: Mapping[int, int]) -> _PlacedPiece | None:
+def _lowest(pieces: Sequence[GateOutline], clause: tuple[int, ...], wire_for: Mapping[int, int]) -> _PlacedPiece | None:
     """The lowest piece that can be this clause. It may read a literal more than once."""
     for piece in sorted(pieces, key=lambda piece: len(piece.bands)):
         choices = [
@@ -116,7 +118,7 @@ def _lowest(pieces: Sequence[Piece], clause: tuple[int, ...], wire_for: Mapping[
     return None
 
 
-def _stacked(variables: int, gates: Mapping[int, _PlacedPiece], differ: Piece, reuse: bool) -> Wiring:
+def _stacked(variables: int, gates: Mapping[int, _PlacedPiece], differ: GateOutline, reuse: bool) -> Wiring:
     """Stack the gates in their order. Where a variable gets a second wire, `differ` ties the two."""
     stack = _Stack(reuse)
     uses = Counter(literal for gate in gates.values() for literal in set(gate.wires))

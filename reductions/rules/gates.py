@@ -24,13 +24,13 @@ class Circuit(AndGates):
     """AND gates on whole arrays of literals. Their clauses reach the solver at once.
 
     What is unknown, as beyond the edge of a window, is a free literal: a model may give it any value. In a
-    `cautious` circuit it is Kleene's third truth value, in a dual-rail encoding (see `Unary`), so that what comes out
-    as sure holds for all of those values.
+    `three_valued` circuit it is Kleene's third truth value, in a dual-rail encoding (see `Unary`), so that what
+    comes out as sure holds for all of those values.
     """
 
-    def __init__(self, sat: Sat, cautious: bool = False) -> None:
+    def __init__(self, sat: Sat, three_valued: bool = False) -> None:
         super().__init__(sat)
-        self.cautious = cautious
+        self.three_valued = three_valued
         self._pairs: dict[Any, int] = {}  # the gates with two inputs, by `_pair_key`, which numpy can work out in bulk
 
     def all_of(self, stack: Array) -> Array:
@@ -132,7 +132,7 @@ class Circuit(AndGates):
     def unknown(self, where: Array, most: int = 1) -> Unary:
         """Any number up to `most` where a mask holds, and 0 elsewhere."""
         levels = np.broadcast_to(where & (most > 0), (max(most, 1), *where.shape))
-        if self.cautious:
+        if self.three_valued:
             return Unary(self, np.stack([constants(np.zeros_like(levels)), constants(levels)]))
         return self.unary(self.free(levels))
 

@@ -18,7 +18,7 @@ from reductions.puzzles.catalogue import puzzle_type
 from reductions.support.errors import require_type
 from reductions.support.files import FilePath, write_files
 from reductions.teaching.explainer import Explainer, Explanation
-from reductions.teaching.paper_figures import Rebuilt
+from reductions.teaching.paper_figures import RebuiltGadget
 from reductions.teaching.why_figures import draw_overview, draw_step_slides, draw_steps
 
 
@@ -111,9 +111,9 @@ def why(
     return Argument(f"{source} {label}", explainer.explain(explainer.read_given(given)))
 
 
-def rebuilt(paper: str, name: str, without: Iterable[str] = ()) -> Rebuilt:
+def rebuilt(paper: str, name: str, without: Iterable[str] = ()) -> RebuiltGadget:
     """One of a paper's own gadgets, by its name, on a board without these rules."""
-    return Rebuilt(figure(paper, name), puzzle_type(PAPERS[paper]).rulebook.dropped(without))
+    return RebuiltGadget(figure(paper, name), puzzle_type(PAPERS[paper]).rulebook.dropped(without))
 
 
 def specimens_in(

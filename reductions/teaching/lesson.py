@@ -26,7 +26,7 @@ from reductions.formats.pictures.problem_pictures import MOST_VERTICES, can_be_d
 from reductions.formats.pictures.signals import IN_AN_ARGUMENT, SignalBoard
 from reductions.formats.pictures.svg import UNIT, svg
 from reductions.formula.model import IN_FULL, Formula
-from reductions.formula.network import extend
+from reductions.formula.network import extend_values
 from reductions.formula.problems.encoding import ProblemFormula
 from reductions.support import progress
 from reductions.support.errors import TooLargeError, plural, printable
@@ -205,5 +205,7 @@ def _gadget_data(owners: Owners, dials: list[Dial], assignments: list[list[int]]
             }
         )
     panels = panels_data(examples, reduction.without, looks)
-    wires = np.array([extend(reduction.formula.values(assignment), reduction.steps) for assignment in assignments])
+    wires = np.array(
+        [extend_values(reduction.formula.values(assignment), reduction.steps) for assignment in assignments]
+    )
     return {"spots": spots, "panels": panels, "wires": [tabulated(wire, dials) for wire in wires.T]}

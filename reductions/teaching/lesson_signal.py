@@ -12,7 +12,7 @@ from typing import Any
 import networkx as nx
 import numpy as np
 
-from reductions.formats.pictures.looks import UNKNOWN, State, state_items
+from reductions.formats.pictures.looks import UNKNOWN, PlaceState, state_items
 from reductions.formats.pictures.marks import frame_look
 from reductions.formats.pictures.signals import SignalBoard
 from reductions.formats.pictures.svg import definitions
@@ -33,7 +33,7 @@ class Looks:
 
     def __init__(self, puzzle: Puzzle) -> None:
         self.puzzle = puzzle
-        self._states: dict[State, int] = {}
+        self._states: dict[PlaceState, int] = {}
         self.families: dict[tuple[int, ...], int] = {}
 
     def places(self, board: SignalBoard) -> list[list[int]]:
@@ -46,7 +46,7 @@ class Looks:
 
     def _family(self, states: list[list[int]]) -> int:
         """The number of the family with these states. States and families that are new get the next numbers."""
-        looks = tuple(self._states.setdefault(State(*state), len(self._states)) for state in states)
+        looks = tuple(self._states.setdefault(PlaceState(*state), len(self._states)) for state in states)
         return self.families.setdefault(looks, len(self.families))
 
     def markup(self) -> str:

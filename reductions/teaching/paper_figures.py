@@ -28,7 +28,7 @@ _LINE_WIDTH = 110
 _PANELS_IN_A_ROW = 4
 
 
-class Rebuilt:
+class RebuiltGadget:
     """A gadget of a published paper, rebuilt from its prose.
 
     Nothing of its behaviour is stored. All comes from solving its board.

@@ -45,7 +45,7 @@ def paste(blocks: Sequence[Array] | Array, index: Array) -> Array:
     return board.reshape(height * pitch, width * pitch)
 
 
-def follow(answers: Array, values: Array) -> Array:
+def places_showing(answers: Array, values: Array) -> Array:
     """Find the places from which a value can be read: they show one thing whenever it is 0, and another when it is 1.
 
     Args:
@@ -55,7 +55,7 @@ def follow(answers: Array, values: Array) -> Array:
     Returns:
         A mask of the shape of one answer. It holds nowhere unless both values occur.
 
-    >>> follow(np.array([[0, 0, 1], [0, 1, 1], [1, 1, 1]]), np.array([0, 0, 1])).tolist()
+    >>> places_showing(np.array([[0, 0, 1], [0, 1, 1], [1, 1, 1]]), np.array([0, 0, 1])).tolist()
     [True, False, False]
     """
     zeros, ones = answers[values == 0], answers[values == 1]
@@ -293,7 +293,7 @@ class Stamper:
             answers = np.array([self.shown(tile, row) for tile, row in stored])
             values = np.array([tile.value(row, side) for tile, row in stored])
             by_value = [answers[(values == value).argmax()] for value in (0, 1)] if stored else []
-            marks[side] = follow(answers, values), by_value
+            marks[side] = places_showing(answers, values), by_value
         return marks
 
     def read(self, cells: Array, tile: Tile, rows: Array, columns: Array) -> Array:

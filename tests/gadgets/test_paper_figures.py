@@ -9,7 +9,7 @@ from common import sample
 
 from gadgets.figures import cell_called, figure, figures
 from gadgets.library import PAPERS
-from reductions.teaching.paper_figures import Rebuilt
+from reductions.teaching.paper_figures import RebuiltGadget
 
 TRUTH_TABLES = {
     "nurikabe-paper": {
@@ -36,7 +36,7 @@ EACH = [f"{paper} {name}" for paper in PAPERS for name in figures(paper)]
 
 
 def solved(paper, name, without=()):
-    return Rebuilt(figure(f"{paper}-paper", name), frozenset(without)).solutions
+    return RebuiltGadget(figure(f"{paper}-paper", name), frozenset(without)).solutions
 
 
 def shown(solution, cells):
@@ -54,7 +54,7 @@ def has(solution, text):
 @pytest.mark.parametrize("gadget", EACH)
 def test_each_allowed_row_has_one_solution_and_no_other_has_any(gadget):
     paper, name = gadget.split()
-    rebuilt = Rebuilt(figure(paper, name))
+    rebuilt = RebuiltGadget(figure(paper, name))
     rows = Counter("".join(map(str, rebuilt.row_of(solution))) for solution in rebuilt.solutions)
     assert rows == Counter(TRUTH_TABLES[paper][name].split())
     assert not any(solution.violations() for solution in rebuilt.solutions)

@@ -9,7 +9,7 @@ from looking import shapes
 import reductions
 from reductions.formats.pictures.dispatch import draw
 from reductions.formats.pictures.drawing import PAPER, Badge, Rects, Texts, brightness
-from reductions.formats.pictures.looks import State, state_items
+from reductions.formats.pictures.looks import PlaceState, state_items
 from reductions.formats.pictures.overlay import Overlay
 from reductions.formats.pictures.owners import Owners
 from reductions.teaching.lesson_text import sentences
@@ -134,7 +134,7 @@ def test_akaris_black_cells_are_black_and_its_numbers_can_be_read(colour):
 @pytest.mark.parametrize("has_clue", [0, 1])
 def test_only_a_white_cell_is_a_ring_with_a_number_or_without(has_clue):
     puzzle = small("a | ~b", "mosaic").puzzle
-    white, shaded = (state_items(puzzle, State(0, value, 0, has_clue), "currentColor") for value in (0, 1))
+    white, shaded = (state_items(puzzle, PlaceState(0, value, 0, has_clue), "currentColor") for value in (0, 1))
     (ring,) = (it for it in white if isinstance(it, Badge))
     assert (ring.fill, 2 * ring.radius) == (PAPER, ring.width)
     assert [it.fill for it in shaded if isinstance(it, Badge)] == ["currentColor"]

@@ -16,7 +16,7 @@ import reductions
 from reductions.constructions.registry import design_of
 from reductions.puzzles.catalogue import puzzle_type
 from reductions.puzzles.reasoning.facts import Fact
-from reductions.puzzles.solve.connectivity import cut_apart
+from reductions.puzzles.solve.connectivity import add_connectivity_cuts
 from reductions.puzzles.solve.default import RuleLiterals
 from reductions.rules.gates import Circuit, constants
 from reductions.rules.literals import Scene
@@ -88,7 +88,7 @@ class Referee:
                 assumed += [-int(self.demands.violations[rule].surely[self.cell(name)]) for name in cells]
         assumed.append(switch := self.sat.fresh())
         while values := self.sat.solve(assumed):
-            if not any(cut_apart(_Under(self.sat, switch), values(mask), mask) for mask in connected):
+            if not any(add_connectivity_cuts(_Under(self.sat, switch), values(mask), mask) for mask in connected):
                 return False
         return True
 

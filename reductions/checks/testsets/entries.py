@@ -12,7 +12,7 @@ from reductions.checks.testsets.planted import MOST_MODELS
 from reductions.constructions.reduction import Reduction
 from reductions.formats import pzprv3_file, text_board, url
 from reductions.formula.model import Formula
-from reductions.formula.solving import models, plain_clauses
+from reductions.formula.solving import as_cnf, models
 from reductions.puzzles.board.solution import Board
 from reductions.puzzles.codecs.codec import codec_of
 from reductions.support.errors import InputError
@@ -85,6 +85,6 @@ def _link(reduction: Reduction) -> str | None:
 
 def _dimacs(formula: Formula) -> bytes:
     """The formula in plain DIMACS. Its own variables come first, and fix the values of any others."""
-    clauses, variables = plain_clauses(formula)
+    clauses, variables = as_cnf(formula)
     lines = [f"p cnf {variables} {len(clauses)}", *(" ".join(map(str, [*clause, 0])) for clause in clauses)]
     return "".join(f"{line}\n" for line in lines).encode()

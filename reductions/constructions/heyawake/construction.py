@@ -10,9 +10,9 @@ from itertools import pairwise
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import gadgets
-from gadgets.heyawake.compact import GATE_WIDTH, CompactGrid, StackedPiece, UprightWire, negated_inputs
+from gadgets.heyawake.compact import BAND, GATE_WIDTH, CompactGrid, StackedPiece, UprightWire, negated_inputs
 from gadgets.heyawake.lattice import BORDER, CROSSING, PITCH, start_of
-from gadgets.heyawake.paper_grid import PaperGrid
+from gadgets.heyawake.paper_grid import CLAUSE_COLUMNS, CLAUSE_ROWS, OR_UPPER_ROW, PaperGrid
 from gadgets.heyawake.pieces import port_rows
 from gadgets.tiles import Tile, TileSet
 from reductions.constructions.base import Gadget, Probe, Probed
@@ -27,13 +27,7 @@ from reductions.support.grid import Array
 if TYPE_CHECKING:
     from reductions.constructions.replay import Replay
 
-_BAND = 3  # in the compact grid: the rows of a band, and the columns of a wire
-
-# In the paper's grid, each clause has a block of level and upright wires. The blocks run down the diagonal.
-_BLOCK_ROWS = 6
-_BLOCK_COLUMNS = 2
-_OR_ROW = 2  # the upper of the two rows of a block in which its OR gadget lies
-_OR_SIZE = PITCH + CROSSING  # that gadget's cells along a side: it takes in two by two crossings
+_OR_SIZE = PITCH + CROSSING  # the cells along a side of the paper's OR gadget, which takes in two by two crossings
 
 
 class _WireGrid(Probed):
@@ -114,16 +108,16 @@ class CompactWireGrid(_WireGrid):
         # The upright wires, from the lowest up, as each ends at the cut above the next in its column.
         bottoms: dict[int, int] = {}
         for literal, column, start in sorted(self.grid.wires, key=lambda wire: -wire.start):
-            top = _BAND * start
+            top = BAND * start
             bottom = bottoms.get(column, self.shape[0])
-            yield Zone(top, left=_BAND * column + 1, height=bottom - top, width=2, variable=abs(literal))
-            bottoms[column] = top - _BAND
+            yield Zone(top, left=BAND * column + 1, height=bottom - top, width=2, variable=abs(literal))
+            bottoms[column] = top - BAND
         # Each gate, and the level wires that lead to it.
         for (zone, wires), gate in zip(self.gates(), self.grid.gates):
             yield zone if zone.relation >= 0 else zone._replace(variable=abs(self.grid.wires[wires[0]].literal))
             for row, wire in zip(port_rows(self.grid.pieces.pieces[gate.piece]), wires):
                 literal, column, _ = self.grid.wires[wire]
-                left = _BAND * (column + 1)
+                left = BAND * (column + 1)
                 yield Zone(zone.top + row, left, height=1, width=zone.left - left, variable=abs(literal))
 
     def stats(self) -> dict[str, Any]:
@@ -162,8 +156,8 @@ class PaperWireGrid(_WireGrid):
     def gates(self) -> list[SolderedGate]:
         gates = []
         for block, (number, clause) in enumerate(zip(self.relations, self.grid.clauses)):
-            top = start_of(_BLOCK_ROWS * block + _OR_ROW)
-            left = start_of(_BLOCK_COLUMNS * block)
+            top = start_of(CLAUSE_ROWS * block + OR_UPPER_ROW)
+            left = start_of(CLAUSE_COLUMNS * block)
             wires = tuple(abs(literal) - 1 for literal in clause)
             gates.append(SolderedGate(Zone(top, left, _OR_SIZE, _OR_SIZE, relation=number), wires))
         return gates
@@ -184,17 +178,17 @@ class PaperWireGrid(_WireGrid):
     def _feed_zones(self, row: int, literal: int) -> Iterator[Zone]:
         """The way from a variable's upright wire to a clause's gadget, along one level wire."""
         variable = abs(literal)
-        block, row_in_block = divmod(row, _BLOCK_ROWS)
-        is_first, is_last = row_in_block == 0, row_in_block == _BLOCK_ROWS - 1
-        gadget_left = start_of(_BLOCK_COLUMNS * block)
+        block, row_in_block = divmod(row, CLAUSE_ROWS)
+        is_first, is_last = row_in_block == 0, row_in_block == CLAUSE_ROWS - 1
+        gadget_left = start_of(CLAUSE_COLUMNS * block)
         top = start_of(row)
         left = gadget_left if is_first or is_last else gadget_left + _OR_SIZE
         right = start_of(self.grid.column(variable))
-        negation = top + CROSSING // 2, start_of(_BLOCK_COLUMNS * len(self.grid.clauses)) + CROSSING + 1
+        negation = top + CROSSING // 2, start_of(CLAUSE_COLUMNS * len(self.grid.clauses)) + CROSSING + 1
         yield Zone(top, left, CROSSING, right - left, variable, negated_at=negation if literal < 0 else None)
 
         # A soldering point turns the first row and the last towards the gadget's left corners.
-        length = _OR_ROW * PITCH - CROSSING
+        length = OR_UPPER_ROW * PITCH - CROSSING
         if is_first:
             yield Zone(top + CROSSING, left, length, CROSSING, variable)
         elif is_last:

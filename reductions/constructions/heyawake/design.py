@@ -11,7 +11,7 @@ import msgspec
 
 from gadgets.heyawake.compact import CompactGrid, StackedPiece, UprightWire, bands_of, negated_inputs, require_gate
 from gadgets.heyawake.paper_grid import PaperGrid
-from gadgets.heyawake.pieces import Rooms, port_rows, shaded
+from gadgets.heyawake.pieces import RoomCanvas, port_rows, shaded
 from gadgets.pictures import Picture
 from gadgets.tiles import Tile, TileSet
 from reductions.constructions.base import BuildRequest, Built, Construction, Design
@@ -22,7 +22,7 @@ from reductions.constructions.fields import (
     Literals,
     Natural,
     Positive,
-    require,
+    require_input,
     require_variables,
     tiles_in,
 )
@@ -30,7 +30,7 @@ from reductions.constructions.heyawake.construction import CompactWireGrid, Pape
 from reductions.constructions.specimens import Specimen
 from reductions.formula import lowering
 from reductions.formula.network import Network
-from reductions.layout.wiregrid import Piece, compact_wirings, paper_order
+from reductions.layout.wiregrid import GateOutline, compact_wirings, paper_order
 from reductions.puzzles.board.solution import Board
 from reductions.tiles.proof.evidence import Proof
 
@@ -68,7 +68,9 @@ class WireGrids(Design):
             return CompactWireGrid(CompactGrid(tiles_in(parts.tiles), wires, gates))
         require_variables([parts.variables], variables, "the grid")
         require_variables((literal for clause in parts.clauses for literal in clause), parts.variables, "a clause")
-        require(len(parts.relations) == len(parts.clauses), "the clauses of the grid and their numbers differ in count")
+        require_input(
+            len(parts.relations) == len(parts.clauses), "the clauses of the grid and their numbers differ in count"
+        )
         return PaperWireGrid(PaperGrid(tiles_in(parts.tiles), parts.variables, parts.clauses), parts.relations)
 
     def prove(self, tiles: TileSet) -> Proof:
@@ -80,7 +82,7 @@ class WireGrids(Design):
         piece = sets[0][word]
         if sets[0].name == PaperWireGrid.kind and piece.name == "or4":
             return piece.label, PaperWireGrid.specimen(sets[0], [False] * 4, without)
-        require(port_rows(piece), f"the piece {piece.name} reads no wire, so it has no rows to explain")
+        require_input(port_rows(piece), f"the piece {piece.name} reads no wire, so it has no rows to explain")
         return piece.label, CompactWireGrid.specimen(sets[0], piece, without)
 
     def specimens(self, sets: Sequence[TileSet], width: int) -> list[Specimen]:
@@ -88,7 +90,7 @@ class WireGrids(Design):
         return [CompactWireGrid.specimen(sets[0], piece, frozenset()) for piece in gates]
 
     def piece(self, tiles: TileSet, piece: Tile, filling: Picture | None) -> Board:
-        rooms = Rooms(len(piece.picture), len(piece.picture[0]))
+        rooms = RoomCanvas(len(piece.picture), len(piece.picture[0]))
         rooms.stamp(piece, 0, 0)
         return Board(self.kind(without=(), **rooms.layers()), shaded(filling) if filling else None)
 
@@ -112,9 +114,9 @@ def _paper(tidy: Network, pieces: TileSet) -> Built:
 def _compact(tidy: Network, pieces: TileSet, without: frozenset[str]) -> Built:
     """Wire a network up in the compact grid. Of the wirings that the layout offers, the smallest is taken."""
 
-    def outline(name: str) -> Piece:
+    def outline(name: str) -> GateOutline:
         gate = require_gate(pieces, name)
-        return Piece(name, negated_inputs(gate), bands_of(gate))
+        return GateOutline(name, negated_inputs(gate), bands_of(gate))
 
     network = _clauses_only(tidy, 3)
     if not network.variables:
@@ -126,7 +128,7 @@ def _compact(tidy: Network, pieces: TileSet, without: frozenset[str]) -> Built:
         CompactGrid(pieces, tuple(map(UprightWire._make, wires)), tuple(map(StackedPiece._make, gates)))
         for wires, gates in compact_wirings(network, clauses, outline("differ"), may_cut)
     ]
-    require(grids, f"the set {pieces.name} lacks a piece for a clause of three literals")
+    require_input(grids, f"the set {pieces.name} lacks a piece for a clause of three literals")
     return network, CompactWireGrid(min(grids, key=lambda grid: math.prod(grid.shape)))
 
 

@@ -15,7 +15,7 @@ from gadgets.tiles import SIDES, Tile, TileSet
 from reductions.constructions.base import Construction, Gadget
 from reductions.constructions.specimens import Zone, specimen_of
 from reductions.constructions.tiled.tile_tracing import trace_tiles
-from reductions.constructions.tracing import Numbering, Trace
+from reductions.constructions.tracing import OwnerNumbers, Trace
 from reductions.formula.network import Relation
 from reductions.layout.offers import Offers
 from reductions.layout.plan import Plan
@@ -95,7 +95,7 @@ class Tiled(Construction):
                 for variable in sorted(set(map(abs, literals))):
                     yield zone._replace(variable=variable)
 
-    def trace(self, numbering: Numbering) -> Trace:
+    def trace(self, numbering: OwnerNumbers) -> Trace:
         return trace_tiles(self.stamper, self.plan, self.codes, numbering)
 
     def audit(self, puzzle: Puzzle, network: Replay) -> Iterator[str]:

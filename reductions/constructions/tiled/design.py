@@ -12,7 +12,7 @@ import numpy as np
 
 from gadgets.tiles import TileSet
 from reductions.constructions.base import BuildRequest, Built, Design
-from reductions.constructions.fields import Grid, require, tiles_in
+from reductions.constructions.fields import Grid, require_input, tiles_in
 from reductions.constructions.specimens import Specimen, specimen_of
 from reductions.constructions.tiled.construction import Tiled
 from reductions.constructions.tiled.migration import FacesStamper
@@ -128,19 +128,25 @@ class SquareTiles(Design):
     def restore(self, saved: dict[str, Any], variables: int) -> Tiled:
         parts = msgspec.convert(saved, _Saved)
         tiles = tiles_in(parts.tiles)
-        require(find_puzzle(tiles.puzzle) is self.kind, f"its tiles are for {tiles.puzzle}")
-        require(all(tile.fillings for tile in (*tiles.listed, *tiles.pieces.values())), "a tile lacks its fillings")
+        require_input(find_puzzle(tiles.puzzle) is self.kind, f"its tiles are for {tiles.puzzle}")
+        require_input(
+            all(tile.fillings for tile in (*tiles.listed, *tiles.pieces.values())), "a tile lacks its fillings"
+        )
         grids = parts.squares, parts.east, parts.south, parts.part
         squares, east, south, part = (integer_grid(rows, "squares").astype(np.int32) for rows in grids)
-        require(squares.shape == east.shape == south.shape == part.shape, "the grids of the plan differ in size")
-        require(squares.min() >= 0 and squares.max() < len(tiles.listed), "a square has a tile that does not exist")
-        require(np.abs([east, south]).max() <= variables, "the plan has a variable that does not exist")
+        require_input(squares.shape == east.shape == south.shape == part.shape, "the grids of the plan differ in size")
+        require_input(
+            squares.min() >= 0 and squares.max() < len(tiles.listed), "a square has a tile that does not exist"
+        )
+        require_input(np.abs([east, south]).max() <= variables, "the plan has a variable that does not exist")
         codes = np.array([tile.code for tile in tiles.listed])[squares]
         return Tiled(self.stamper(tiles), Plan(east, south, part), codes)
 
     def specimen(self, sets: Sequence[TileSet], word: str, without: frozenset[str]) -> tuple[str, Specimen]:
         tile = sets[0][word]
-        require(tile not in sets[0].pieces.values(), f"the piece {tile.name} has no ports, and so no rows to explain")
+        require_input(
+            tile not in sets[0].pieces.values(), f"the piece {tile.name} has no ports, and so no rows to explain"
+        )
         return tile.label, specimen_of(self.stamper(sets[0]), tile, without)
 
     def specimens(self, sets: Sequence[TileSet], width: int) -> list[Specimen]:

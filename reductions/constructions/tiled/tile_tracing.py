@@ -10,7 +10,15 @@ from itertools import product
 import numpy as np
 
 from gadgets.tiles import OPPOSITE, SIDES, Tile, port_state
-from reductions.constructions.tracing import FIXED, Numbering, Segment, Trace, nearest_ports, shortest_tree, two_states
+from reductions.constructions.tracing import (
+    FIXED,
+    OwnerNumbers,
+    Segment,
+    Trace,
+    nearest_ports,
+    shortest_tree,
+    two_states,
+)
 from reductions.layout.plan import CROSSING, Plan
 from reductions.support.grid import STEPS, Array
 from reductions.tiles.stamper import Stamper, paste
@@ -67,7 +75,7 @@ class _TileSignal:
         return found
 
 
-def trace_tiles(stamper: Stamper, plan: Plan, codes: Array, numbering: Numbering) -> Trace:
+def trace_tiles(stamper: Stamper, plan: Plan, codes: Array, numbering: OwnerNumbers) -> Trace:
     """Trace a board of square tiles. A place belongs to the variable whose port it follows, or else to its square."""
     tiles, index = stamper.used(codes)
     signals = [_TileSignal(stamper, tile) for tile in tiles]
@@ -109,7 +117,7 @@ def trace_tiles(stamper: Stamper, plan: Plan, codes: Array, numbering: Numbering
     return Trace(owner, states, paths, {})
 
 
-def _owners_by_side(plan: Plan, numbering: Numbering) -> Array:
+def _owners_by_side(plan: Plan, numbering: OwnerNumbers) -> Array:
     """For each value that `_TileSignal.side` can have, the owner on each square. `FIXED`, being -1, picks the last."""
     at_ports = np.array([FIXED, *numbering.variables[1:]])[np.abs(plan.ports())]
     inner = np.where(plan.part == CROSSING, numbering.variables[0], at_ports.max(axis=0))

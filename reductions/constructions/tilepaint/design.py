@@ -17,8 +17,8 @@ from reductions.constructions.fields import (
     Natural,
     Positive,
     Triple,
-    require,
     require_elements,
+    require_input,
     require_variables,
 )
 from reductions.constructions.specimens import Specimen
@@ -67,12 +67,12 @@ class RowsAndColumns(Design):
         used = {abs(literal) for equation in equations for literal in equation.literals}
         require_variables([parts.variables], variables, "the construction")
         require_variables(used, parts.variables, "an equation")
-        require(len(used) == parts.variables, "a variable stands in no equation")
+        require_input(len(used) == parts.variables, "a variable stands in no equation")
         return Equations(parts.variables, equations)
 
     def specimen(self, sets: Sequence[TileSet], word: str, without: frozenset[str]) -> tuple[str, Specimen]:
         known = f"{self.kind.title} has gadgets for {listed(list(_GADGETS))}"
-        require(word.lower() in _GADGETS, f"{known}, and none for {quoted(word)}")
+        require_input(word.lower() in _GADGETS, f"{known}, and none for {quoted(word)}")
         kind, width = _GADGETS[word.lower()]
         return word.lower(), Equations.specimen(kind, [False] * width)
 

@@ -36,7 +36,7 @@ from reductions.tiles.stamper import MIDDLE, NEIGHBOURS, Stamper
 _RIM = 1  # cells of the neighbours that are shown, for the clues and ports that lie across the seam
 
 
-def state_text(tile: Tile, row: TruthRow) -> str:
+def truth_row_text(tile: Tile, row: TruthRow) -> str:
     """The caption of a filling: its truth row, as in `E=0 W=1`, or as bare digits if the ports have no sides."""
     by_side = " ".join(f"{side}={value}" for side, value in zip(tile.ports, row))
     return by_side or "".join(map(str, row)) or "filled"
@@ -54,7 +54,7 @@ def draw_gadget(tiles: TileSet, tile: Tile, colour: bool = True) -> Drawing:
     size = max(empty.height / 15, 0.7)
     panels = [captioned(empty, tile.label, size)]
     for row, filling in zip(tile.rows, tile.fillings):
-        panels.append(captioned(draw_tile(tiles, tile, filling, row, colour), state_text(tile, row), size))
+        panels.append(captioned(draw_tile(tiles, tile, filling, row, colour), truth_row_text(tile, row), size))
     drawing = in_rows(panels, 3 if len(panels) in (5, 6) else 4, size)
     return drawing if colour else in_grey(drawing)
 

@@ -25,7 +25,7 @@ from reductions.formats.pictures.drawing import (
     paragraph,
     recoloured,
 )
-from reductions.formats.pictures.looks import UNKNOWN, State, state_items
+from reductions.formats.pictures.looks import UNKNOWN, PlaceState, state_items
 from reductions.formats.pictures.owners import Owner
 from reductions.formats.pictures.printed_board import THICK, look_items, outline
 from reductions.formats.pictures.signals import BEHIND_THE_SIGNAL, SignalBoard
@@ -44,7 +44,7 @@ class KeyEntry(NamedTuple):
 def _sample(puzzle: Puzzle, value: int, colour: str, other: int = 0) -> Drawing:
     """The look of a moving place with some value, on one cell. An edge is moved to the middle of the cell."""
     (middle,) = puzzle.answer.centres(np.zeros((1, 3), int))
-    look = Drawing(1, 1, state_items(puzzle, State(0, value, other), colour))
+    look = Drawing(1, 1, state_items(puzzle, PlaceState(0, value, other), colour))
     return Drawing(1, 1, [Placed(look, [0.5 - 0.9 * middle], 0.9)])
 
 

@@ -31,7 +31,7 @@ _NUMBER = 0.27  # the type size of a step's number
 _BESIDE_A_NUMBER = 0.76  # the scale of a cell's look
 
 
-class State(NamedTuple):
+class PlaceState(NamedTuple):
     """All that decides how a moving place is drawn, but for its colour."""
 
     plane: int
@@ -40,7 +40,7 @@ class State(NamedTuple):
     has_clue: int = 0  # 1 if a clue is printed on a cell that can be shaded
 
 
-def _edge_items(puzzle: Puzzle, state: State, colour: str) -> list[Item]:
+def _edge_items(puzzle: Puzzle, state: PlaceState, colour: str) -> list[Item]:
     """The look of a moving edge: a bold line if it is there, a ring if not, and three dots if that is unknown."""
     (middle,) = puzzle.answer.centres(np.array([[state.plane, 0, 0]]))
     start, end = np.floor(middle), np.ceil(middle)
@@ -53,7 +53,7 @@ def _edge_items(puzzle: Puzzle, state: State, colour: str) -> list[Item]:
     return [Badge(x, y, 0.24, 0.24, 0.12, PAPER, colour, 0.07)]
 
 
-def _triangle(puzzle: Puzzle, state: State) -> str:
+def _triangle(puzzle: Puzzle, state: PlaceState) -> str:
     """The name of a state's icon if that is a triangle, as in Shakashaka. Otherwise it is empty."""
     looks = puzzle.answer.looks
     if not looks or state.value <= 0:
@@ -62,7 +62,7 @@ def _triangle(puzzle: Puzzle, state: State) -> str:
     return name if name in TRIANGLES else ""
 
 
-def state_items(puzzle: Puzzle, state: State, colour: str) -> list[Item]:
+def state_items(puzzle: Puzzle, state: PlaceState, colour: str) -> list[Item]:
     """The shapes of a moving place in some state, on the cell at the origin."""
     if puzzle.answer.on_edges:
         return _edge_items(puzzle, state, colour)
@@ -93,7 +93,7 @@ def state_items(puzzle: Puzzle, state: State, colour: str) -> list[Item]:
 
 
 def numbered_items(
-    puzzle: Puzzle, state: State, colour: str, number: int, clue: list[Item], corners_are_taken: bool
+    puzzle: Puzzle, state: PlaceState, colour: str, number: int, clue: list[Item], corners_are_taken: bool
 ) -> list[Item]:
     """The shapes of a moving place, with the number of the step of an argument that settles it.
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from reductions.constructions.specimens import Specimen
-from reductions.constructions.tracing import FIXED, Numbering, Segment, nearest_ports, shortest_tree, two_states
+from reductions.constructions.tracing import FIXED, OwnerNumbers, Segment, nearest_ports, shortest_tree, two_states
 from reductions.formats.pictures.owners import Owner, Owners
 from reductions.support.grid import Array
 
@@ -41,7 +41,7 @@ def trace(owners: Owners) -> Signal:
     variables = [number.get(owner, FIXED) for owner in owners.variables]
     relations = [number.get(owner, FIXED) for owner in owners.relations]
     reduction = owners.reduction
-    numbering = Numbering(reduction.network, reduction.kind.answer, variables, relations, [*owners.zones.values()])
+    numbering = OwnerNumbers(reduction.network, reduction.kind.answer, variables, relations, [*owners.zones.values()])
     found = reduction.construction.trace(numbering)
     paths = {listed[index]: lines for index, lines in found.paths.items()}
     strips = {listed[index]: boxes for index, boxes in found.strips.items()}

@@ -18,7 +18,7 @@ _MOST_PANELS = 100
 _INSET = 0.11  # of the frame round a named cell
 
 
-def draw_rows(
+def draw_truth_table(
     puzzle: Puzzle,
     probes: Mapping[str, Cell],
     rows: Mapping[TruthRow, tuple[Solution, int]],

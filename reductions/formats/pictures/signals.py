@@ -27,7 +27,7 @@ from reductions.formats.pictures.drawing import (
     paler,
     recoloured,
 )
-from reductions.formats.pictures.looks import UNKNOWN, State, numbered_items, state_items
+from reductions.formats.pictures.looks import UNKNOWN, PlaceState, numbered_items, state_items
 from reductions.formats.pictures.moving_places import Signal
 from reductions.formats.pictures.printed_board import THICK, THIN, fills_and_print, grid_lines, outline, vertex_dots
 from reductions.puzzles.board.printout import LOOKS, NOTHING, Printout
@@ -149,7 +149,7 @@ class SignalBoard:
         self._printout = puzzle.printout(answer.unstacked(self.fixed))
 
     def states(self, values: Array) -> Array:
-        """A row of `State` for each moving place, given its value."""
+        """A row of `PlaceState` for each moving place, given its value."""
         low, high = self.signal.states[:, self.moving]
         has_other = ((values == low) | (values == high)) & (self.puzzle.answer.name == "digits")
         other = np.where(has_other, np.where(values == low, high, low), 0)
@@ -196,7 +196,7 @@ class SignalBoard:
         items: list[Item] = []
         for (number, *state), points in zip(keys.tolist(), corners_by_key):
             owner = self.signal.owners[number]
-            look = Drawing(1, 1, state_items(self.puzzle, State(*state), owner.colour(colour)))
+            look = Drawing(1, 1, state_items(self.puzzle, PlaceState(*state), owner.colour(colour)))
             items.append(Group(self.signal.tags(owner), [Placed(look, points)]))
         return items
 
@@ -308,7 +308,7 @@ class SignalBoard:
         has_number = np.isin(np.arange(len(values)), list(numbers))
         items = self.moving_items(values, colour, ~has_number)
         for index, number in numbers.items():
-            state = State(*states[index].tolist())
+            state = PlaceState(*states[index].tolist())
             ink = self.signal.owners[owners[index]].colour(colour)
             row, column = (self.places[index, 1:] + self.header).tolist()
             clues_aside[row, column] = state.has_clue

@@ -53,7 +53,7 @@ def _surroundings(labels: Array) -> list[tuple[slice, ...]]:
     return [tuple(slice(max(side.start - 1, 0), side.stop + 1) for side in box) for box in ndimage.find_objects(labels)]
 
 
-def cut_apart(sat: Sat, mask: Array, literals: Array) -> bool:
+def add_connectivity_cuts(sat: Sat, mask: Array, literals: Array) -> bool:
     """Add a cut for each part of a candidate's mask but the largest. Returns whether there was any."""
     apart = False
     for part, rim, anchor in pieces(mask, literals):
@@ -64,7 +64,7 @@ def cut_apart(sat: Sat, mask: Array, literals: Array) -> bool:
     return apart
 
 
-def sealed_off(circuit: Circuit, literals: Array, known: Array, values: Values) -> Iterator[list[int]]:
+def window_cuts(circuit: Circuit, literals: Array, known: Array, values: Values) -> Iterator[list[int]]:
     """The cuts against a candidate in a window, whose cells are those of `known`.
 
     A part that touches the unknown may be joined out there, and a part that is alone may be all that there is.
@@ -83,7 +83,7 @@ def sealed_off(circuit: Circuit, literals: Array, known: Array, values: Values) 
         yield [-circuit.some(literals[part]), -circuit.some(elsewhere), *rim]
 
 
-def state_part(circuit: Circuit, mask: Array, possible: Array) -> Array:
+def choose_components(circuit: Circuit, mask: Array, possible: Array) -> Array:
     """New literals that choose whole connected parts of a mask of literals, on the cells of `possible`.
 
     A chosen cell is in the mask, and its neighbours in the mask are chosen too. So a caller can ask for a part that
@@ -97,7 +97,7 @@ def state_part(circuit: Circuit, mask: Array, possible: Array) -> Array:
 
 
 def forbid_lone_cells(circuit: Circuit, literals: Array, known: Array) -> None:
-    """Add the commonest cuts of `sealed_off` in advance: those against a part of a single cell.
+    """Add the commonest cuts of `window_cuts` in advance: those against a part of a single cell.
 
     Such a cell is cut off if the other half of the window, upper or lower, has a cell in the mask too.
     """

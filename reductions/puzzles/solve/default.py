@@ -21,7 +21,7 @@ from reductions.puzzles.board.answers import Answer
 from reductions.puzzles.board.puzzle import Puzzle
 from reductions.puzzles.board.solution import Solution
 from reductions.puzzles.solve.arc_consistency import ArcConsistency
-from reductions.puzzles.solve.connectivity import cut_apart
+from reductions.puzzles.solve.connectivity import add_connectivity_cuts
 from reductions.rules import literals
 from reductions.rules.expressions import GLOBAL, LEFT, NOWHERE, UP, Mask, Node, any_of
 from reductions.rules.gates import Circuit, Unary, constants, largest
@@ -222,7 +222,7 @@ def search_by_rules(puzzle: Puzzle, sat: Sat) -> Iterator[Array]:
     choices = rules.choices
 
     def refine(values: Values) -> bool:
-        fell_apart = [cut_apart(sat, values(mask.surely), mask.surely) for mask in rules.connected.values()]
+        fell_apart = [add_connectivity_cuts(sat, values(mask.surely), mask.surely) for mask in rules.connected.values()]
         if any(fell_apart):
             return True
         if rules.oversized and puzzle.violations(answer_cells(kind, rules.chosen, values)):

@@ -10,7 +10,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from reductions.puzzles.solve.connectivity import sealed_off
+from reductions.puzzles.solve.connectivity import window_cuts
 from reductions.puzzles.solve.default import RuleLiterals
 from reductions.rules.expressions import Node
 from reductions.rules.literals import Scene
@@ -35,6 +35,6 @@ class OpenWindow:
 
     def refine(self, values: Values) -> bool:
         """Rule out each part of a model that no surroundings could connect. Returns whether there was one."""
-        cuts = [cut for mask in self.connected for cut in sealed_off(self._circuit, mask, self._known, values)]
+        cuts = [cut for mask in self.connected for cut in window_cuts(self._circuit, mask, self._known, values)]
         self._circuit.sat.extend(cuts)
         return bool(cuts)

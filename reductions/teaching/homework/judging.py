@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from itertools import product
 
 from gadgets.relations import TruthRow
-from reductions.formula.expression import parse_named
+from reductions.formula.expression import parse_expression
 from reductions.formula.grammar import plain
 from reductions.support.errors import InputError, listed, quoted
 from reductions.teaching.homework.questions import Question, table_in, values_in, values_text
@@ -113,7 +113,7 @@ def _number_fault(question: Question, text: str) -> str:
 def _models(text: str, names: Sequence[str]) -> set[TruthRow]:
     """The truth rows over these names that satisfy a typed formula."""
     try:
-        formula = parse_named(text, "", known=names)
+        formula = parse_expression(text, "", known=names)
     except InputError as error:
         raise UnreadableError(str(error)) from None
     used = [formula.name(variable) for variable in range(1, formula.variables + 1)]

@@ -41,7 +41,7 @@ def key_table(sheets: Sequence[Worksheet], key: bool = True) -> bytes:
         for _, label, question in sheet.questions():
             for_the_judge = question.because, question.table, question.given
             rows.append((sheet.seed, label, question.answer, question.type, *for_the_judge, code))
-    return spreadsheets.as_file(spreadsheets.written(rows))
+    return spreadsheets.csv_bytes(spreadsheets.written(rows))
 
 
 def label_of(text: str) -> str:

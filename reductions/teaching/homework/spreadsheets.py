@@ -55,7 +55,7 @@ def written(rows: Iterable[Sequence[object]]) -> str:
     return file.getvalue()
 
 
-def as_file(table: str) -> bytes:
+def csv_bytes(table: str) -> bytes:
     """Encode a table so that spreadsheets read it rightly.
 
     Excel needs a byte order mark to read UTF-8 beyond ASCII. Other readers trip on one, so ASCII has none.

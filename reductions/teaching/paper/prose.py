@@ -10,7 +10,7 @@ from gadgets.relations import TruthRow, describe
 from gadgets.tiles import BLANK, Tile
 from reductions.constructions.specimens import specimen_of
 from reductions.formats.pictures.drawing import Drawing, captioned, in_rows
-from reductions.formats.pictures.gadget_pictures import draw_frame, draw_tile, state_text
+from reductions.formats.pictures.gadget_pictures import draw_frame, draw_tile, truth_row_text
 from reductions.puzzles.catalogue import is_plugin
 from reductions.support.errors import listed, plural, rules_text
 from reductions.teaching.explainer import Explainer
@@ -300,7 +300,7 @@ class Paper:
         size = empty.height / 15
         panels = [captioned(empty, "empty", size)]
         for row, filling in zip(tile.rows, tile.fillings):
-            panels.append(captioned(draw_tile(tiles, tile, filling, row, self.colour), state_text(tile, row), size))
+            panels.append(captioned(draw_tile(tiles, tile, filling, row, self.colour), truth_row_text(tile, row), size))
         share = min(len(panels), _PANELS_IN_A_ROW) / _PANELS_IN_A_ROW
         return Figure(in_rows(panels, _PANELS_IN_A_ROW, size), f"{_description(tile)}.", share)
 
@@ -326,7 +326,7 @@ class Paper:
         explanation = explainer.explain(row)
         figure = GadgetFigure(explainer, self.colour)
         board = figure.panel(figure.numbered(explanation), port_names(explanation))
-        caption = f"{tile.label} with {state_text(tile, row)}. {explanation.opening}"
+        caption = f"{tile.label} with {truth_row_text(tile, row)}. {explanation.opening}"
         steps = explanation.step_texts()
         if steps:
             steps[-1] += f" {explanation.closing}"

@@ -18,7 +18,7 @@ from itertools import product
 
 import numpy as np
 
-from reductions.puzzles.solve.connectivity import cut_apart
+from reductions.puzzles.solve.connectivity import add_connectivity_cuts
 from reductions.support.grid import Array, count_around, label
 from reductions.support.sat import FALSE, TRUE, Values
 from reductions.tiles.search.single_gates import SearchGates
@@ -104,7 +104,7 @@ class PieceCutter:
                 apart = [] if self.is_frame else [piece for piece in pieces if not _is_anchored(role, piece)]
                 for piece in apart:
                     self._forbid(piece)
-                found |= bool(apart) or (role == "whole" and cut_apart(self.gates.sat, values(mask), mask))
+                found |= bool(apart) or (role == "whole" and add_connectivity_cuts(self.gates.sat, values(mask), mask))
         return found
 
     def _forbid(self, piece: Array) -> None:

@@ -44,7 +44,7 @@ class Template:
         self.space = space
         self.known = known
         self.recorder = Recorder()
-        circuit = Circuit(self.recorder, cautious=True)
+        circuit = Circuit(self.recorder, three_valued=True)
         self.clues = circuit.free(np.stack([known] * space.symbol_count))
         self.bits = circuit.free(np.stack([known] * space.bit_count))
         planes = {

@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from reductions.constructions.heyawake.audit.functions import Function
-from reductions.puzzles.solve.connectivity import forbid_lone_cells, state_part
+from reductions.puzzles.solve.connectivity import choose_components, forbid_lone_cells
 from reductions.puzzles.solve.open_window import OpenWindow
 from reductions.rules.expressions import Node
 from reductions.rules.gates import Circuit, constants
@@ -177,5 +177,5 @@ def joined(sat: Sat, crop: Crop, _: _Rules) -> tuple[Array, Array]:
     """If the demands hold, which cells of the claimed mask have a way through it to a settled cell?"""
     sat.extend([[demand] for demand in crop.demands])
     # A cell has no such way just if it can lie in a part of the mask that has no settled cell.
-    part = state_part(Circuit(sat), crop.claimed, ~crop.settled)
+    part = choose_components(Circuit(sat), crop.claimed, ~crop.settled)
     return _never(sat, part), np.ones(len(crop.demands), bool)

@@ -41,7 +41,7 @@ class Functions(Circuit):
     """
 
     def __init__(self, wires: int) -> None:
-        self.cautious = False
+        self.three_valued = False
         never, always = Function((), b"\0"), Function((), b"\1")
         self._functions = [never, always]  # by literal; 0 is none, and only fills the place
         self._functions += [Function((literal,), b"\0\1") for literal in range(FIRST_WIRE, FIRST_WIRE + wires)]

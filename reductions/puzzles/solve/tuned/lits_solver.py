@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from reductions.puzzles.solve.connectivity import cut_apart
+from reductions.puzzles.solve.connectivity import add_connectivity_cuts
 from reductions.puzzles.solve.tuned.lits_placements import MARGIN, Placements, candidates, state_local_rules
 from reductions.puzzles.solve.tuned.lits_pockets import solve_pockets
 from reductions.support.grid import Array
@@ -42,7 +42,7 @@ def solve(board: Array, sat: Sat) -> Iterator[Array]:
     on_board = shaded.reshape(regions.shape)[MARGIN:-MARGIN, MARGIN:-MARGIN]
 
     def refine(values: Values) -> bool:
-        return cut_apart(sat, values(on_board), on_board)
+        return add_connectivity_cuts(sat, values(on_board), on_board)
 
     for values in sat.models(on_board, refine, LeftOut([on_board])):
         yield values(on_board)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from reductions.puzzles.solve.connectivity import cut_apart
+from reductions.puzzles.solve.connectivity import add_connectivity_cuts
 from reductions.puzzles.solve.tuned.nurikabe_islands import Islands
 from reductions.rules.views import NO_CLUE, QUESTION_MARK
 from reductions.support.grid import Array, count_around, neighbours, windows
@@ -36,7 +36,7 @@ def solve(clues: Array, without: frozenset[str], sat: Sat) -> Iterator[Array]:
 
     def refine(values: Values) -> bool:
         island_fell_apart = islands.cut_loose_pieces(values)
-        sea_fell_apart = sea_is_connected and cut_apart(sat, ~values(white), -white)
+        sea_fell_apart = sea_is_connected and add_connectivity_cuts(sat, ~values(white), -white)
         return island_fell_apart or sea_fell_apart
 
     for values in sat.models(white, refine if must_connect else None, LeftOut(must_connect)):

@@ -13,7 +13,7 @@ from itertools import product
 
 import numpy as np
 
-from reductions.puzzles.solve.connectivity import state_part
+from reductions.puzzles.solve.connectivity import choose_components
 from reductions.rules.expressions import LEFT
 from reductions.support.grid import Array, shifted
 from reductions.support.sat import FALSE, TRUE
@@ -29,7 +29,7 @@ def apart(window: Window, mask: Array, by_columns: bool = False) -> int:
     """
     sat, circuit = window.sat, window.circuit
     is_apart = sat.fresh()
-    part = state_part(circuit, mask, window.known)
+    part = choose_components(circuit, mask, window.known)
 
     # The part has a cell of the centre.
     sat.clause([-is_apart, *part[window.centre].ravel()])
@@ -95,7 +95,7 @@ def _hole(window: Window) -> int:
     sat = window.sat
     is_hole = sat.fresh()
     outside = np.where(window.known, -window.enclosed, FALSE)
-    part = state_part(window.circuit, outside, window.known)
+    part = choose_components(window.circuit, outside, window.known)
     _, columns = window.centre
     sat.clause([-is_hole, *part[window.centre].ravel()])  # the part has a cell of the centre,
     sat.add(-is_hole, -part, window.on_board)  # none off the board,

@@ -16,7 +16,7 @@ from typing import NamedTuple
 import numpy as np
 
 from reductions.puzzles.board.puzzle import Puzzle
-from reductions.puzzles.solve.connectivity import sealed_off
+from reductions.puzzles.solve.connectivity import window_cuts
 from reductions.puzzles.solve.default import RuleLiterals, malformed
 from reductions.support.grid import Array
 from reductions.support.sat import FALSE, Values
@@ -146,7 +146,7 @@ class Queries:
 
     def _cuts(self, rule: str, values: Values) -> Iterator[list[int]]:
         """A clause against each part of a model that is sealed off. It binds only while the rule is in force."""
-        for clause in sealed_off(self.circuit, self.connected[rule], self._known(rule), values):
+        for clause in window_cuts(self.circuit, self.connected[rule], self._known(rule), values):
             yield [-self.holds[rule], *clause]
 
     def _apart(self, option: int) -> Counterexample | None:

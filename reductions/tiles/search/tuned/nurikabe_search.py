@@ -14,7 +14,7 @@ import numpy as np
 from gadgets.pictures import Picture, cells_with, line
 from gadgets.relations import TruthRow
 from gadgets.tiles import SIDES, Tile
-from reductions.puzzles.solve.connectivity import cut_apart
+from reductions.puzzles.solve.connectivity import add_connectivity_cuts
 from reductions.support import progress
 from reductions.support.errors import UndecidedError
 from reductions.support.grid import STEPS, Array, Cell, around, neighbours, windows
@@ -152,7 +152,7 @@ class _Proposer:
         """Add clauses against all that is found wrong with a proposal, and say whether anything was."""
         wrong = False
         for white in self.white:
-            wrong |= cut_apart(self.sat, ~values(white), -white)
+            wrong |= add_connectivity_cuts(self.sat, ~values(white), -white)
         picture = self.picture(values)
         rows = self.goal.tile.rows
         directions = self.seam.directions(picture)
