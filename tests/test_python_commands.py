@@ -57,6 +57,12 @@ def test_generate_writes_what_the_command_does(run):
     assert lines == list(map(json.loads, Path("command/manifest.jsonl").read_text().splitlines()))
 
 
+@pytest.mark.parametrize("name", ["count", "size", "max_side"])
+def test_generate_refuses_a_zero(tmp_path, name):
+    with pytest.raises(reductions.InputError, match=name):
+        reductions.generate("tilepaint", tmp_path, **{name: 0})
+
+
 def test_encode_takes_names_and_answer_gives_them():
     reduction = small(RAIN, "akari")
     values = {"rain": True, "wet": True, "sun": False}

@@ -54,9 +54,9 @@ def test_a_saved_board_of_tiles_is_audited_and_decoded(run):
     assert "-1 -2" in run("decode s.json s.json").out
 
 
-def test_a_drawn_plan_is_built_as_drawn():
-    Path("f.plan").write_text("a --- or --- b\n")
-    assert reductions.reduce(reductions.read("f.plan"), "heyawake").plan.shape == (1, 3)
+def test_a_drawn_plan_is_built_as_drawn(tmp_path):
+    (tmp_path / "f.plan").write_text("a --- or --- b\n")
+    assert reductions.reduce(reductions.read(tmp_path / "f.plan"), "heyawake").plan.shape == (1, 3)
 
 
 @thorough

@@ -117,6 +117,7 @@ def generate(
     counts = _distinct_counts(solutions)
     _require_number(count, "count", least=1)
     _require_number(size, "size", least=1)
+    _require_number(max_side, "max_side", least=1)
     for number in counts or ():
         _require_number(number, "solutions", least=0)
 
