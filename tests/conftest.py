@@ -1,6 +1,9 @@
+import gc
 import os
+import pickle
 import re
 import shlex
+from functools import partial
 from typing import NamedTuple
 
 import pytest
@@ -8,13 +11,16 @@ from common import NAMES, SQUARE_SETS
 from hypothesis import settings
 
 import gadgets
+import reductions
 from reductions.cli import main
 from reductions.constructions.registry import stamper_of
 from reductions.puzzles import catalogue, plugins
 from reductions.support import parallel
+from reductions.teaching.homework import from_formulas
 from reductions.tiles.proof.window import proving
 
 LARGE_TILES = ("slitherlink", "shakashaka", "creek", "mosaic", "tapa")
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # for xdist's workers, which have a core each
 pytest_plugins = ["browsing"]
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -28,6 +34,12 @@ def pytest_collection_modifyitems(items):
         is_large = set(words) & set(LARGE_TILES) and "cube" not in words and item.path.parent.name != "puzzles"
         if is_large or "launch" in getattr(item, "fixturenames", ()):
             item.add_marker(pytest.mark.thorough)
+
+
+def pytest_collection_finish():
+    """Thousands of collected tests would be searched for garbage again and again."""
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 class Result(NamedTuple):
@@ -74,6 +86,23 @@ def _keep_to_one_core_and_a_cache_of_our_own(tmp_path_factory):
     shared = base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
     os.environ["LOKY_MAX_CPU_COUNT"] = "1"
     os.environ["REDUCTIONS_CACHE"] = str(shared / "cache")
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _compile_each_board_of_the_homework_once():
+    """Every worksheet of a puzzle starts from the same few dozen formulas."""
+    compiled = {}
+
+    def reduce(formula, to, tiles, effort):
+        job = partial(reductions.reduce, formula, to, tiles=tiles, effort=effort)
+        if tiles or to not in NAMES:
+            return job()
+        key = to, effort, pickle.dumps(formula)
+        if key not in compiled:
+            compiled[key] = job()
+        return compiled[key]
+
+    from_formulas.reduce = reduce
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ from itertools import product
 from pathlib import Path
 
 import pytest
-from common import DATA, ROOT, brute_models, program
+from common import DATA, ROOT, brute_models, program, thorough
 
 import reductions
 from reductions import InputError
@@ -57,6 +57,7 @@ def test_every_row_has_its_test():
     assert {name for name in COMMANDS if not name.startswith("processes/")} == RESULTS.keys() | ELSEWHERE
 
 
+@thorough
 @pytest.mark.parametrize("name", RESULTS)
 @pytest.mark.usefixtures("nothing_proved")
 def test_a_command(run, monkeypatch, name):

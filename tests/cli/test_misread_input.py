@@ -11,7 +11,7 @@ import time
 from pathlib import Path
 
 import pytest
-from common import DATA, require, wait_until
+from common import DATA, require, thorough, wait_until
 
 import reductions
 from reductions.checks import ganak
@@ -119,6 +119,7 @@ def processes_of(group):
         return processes_of(group)
 
 
+@thorough
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 @pytest.mark.parametrize("name", ["SIGTERM", "SIGKILL"])
 def test_the_counter_ends_with_its_command(name):

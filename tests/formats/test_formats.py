@@ -64,7 +64,13 @@ def test_a_cut_or_spoiled_file_gets_its_line(tmp_path, to, suffix):
         reductions.read_board(path)
 
 
-@pytest.mark.parametrize(("to", "suffix"), each_format(["txt", "pzprv3", "url", "json"]))
+@pytest.mark.parametrize(
+    ("to", "suffix"),
+    [  # an edit in a saved tile has its set proved anew, which is slow for Five Cells
+        pytest.param(*case, marks=[thorough] if case == ("fivecells", "json") else [])
+        for case in each_format(["txt", "pzprv3", "url", "json"])
+    ],
+)
 def test_no_edit_of_a_file_gives_a_traceback(run, to, suffix):
     rng, path, statuses = Random(to + suffix), Path(f"board.{suffix}"), set()
     reductions.write(reductions.reduce([[1, -2]], to, effort=0), path)

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
-from common import assignments, decoded
+from common import assignments, decoded, thorough
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -154,6 +154,7 @@ def test_a_circuit_needs_values_for_its_inputs_only(run):
     assert str(reductions.load("s.json").formula) == "(s = a ⊕ b) ∧ (c = a ∧ b)"
 
 
+@thorough
 @pytest.mark.parametrize(
     ("text", "shown", "absent"),
     [

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from common import CUBE, DATA
+from common import CUBE, DATA, thorough
 
 import gadgets
 
@@ -37,6 +37,7 @@ def test_the_dialect_of_a_plug_in_is_told_from_its_file(name):
     ]
 
 
+@thorough
 @pytest.mark.parametrize("name", ["norinori", "akari"])
 def test_a_users_old_file_without_fillings_compiles(run, name):
     head, tiles = released(name).replace(f"name {name}", "name own").split("tile blank")

@@ -1,5 +1,5 @@
 import pytest
-from common import TILED, sample
+from common import TILED, sample, thorough
 
 import reductions
 from benchmarks import circuits
@@ -9,6 +9,7 @@ def compiled(family, size, to, **options):
     return reductions.reduce(reductions.parse(family(size)), to, effort=0.2, **options)
 
 
+@thorough
 @pytest.mark.parametrize("family", [circuits.adder, circuits.comparator, circuits.gate_chain])
 @pytest.mark.parametrize("to", sample(TILED, ["kakuro"]))
 def test_a_long_circuit_takes_linear_area_and_is_no_strip(family, to):

@@ -6,7 +6,7 @@ from random import Random
 
 import numpy as np
 import pytest
-from common import ROOT, random_formula
+from common import ROOT, random_formula, thorough
 
 import gadgets
 import reductions
@@ -27,6 +27,7 @@ def test_more_effort_gives_no_larger_plan(formula, monkeypatch):
     assert squares[-1] < squares[0]
 
 
+@thorough
 @pytest.mark.parametrize("bands", [2, 8])
 @pytest.mark.parametrize("formula", [DENSE, MESH], ids=["dense", "planar"])
 def test_bands_keep_the_network_and_give_one_plan_on_any_cores(formula, bands, monkeypatch):

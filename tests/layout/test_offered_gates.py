@@ -61,6 +61,7 @@ def test_each_gate_in_each_orientation_counts_rightly_among_free_ends(name):
     assert [tile.label for tile in gates if miscounted(stamper, stamper.among_ends(tile))] == []
 
 
+@thorough
 @pytest.mark.parametrize("name", sample(GATE_SETS, ["nurikabe12", "lits10", "minesweeper"]))
 def test_compiled_gates_are_one_to_one_in_every_orientation(name):
     """Formulas are drawn until each orientation of the set has been seen in one with models, and in one without."""
@@ -83,6 +84,7 @@ def test_compiled_gates_are_one_to_one_in_every_orientation(name):
     assert reductions.audit(reduction)
 
 
+@thorough
 @pytest.mark.parametrize("crossing", [True, False], ids=["with a crossing tile", "without"])
 def test_relations_of_four_literals_take_one_tile_where_there_is_one(crossing):
     tiles = gadgets.parse(gadgets.dump(gadgets.load("akari6")) + (DATA / "four-ports.txt").read_text())

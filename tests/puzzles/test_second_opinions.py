@@ -98,6 +98,7 @@ def test_a_tile_with_a_clue_that_is_no_runs_is_named(run):
     assert re.search("tile .*: in its clues, .*'9'", err)
 
 
+@thorough
 @pytest.mark.parametrize("name", PLAIN_RULES)
 def test_tables_lose_no_solution_and_add_none(name, monkeypatch):
     rng = np.random.default_rng(2)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import fuzzing
 import pytest
-from common import DATA
+from common import DATA, thorough
 
 import gadgets
 import reductions
@@ -14,6 +14,7 @@ from reductions.tiles.proof.trial import trial_faults
 from reductions.tiles.proof.window import proving
 
 
+@thorough
 def test_the_solver_agrees_with_the_checker_on_random_rules():
     assert Counter(map(fuzzing.solver, range(60)))["some answers"] >= 15
 

@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from common import CUBE, ROOT
+from common import CUBE, ROOT, thorough
 
 import gadgets
 from reductions.constructions.registry import design_of
@@ -71,6 +71,7 @@ def test_a_proof_does_not_outlive_its_tiles_or_its_rules(run):
     assert "is faulty" in run(command, "set.txt").err
 
 
+@thorough
 @pytest.mark.parametrize("damage", [b"", b"\n", b"\xff\0", "cut", "swapped", "folder"])
 def test_a_damaged_cache_gives_the_same_lesson(run, damage):
     lesson = run("explain --to minesweeper -e a|~b")
@@ -83,6 +84,7 @@ def test_a_damaged_cache_gives_the_same_lesson(run, damage):
     assert (run("explain --to minesweeper -e a|~b"), lesson.status, len(contents) > 1) == (lesson, 0, True)
 
 
+@thorough
 def test_a_lesson_is_the_same_warm_or_without_a_cache_or_on_two_cores(run, monkeypatch, two_cores):
     command = "explain --to akari -e a|~b"
     monkeypatch.setattr(lesson_gadgets, "_WORTH_ALL_CORES", 10**9)

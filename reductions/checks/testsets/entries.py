@@ -13,6 +13,7 @@ from reductions.constructions.reduction import Reduction
 from reductions.formats import pzprv3_file, text_board, url
 from reductions.formula.model import Formula
 from reductions.formula.solving import as_cnf, models
+from reductions.puzzles.board.puzzle import Puzzle
 from reductions.puzzles.board.solution import Board
 from reductions.puzzles.codecs.codec import codec_of
 from reductions.support.errors import InputError
@@ -25,6 +26,21 @@ class ManifestEntry(NamedTuple):
 
     line: dict[str, Any]
     files: dict[str, bytes]
+
+    @property
+    def board(self) -> bytes:
+        """The file of the empty board."""
+        return self.files[self.line["file"]]
+
+
+def _fits_pzprv3(puzzle: Puzzle) -> bool:
+    return bool(codec_of(type(puzzle))) and not pzprv3_file.lost_in_a_file(Board(puzzle))
+
+
+def file_of(board: Board) -> bytes:
+    """A board as pzprv3, or as text if that cannot hold it."""
+    write = pzprv3_file.write if _fits_pzprv3(board.puzzle) else text_board.write
+    return b"".join(write(board))
 
 
 def all_models(formula: Formula, source: str = "") -> list[list[int]]:
@@ -43,14 +59,13 @@ def entry_of(reduction: Reduction, name: str, rng: Random) -> ManifestEntry:
     """
     formula, puzzle = reduction.formula, reduction.puzzle
     found = all_models(formula)
-    fits_pzprv3 = codec_of(type(puzzle)) and not pzprv3_file.lost_in_a_file(Board(puzzle))
-    suffix, write = ("pzprv3", pzprv3_file.write) if fits_pzprv3 else ("txt", text_board.write)
+    suffix = "pzprv3" if _fits_pzprv3(puzzle) else "txt"
     files = {f"{name}.cnf": _dimacs(formula)}
 
     def add_file(board: Board, part: str = "") -> str:
         """Add a board to the files, and return its file's name."""
         file_name = f"{name}{part}.{suffix}"
-        files[file_name] = b"".join(write(board))
+        files[file_name] = file_of(board)
         return file_name
 
     line = {

@@ -6,7 +6,7 @@ import json
 import math
 import os
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import product
 from numbers import Integral
@@ -15,7 +15,7 @@ from random import Random
 from typing import Any, NamedTuple, TypeVar
 
 from gadgets.tiles import TileSet
-from reductions.checks.testsets.entries import ManifestEntry, all_models, entry_of
+from reductions.checks.testsets.entries import ManifestEntry, all_models, entry_of, file_of
 from reductions.checks.testsets.planted import formula_with
 from reductions.checks.testsets.threshold import hard_formula_with
 from reductions.compiler import reduce
@@ -23,6 +23,7 @@ from reductions.constructions.reduction import Reduction
 from reductions.constructions.tilesets import tile_sets
 from reductions.formula.model import Formula
 from reductions.formula.reading import read
+from reductions.puzzles.board.solution import Board
 from reductions.puzzles.catalogue import PUZZLES, puzzle_type
 from reductions.support import parallel
 from reductions.support.errors import InputError, listed, plural, require_type
@@ -179,14 +180,17 @@ def _from_draws(settings: _SetSettings, draws: Sequence[_Draw]) -> Iterator[Mani
     """An entry for each draw. A board that came before is drawn again, so that all differ."""
     boards: set[bytes] = set()
     for draw, entry in _on_all_cores(partial(_small_enough, settings), draws, settings.to):
-        while (board := entry.files[entry.line["file"]]) in boards:
-            draw, entry = _small_enough(settings, draw._replace(attempt=draw.attempt + 1))
-        boards.add(board)
+        if entry.board in boards:
+            draw, entry = _small_enough(settings, draw._replace(attempt=draw.attempt + 1), boards)
+        boards.add(entry.board)
         yield entry
 
 
-def _small_enough(settings: _SetSettings, draw: _Draw) -> tuple[_Draw, ManifestEntry]:
-    """Draw formulas, from the draw's attempt on, until a board fits `max_side`. Returns that attempt, and its entry."""
+def _small_enough(settings: _SetSettings, draw: _Draw, taken: Container[bytes] = ()) -> tuple[_Draw, ManifestEntry]:
+    """Draw formulas, from the draw's attempt on, until a board fits `max_side` and is not `taken`.
+
+    Returns that attempt, and its entry.
+    """
     size, is_hard, solutions, number, first_attempt = draw
     draw_formula = hard_formula_with if is_hard else formula_with
     sides = []
@@ -194,7 +198,7 @@ def _small_enough(settings: _SetSettings, draw: _Draw) -> tuple[_Draw, ManifestE
         rng = Random(f"{settings.seed} {size} {solutions} {number}" + (f" {attempt}" if attempt else ""))
         reduction = settings.compile(draw_formula(solutions, size, rng))
         sides.append(max(reduction.construction.shape))
-        if sides[-1] <= settings.max_side:
+        if sides[-1] <= settings.max_side and file_of(Board(reduction.puzzle)) not in taken:
             line, files = entry_of(reduction, f"{settings.to}-{solutions}-{number:03}", rng)
             return draw._replace(attempt=attempt), ManifestEntry(line | {"kind": "hard" if is_hard else "local"}, files)
     wanted = f"with {plural(solutions, 'solution')} and {plural(size, 'variable')}"

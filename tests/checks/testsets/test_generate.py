@@ -125,6 +125,7 @@ def test_no_board_comes_twice_or_is_too_large(run):
     assert max(max(board.shape) for board in boards) <= 17
 
 
+@thorough
 @pytest.mark.parametrize(
     ("options", "message"),
     [("--size 1 --count 4", "different board"), ("--size 3 --max-side 5", "sides of at most 5 cells")],
@@ -138,6 +139,7 @@ def variables_used(formula):
     return len({abs(literal) for clause in formula.clauses for literal in clause.literals})
 
 
+@thorough
 @pytest.mark.parametrize("make", [formula_with, hard_formula_with])
 def test_every_variable_is_used_and_the_count_is_kept(make):
     for count, size in product((0, 1, 2, 4, 6, 16), (6, 9)):

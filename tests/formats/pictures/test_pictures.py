@@ -11,7 +11,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pypdf
 import pytest
-from common import CUBE, NAMES, ROOT, require, sample, small, solved
+from common import CUBE, NAMES, ROOT, require, sample, small, solved, thorough
 from looking import AWKWARD, texts_of, typeset
 from PIL import Image
 
@@ -105,6 +105,7 @@ def test_without_the_extra_the_message_has_the_command(run, monkeypatch):
     assert (sys.executable in err, 'pip install ".[figures]"' in err) == (True, True)
 
 
+@thorough
 @pytest.mark.parametrize("to", NAMES)
 def test_things_draw_themselves_in_a_notebook(to):
     reduction = small("one-clause", to)
@@ -115,6 +116,7 @@ def test_things_draw_themselves_in_a_notebook(to):
         assert ElementTree.fromstring(thing._repr_svg_()).tag.endswith("svg")
 
 
+@thorough
 def test_what_is_too_large_for_a_notebook_is_not_drawn():
     assert notebook_svg(reductions.Formula([[v] for v in range(1, 300)])) is None
 
@@ -185,6 +187,7 @@ def test_a_line_with_a_sign_of_logic_keeps_a_font_without_serifs():
     assert page.extract_text().strip() == 'a ∨ b #panic() ">'
 
 
+@thorough
 # The palette moves each colour a little. At 1900, some edges also lie just on a sample of antialiasing, which is 64.
 @pytest.mark.parametrize(("side", "tolerance"), [(500, 60), (700, 60), (1100, 60), (1900, 90)])
 def test_a_png_in_strips_is_the_same_picture(monkeypatch, side, tolerance):

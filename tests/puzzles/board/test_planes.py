@@ -8,7 +8,7 @@ from random import Random
 import numpy as np
 import pytest
 from assembling import miscounted, random_plan
-from common import ROOT
+from common import ROOT, thorough
 from looking import shapes
 from toys import PLAIN_RULES, Brook, Fences, Weights, all_answers, random_board
 
@@ -139,6 +139,7 @@ def row_of_tiles(kind):
     return gadgets.parse(head + "\n".join(tiles))
 
 
+@thorough
 @pytest.mark.parametrize("kind", PICTURES, ids=lambda kind: kind.name)
 def test_the_window_proof_passes_just_the_sets_that_count_rightly(kind):
     proof = prove(row_of_tiles(kind))

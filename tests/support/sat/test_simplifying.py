@@ -5,7 +5,7 @@ from random import Random
 
 import numpy as np
 import pytest
-from common import NAMES, brute_models, decoded, sample, small
+from common import NAMES, brute_models, decoded, sample, small, thorough
 
 import reductions
 from reductions.checks import counting, ganak
@@ -78,6 +78,7 @@ def test_sweeping_names_two_literals_alike_just_if_they_are_equal():
         assert np.array_equal(names[:, None] == names, (truth[:, :, None] == truth[:, None]).all(axis=0))
 
 
+@thorough
 @pytest.mark.parametrize("to", sample(NAMES, ["norinori", "fivecells", "akari"]))
 @pytest.mark.parametrize("name", ["cube", "clash"])
 def test_a_simplified_board_has_the_same_solutions(name, to):

@@ -9,7 +9,7 @@ from pathlib import Path
 from random import Random
 
 import pytest
-from common import DATA
+from common import DATA, thorough
 from test_worksheets import all_rows, check_key, sheets_of
 
 from reductions.teaching.homework.judging import judge
@@ -279,6 +279,7 @@ def test_google_forms_has_scores_beside_the_answers(run):
     assert (points, said.count("warning")) == ({("Ann", ""): 6}, 1)
 
 
+@thorough
 def test_a_bad_row_is_shown_and_does_not_stop_the_class(run):
     lines = [
         "0,Early,no,2",

@@ -124,6 +124,7 @@ def test_a_set_with_regions_is_discovered(run, puzzle, options):
         assert run(f"verify --to {puzzle} {plugin} --tiles found.txt", path).out.startswith(f"equal: {count} ")
 
 
+@thorough
 @pytest.mark.parametrize("name", ["chocona", "aqre", "heyawake", "norinori"])
 def test_the_rules_on_rooms_say_what_the_puzzles_own_say(name):
     if name not in PUZZLES:
