@@ -57,7 +57,6 @@ def test_every_row_has_its_test():
     assert {name for name in COMMANDS if not name.startswith("processes/")} == RESULTS.keys() | ELSEWHERE
 
 
-@thorough
 @pytest.mark.parametrize("name", RESULTS)
 @pytest.mark.usefixtures("nothing_proved")
 def test_a_command(run, monkeypatch, name):
@@ -67,6 +66,7 @@ def test_a_command(run, monkeypatch, name):
     assert re.search(RESULTS[name][1], result.out + result.err), result
 
 
+@thorough
 def test_a_nested_condition_is_not_copied():
     nested = reductions.read(FOLDER / "formulas/ite-nested-20.txt")
     defined = reductions.parse("\n".join([f"a{i + 1} = ITE(a{i}, x{i}, y{i})" for i in range(20)] + ["a20"]))

@@ -14,11 +14,11 @@ from reductions.tiles.proof.trial import trial_faults
 from reductions.tiles.proof.window import proving
 
 
-@thorough
 def test_the_solver_agrees_with_the_checker_on_random_rules():
     assert Counter(map(fuzzing.solver, range(60)))["some answers"] >= 15
 
 
+@thorough
 def test_what_is_proved_under_random_rules_has_the_right_count():
     outcomes = Counter(map(fuzzing.prover, range(30)))
     assert min(outcomes[it] for it in ("proved with ports", "proved without ports", "refused")) >= 2

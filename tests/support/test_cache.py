@@ -84,7 +84,6 @@ def test_a_damaged_cache_gives_the_same_lesson(run, damage):
     assert (run("explain --to minesweeper -e a|~b"), lesson.status, len(contents) > 1) == (lesson, 0, True)
 
 
-@thorough
 def test_a_lesson_is_the_same_warm_or_without_a_cache_or_on_two_cores(run, monkeypatch, two_cores):
     command = "explain --to akari -e a|~b"
     monkeypatch.setattr(lesson_gadgets, "_WORTH_ALL_CORES", 10**9)
@@ -98,6 +97,7 @@ def test_a_lesson_is_the_same_warm_or_without_a_cache_or_on_two_cores(run, monke
     assert lessons == [run(command)] * 3
 
 
+@thorough
 def test_sheets_are_the_same_without_a_cache_or_on_two_cores(run, monkeypatch, two_cores):
     def made():
         from_gadgets._explainer.cache_clear()

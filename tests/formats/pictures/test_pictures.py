@@ -116,11 +116,11 @@ def test_things_draw_themselves_in_a_notebook(to):
         assert ElementTree.fromstring(thing._repr_svg_()).tag.endswith("svg")
 
 
-@thorough
 def test_what_is_too_large_for_a_notebook_is_not_drawn():
     assert notebook_svg(reductions.Formula([[v] for v in range(1, 300)])) is None
 
 
+@thorough
 def test_the_example_notebook_runs():
     require(find_spec("nbclient"), "nbclient")
     import nbclient

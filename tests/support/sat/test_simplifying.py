@@ -78,7 +78,6 @@ def test_sweeping_names_two_literals_alike_just_if_they_are_equal():
         assert np.array_equal(names[:, None] == names, (truth[:, :, None] == truth[:, None]).all(axis=0))
 
 
-@thorough
 @pytest.mark.parametrize("to", sample(NAMES, ["norinori", "fivecells", "akari"]))
 @pytest.mark.parametrize("name", ["cube", "clash"])
 def test_a_simplified_board_has_the_same_solutions(name, to):
@@ -86,6 +85,7 @@ def test_a_simplified_board_has_the_same_solutions(name, to):
     assert decoded(reduction) == brute_models(reduction.formula)
 
 
+@thorough
 def test_pockets_lose_no_solution_of_a_random_norinori():
     counts = set()
     for rng in map(np.random.default_rng, range(60)):

@@ -279,7 +279,6 @@ def test_google_forms_has_scores_beside_the_answers(run):
     assert (points, said.count("warning")) == ({("Ann", ""): 6}, 1)
 
 
-@thorough
 def test_a_bad_row_is_shown_and_does_not_stop_the_class(run):
     lines = [
         "0,Early,no,2",
@@ -302,6 +301,7 @@ def test_a_bad_row_is_shown_and_does_not_stop_the_class(run):
     assert "no column is for questions 1a, 3, 4 and 5" in result.err
 
 
+@thorough
 def test_answers_from_another_worksheet_are_noticed(run, sheets):
     other = sheets_of("akari", 2)[0]
     assert other.code != sheets[0].code

@@ -83,13 +83,13 @@ def test_a_request_can_name_no_file(server):
     assert server.ask("/../README.md")[0] == 404
 
 
-@thorough
 def test_names_stay_text_in_a_lesson_and_in_its_refusal(server):
     for formula, status in ('"</script><i>" | b', 200), ('"</script><i>" "</script><i>"', 422):
         reply = server.ask(f"/lesson?{urlencode(ORDER | {'formula': formula})}")
         assert (reply[0], b"<i>" in reply[1]) == (status, False)
 
 
+@thorough
 def test_newer_requests_end_the_oldest_work(server):
     endless = [server.send("/verify", ENDLESS) for _ in range(3)]
     assert server.ask("/board", ORDER)[0] == 200
