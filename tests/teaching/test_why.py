@@ -144,7 +144,7 @@ class _Under:
     def __init__(self, sat, switch):
         self.add = lambda *columns: sat.add(-switch, *columns)
         self.clause = lambda literals: sat.clause([-switch, *literals])
-        self.new = sat.new
+        self.fresh = sat.fresh
 
 
 def referee_of(explainer):
