@@ -38,7 +38,6 @@ def pytest_collection_modifyitems(items):
 
 def pytest_collection_finish():
     """Thousands of collected tests would be searched for garbage again and again."""
-    gc.freeze()
     gc.set_threshold(50_000)
 
 
