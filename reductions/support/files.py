@@ -111,7 +111,9 @@ def _decode(data: bytes, encoding: str | None, source: str) -> str:
 
     otherwise = "cp1252" if encoding is None else encoding
     _require_encoding(otherwise)
-    unicode = chardet.detect(data, include_encodings=_UNICODE, no_match_encoding=None, max_bytes=len(data) + 1)
+    # Without a line end after it, a last byte such as ë would pass for the start of a character of UTF-8.
+    ended = data if b"\0" in data else data + b"\n"
+    unicode = chardet.detect(ended, include_encodings=_UNICODE, no_match_encoding=None, max_bytes=len(ended) + 1)
     name = unicode["encoding"] or otherwise
     advice = "--encoding names another, such as cp1250 or mac-roman"
     try:

@@ -232,6 +232,14 @@ def test_no_byte_is_lost_in_decoding(tmp_path):
     assert reductions.read(tmp_path / "f.cnf", encoding="cp1250").name(1) == "síť"
 
 
+@pytest.mark.filterwarnings("ignore::UnicodeWarning")
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8", "utf-16", "utf-16-be", "utf-32"])
+@pytest.mark.parametrize("name", ["Zoë", "José", "Peñ", "é»"])
+def test_a_file_whose_only_accent_is_at_its_very_end(tmp_path, name, encoding):
+    (tmp_path / "f.cnf").write_text(f"p cnf 1 1\n1 0\nc varname 1 {name}", encoding)
+    assert reductions.read(tmp_path / "f.cnf").name(1) == name
+
+
 def test_the_id_of_microsoft_forms_is_no_student_s_wherever_it_stands(run):
     with (FOLDER / "marking/microsoft-forms.csv").open() as given, Path("answers.csv").open("w", newline="") as turned:
         csv.writer(turned).writerows(row[::-1] for row in csv.reader(given))
