@@ -21,8 +21,7 @@ LARGE = 20_000  # variables; with fewer, the solver is quicker by itself
 class PresolvingSat(Sat):
     """A `Sat` that simplifies a large formula before its first search.
 
-    Callers go on using their own literals, which it renames on the way in and out. `core` is not renamed, and so must
-    not be used.
+    Callers go on using their own literals, which it renames on the way in and out.
     """
 
     def __init__(self, timeout: float | None = None) -> None:
@@ -31,6 +30,7 @@ class PresolvingSat(Sat):
         self._preferred: list[Array] = []
         self._names: Array | None = None  # the solver's literal for each of the caller's variables, once simplified
         self._highest = 0  # of the solver's variables
+        self._assumed = np.zeros(0, np.int32)  # the caller's literals, in the last search
 
     def _renamed(self, literals: Array) -> Array:
         """The solver's literals for the caller's. Variables that were made since simplifying get their names here."""
@@ -84,10 +84,16 @@ class PresolvingSat(Sat):
     def solve(self, assumptions: Iterable[int] = (), conflicts: float = inf) -> Values | None:
         if self._kept_back is not None:
             self._start_searching()
-        values = super().solve(self._renamed(np.fromiter(assumptions, np.int32)).tolist(), conflicts)
+        self._assumed = np.fromiter(assumptions, np.int32)
+        values = super().solve(self._renamed(self._assumed).tolist(), conflicts)
         if values is None:
             return None
         return lambda literals: values(self._renamed(literals))
+
+    def core(self) -> list[int]:
+        is_in_core = np.isin(self._renamed(self._assumed), super().core())
+        core: list[int] = self._assumed[is_in_core].tolist()
+        return core
 
 
 def presolved(recorder: Recorder, shown: list[int], always: bool = False) -> tuple[list[list[int]], int, Array]:

@@ -55,6 +55,21 @@ def test_no_model_is_gained_or_lost_even_by_later_clauses():
     assert counts == {0, 1, 2}
 
 
+def test_a_core_is_given_in_the_caller_s_literals():
+    refuted = 0
+    for rng in map(Random, range(150)):
+        clauses = random_clauses(rng, rng.randint(5, 20))
+        assumed = [rng.choice([variable, -variable]) for variable in rng.sample(VARIABLES, 4)]
+        with PresolvingSat() as sat:
+            sat.new(len(VARIABLES))
+            sat.extend(clauses)
+            if all_models(clauses) and not sat.solve(assumed):
+                refuted += 1
+                assert set(sat.core()) <= set(assumed)
+                assert not all_models(clauses + [[literal] for literal in sat.core()])
+    assert refuted > 20
+
+
 def test_a_wire_that_only_probing_sees_becomes_one_variable():
     """Each link goes by way of a helper, so no two short clauses show it."""
     clauses = []
