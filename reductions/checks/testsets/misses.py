@@ -124,7 +124,6 @@ class _OpenPatch:
         waived = {rule, *(self.puzzle.clue_rules if refit else ())}
         demands = [instance for instance in source.local if instance.rule not in waived]
         demands.append(RuleInstance(rule, (), (self._broken(rule, refit),)))
-        source.gates = source.circuit.netlist()  # with the gates that were just made
         oracle = Oracle(source, demands, source.places)
         for _ in range(_ANSWERS):
             if (values := oracle.example(demands)) is None:

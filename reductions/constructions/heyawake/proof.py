@@ -68,13 +68,16 @@ def _prove_stack(proof: Proof) -> None:
     below_top = [piece for name, piece in pieces.items() if name not in ("top", "cut")]
     states: list[tuple[str, Chains, Tile | None]] = [("", (), None)]  # each with a piece that leaves it
     tables: dict[tuple[str, str], FillingTable] = {}
+    judged: set[tuple[str, str]] = set()
     for ends, chains, upper in states:  # a breadth-first search: the list grows as it is read
         next_pieces = below_top if upper else [pieces["top"]]
         for piece in next_pieces:
-            if (piece.name, ends) not in tables:
+            case = piece.name, ends
+            if case not in tables:
                 tables = _tables_under(proof.tiles, upper, piece) | tables
-            table = tables[piece.name, ends]
-            if not any(table is seen for seen in proof.tables):
+            table = tables[case]
+            if case not in judged:
+                judged.add(case)
                 proof.tables.append(table)
                 proof.faults += list(table.faults()) or _unstored(table)
             for row, picture in table.fillings:

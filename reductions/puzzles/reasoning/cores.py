@@ -65,11 +65,12 @@ class Oracle:
     def _solver(self) -> Any:
         """The solver, made on first use. Many an oracle needs none, as the samples answer all that it is asked."""
         source = self._source
+        gates = source.gates
         number = self._number.__getitem__
         last = len(self._variables)
         clauses = [[TRUE], [last, -last]]  # a place that no rule reads must be in the model too
         for output, old in enumerate(self._variables, 1):
-            if inputs := [*map(number, source.gates.get(old, ()))]:
+            if inputs := [*map(number, gates.get(old, ()))]:
                 clauses += tseitin_clauses(output, inputs)
         for place in self.places:
             clauses += [[number(lower), -number(higher)] for lower, higher in pairwise(source.levels[place])]

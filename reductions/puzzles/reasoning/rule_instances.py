@@ -21,7 +21,7 @@ from reductions.rules.literals import Scene
 from reductions.support.gc_pause import gc_paused
 from reductions.support.grid import Array, Cell, count_around, cut_off, label
 from reductions.support.sat import FALSE, TRUE
-from reductions.support.sat.and_gates import cone
+from reductions.support.sat.and_gates import Netlist, cone
 from reductions.support.sat.recorder import Recorder
 
 
@@ -34,7 +34,6 @@ class RuleInstances:
     Attributes:
         places: the open ones.
         levels: for each of them, its order encoding: literals that its value is more than 0, more than 1, and so on.
-        gates: the circuit's netlist. Whoever adds a gate must renew it.
         local: the instances of all that the circuit states.
         connected: for each rule of connectivity, the literals of the cells that it wants connected.
         leaves_some_out: whether an answer can keep all of `local` and still break a rule.
@@ -58,8 +57,17 @@ class RuleInstances:
         demands = RuleLiterals.of(puzzle.statements, scene)
         self.connected = {rule: mask.surely for rule, mask in demands.connected.items()}
         self.leaves_some_out = bool(self.connected or scene.oversized)
-        self.gates = self.circuit.netlist()
+        self._gates: Netlist = {}
+        self._variables_in_gates = 0  # how many the circuit had when `_gates` was made
         self.local = [found for rule, mask in demands.violations.items() for found in self._split(rule, mask.surely)]
+
+    @property
+    def gates(self) -> Netlist:
+        """The circuit's netlist. It is made again only when the circuit has grown."""
+        if self._variables_in_gates != self.circuit.sat.variables:
+            self._gates = self.circuit.netlist()
+            self._variables_in_gates = self.circuit.sat.variables
+        return self._gates
 
     def _answer(self) -> dict[str, Unary]:
         """The literals of each plane of the answer, as the rules see it."""
@@ -113,9 +121,10 @@ class RuleInstances:
 
     def _conjuncts(self, literal: int) -> list[int]:
         """The literals whose AND a literal is, with nested ANDs flattened."""
-        if literal not in self.gates:
+        inputs = self.gates.get(literal)
+        if inputs is None:
             return [literal]
-        return sorted({part for inner in self.gates[literal] for part in self._conjuncts(inner)})
+        return sorted({part for inner in inputs for part in self._conjuncts(inner)})
 
     def cone(self, literals: Iterable[int]) -> set[int]:
         """The variables on which some literals depend."""
@@ -148,8 +157,6 @@ class RuleInstances:
                 differs = [-self._equal[place][value] for place, value in values.items()]
                 some_place_differs = self.circuit.some(np.array(differs))
                 found.append(RuleInstance(violation.rule, tuple(violation.cells), (some_place_differs,)))
-        if found:
-            self.gates = self.circuit.netlist()
         return found
 
     def sealed_off(self, known: dict[Place, int]) -> list[RuleInstance]:
@@ -161,8 +168,6 @@ class RuleInstances:
             with_least = self._wanted_connected(rule, least)
             with_most = self._wanted_connected(rule, most)
             found += self._cuts(rule, mask=with_least | with_most, sure=with_least & with_most)
-        if found:
-            self.gates = self.circuit.netlist()
         return found
 
     def _wanted_connected(self, rule: str, cells: Array) -> Array:

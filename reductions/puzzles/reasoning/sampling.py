@@ -41,13 +41,14 @@ class Sampler:
     def __init__(self, source: RuleInstances, instances: Sequence[RuleInstance], cone: set[int]) -> None:
         self._source = source
         self._roots = [literal for instance in instances for literal in instance.literals]
-        self._gates = gates_among(source.gates, cone)
+        netlist = source.gates
+        self._gates = gates_among(netlist, cone)
         self._places = source.places_in(cone)
         self._equal: dict[Place, list[int]] = {}  # for each value, the samples in which the place has it
         self._bits = [1 << index for index in range(len(self._places) * (source.highest + 1))]
         self._kept = 0  # the samples that keep the instances
         # What the circuit leaves unknown may have any value. The places' own literals are set later.
-        self._noise = {variable: _noise(variable) for variable in cone if variable not in source.gates}
+        self._noise = {variable: _noise(variable) for variable in cone if variable not in netlist}
 
     def seen(self, facts: Sequence[Fact]) -> int:
         """A bit for each value of each place: whether it occurs in a sample that keeps the instances and the facts."""

@@ -31,8 +31,10 @@ def usual_pitches(space: SearchSpace) -> range:
 
     A room is small and says little, so a tile of rooms needs more cells; the more, the further a rule sees.
     """
+    if not space.has_rooms:
+        return PITCHES
     least = 4 + 2 * sum(_lines_seen(space))
-    return range(least, least + 3) if space.has_rooms else PITCHES
+    return range(least, least + _ROUNDS_WITH_ROOMS)  # each round brings in one more
 
 
 def usual_steps(space: SearchSpace) -> int:
