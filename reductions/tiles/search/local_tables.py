@@ -121,7 +121,7 @@ def _truth(template: Template) -> dict[int, int]:
     clues = np.broadcast_to(symbols[:, None, None], (*template.clues.shape, symbols.shape[1]))
     rows, columns = np.indices(template.known.shape)
     bits = np.tile(_BLOCK_ANSWERS.T, len(template.clues))[rows % 3 * 3 + columns % 3]
-    return template.simulated(clues, np.broadcast_to(bits, (len(template.bits), *bits.shape)))
+    return template.simulated(template.gates, clues, np.broadcast_to(bits, (len(template.bits), *bits.shape)))
 
 
 def _seen_from(cell: Cell, cases: int, symbols: int) -> Array:

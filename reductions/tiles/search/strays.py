@@ -107,7 +107,8 @@ def saturated(symbolic: SymbolicTile, concrete: ConcreteTile) -> ConcreteTile:
     may_take = symbolic.unshared & is_stricter & (symbolic.clues != FALSE)
     if space.has_rooms:  # a new room must not overlap another
         may_take &= ~space.reaching(*SIDES)[:, None, None] & ~rooms.is_covered(symbols, space.symbols)
-    fits = may_take & symbolic.template.keeps_the_rules(np.where(may_take, candidates, symbols), concrete.fillings)
+    trials = np.where(may_take, candidates, symbols)
+    fits = may_take & symbolic.template.keeps_the_rules(trials, concrete.fillings, symbolic.unshared)
 
     # Cells with the same literals, as along the sides of a frame, must get the same symbol.
     _, group_of = np.unique(symbolic.clues.reshape(len(plain), -1), axis=1, return_inverse=True)

@@ -66,6 +66,7 @@ class Template:
         self.gates = self._needed_for([self.breaks, *self.may_break.values(), *self.connected])
         self._mask_gates = self._needed_for(self.connected)
         self._fan_outs: dict[int, set[int]] = {}
+        self._gates_by_cells: dict[bytes, list[Gate]] = {}
 
     def _answer(self, circuit: Circuit) -> dict[str, Unary]:
         """The planes of the answer, from the bits. A loop's lines run wherever inside meets outside."""
@@ -122,8 +123,8 @@ class Template:
             self._fan_outs[variable] = cone(self._readers, [variable])
         return self._fan_outs[variable]
 
-    def simulated(self, clues: Array, bits: Array) -> dict[int, int]:
-        """Run the rules on many cases, which lie along the last axis. The other axes are those of the inputs.
+    def simulated(self, gates: Iterable[Gate], clues: Array, bits: Array) -> dict[int, int]:
+        """Run some of the gates on many cases, which lie along the last axis. The other axes are those of the inputs.
 
         Returns, for each literal, an integer whose bit n says whether it is true in case n.
         """
@@ -132,16 +133,24 @@ class Template:
         packed = np.packbits(cases.reshape(variables.size, -1), axis=1, bitorder="little")
         numbers = [int.from_bytes(row.tobytes(), "little") for row in packed]
         inputs = dict(zip(variables.ravel().tolist(), numbers))
-        return simulate(self.gates, inputs, cases.shape[-1])
+        return simulate(gates, inputs, cases.shape[-1])
 
-    def keeps_the_rules(self, symbols: Array, fillings: Array) -> Array:
-        """For each of several grids of symbols, the cells at which no filling can break a rule."""
+    def _gates_for(self, cells: Array) -> list[Gate]:
+        """The gates that `may_break` needs on some cells. For a small tile in a wide window, they are few."""
+        key = cells.tobytes()
+        if key not in self._gates_by_cells:
+            self._gates_by_cells[key] = self._needed_for(plane[cells] for plane in self.may_break.values())
+        return self._gates_by_cells[key]
+
+    def keeps_the_rules(self, symbols: Array, fillings: Array, cells: Array) -> Array:
+        """For each of several grids of symbols, those of the given `cells` at which no filling can break a rule."""
         chosen = np.moveaxis(symbols, 0, -1) == np.arange(len(self.clues))[:, None, None, None]
         # A case for each grid with each filling.
         clues = chosen.repeat(len(fillings), axis=-1)
         bits = np.tile(np.moveaxis(fillings, 0, -1), len(symbols))
-        truth = self.simulated(clues, bits)
-        by_cell = np.stack(list(self.may_break.values()), axis=-1).reshape(self.known.size, -1).tolist()
+        truth = self.simulated(self._gates_for(cells), clues, bits)
+        planes = [np.where(cells, plane, TRUE) for plane in self.may_break.values()]
+        by_cell = np.stack(planes, axis=-1).reshape(self.known.size, -1).tolist()
         cases = [reduce(or_, map(truth.__getitem__, literals)) for literals in by_cell]
         may_break = flags_of(cases, len(symbols) * len(fillings)).reshape(*self.known.shape, len(symbols), -1)
         return np.moveaxis(~np.asarray(may_break.any(axis=-1)), -1, 0)

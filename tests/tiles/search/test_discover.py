@@ -102,7 +102,9 @@ def test_tables_say_what_the_gates_say(name):
     for _ in range(40):
         symbols, bits = rng.integers(space.symbol_count, size=(6, 6)), rng.random((6, 6)) < 0.5
         clues = constants(symbols == np.arange(space.symbol_count)[:, None, None])
-        (kept,) = template.keeps_the_rules(symbols[None], bits[None, None])
+        (kept,) = template.keeps_the_rules(symbols[None], bits[None, None], template.known)
+        some = np.indices(kept.shape).sum(axis=0) % 3 == 0
+        assert (template.keeps_the_rules(symbols[None], bits[None, None], some) == kept & some).all()
         for cell in map(tuple, np.argwhere(template.known).tolist()):
             assert kept[cell] == all(not tables.clauses(clues, constants(bits), cell, it) for it in template.may_break)
             verdicts.add(kept[cell])
@@ -144,7 +146,7 @@ def test_the_rules_on_rooms_say_what_the_puzzles_own_say(name):
         planes = {plane: values[symbols] for plane, values in space.symbols.items()}
         board = kind(without=space.without, **kind.layers_from(planes | rooms.walls_of(planes)))
         for bits in rng.random((6, *shape)) < rng.choice([0.3, 0.7]):
-            is_kept = bool(template.keeps_the_rules(symbols[None], bits[None, None]).all())
+            is_kept = bool(template.keeps_the_rules(symbols[None], bits[None, None], template.known).all())
             assert is_kept == (not board.violations(bits.astype(np.uint8)))
             verdicts.add(is_kept)
     assert verdicts == {False, True}
