@@ -102,7 +102,7 @@ def test_tables_say_what_the_gates_say(name):
     for _ in range(40):
         symbols, bits = rng.integers(space.symbol_count, size=(6, 6)), rng.random((6, 6)) < 0.5
         clues = constants(symbols == np.arange(space.symbol_count)[:, None, None])
-        (kept,) = template.keeps_the_rules(symbols[None], bits[None, None], template.known)
+        (kept,) = template.keeps_the_rules(symbols[None], bits[None, None], np.ones_like(template.known))
         some = np.indices(kept.shape).sum(axis=0) % 3 == 0
         assert (template.keeps_the_rules(symbols[None], bits[None, None], some) == kept & some).all()
         for cell in map(tuple, np.argwhere(template.known).tolist()):
